@@ -1,0 +1,54 @@
+//! Which plies give check.
+
+use super::{Bitboard, Color, Kind, Passing, Ply, Position, Role, Square, attacks};
+
+/// The ways in which one colour can check a king that is not in check now.
+pub struct Checks<'a> {
+    position: &'a Position,
+    us: Color,
+    king: Option<Square>,
+    /// For each role, the squares from which it gives check.
+    squares: [Bitboard; 6],
+    /// The men that give discovered check by leaving their line.
+    screens: Bitboard,
+}
+
+impl<'a> Checks<'a> {
+    #[inline(always)]
+    pub fn new(position: &'a Position, us: Color) -> Checks<'a> {
+        let men = position.men();
+        let king = men.king(!us);
+        let (mut squares, mut screens) = ([Bitboard::EMPTY; 6], Bitboard::EMPTY);
+        if let Some(king) = king {
+            let diagonal = attacks::bishop_attacks(king, men.occupied());
+            let straight = attacks::rook_attacks(king, men.occupied());
+            let (pawn, knight) = (attacks::pawn_attacks(!us, king), attacks::knight_attacks(king));
+            squares = [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY];
+            screens = men.screens(king, us);
+        }
+        Checks { position, us, king, squares, screens }
+    }
+
+    /// The targets on which the man gives check, castling, en passant and promotion aside.
+    #[inline(always)]
+    pub fn targets(&self, role: Role, from: Square) -> Bitboard {
+        let direct = self.squares[role as usize - 1];
+        match self.king {
+            Some(king) if self.screens.contains(from) => direct | !attacks::ray(king, from),
+            _ => direct,
+        }
+    }
+
+    #[inline(always)]
+    pub fn given_by(&self, ply: Ply) -> bool {
+        if ply.kind == Kind::Plain && ply.becomes == ply.role {
+            self.targets(ply.role, ply.from).contains(ply.to)
+        } else {
+            self.given_by_playing(ply)
+        }
+    }
+
+    fn given_by_playing(&self, ply: Ply) -> bool {
+        self.position.play(self.us, ply, Passing::LastPly).in_check(!self.us)
+    }
+}

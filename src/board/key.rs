@@ -1,0 +1,51 @@
+//! Zobrist keys of 128 bits.
+
+use super::{Bitboard, Piece, Square};
+
+/// A hash of a position: the exclusive or of a random number for each of its features.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(pub u128);
+
+/// Rows 0 to 11 are the men; row 12 is castling and en passant rights.
+static FEATURES: [[u128; 64]; 13] = {
+    let mut table = [[0; 64]; 13];
+    let mut i = 0;
+    while i < 13 * 64 {
+        table[i / 64][i % 64] = random(i as u64);
+        i += 1;
+    }
+    table
+};
+
+/// The `index`th pair of outputs of the SplitMix64 generator.
+const fn random(index: u64) -> u128 {
+    const fn output(step: u64) -> u64 {
+        let mut z = step.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    }
+    (output(2 * index + 1) as u128) << 64 | output(2 * index + 2) as u128
+}
+
+impl Key {
+    #[inline]
+    pub(super) fn toggle_man(&mut self, piece: Piece, square: Square) {
+        let row = (piece.role as usize - 1) * 2 + piece.color as usize;
+        self.0 ^= FEATURES[row][square as usize];
+    }
+
+    /// Castling rights lie on the back ranks and en passant rights never do, so one row serves both.
+    #[inline]
+    pub(super) fn toggle_rights(&mut self, squares: Bitboard) {
+        for square in squares {
+            self.0 ^= FEATURES[12][square as usize];
+        }
+    }
+
+    /// The key of the same position with a number, such as the plies left, as one more feature.
+    #[inline]
+    pub fn with(self, number: u32) -> Key {
+        Key(self.0 ^ random(13 * 64 + u64::from(number)))
+    }
+}

@@ -1,0 +1,45 @@
+//! A small copyable position, and the plies that orthodox men can make in it.
+
+mod checks;
+mod key;
+mod men;
+mod mover;
+mod ply;
+mod position;
+
+pub use checks::Checks;
+pub use key::Key;
+pub use men::Men;
+pub use mover::{Mover, PlyList};
+pub use ply::{Kind, Plies, Ply, castling_rook};
+pub use position::{Passing, Position};
+pub use shakmaty::{Bitboard, ByColor, Color, File, Piece, Rank, Role, Square, attacks};
+
+/// The roles to which a pawn promotes, in the order in which plies are listed.
+pub const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
+
+/// The squares moved one rank toward the side on which `color` promotes.
+#[inline]
+pub fn forward(color: Color, squares: Bitboard) -> Bitboard {
+    Bitboard(color.fold_wb(squares.0 << 8, squares.0 >> 8))
+}
+
+/// The squares that pawns of `color` on `squares` attack.
+#[inline]
+pub fn pawn_attacks(color: Color, squares: Bitboard) -> Bitboard {
+    let ahead = forward(color, squares);
+    ahead.without(File::A).shift(-1) | ahead.without(File::H).shift(1)
+}
+
+/// The squares to which pawns of `color` on `squares` can step, singly or doubly.
+#[inline]
+pub fn pawn_pushes(color: Color, squares: Bitboard, occupied: Bitboard) -> Bitboard {
+    let single = forward(color, squares) & !occupied;
+    single | forward(color, single & color.relative_rank(Rank::Third)) & !occupied
+}
+
+/// Whether men of this role move along lines that another man can cut.
+#[inline]
+pub fn slides(role: Role) -> bool {
+    matches!(role, Role::Bishop | Role::Rook | Role::Queen)
+}

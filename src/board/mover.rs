@@ -1,0 +1,133 @@
+//! The generator of legal plies.
+
+use std::ops::ControlFlow;
+
+use super::{Bitboard, Color, File, Kind, PROMOTIONS, Passing, Ply, Position, Role, Square};
+use super::{attacks, castling_rook, pawn_pushes};
+
+/// Plies in a list that can be cleared and filled again.
+pub type PlyList = Vec<Ply>;
+
+/// One colour about to move: its checks and pins, worked out once.
+pub struct Mover<'a> {
+    position: &'a Position,
+    us: Color,
+    king: Option<Square>,
+    checkers: Bitboard,
+    pinned: Bitboard,
+    /// Where a man other than the king may land: anywhere but on his own men, or where he parries.
+    landings: Bitboard,
+}
+
+impl<'a> Mover<'a> {
+    #[inline(always)]
+    pub fn new(position: &'a Position, us: Color) -> Mover<'a> {
+        let men = position.men();
+        let (king, checkers) = (men.king(us), men.checkers(us));
+        let mut landings = !men.side(us);
+        let mut pinned = Bitboard::EMPTY;
+        if let Some(king) = king {
+            pinned = men.screens(king, !us);
+            for checker in checkers {
+                landings &= attacks::between(king, checker).with(checker);
+            }
+        }
+        Mover { position, us, king, checkers, pinned, landings }
+    }
+
+    /// Whether some legal ply passes `test`.
+    #[inline(always)]
+    pub fn any(&self, mut test: impl FnMut(Ply) -> bool) -> bool {
+        let stop = |ply| if test(ply) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.visit(|_, _| Bitboard::FULL, stop).is_break()
+    }
+
+    /// Hands `each` the legal plies whose targets `wanted` gives for their man, until it breaks.
+    /// Castling and en passant are handed over whatever `wanted` says.
+    ///
+    /// The order is fixed, and is the order in which solutions are listed.
+    #[inline(always)]
+    pub fn visit<B>(
+        &self,
+        mut wanted: impl FnMut(Role, Square) -> Bitboard,
+        mut each: impl FnMut(Ply) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let men = self.position.men();
+        for role in Role::ALL {
+            for from in men.of(self.us, role) {
+                let wanted = wanted(role, from);
+                if wanted.is_empty() {
+                    continue;
+                }
+                for to in self.targets(role, from, wanted) {
+                    let promotes = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
+                    let roles: &[Role] = if promotes { &PROMOTIONS } else { &[role] };
+                    for &becomes in roles {
+                        each(Ply { from, to, role, becomes, kind: Kind::Plain })?;
+                    }
+                }
+            }
+        }
+        if (self.position.passed(!self.us) | self.position.castling(self.us)).any() {
+            for ply in self.special_plies() {
+                each(ply)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Which of the `wanted` squares the man on `from` can move to, castling and en passant aside.
+    #[inline(always)]
+    pub fn targets(&self, role: Role, from: Square, wanted: Bitboard) -> Bitboard {
+        let men = self.position.men();
+        let occupied = men.occupied();
+        let reach = match role {
+            Role::King => {
+                let steps = attacks::king_attacks(from) & wanted & !men.side(self.us);
+                return steps.into_iter().filter(|&to| self.is_safe(to, from)).collect();
+            }
+            Role::Pawn => {
+                pawn_pushes(self.us, from.into(), occupied) | attacks::pawn_attacks(self.us, from) & occupied
+            }
+            _ => attacks::attacks(from, role.of(self.us), occupied),
+        };
+        match self.king {
+            Some(king) if self.pinned.contains(from) => {
+                reach & wanted & self.landings & attacks::ray(king, from)
+            }
+            _ => reach & wanted & self.landings,
+        }
+    }
+
+    #[inline(always)]
+    fn is_safe(&self, square: Square, king: Square) -> bool {
+        let men = self.position.men();
+        men.attackers(square, !self.us, men.occupied().without(king)).is_empty()
+    }
+
+    /// En passant captures and castling: at most two pawns for each of eight squares, and two rooks.
+    fn special_plies(&self) -> arrayvec::ArrayVec<Ply, 18> {
+        let (us, men) = (self.us, self.position.men());
+        let mut plies = arrayvec::ArrayVec::new();
+        for to in self.position.passed(!us) & !men.occupied() {
+            for from in attacks::pawn_attacks(!us, to) & men.of(us, Role::Pawn) {
+                let ply = Ply::new(Role::Pawn, from, to, Kind::EnPassant);
+                if !self.position.play(us, ply, Passing::LastPly).in_check(us) {
+                    plies.push(ply);
+                }
+            }
+        }
+        if let Some(king) = self.king.filter(|_| self.checkers.is_empty()) {
+            for rook in self.position.castling(us) {
+                let to = Square::from_coords(if rook > king { File::G } else { File::C }, king.rank());
+                if attacks::between(king, rook).is_disjoint(men.occupied())
+                    && self.is_safe(castling_rook(to).1, king)
+                    && self.is_safe(to, king)
+                {
+                    plies.push(Ply::new(Role::King, king, to, Kind::Castling));
+                }
+            }
+        }
+        plies
+    }
+}

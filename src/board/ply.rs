@@ -1,0 +1,74 @@
+//! One move of one man, and a number of them.
+
+use std::fmt;
+
+use super::{File, Role, Square};
+
+/// A number of plies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Plies(pub(crate) u16);
+
+impl Plies {
+    /// The number itself.
+    pub fn get(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// What is left after one more ply.
+    #[inline]
+    pub(crate) fn less_one(self) -> Plies {
+        Plies(self.0 - 1)
+    }
+}
+
+impl fmt::Display for Plies {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What a ply does beyond moving a man and taking whatever stands on his target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Plain,
+    EnPassant,
+    Castling,
+}
+
+/// One move of one man. Castling is the king's move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ply {
+    pub from: Square,
+    pub to: Square,
+    pub role: Role,
+    /// The man's role after the ply: it differs from `role` in a promotion.
+    pub becomes: Role,
+    pub kind: Kind,
+}
+
+impl Ply {
+    #[inline]
+    pub fn new(role: Role, from: Square, to: Square, kind: Kind) -> Ply {
+        Ply { from, to, role, becomes: role, kind }
+    }
+
+    pub fn promotion(self) -> Option<Role> {
+        (self.becomes != self.role).then_some(self.becomes)
+    }
+
+    /// The square of the man taken, if the ply takes one.
+    #[inline]
+    pub fn victim_square(self) -> Square {
+        match self.kind {
+            Kind::EnPassant => Square::from_coords(self.to.file(), self.from.rank()),
+            _ => self.to,
+        }
+    }
+}
+
+/// Where the rook starts and ends when the king castles to `king_to`.
+#[inline]
+pub fn castling_rook(king_to: Square) -> (Square, Square) {
+    let (from, to) = if king_to.file() == File::G { (File::H, File::F) } else { (File::A, File::D) };
+    (Square::from_coords(from, king_to.rank()), Square::from_coords(to, king_to.rank()))
+}

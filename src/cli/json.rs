@@ -1,0 +1,46 @@
+//! Reports as JSON Lines. They are written piece by piece: counts outgrow every integer type, and
+//! solutions can be too many to hold.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+use seriatim::{Report, Status};
+
+use super::input::Fault;
+
+pub fn report(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let status = match report.status() {
+        Status::Solved => "solved",
+        Status::None => "none",
+        Status::Unknown => "unknown",
+    };
+    let (id, complete, count) = (json!(report.problem().id()), report.is_complete(), report.count());
+    write!(out, r#"{{"id":{id},"status":"{status}","complete":{complete},"count":{count},"by_length":{{"#)?;
+    for (index, (length, count)) in report.by_length().enumerate() {
+        write!(out, r#"{}"{length}":{count}"#, comma(index))?;
+    }
+    out.write_all(br#"},"solutions":["#)?;
+    for (index, solution) in report.solutions().enumerate() {
+        // Neither notation holds a character that JSON escapes.
+        write_all(out, [comma(index), r#"{"uci":["#])?;
+        for (index, ply) in solution.uci().iter().enumerate() {
+            write_all(out, [comma(index), "\"", ply.as_str(), "\""])?;
+        }
+        write_all(out, [r#"],"text":""#, solution.text(), "\"}"])?;
+    }
+    let (listed, seconds, nodes) = (report.is_fully_listed(), report.elapsed().as_secs_f64(), report.nodes());
+    writeln!(out, r#"],"fully_listed":{listed},"seconds":{seconds:.6},"nodes":{nodes}}}"#)
+}
+
+pub fn fault(out: &mut impl Write, fault: &Fault) -> io::Result<()> {
+    let error = json!({"message": fault.message, "file": fault.file, "line": fault.line});
+    writeln!(out, r#"{{"id":{},"status":"error","complete":false,"error":{error}}}"#, json!(fault.id))
+}
+
+fn comma(index: usize) -> &'static str {
+    if index == 0 { "" } else { "," }
+}
+
+fn write_all<const N: usize>(out: &mut impl Write, pieces: [&str; N]) -> io::Result<()> {
+    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
+}

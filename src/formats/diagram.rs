@@ -1,0 +1,21 @@
+//! Diagrams in ASCII.
+
+use crate::board::{Color, File, Men, Rank, Square};
+
+/// White's men are capitals. The count at the foot is White's men, then Black's.
+pub fn draw(men: &Men) -> String {
+    const EDGE: &str = "  +-----------------+\n";
+    let mut text = String::from(EDGE);
+    for rank in Rank::ALL.into_iter().rev() {
+        text.extend([rank.char(), ' ', '|']);
+        for file in File::ALL {
+            text.extend([
+                ' ',
+                men.piece_at(Square::from_coords(file, rank)).map_or('.', |piece| piece.char()),
+            ]);
+        }
+        text += " |\n";
+    }
+    let [white, black] = [Color::White, Color::Black].map(|color| men.side(color).count());
+    text + EDGE + &format!("    a b c d e f g h   {white} + {black}\n")
+}

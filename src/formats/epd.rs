@@ -1,0 +1,88 @@
+//! A problem as one line of EPD: a FEN, then operations such as `stip h#2;`.
+
+use super::Fields;
+use super::fen::is_number;
+
+/// Standard EPD operations that say nothing about what is to be solved. Any other unknown operation is
+/// refused, since to skip a misspelt `rules` would be to solve another problem.
+const COMMENTARY: [&str; 12] =
+    ["acd", "acn", "acs", "am", "bm", "ce", "eco", "fmvn", "hmvc", "pm", "pv", "sm"];
+
+fn is_commentary(name: &str) -> bool {
+    COMMENTARY.contains(&name) || name.strip_prefix('c').is_some_and(is_number)
+}
+
+/// Fills in `fields`, as far as the line can be read.
+pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
+    let (fen, mut rest) = line.split_at(end_of_fen(line));
+    fields.fen = Some(fen.trim_end_matches([';', ' ', '\t']).into());
+    loop {
+        rest = rest.trim_start_matches(|c: char| c == ';' || c.is_whitespace());
+        if rest.is_empty() {
+            return Ok(());
+        }
+        let (name, after) =
+            rest.split_at(rest.find(|c: char| c == ';' || c.is_whitespace()).unwrap_or(rest.len()));
+        let value;
+        (value, rest) = operand(after.trim_start()).map_err(|why| format!("the operation `{name}` {why}"))?;
+        let lower = name.to_ascii_lowercase();
+        match fields.named(&lower)? {
+            Some(Some(_)) => return Err(format!("the operation `{name}` is given twice")),
+            Some(field) => *field = Some(value),
+            None if is_commentary(&lower) => {}
+            None => {
+                return Err(format!(
+                    "unknown operation `{name}`: the operations are id, rules, series, stip, hm, solutions, author and source"
+                ));
+            }
+        }
+    }
+}
+
+/// The FEN runs up to a semicolon, or to the first word that could be no field of one.
+fn end_of_fen(line: &str) -> usize {
+    let head = line.split(';').next().unwrap_or(line);
+    let is_operation = |word: &str| {
+        let lower = word.to_ascii_lowercase();
+        let is_name = word.len() > 3 && word.chars().all(|c| c.is_alphabetic() && !"KQkq".contains(c));
+        !matches!(Fields::default().named(&lower), Ok(None))
+            || is_name
+            || COMMENTARY.contains(&lower.as_str())
+    };
+    let mut end = 0;
+    for (index, word) in head.split_whitespace().enumerate() {
+        if index > 0 && is_operation(word) || index > 3 && !is_number(word) {
+            break;
+        }
+        end += head[end..].find(word).unwrap_or(0) + word.len();
+    }
+    end
+}
+
+/// An operation's value, and the text after it. Within quotes a backslash makes the next character plain.
+fn operand(text: &str) -> Result<(String, &str), &'static str> {
+    let Some(quoted) = text.strip_prefix('"') else {
+        let (value, rest) = text.split_once(';').unwrap_or((text, ""));
+        return if value.trim().is_empty() {
+            Err("has no value")
+        } else {
+            Ok((value.trim_end().into(), rest))
+        };
+    };
+    let (mut value, mut chars) = (String::new(), quoted.chars());
+    while let Some(c) = chars.next() {
+        match c {
+            '"' => {
+                let rest = chars.as_str().trim_start();
+                return if rest.is_empty() || rest.starts_with(';') {
+                    Ok((value, rest))
+                } else {
+                    Err("needs a `;` after it")
+                };
+            }
+            '\\' => value.extend(chars.next()),
+            c => value.push(c),
+        }
+    }
+    Err("has no closing quote")
+}

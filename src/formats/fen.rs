@@ -1,0 +1,137 @@
+//! Positions in Forsyth-Edwards Notation, of one to six fields, and the form `BOARD w 7`.
+
+use crate::board::{Bitboard, Color, File, Men, Piece, Position, Rank, Role, Square, forward};
+use crate::rules::player_name;
+
+/// A FEN as written, before it is known to make sense.
+pub struct Fen<'a> {
+    men: Men,
+    pub side: Option<Color>,
+    /// The third field of `BOARD w 7`.
+    pub series: Option<&'a str>,
+    castling: Option<Bitboard>,
+    passed: Bitboard,
+}
+
+const CASTLINGS: [(char, Square); 4] =
+    [('K', Square::H1), ('Q', Square::A1), ('k', Square::H8), ('q', Square::A8)];
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl<'a> Fen<'a> {
+    pub fn parse(text: &'a str) -> Result<Fen<'a>, String> {
+        let fields: Vec<&str> = text.split_whitespace().collect();
+        let men = parse_men(fields.first().ok_or("it is empty")?)?;
+        let side = fields.get(1).map(|&side| match side {
+            "w" | "W" => Ok(Color::White),
+            "b" | "B" => Ok(Color::Black),
+            _ => Err(format!("the side to move is `{side}`, not `w` or `b`")),
+        });
+        let mut fen =
+            Fen { men, side: side.transpose()?, series: None, castling: None, passed: Bitboard::EMPTY };
+        if let [_, _, series] = fields[..]
+            && is_number(series)
+        {
+            return Ok(Fen { series: Some(series), ..fen });
+        }
+        if fields.len() > 6 {
+            return Err(format!("it has {} fields, and six is the most", fields.len()));
+        }
+        fen.castling = fields.get(2).map(|field| parse_castling(field)).transpose()?;
+        for square in
+            fields.get(3).filter(|&&field| field != "-").into_iter().flat_map(|field| field.split(','))
+        {
+            fen.passed.add(
+                square
+                    .parse::<Square>()
+                    .map_err(|_| format!("the en passant square `{square}` is not a square"))?,
+            );
+        }
+        match fields.iter().skip(4).find(|counter| !is_number(counter)) {
+            Some(counter) => Err(format!("the move counter `{counter}` is not a number")),
+            None => Ok(fen),
+        }
+    }
+
+    /// The position with `starter` to move, or every reason why there can be none.
+    pub fn position(&self, starter: Color) -> Result<Position, String> {
+        let men = &self.men;
+        let mut faults = Vec::new();
+        for color in Color::ALL {
+            if men.of(color, Role::King).more_than_one() {
+                faults.push(format!("{} has more than one king", player_name(color)));
+            }
+        }
+        faults.extend(
+            (men.role(Role::Pawn) & Bitboard::BACKRANKS)
+                .into_iter()
+                .map(|square| format!("a pawn stands on {square}")),
+        );
+        if men.checkers(!starter).any() {
+            faults.push(format!(
+                "{} is in check, but {} is to move",
+                player_name(!starter),
+                player_name(starter)
+            ));
+        }
+        let mut castling = Bitboard::EMPTY;
+        for (letter, rook) in CASTLINGS {
+            let color = Color::from_white(letter.is_uppercase());
+            let king = Square::from_coords(File::E, rook.rank());
+            let at_home =
+                men.of(color, Role::Rook).contains(rook) && men.of(color, Role::King).contains(king);
+            if self.castling.map_or(at_home, |rooks| rooks.contains(rook)) {
+                castling.add(rook);
+                if !at_home {
+                    faults.push(format!(
+                        "castling `{letter}` needs a {color} king on {king} and rook on {rook}"
+                    ));
+                }
+            }
+        }
+        let passable = forward(starter, men.of(!starter, Role::Pawn)) & starter.relative_rank(Rank::Sixth);
+        for square in self.passed & !passable {
+            faults.push(format!("no {} pawn has passed the en passant square {square}", !starter));
+        }
+        if faults.is_empty() {
+            Ok(Position::new(*men, castling, self.passed))
+        } else {
+            Err(faults.join("; "))
+        }
+    }
+}
+
+fn parse_men(field: &str) -> Result<Men, String> {
+    let rows: Vec<&str> = field.split('/').collect();
+    if rows.len() != 8 {
+        return Err(format!("the board `{field}` needs 8 ranks, and has {}", rows.len()));
+    }
+    let mut men = Men::default();
+    for (rank, row) in Rank::ALL.into_iter().rev().zip(rows) {
+        let mut squares = 0;
+        for letter in row.chars() {
+            if let Some(empty) = letter.to_digit(9).filter(|&empty| empty > 0) {
+                squares += empty as usize;
+                continue;
+            }
+            let piece = Piece::from_char(letter)
+                .ok_or_else(|| format!("`{letter}` in rank {rank} is not a man or a number from 1 to 8"))?;
+            if let Some(&file) = File::ALL.get(squares) {
+                men.toggle(piece, Square::from_coords(file, rank));
+            }
+            squares += 1;
+        }
+        if squares != 8 {
+            return Err(format!("rank {rank} needs 8 squares, and `{row}` has {squares}"));
+        }
+    }
+    Ok(men)
+}
+
+fn parse_castling(field: &str) -> Result<Bitboard, String> {
+    let rook = |letter| CASTLINGS.iter().find(|(name, _)| *name == letter).map(|&(_, rook)| rook);
+    let rooks = if field == "-" { Some(Bitboard::EMPTY) } else { field.chars().map(rook).collect() };
+    rooks.ok_or_else(|| format!("the castling field `{field}` is not `-` or letters of `KQkq`"))
+}

@@ -1,0 +1,29 @@
+//! A problem as one line of JSON.
+
+use serde_json::{Map, Value};
+
+use super::Fields;
+
+/// Fills in `fields`, as far as the line can be read. Unknown fields are ignored, and null is absence.
+pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
+    let object: Map<String, Value> = serde_json::from_str(line).map_err(|error| {
+        let cause = error.to_string();
+        format!(
+            "bad JSON at column {}: {}",
+            error.column(),
+            cause.split(" at line ").next().unwrap_or(&cause)
+        )
+    })?;
+    let mut read = |name: &str, value: Value| {
+        let Some(field) = fields.named(name)? else { return Ok(()) };
+        *field = Some(match value {
+            Value::String(text) => text,
+            Value::Number(number) => number.to_string(),
+            other => return Err(format!("`{name}` must be a string or a number, not `{other}`")),
+        });
+        Ok(())
+    };
+    // Every field is read, so that an error can name its problem.
+    let present = object.into_iter().filter(|(_, value)| !value.is_null());
+    present.map(|(name, value)| read(&name, value)).fold(Ok(()), Result::and)
+}

@@ -1,0 +1,7 @@
+//! The `seriatim` program.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run().into()
+}

@@ -1,0 +1,123 @@
+//! Who moves at each ply, and whether he may give check.
+
+use std::ops::ControlFlow;
+
+use super::Goal;
+use crate::board::{Bitboard, Checks, Color, Mover, Passing, Plies, Ply, PlyList, Position};
+use crate::board::{Role, Square};
+
+/// The order in which the colours move. The attacker always has the last ply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// The attacker has every ply.
+    Series,
+    /// The colours take turns.
+    Alternate,
+    /// The defender has a series, and the attacker answers with one ply.
+    Answered,
+}
+
+/// The play of one problem. Everything about a ply follows from the plies left, counting that one,
+/// so what is true of a position with so many plies left is true whatever the line's length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Schedule {
+    pub order: Order,
+    /// The colour that gives mate or stalemate. The other is the defender.
+    pub attacker: Color,
+    pub goal: Goal,
+    /// The attacker resists: every answer must reach the goal, and a solution stops before it.
+    pub forced_answer: bool,
+    /// A parry that gives check is illegal.
+    pub quiet_parries: bool,
+    pub passing: Passing,
+    pub shortest: Plies,
+    pub longest: Plies,
+}
+
+impl Schedule {
+    pub(super) fn orthodox(
+        order: Order,
+        attacker: Color,
+        goal: Goal,
+        shortest: Plies,
+        longest: Plies,
+    ) -> Schedule {
+        let passing = Passing::LastPly;
+        Schedule {
+            order,
+            attacker,
+            goal,
+            forced_answer: false,
+            quiet_parries: false,
+            passing,
+            shortest,
+            longest,
+        }
+    }
+
+    /// The lengths that the play may have, shortest first.
+    pub fn lengths(&self) -> impl Iterator<Item = Plies> + use<> {
+        let step = if self.order == Order::Alternate { 2 } else { 1 };
+        (self.shortest.0..=self.longest.0).step_by(step).map(Plies)
+    }
+
+    /// The length of a solution whose play has `length` plies.
+    pub fn written(&self, length: Plies) -> Plies {
+        Plies(length.0 - u16::from(self.forced_answer))
+    }
+
+    pub fn starter(&self) -> Color {
+        self.mover(self.longest)
+    }
+
+    #[inline]
+    pub fn mover(&self, left: Plies) -> Color {
+        let attacks = match self.order {
+            Order::Series => true,
+            Order::Alternate => left.0 % 2 == 1,
+            Order::Answered => left.0 == 1,
+        };
+        if attacks { self.attacker } else { !self.attacker }
+    }
+
+    /// How many of the plies left are `color`'s.
+    #[inline]
+    pub fn budget(&self, color: Color, left: Plies) -> Plies {
+        let attacker = match self.order {
+            Order::Series => left.0,
+            Order::Alternate => left.0.div_ceil(2),
+            Order::Answered => left.0.min(1),
+        };
+        Plies(if color == self.attacker { attacker } else { left.0 - attacker })
+    }
+
+    /// A ply may give check unless the same colour has the next one too.
+    #[inline]
+    pub fn may_check(&self, left: Plies) -> bool {
+        left.0 == 1 || self.mover(left) != self.mover(left.less_one())
+    }
+
+    #[inline(always)]
+    pub fn play(&self, position: &Position, left: Plies, ply: Ply) -> Position {
+        position.play(self.mover(left), ply, self.passing)
+    }
+
+    /// Appends the plies that may be played now, of those that [`Mover::visit`] gives for `wanted`.
+    #[inline(always)]
+    pub fn list(
+        &self,
+        position: &Position,
+        left: Plies,
+        wanted: impl FnMut(Role, Square) -> Bitboard,
+        list: &mut PlyList,
+    ) {
+        let us = self.mover(left);
+        let barred = (!self.may_check(left)).then(|| Checks::new(position, us));
+        let _ = Mover::new(position, us).visit(wanted, |ply| {
+            if !barred.as_ref().is_some_and(|checks| checks.given_by(ply)) {
+                list.push(ply);
+            }
+            ControlFlow::<()>::Continue(())
+        });
+    }
+}

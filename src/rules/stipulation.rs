@@ -1,0 +1,118 @@
+//! Problemists' stipulations.
+
+use std::{fmt, str::FromStr};
+
+use super::{Goal, MAX_PLIES, Order, Schedule};
+use crate::board::{Color, Plies};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Play {
+    Help,
+    HelpSelf,
+    Series,
+    SeriesHelp,
+    SeriesSelf,
+}
+
+const PREFIXES: [(&str, Play); 5] = [
+    ("h", Play::Help),
+    ("hs", Play::HelpSelf),
+    ("ser-", Play::Series),
+    ("ser-h", Play::SeriesHelp),
+    ("ser-s", Play::SeriesSelf),
+];
+
+/// A stipulation such as `h#2.5` or `ser-s=7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stipulation {
+    play: Play,
+    goal: Goal,
+    /// The longest play, with the answer that ends a series-help or self play.
+    plies: Plies,
+}
+
+impl Stipulation {
+    /// The helpmate of so many plies.
+    pub fn helpmate(plies: Plies) -> Stipulation {
+        Stipulation { play: Play::Help, goal: Goal::Mate, plies }
+    }
+
+    /// The `n` of `ser-#n`.
+    pub fn series_mate(self) -> Option<Plies> {
+        (self.play == Play::Series && self.goal == Goal::Mate).then_some(self.plies)
+    }
+
+    fn is_odd(self) -> bool {
+        self.plies.0 % 2 == 1
+    }
+
+    pub(super) fn usual_starter(self) -> Color {
+        match self.play {
+            Play::Help => Color::from_white(self.is_odd()),
+            Play::HelpSelf => Color::from_white(!self.is_odd()),
+            Play::Series | Play::SeriesSelf => Color::White,
+            Play::SeriesHelp => Color::Black,
+        }
+    }
+
+    pub(super) fn schedule(self, starter: Color) -> Schedule {
+        let (order, attacker, shortest) = match self.play {
+            Play::Series => (Order::Series, starter, 1),
+            Play::SeriesHelp | Play::SeriesSelf => (Order::Answered, !starter, 2),
+            Play::Help if self.is_odd() => (Order::Alternate, starter, 1),
+            Play::HelpSelf if self.is_odd() => (Order::Alternate, starter, 3),
+            Play::Help | Play::HelpSelf => (Order::Alternate, !starter, 2),
+        };
+        Schedule {
+            forced_answer: matches!(self.play, Play::HelpSelf | Play::SeriesSelf),
+            ..Schedule::orthodox(order, attacker, self.goal, Plies(shortest), self.plies)
+        }
+    }
+}
+
+impl FromStr for Stipulation {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Stipulation, String> {
+        let fault = |why: &str| format!("bad stipulation `{text}`: {why}");
+        let unknown = || {
+            fault(
+                "the forms are h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n and ser-s#n, and each with = for #",
+            )
+        };
+        let lower = text.trim().to_ascii_lowercase();
+        let (prefix, length) = lower.split_once(['#', '=']).ok_or_else(unknown)?;
+        let goal = if lower[prefix.len()..].starts_with('#') { Goal::Mate } else { Goal::Stalemate };
+        let &(_, play) = PREFIXES.iter().find(|(name, _)| *name == prefix).ok_or_else(unknown)?;
+        let (moves, half) = length.strip_suffix(".5").map_or((length, false), |moves| (moves, true));
+        if moves.is_empty() || !moves.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(fault("it must end in a number of moves"));
+        }
+        let moves = u32::from(moves.parse().unwrap_or(u16::MAX));
+        let plies = match play {
+            Play::Help | Play::HelpSelf => 2 * moves + u32::from(half),
+            _ if half => return Err(fault("a series has a whole number of moves")),
+            Play::Series => moves,
+            Play::SeriesHelp | Play::SeriesSelf => moves + 1,
+        };
+        if moves == 0 && !(half && play == Play::Help) {
+            return Err(fault("it needs at least one move"));
+        }
+        match u16::try_from(plies).map(Plies) {
+            Ok(plies) if plies <= MAX_PLIES => Ok(Stipulation { play, goal, plies }),
+            _ => Err(fault(&format!("the limit is {MAX_PLIES} plies"))),
+        }
+    }
+}
+
+impl fmt::Display for Stipulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = PREFIXES.iter().find(|(_, play)| *play == self.play).map_or("", |(name, _)| name);
+        let (moves, half) = match self.play {
+            Play::Help | Play::HelpSelf => (self.plies.0 / 2, if self.is_odd() { ".5" } else { "" }),
+            Play::Series => (self.plies.0, ""),
+            Play::SeriesHelp | Play::SeriesSelf => (self.plies.0 - 1, ""),
+        };
+        write!(f, "{prefix}{}{moves}{half}", self.goal.sign())
+    }
+}

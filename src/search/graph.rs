@@ -1,0 +1,171 @@
+//! The graph of positions that reach the goal, from which lines are read one at a time.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Count;
+use super::memory::Claim;
+use super::walk::{Node, Walk, Walker};
+use crate::board::{Key, Ply};
+
+/// A node of a [`Graph`]. Each comes after all those that it leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    /// Where every line ends.
+    pub const GOAL: NodeId = NodeId(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The first solutions of one length, in their fixed order, as the paths from a root to the goal.
+#[derive(Debug)]
+pub struct Graph {
+    nodes: Vec<Range<u32>>,
+    edges: Vec<(Ply, NodeId)>,
+    root: NodeId,
+    /// How many paths are to be read, if that is fewer than 2^64.
+    pub lines: u64,
+}
+
+impl Graph {
+    fn empty() -> Graph {
+        Graph { nodes: vec![Range::default()], edges: Vec::new(), root: NodeId::GOAL, lines: 0 }
+    }
+
+    /// The graph of one solution.
+    pub fn of_line(line: &[Ply]) -> Graph {
+        let mut graph = Graph { lines: 1, ..Graph::empty() };
+        for &ply in line.iter().rev() {
+            graph.root = graph.add(&[(ply, graph.root)]);
+        }
+        graph
+    }
+
+    /// The graph of the first `wanted` solutions from a node that has some, or of as many as time and
+    /// `claim` allow; and whether neither ran out.
+    pub fn trace(walk: &Walk, root: &Node, wanted: u64, claim: &mut Claim) -> (Graph, bool) {
+        let mut tracer =
+            Tracer { walk, graph: Graph::empty(), seen: FxHashMap::default(), wanted, claim, failed: false };
+        let (root, lines) = tracer.visit(&mut walk.walker(), root);
+        (Graph { root, lines: lines.min(wanted), ..tracer.graph }, !tracer.failed)
+    }
+
+    fn add(&mut self, edges: &[(Ply, NodeId)]) -> NodeId {
+        let start = self.edges.len() as u32;
+        self.edges.extend(edges);
+        self.nodes.push(start..self.edges.len() as u32);
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    pub fn root(&self) -> NodeId {
+        self.root
+    }
+
+    /// The memory that the graph takes, with what is needed to make it and to read it.
+    pub fn bytes(&self) -> usize {
+        self.nodes.len() * NODE_BYTES + self.edges.len() * EDGE_BYTES
+    }
+
+    /// For each node, the number of paths to it from the root.
+    pub fn paths_from_root(&self) -> Vec<Count> {
+        let mut paths = vec![Count::ZERO; self.nodes.len()];
+        paths[self.root.index()] = 1.into();
+        for node in (1..=self.root.0).rev().map(NodeId) {
+            let (children, rest) = paths.split_at_mut(node.index());
+            self.edges(node).iter().for_each(|(_, child)| children[child.index()] += &rest[0]);
+        }
+        paths
+    }
+
+    pub fn edges(&self, node: NodeId) -> &[(Ply, NodeId)] {
+        let range = &self.nodes[node.index()];
+        &self.edges[range.start as usize..range.end as usize]
+    }
+}
+
+/// Generous sizes for a node and an edge: in vectors and a map that double, and as they are later read.
+const NODE_BYTES: usize = 128;
+const EDGE_BYTES: usize = 3 * size_of::<(Ply, NodeId)>();
+
+/// Follows the plies whose counts are not zero, most of them still in the table.
+struct Tracer<'a> {
+    walk: &'a Walk<'a>,
+    graph: Graph,
+    /// Each node traced, with its number of lines.
+    seen: FxHashMap<Key, (NodeId, u64)>,
+    /// The lines yet to be traced.
+    wanted: u64,
+    claim: &'a mut Claim,
+    failed: bool,
+}
+
+impl Tracer<'_> {
+    fn is_done(&self) -> bool {
+        self.wanted == 0 || self.failed
+    }
+
+    /// Takes note of lines traced. The greatest `wanted` stands for all, however many.
+    fn spend(&mut self, lines: u64) {
+        if self.wanted != u64::MAX {
+            self.wanted = self.wanted.saturating_sub(lines);
+        }
+    }
+
+    fn visit(&mut self, walker: &mut Walker, node: &Node) -> (NodeId, u64) {
+        let schedule = self.walk.schedule;
+        let (mut edges, mut lines) = (Vec::new(), 0_u64);
+        if node.left.0 > 1 {
+            walker.with_guide(node, |walker, node| {
+                walker.with_plies(node, |walker, plies| {
+                    for &ply in plies {
+                        if let Some((child, more)) =
+                            self.follow(walker, node, ply).filter(|&(_, lines)| lines > 0)
+                        {
+                            edges.push((ply, child));
+                            lines = lines.saturating_add(more);
+                        }
+                    }
+                });
+            });
+        } else if schedule.forced_answer {
+            lines = u64::from(schedule.goal_is_forced(node.position));
+            self.spend(lines);
+            return (NodeId::GOAL, lines);
+        } else {
+            schedule.last_plies(node.position, |ply| edges.push((ply, NodeId::GOAL)));
+            lines = edges.len() as u64;
+            self.spend(lines);
+        }
+        if lines == 0 {
+            return (NodeId::GOAL, 0);
+        }
+        let id = self.graph.add(&edges);
+        self.seen.insert(node.position.key().with(node.left.0.into()), (id, lines));
+        self.failed |= self.graph.edges.len() >= 1 << 31
+            || !self.claim.grow_to(self.graph.bytes())
+            || walker.tick().is_err();
+        (id, lines)
+    }
+
+    fn follow(&mut self, walker: &mut Walker, node: &Node, ply: Ply) -> Option<(NodeId, u64)> {
+        if self.is_done() {
+            return None;
+        }
+        let left = node.left.less_one();
+        let key = self.walk.schedule.play(node.position, node.left, ply).key();
+        if let Some(&(id, lines)) = self.seen.get(&key.with(left.0.into())) {
+            self.spend(lines);
+            return Some((id, lines));
+        }
+        if left.0 > 1 {
+            let count = walker.count_after(node, ply).inspect_err(|_| self.failed = true);
+            count.ok().filter(|count| !count.is_zero())?;
+        }
+        walker.descend(node, ply, |walker, child| self.visit(walker, child))
+    }
+}

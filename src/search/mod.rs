@@ -1,0 +1,17 @@
+//! The cooperative search: every line of a schedule that reaches its goal.
+
+mod control;
+mod count;
+mod cuts;
+mod deepen;
+mod graph;
+mod memory;
+mod pictures;
+mod table;
+mod walk;
+
+pub use control::{Control, Halt, Progress};
+pub use count::Count;
+pub use cuts::Cuts;
+pub use deepen::{Ending, Extent, Findings, search};
+pub use graph::{Graph, NodeId};

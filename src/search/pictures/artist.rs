@@ -1,0 +1,255 @@
+//! The drawing of pictures: the loop that refines a sketch, and the branchings that all reasons share.
+//!
+//! One invariant carries the proof. Take any solution of which a sketch's facts are all true. Then they
+//! are all true in at least one of its branches too, because each branching lists every possibility,
+//! and drops a branch only when a lower bound on its plies exceeds the budget. Each branch adds a fact,
+//! so drawing ends, and the solution fits a picture that is kept.
+
+use super::atlas::{Atlas, Spot, Steps};
+use super::cover::Cover;
+use super::gallery::Gallery;
+use super::roster::{Cast, Man, Roster};
+use super::sketch::Sketch;
+use super::studio::Studio;
+use super::task::{End, Finale, Progress, Task, round_trip};
+use crate::board::{Bitboard, Color, Role, Square, attacks};
+use crate::rules::{Goal, Order};
+
+/// One thread's share of a drawing.
+pub struct Artist<'a> {
+    pub studio: &'a Studio<'a>,
+    pub roster: &'a Roster,
+    pub atlas: &'a Atlas,
+    pub attacker: Color,
+    pub defender: Color,
+    /// The defender's king's final square in the sketches now being drawn.
+    pub king: Square,
+    pub cover: Cover,
+    pub gallery: Gallery,
+    /// The roots passed so far, and the next one that is this artist's.
+    roots: (usize, usize),
+    /// Sketches refined since the studio was last told.
+    strokes: u32,
+    /// The drawing has been given up.
+    halted: bool,
+}
+
+/// How often an artist reports to the studio.
+pub const STROKES_PER_REPORT: u32 = 256;
+
+impl<'a> Artist<'a> {
+    pub fn new(studio: &'a Studio<'a>) -> Artist<'a> {
+        Artist {
+            studio,
+            roster: &studio.roster,
+            atlas: studio.atlas,
+            attacker: studio.schedule.attacker,
+            defender: !studio.schedule.attacker,
+            king: Square::A1,
+            cover: Cover::new(studio.budget),
+            gallery: Gallery::new(studio.roster.clone()),
+            roots: (0, studio.next_root()),
+            strokes: 0,
+            halted: false,
+        }
+    }
+
+    /// Every artist passes the same roots in the same order. This gives each root to one of them.
+    pub fn claim_root(&mut self) -> bool {
+        if self.roots.0 > self.roots.1 {
+            self.roots.1 = self.studio.next_root();
+        }
+        self.roots.0 += 1;
+        self.roots.0 - 1 == self.roots.1 && !self.halted
+    }
+
+    pub fn report(&mut self) {
+        self.halted |= !self.studio.report(std::mem::take(&mut self.strokes), &mut self.gallery);
+    }
+
+    /// Keeps pictures that between them fit every solution that the sketch fits.
+    pub fn refine(&mut self, sketch: &mut Sketch) {
+        self.strokes += 1;
+        if self.strokes >= STROKES_PER_REPORT {
+            self.report();
+        }
+        if self.halted || !self.may_cover(sketch) {
+            return;
+        }
+        if let Some(man) = sketch.evicted.first() {
+            return self.decide(sketch, man);
+        }
+        if self.studio.cuts.routes
+            && let Some(man) = sketch.unrouted.first()
+        {
+            return self.route(sketch, man, Bitboard::EMPTY);
+        }
+        self.find_reason(sketch);
+    }
+
+    /// Finds one reason why the suggested position misses the goal, and branches on the ways to remove it.
+    pub fn find_reason(&mut self, sketch: &mut Sketch) {
+        let branched = self.wrong_check(sketch)
+            || match self.studio.schedule.goal {
+                Goal::Mate => self.flight(sketch) || self.parry(sketch),
+                Goal::Stalemate => {
+                    self.mobile_man(sketch, sketch.fixed)
+                        || self.flight(sketch)
+                        || self.mobile_man(sketch, sketch.open_homes)
+                        || self.missing_man(sketch)
+                }
+            };
+        if !branched {
+            self.keep(sketch);
+        }
+    }
+
+    fn keep(&mut self, sketch: &Sketch) {
+        self.gallery.hang(sketch);
+    }
+
+    /// The most plies that the man can make.
+    #[inline]
+    pub fn allowance(&self, sketch: &Sketch, man: Man) -> Steps {
+        sketch.tasks[man].plies + sketch.slack[self.roster.color(man)]
+    }
+
+    /// The squares on which the man might stand, in `role` or else in any, after at most `plies`.
+    #[inline]
+    pub fn within(&self, sketch: &Sketch, man: Man, role: Option<Role>, plies: Steps) -> Bitboard {
+        let (start, castling) = sketch.tasks[man].start(self.roster.homes[man]);
+        self.atlas.within(self.roster.color(man), start, role, plies.saturating_sub(castling))
+    }
+
+    /// The squares on which the man might end in `role`.
+    #[inline]
+    pub fn reach(&self, sketch: &Sketch, man: Man, role: Role) -> Bitboard {
+        self.within(sketch, man, Some(role), self.allowance(sketch, man)) & !(sketch.fixed | sketch.empty)
+    }
+
+    /// The sketch with a new task for a man who moves, if his colour has the plies for it.
+    #[inline]
+    pub fn assign(&self, sketch: &Sketch, man: Man, mut task: Task) -> Option<Sketch> {
+        let (color, home) = (self.roster.color(man), self.roster.homes[man]);
+        task.plies = task.need(self.atlas, color, &Progress::at_home(home));
+        if task.castles.is_none() {
+            let returns = task.end == End::Stands(home) || task.end == End::Falls(home.square);
+            task.plies = task.plies.max(if task.end == End::Stands(home) {
+                round_trip(home.role)
+            } else {
+                1 + Steps::from(returns)
+            });
+        }
+        let slack = self.allowance(sketch, man).checked_sub(task.plies)?;
+        let mut next = sketch.clone();
+        next.slack[color] = slack;
+        next.tasks[man] = task;
+        next.lift(self.roster, man);
+        next.unrouted.add(man);
+        // The answer comes after the whole series, so the man who makes it is in the way until then.
+        if self.studio.schedule.order == Order::Answered && color == self.attacker {
+            next.barriers[self.defender].add(home.square);
+        }
+        Some(next)
+    }
+
+    /// Branches on the histories of a free man who ends on `spot`, which is neither fixed nor empty.
+    #[inline]
+    pub fn put(
+        &mut self,
+        sketch: &Sketch,
+        man: Man,
+        spot: Spot,
+        mut then: impl FnMut(&mut Self, &mut Sketch),
+    ) {
+        if sketch.open.has(man) && spot == self.roster.homes[man] {
+            let mut next = sketch.clone();
+            next.wall(self.roster, man);
+            then(self, &mut next);
+        }
+        if let Some(next) =
+            &mut self.assign(sketch, man, Task { end: End::Stands(spot), ..sketch.tasks[man] })
+        {
+            next.settle(self.roster, man, spot);
+            then(self, next);
+        }
+    }
+
+    /// Branches on each free man of `men` ending on each square that `squares` gives for his role, with
+    /// the line from there to `aim` empty.
+    #[inline]
+    pub fn put_any(
+        &mut self,
+        sketch: &Sketch,
+        men: Cast,
+        aim: Option<Square>,
+        squares: impl Fn(Role) -> Bitboard,
+    ) {
+        let squares = Role::ALL.map(squares);
+        for man in sketch.free(men) {
+            for &role in self.roster.roles(man) {
+                for square in squares[role as usize - 1] & self.reach(sketch, man, role) {
+                    let line = aim.map_or(Bitboard::EMPTY, |aim| attacks::between(square, aim));
+                    self.put(sketch, man, Spot::new(role, square), |artist, next| {
+                        artist.clear(next, line & !next.fixed)
+                    });
+                }
+            }
+        }
+    }
+
+    /// Goes on with these squares, none of them fixed, empty at the end.
+    #[inline]
+    pub fn clear(&mut self, sketch: &mut Sketch, squares: Bitboard) {
+        sketch.clear(self.roster, squares);
+        self.refine(sketch);
+    }
+
+    /// Branches on the three histories of an undecided man.
+    pub fn decide(&mut self, sketch: &mut Sketch, man: Man) {
+        if let Some(next) = &mut self.assign(sketch, man, Task::default()) {
+            self.refine(next);
+        }
+        if !self.roster.kings.has(man) {
+            let home = self.roster.homes[man].square;
+            for taker in self.roster.sides[!self.roster.color(man)] - sketch.still {
+                if self.within(sketch, taker, None, self.allowance(sketch, taker)).contains(home)
+                    && let Some(next) = &mut self.add_stop(sketch, taker, home)
+                {
+                    self.fall_at_home(next, man);
+                    self.refine(next);
+                }
+            }
+        }
+        if sketch.open.has(man) {
+            sketch.wall(self.roster, man);
+            self.refine(sketch);
+        }
+    }
+
+    /// The sketch in which `taker` captures on `square`.
+    #[inline]
+    pub fn add_stop(&self, sketch: &Sketch, taker: Man, square: Square) -> Option<Sketch> {
+        let task = sketch.tasks[taker];
+        self.assign(sketch, taker, Task { stops: task.stops.with(square), ..task })
+    }
+
+    pub fn fall_at_home(&self, sketch: &mut Sketch, victim: Man) {
+        sketch.lift(self.roster, victim);
+        sketch.tasks[victim].end = End::Falls(self.roster.homes[victim].square);
+        sketch.gone.add(victim);
+        sketch.still.add(victim);
+    }
+
+    /// The sketch in which `victim` moves, and is taken as `end` says.
+    pub fn fall_after_moving(&self, sketch: &Sketch, victim: Man, end: End) -> Option<Sketch> {
+        let task = sketch.tasks[victim];
+        // He that makes the last ply is there at the end.
+        if task.finale != Finale::Unknown {
+            return None;
+        }
+        let mut next = self.assign(sketch, victim, Task { end, ..task })?;
+        next.gone.add(victim);
+        Some(next)
+    }
+}

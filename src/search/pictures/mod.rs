@@ -1,0 +1,24 @@
+//! Mate pictures: necessary conditions on a solution, drawn first and then carried along the search.
+//!
+//! `docs/search.md` explains the method. `artist` states the invariant on which the drawing rests,
+//! and `sieve` the one for the search.
+
+mod artist;
+mod atlas;
+mod cover;
+mod gallery;
+mod reasons;
+mod roots;
+mod roster;
+mod routes;
+mod sieve;
+mod sketch;
+mod stalemate;
+mod studio;
+mod task;
+mod terrain;
+
+pub use atlas::{Atlas, Steps};
+pub use gallery::Gallery;
+pub use sieve::{Fit, Guide, Sieve, Trail};
+pub use studio::Studio;

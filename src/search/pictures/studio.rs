@@ -1,0 +1,115 @@
+//! One drawing: what its artists share, and when it is given up.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::artist::{Artist, STROKES_PER_REPORT};
+use super::atlas::{Atlas, Steps};
+use super::gallery::{Gallery, Picture};
+use super::roster::{MAX_MEN, Roster};
+use super::sieve::Fit;
+use crate::board::{ByColor, Plies, Position};
+use crate::rules::Schedule;
+use crate::search::{Control, Cuts};
+
+/// Pictures are drawn for at most so many plies, which keeps every budget below `FAR`.
+const LONGEST: Plies = Plies(100);
+
+/// The terms of one drawing.
+pub struct Studio<'a> {
+    pub(super) position: &'a Position,
+    pub(super) schedule: &'a Schedule,
+    pub(super) atlas: &'a Atlas,
+    pub(super) cuts: Cuts,
+    pub(super) roster: Roster,
+    pub(super) budget: ByColor<Steps>,
+    control: &'a Control<'a>,
+    /// The sketches that may still be refined.
+    patience: u64,
+    strokes: AtomicU64,
+    roots: AtomicUsize,
+    given_up: AtomicBool,
+}
+
+impl<'a> Studio<'a> {
+    /// `None` if pictures do not apply: with no king to draw them around, or too many men or plies.
+    pub fn new(
+        position: &'a Position,
+        left: Plies,
+        schedule: &'a Schedule,
+        atlas: &'a Atlas,
+        control: &'a Control<'a>,
+        patience: u64,
+    ) -> Option<Studio<'a>> {
+        let men = position.men();
+        let applies =
+            left <= LONGEST && men.occupied().count() <= MAX_MEN && men.king(!schedule.attacker).is_some();
+        applies.then(|| Studio {
+            position,
+            schedule,
+            atlas,
+            cuts: control.cuts,
+            roster: Roster::new(men),
+            budget: ByColor::new_with(|color| schedule.budget(color, left).0 as Steps),
+            control,
+            patience,
+            strokes: AtomicU64::new(0),
+            roots: AtomicUsize::new(0),
+            given_up: AtomicBool::new(false),
+        })
+    }
+
+    /// Draws every picture, on so many threads. `None` if patience, memory or time ran out first.
+    pub fn draw(&self, artists: usize) -> Option<Gallery> {
+        let share = |_| {
+            let mut artist = Artist::new(self);
+            artist.draw();
+            artist.gallery
+        };
+        let mut gallery = if artists == 1 {
+            share(0)
+        } else {
+            (0..artists).into_par_iter().map(share).reduce_with(|mut all, more| {
+                all.absorb(more);
+                all
+            })?
+        };
+        if self.given_up.load(Relaxed) || gallery.overflowed {
+            return None;
+        }
+        gallery.finish();
+        Some(gallery)
+    }
+
+    /// The sketches refined so far.
+    pub fn strokes(&self) -> u64 {
+        self.strokes.load(Relaxed)
+    }
+
+    pub(super) fn next_root(&self) -> usize {
+        self.roots.fetch_add(1, Relaxed)
+    }
+
+    /// Accounts for an artist's latest work, and says whether he may go on.
+    pub(super) fn report(&self, strokes: u32, gallery: &mut Gallery) -> bool {
+        let strokes = u64::from(strokes);
+        let patient = self.strokes.fetch_add(strokes, Relaxed) + strokes <= self.patience;
+        if !(self.control.tick(strokes).is_ok() && patient && !gallery.overflowed && self.pay_for(gallery)) {
+            self.given_up.store(true, Relaxed);
+        }
+        !self.given_up.load(Relaxed)
+    }
+
+    /// Claims memory ahead of the pictures: for a vector that doubles, and for each thread's lists of fits.
+    fn pay_for(&self, gallery: &mut Gallery) -> bool {
+        let each = 2 * size_of::<Picture>() + 4 * size_of::<Fit>() * self.control.threads;
+        let due = (gallery.pictures.len() + STROKES_PER_REPORT as usize) * each + gallery.tasks.len() * 160;
+        if due <= gallery.claimed {
+            return true;
+        }
+        let more = due - gallery.claimed + due / 8;
+        gallery.claimed += more;
+        self.control.memory.claim(more).map(|claim| gallery.claims.push(claim)).is_some()
+    }
+}

@@ -1,0 +1,216 @@
+//! What a picture asks of one man, and the fewest plies in which he can do it.
+
+use super::atlas::{Atlas, FAR, Spot, Steps, disc};
+use crate::board::{Bitboard, Color, Rank, Role, Square, attacks, forward};
+
+/// Where a man is at the end of the play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum End {
+    #[default]
+    Unknown,
+    Stands(Spot),
+    /// He is taken on this square, or en passant as he passes it.
+    Falls(Square),
+    /// He is taken somewhere.
+    Doomed,
+}
+
+/// A man's part in the last ply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Finale {
+    #[default]
+    Unknown,
+    /// He makes it.
+    Arrives,
+    /// He makes it, from this spot.
+    Leaves(Spot),
+}
+
+/// Facts about one man's play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Task {
+    /// He captures on each of these squares.
+    pub stops: Bitboard,
+    pub end: End,
+    pub finale: Finale,
+    /// He makes at least so many plies. Castling counts as the king's.
+    pub plies: Steps,
+    /// His play begins with castling, which puts him on this square.
+    pub castles: Option<Square>,
+}
+
+/// What one man has done since the pictures were drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// The squares on which he has captured.
+    pub took: Bitboard,
+    pub spot: Spot,
+    pub plies: Steps,
+    pub castled: Option<Square>,
+}
+
+impl Progress {
+    pub fn at_home(spot: Spot) -> Progress {
+        Progress { took: Bitboard::EMPTY, spot, plies: 0, castled: None }
+    }
+}
+
+/// Tours are ordered exactly for so many stops. Leaving out the others can only shorten a tour.
+pub const ORDERED_STOPS: usize = 3;
+
+/// The first [`ORDERED_STOPS`] of `stops`.
+#[inline]
+pub fn ordered_stops(stops: Bitboard) -> Bitboard {
+    if stops.more_than_one() { stops.into_iter().take(ORDERED_STOPS).collect() } else { stops }
+}
+
+/// The roles in which a man may pass a stop. A queen goes wherever a rook or bishop does, so when
+/// his last role is free, the queen stands for all three.
+#[inline]
+pub fn roles_on_the_way(now: Role, end: End) -> impl Iterator<Item = Role> {
+    let promoted = match end {
+        _ if now != Role::Pawn => [None, None],
+        End::Stands(spot) => [Some(spot.role).filter(|&role| role != Role::Pawn), None],
+        _ => [Some(Role::Queen), Some(Role::Knight)],
+    };
+    [Some(now), promoted[0], promoted[1]].into_iter().flatten()
+}
+
+impl Task {
+    /// Where his play begins once any castling is done, and what the castling costs him.
+    #[inline]
+    pub fn start(&self, home: Spot) -> (Spot, Steps) {
+        match self.castles {
+            Some(square) => (Spot::new(home.role, square), Steps::from(home.role == Role::King)),
+            None => (home, 0),
+        }
+    }
+
+    /// A lower bound on the plies that he still has to make: [`FAR`] if he can no longer do the task.
+    #[inline]
+    pub fn need(&self, atlas: &Atlas, color: Color, done: &Progress) -> Steps {
+        let (from, castling) = match self.castles {
+            _ if self.castles == done.castled => (done.spot, 0),
+            Some(_) if done.plies == 0 && done.castled.is_none() => self.start(done.spot),
+            _ => return FAR,
+        };
+        let stops = self.stops & !done.took;
+        let journey = match (self.finale, self.end) {
+            (Finale::Leaves(spot), end) => {
+                1 + Tour { atlas, color, end: End::Stands(spot) }.before_leaving(from, stops, end)
+            }
+            (Finale::Arrives, End::Stands(spot)) if spot == from && stops.is_empty() => round_trip(from.role),
+            (_, End::Falls(square))
+                if done.plies == 1 && has_passed(color, from, square) && stops.is_empty() =>
+            {
+                0
+            }
+            (_, end) => Tour { atlas, color, end }.length(from, stops),
+        };
+        (journey + castling).max(self.plies.saturating_sub(done.plies)).min(FAR)
+    }
+
+    /// The targets of every plain ply after which he might need at most `allowance` more, and perhaps others.
+    #[inline]
+    pub fn nearer(&self, done: &Progress, allowance: Steps) -> Bitboard {
+        let role = done.spot.role;
+        if role == Role::Pawn {
+            return Bitboard::FULL;
+        }
+        // A piece's distances are symmetric, so he must land within the allowance of each place ahead.
+        let around = |square, radius| disc(Spot::new(role, square), radius);
+        let goal = match (self.finale, self.end) {
+            (Finale::Leaves(spot), _) => around(spot.square, allowance.saturating_sub(1)),
+            (_, End::Stands(Spot { square, .. }) | End::Falls(square)) => around(square, allowance),
+            _ => Bitboard::FULL,
+        };
+        (self.stops & !done.took).into_iter().fold(goal, |targets, stop| targets & around(stop, allowance))
+    }
+}
+
+/// The plies that a man needs to leave a square and come back in the same role.
+#[inline]
+pub fn round_trip(role: Role) -> Steps {
+    if role == Role::Pawn { FAR } else { 2 }
+}
+
+/// Whether a pawn on `spot` could be taken en passant on `square`.
+#[inline]
+fn has_passed(color: Color, spot: Spot, square: Square) -> bool {
+    spot.role == Role::Pawn
+        && square.rank() == color.relative_rank(Rank::Third)
+        && forward(color, square.into()).contains(spot.square)
+}
+
+/// A way through some stops to an end.
+struct Tour<'a> {
+    atlas: &'a Atlas,
+    color: Color,
+    end: End,
+}
+
+impl Tour<'_> {
+    #[inline]
+    fn length(&self, from: Spot, stops: Bitboard) -> Steps {
+        if stops.is_empty() {
+            self.last_leg(from)
+        } else {
+            self.through(from, ordered_stops(stops)).max(stops.count() as Steps)
+        }
+    }
+
+    /// The length when one more ply follows, to `last`, which may make one of the captures.
+    fn before_leaving(&self, from: Spot, stops: Bitboard, last: End) -> Steps {
+        let End::Stands(spot) = self.end else { return FAR };
+        let landings = match last {
+            End::Stands(last) if self.atlas.distance(self.color, spot, last) != 1 => return FAR,
+            End::Stands(last) => last.square.into(),
+            _ => attacks::attacks(spot.square, spot.role.of(self.color), Bitboard::EMPTY),
+        };
+        let spared = (stops & landings).into_iter().map(|stop| self.length(from, stops.without(stop)));
+        spared.min().unwrap_or_else(|| self.length(from, stops))
+    }
+
+    #[inline]
+    fn last_leg(&self, from: Spot) -> Steps {
+        match self.end {
+            End::Stands(spot) => self.atlas.distance(self.color, from, spot),
+            End::Falls(square) => self.atlas.distance_as_any(self.color, from, square),
+            End::Unknown | End::Doomed => 0,
+        }
+    }
+
+    fn through(&self, from: Spot, stops: Bitboard) -> Steps {
+        let mut best = FAR;
+        for stop in stops {
+            let rest = stops.without(stop);
+            for role in roles_on_the_way(from.role, self.end) {
+                let to = Spot::new(role, stop);
+                let leg = self.capture_leg(from, to);
+                if leg < best {
+                    best = best
+                        .min(leg + if rest.is_empty() { self.last_leg(to) } else { self.through(to, rest) });
+                }
+            }
+        }
+        best
+    }
+
+    /// The plies to a capture on `to`: at least one, and for a pawn the last is diagonal.
+    #[inline]
+    fn capture_leg(&self, from: Spot, to: Spot) -> Steps {
+        if to.role == Role::Pawn {
+            if Bitboard::BACKRANKS.contains(to.square) {
+                return FAR;
+            }
+            let before = attacks::pawn_attacks(!self.color, to.square).into_iter();
+            let legs =
+                before.map(|square| self.atlas.distance(self.color, from, Spot::new(Role::Pawn, square)));
+            legs.min().map_or(FAR, |leg| (leg + 1).min(FAR))
+        } else if from == to {
+            round_trip(from.role)
+        } else {
+            self.atlas.distance(self.color, from, to)
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Shortest ways for one man across a board with obstacles.
+
+use super::atlas::{Spot, Steps};
+use super::task::{End, Finale, Task, ordered_stops, roles_on_the_way};
+use crate::board::{Bitboard, Color, Role, Square, attacks, forward, pawn_attacks, pawn_pushes};
+
+/// One man's view of the board.
+pub struct Terrain {
+    pub color: Color,
+    /// He neither lands on these squares nor passes over them.
+    pub blocked: Bitboard,
+    /// As a pawn he can capture only here.
+    pub prey: Bitboard,
+}
+
+/// A way across the board.
+#[derive(Clone, Copy, Default)]
+pub struct Way {
+    pub plies: Steps,
+    /// The squares that he lands on or passes over.
+    pub squares: Bitboard,
+    /// The squares on which he captures as a pawn.
+    pub captures: Bitboard,
+}
+
+impl Way {
+    #[inline]
+    fn then(self, next: Way) -> Way {
+        Way {
+            plies: self.plies + next.plies,
+            squares: self.squares | next.squares,
+            captures: self.captures | next.captures,
+        }
+    }
+}
+
+/// Legs are followed for so many plies. A longer one is taken to be this long, and to meet nobody.
+const LONGEST_LEG: usize = 15;
+
+/// The shortest of the ways that `way` finds, each within the limit that it is given.
+#[inline]
+fn shortest<T>(
+    choices: impl IntoIterator<Item = T>,
+    mut limit: Steps,
+    mut way: impl FnMut(T, Steps) -> Option<Way>,
+) -> Option<Way> {
+    let mut best = None;
+    for choice in choices {
+        if let Some(found) = way(choice, limit) {
+            best = Some(found);
+            let Some(less) = found.plies.checked_sub(1) else { break };
+            limit = less;
+        }
+    }
+    best
+}
+
+impl Terrain {
+    /// A shortest way to do the task, if one has at most `limit` plies.
+    #[inline]
+    pub fn way(&self, from: Spot, task: &Task, limit: Steps) -> Option<Way> {
+        let stops = ordered_stops(task.stops);
+        let must_move = task.castles.is_none();
+        let Finale::Leaves(spot) = task.finale else {
+            return self.tour(from, stops, task.end, must_move, limit);
+        };
+        let last = match task.end {
+            End::Stands(end) => self.leg(spot, end, false, 1)?,
+            _ => self.any_ply(spot)?,
+        };
+        // The last ply may make one of the captures.
+        let landings = match task.end {
+            End::Stands(end) => end.square.into(),
+            _ => attacks::attacks(spot.square, spot.role.of(self.color), Bitboard::EMPTY),
+        };
+        let spared = (stops & landings).into_iter().map(Bitboard::from).chain([Bitboard::EMPTY]);
+        let tour =
+            |spared: Bitboard, limit| self.tour(from, stops & !spared, End::Stands(spot), false, limit);
+        Some(shortest(spared, limit.checked_sub(1)?, tour)?.then(last))
+    }
+
+    fn tour(&self, from: Spot, stops: Bitboard, end: End, must_move: bool, limit: Steps) -> Option<Way> {
+        let roles = || roles_on_the_way(from.role, end);
+        if stops.any() {
+            return shortest(stops, limit, |stop, limit| {
+                shortest(roles(), limit, |role, limit| {
+                    let to = Spot::new(role, stop);
+                    let leg = self.leg(from, to, true, limit)?;
+                    Some(leg.then(self.tour(to, stops.without(stop), end, false, limit - leg.plies)?))
+                })
+            });
+        }
+        let arrive = |to, limit| {
+            if to == from && !must_move { Some(Way::default()) } else { self.leg(from, to, false, limit) }
+        };
+        match end {
+            End::Stands(spot) => arrive(spot, limit),
+            End::Falls(square) => {
+                shortest(roles(), limit, |role, limit| arrive(Spot::new(role, square), limit))
+            }
+            End::Unknown | End::Doomed if must_move => self.any_ply(from).filter(|_| limit > 0),
+            End::Unknown | End::Doomed => Some(Way::default()),
+        }
+    }
+
+    /// Any one ply. A line piece that has a ply has one to a square next door.
+    fn any_ply(&self, from: Spot) -> Option<Way> {
+        let mut steps =
+            attacks::attacks(from.square, from.role.of(self.color), Bitboard::FULL) & !self.blocked;
+        if from.role == Role::Pawn {
+            let push = forward(self.color, from.square.into()) & !self.blocked;
+            steps = if push.any() { push } else { steps & self.prey };
+        }
+        Some(self.ply(from, steps.first()?))
+    }
+
+    #[inline]
+    fn ply(&self, from: Spot, to: Square) -> Way {
+        let captures = from.role == Role::Pawn && from.square.file() != to.file();
+        let captures = if captures { to.into() } else { Bitboard::EMPTY };
+        Way { plies: 1, squares: attacks::between(from.square, to).with(to), captures }
+    }
+
+    /// A shortest way of at least one ply, breadth first. `takes` says that the last ply captures.
+    #[inline]
+    fn leg(&self, from: Spot, to: Spot, takes: bool, limit: Steps) -> Option<Way> {
+        if self.blocked.contains(to.square) || from.role != Role::Pawn && from.role != to.role {
+            return None;
+        }
+        let piece = to.role.of(self.color);
+        let promotes = Bitboard::BACKRANKS.contains(to.square);
+        // Where he is after each number of plies: as a pawn, and as a piece.
+        let mut layers = [(Bitboard::EMPTY, Bitboard::EMPTY); LONGEST_LEG];
+        let start = Bitboard::from(from.square);
+        let (mut pawns, mut pieces) =
+            if from.role == Role::Pawn { (start, Bitboard::EMPTY) } else { (Bitboard::EMPTY, start) };
+        let mut seen = pieces;
+        let last_pieces = if to.role == Role::Pawn {
+            Bitboard::EMPTY
+        } else {
+            attacks::attacks(to.square, piece, self.blocked)
+        };
+        let last_pawns = if from.role == Role::Pawn && promotes != (to.role == Role::Pawn) {
+            let (pushes, captures) = self.pawn_origins(to.square);
+            if takes { captures } else { pushes | captures }
+        } else {
+            Bitboard::EMPTY
+        };
+        for depth in 0..usize::from(limit) {
+            if depth == LONGEST_LEG {
+                return Some(Way { plies: depth as Steps, ..Way::default() });
+            }
+            layers[depth] = (pawns, pieces);
+            if pawns.intersects(last_pawns) || pieces.intersects(last_pieces) {
+                layers[depth].0 &= last_pawns;
+                return Some(self.trace(&layers[..=depth], to));
+            }
+            if depth + 1 == usize::from(limit) {
+                break;
+            }
+            let steps = pawn_pushes(self.color, pawns, self.blocked)
+                | pawn_attacks(self.color, pawns) & self.prey & !self.blocked;
+            pawns = steps & !Bitboard::BACKRANKS;
+            if to.role != Role::Pawn {
+                let moves = pieces.into_iter().map(|square| attacks::attacks(square, piece, self.blocked));
+                pieces = moves.fold(steps & Bitboard::BACKRANKS, |all, targets| all | targets)
+                    & !self.blocked
+                    & !seen;
+                seen |= pieces;
+            }
+            if (pawns | pieces).is_empty() {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The squares from which a pawn gets to `to` by a step, and by a capture.
+    #[inline]
+    fn pawn_origins(&self, to: Square) -> (Bitboard, Bitboard) {
+        let single = forward(!self.color, to.into());
+        let double = forward(
+            !self.color,
+            single & !self.blocked & self.color.relative_rank(crate::board::Rank::Third),
+        );
+        let captures =
+            if self.prey.contains(to) { attacks::pawn_attacks(!self.color, to) } else { Bitboard::EMPTY };
+        (single | double, captures)
+    }
+
+    /// Follows the layers back from `to`, preferring a pawn's step to his capture.
+    fn trace(&self, layers: &[(Bitboard, Bitboard)], mut to: Spot) -> Way {
+        let mut way = Way::default();
+        for &(pawns, pieces) in layers.iter().rev() {
+            let as_piece = match to.role {
+                Role::Pawn => None,
+                role => (pieces & attacks::attacks(to.square, role.of(self.color), self.blocked)).first(),
+            };
+            let from = as_piece.map(|square| Spot::new(to.role, square)).or_else(|| {
+                let (pushes, captures) = self.pawn_origins(to.square);
+                (pawns & pushes)
+                    .first()
+                    .or((pawns & captures).first())
+                    .map(|square| Spot::new(Role::Pawn, square))
+            });
+            let from = from.expect("each square of a layer was reached from the layer before");
+            way = way.then(self.ply(from, to.square));
+            to = from;
+        }
+        way
+    }
+}

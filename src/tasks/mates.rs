@@ -1,0 +1,104 @@
+//! Grouping solutions by the mate in which they end.
+
+use rustc_hash::FxHashMap;
+
+use super::Solution;
+use crate::board::{Bitboard, Key, Men, Plies, Ply, Position, attacks};
+use crate::formats::{Problem, Scribe};
+use crate::rules::{Goal, Schedule};
+use crate::search::{Count, Graph, NodeId};
+
+/// The solutions that end in one mate or stalemate: with the king on the same square, and the same men
+/// on the same squares checking him and guarding or blocking his steps. They differ in move order,
+/// in routes, and in what the other men do.
+#[derive(Clone, Debug)]
+pub struct Mate {
+    example: Solution,
+    lines: Count,
+}
+
+impl Mate {
+    /// The first of the solutions, which is one of the shortest.
+    pub fn example(&self) -> &Solution {
+        &self.example
+    }
+
+    /// How many solutions end so.
+    pub fn lines(&self) -> &Count {
+        &self.lines
+    }
+}
+
+pub fn group<'a>(problem: &Problem, graphs: impl Iterator<Item = (Plies, &'a Graph)>) -> Vec<Mate> {
+    let (mut mates, mut index) = (Vec::new(), FxHashMap::default());
+    for (length, graph) in graphs {
+        let scribe = Scribe { problem, length };
+        let mut grouper = Grouper {
+            scribe,
+            graph,
+            paths: graph.paths_from_root(),
+            line: Vec::new(),
+            mates: &mut mates,
+            index: &mut index,
+        };
+        grouper.visit(graph.root(), &problem.start, length);
+    }
+    mates
+}
+
+struct Grouper<'a> {
+    scribe: Scribe<'a>,
+    graph: &'a Graph,
+    /// The lines that lead to each node; zero once it has been visited.
+    paths: Vec<Count>,
+    line: Vec<Ply>,
+    mates: &'a mut Vec<Mate>,
+    index: &'a mut FxHashMap<Key, usize>,
+}
+
+impl Grouper<'_> {
+    fn visit(&mut self, node: NodeId, position: &Position, left: Plies) {
+        let schedule = &self.scribe.problem.schedule;
+        let paths = std::mem::replace(&mut self.paths[node.index()], Count::ZERO);
+        for &(ply, child) in self.graph.edges(node) {
+            let next = schedule.play(position, left, ply);
+            self.line.push(ply);
+            if child == NodeId::GOAL {
+                let index = *self.index.entry(likeness(schedule, &next)).or_insert(self.mates.len());
+                if index == self.mates.len() {
+                    self.mates.push(Mate {
+                        example: Solution::of_line(self.scribe, &self.line),
+                        lines: Count::ZERO,
+                    });
+                }
+                self.mates[index].lines += &paths;
+            } else if !self.paths[child.index()].is_zero() {
+                self.visit(child, &next, left.less_one());
+            }
+            self.line.pop();
+        }
+    }
+}
+
+/// The key of the men that take part in the mate. In self play it is the mate by the first answer.
+fn likeness(schedule: &Schedule, end: &Position) -> Key {
+    let mut answer = None;
+    if schedule.forced_answer {
+        schedule.last_plies(end, |ply| answer = answer.or(Some(ply)));
+    }
+    let end = answer.map_or(*end, |ply| schedule.play(end, Plies(1), ply));
+    let (men, defender) = (end.men(), !schedule.attacker);
+    let king = men.king(defender);
+    let field = king.map_or(Bitboard::EMPTY, |king| attacks::king_attacks(king).with(king));
+    let occupied = men.occupied() & !king.map_or(Bitboard::EMPTY, Bitboard::from);
+    let mut parts = men.side(defender) & if schedule.goal == Goal::Mate { field } else { Bitboard::FULL };
+    for square in field & !(men.side(defender) & occupied) {
+        parts |= men.attackers(square, schedule.attacker, occupied);
+    }
+    let mut kept = Men::default();
+    parts
+        .into_iter()
+        .filter_map(|square| Some((square, men.piece_at(square)?)))
+        .for_each(|(square, piece)| kept.toggle(piece, square));
+    Position::new(kept, Bitboard::EMPTY, Bitboard::EMPTY).key()
+}

@@ -1,0 +1,163 @@
+//! Solving problems under limits, on a pool of threads.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Report;
+use crate::board::Plies;
+use crate::formats::Problem;
+use crate::search::{Control, Cuts, Ending, Extent, Progress, search};
+
+/// What to look for, and with what means.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which solutions to look for. By default, all.
+    pub extent: Extent,
+    /// How many solutions can be listed, shortest first: 100 by default, or with `None` all. The count
+    /// is exact whatever this is.
+    pub max_solutions: Option<u64>,
+    /// By default, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The bytes that a process may reach while it solves: 1 GiB by default. Memory is taken only as
+    /// the search needs it. Less than [`Options::LEAST_MEMORY`] counts as that.
+    pub memory: usize,
+    /// For each problem. By default, none.
+    pub time_limit: Option<Duration>,
+    pub(crate) cuts: Cuts,
+}
+
+impl Options {
+    /// The least `memory` that a process can keep to.
+    pub const LEAST_MEMORY: usize = 12 << 20;
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            extent: Extent::All,
+            max_solutions: Some(100),
+            threads: None,
+            memory: 1 << 30,
+            time_limit: None,
+            cuts: Cuts::default(),
+        }
+    }
+}
+
+/// The memory that is not the search's to spend: the program itself, and each thread's stack and buffers.
+const PROGRAM_BYTES: usize = 6 << 20;
+const THREAD_BYTES: usize = 512 << 10;
+
+/// The search recurses once for each ply. Longer plays than this run on the pool's deep stacks.
+const SHALLOW: Plies = Plies(100);
+const STACK_BYTES: usize = 16 << 20;
+
+/// In a batch, each problem first gets so long on one thread, beside the others.
+const QUICK_TRY: Duration = Duration::from_millis(100);
+
+/// Solves problems. It starts its threads when it first needs them, and keeps them.
+#[derive(Debug)]
+pub struct Solver {
+    options: Options,
+    threads: usize,
+    /// What the searches may spend.
+    bytes: usize,
+    pool: OnceLock<Option<ThreadPool>>,
+    progress: Progress,
+}
+
+impl Solver {
+    /// A solver with these options. It uses fewer threads than asked if their buffers would take more
+    /// than half of the memory.
+    pub fn new(options: Options) -> Solver {
+        let bytes = options.memory.max(Options::LEAST_MEMORY) - PROGRAM_BYTES;
+        let threads = options
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
+        let threads = threads.min(bytes / 2 / THREAD_BYTES);
+        Solver {
+            options,
+            threads,
+            bytes: bytes - threads * THREAD_BYTES,
+            pool: OnceLock::new(),
+            progress: Progress::default(),
+        }
+    }
+
+    /// The state of the search now running, for another thread to show.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// How many problems are best given to [`Solver::solve_each`] at a time.
+    pub fn batch_size(&self) -> usize {
+        if self.threads == 1 { 1 } else { 32 * self.threads }
+    }
+
+    /// Solves one problem on all the threads.
+    pub fn solve(&self, problem: &Problem) -> Report {
+        self.solve_in(problem, self.bytes)
+    }
+
+    /// Solves problems, and yields their reports in the same order. The quick ones are solved side by
+    /// side at once; each of the others gets all the threads when its turn comes.
+    pub fn solve_each<'a>(&'a self, problems: &'a [&Problem]) -> impl Iterator<Item = Report> + 'a {
+        let pool = (self.threads > 1 && problems.len() > 1).then(|| self.pool()).flatten();
+        // The reports that wait for their turn may hold an eighth of the memory.
+        let held = if pool.is_some() { self.bytes / 8 } else { 0 };
+        let quick_try = |problem: &&Problem| {
+            let limit = self.options.time_limit.map_or(QUICK_TRY, |limit| QUICK_TRY.min(limit / 10));
+            let report =
+                self.run(problem, 1, (self.bytes - held) / self.threads, Some(limit), &Progress::default());
+            let is_final = report.ending() != Ending::OutOfTime && report.is_fully_listed();
+            (is_final && report.bytes() <= held / problems.len()).then_some(report)
+        };
+        let tries: Vec<_> = pool
+            .map(|pool| pool.install(|| problems.par_iter().with_max_len(1).map(quick_try).collect()))
+            .unwrap_or_default();
+        let mut tries = tries.into_iter();
+        problems.iter().map(move |problem| {
+            tries.next().flatten().unwrap_or_else(|| self.solve_in(problem, self.bytes - held))
+        })
+    }
+
+    fn solve_in(&self, problem: &Problem, bytes: usize) -> Report {
+        let run = |threads| self.run(problem, threads, bytes, self.options.time_limit, &self.progress);
+        match (self.threads > 1 || problem.schedule.longest > SHALLOW).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| run(self.threads)),
+            None => run(1),
+        }
+    }
+
+    /// `None` if the system gives no threads; the caller's own then does the work.
+    fn pool(&self) -> Option<&ThreadPool> {
+        self.pool
+            .get_or_init(|| {
+                ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES).build().ok()
+            })
+            .as_ref()
+    }
+
+    fn run(
+        &self,
+        problem: &Problem,
+        threads: usize,
+        bytes: usize,
+        limit: Option<Duration>,
+        progress: &Progress,
+    ) -> Report {
+        let Options { extent, max_solutions, cuts, .. } = self.options;
+        let started = Instant::now();
+        let control =
+            Control::new(threads, bytes, limit.and_then(|limit| started.checked_add(limit)), cuts, progress);
+        let findings =
+            search(&problem.start, &problem.schedule, extent, max_solutions.unwrap_or(u64::MAX), &control);
+        Report { problem: problem.clone(), findings, elapsed: started.elapsed(), nodes: progress.nodes() }
+    }
+}

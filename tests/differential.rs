@@ -1,0 +1,168 @@
+//! The real search against the plain solver, on seeded problems of every kind.
+//!
+//! `CASES`, `SEED` and `EFFORT` in the environment set how many problems, the first seed, and how hard
+//! they are. The long run is in `docs/testing.md`.
+
+mod support;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use seriatim::internals::{Cuts, with_cuts};
+use seriatim::{Extent, Options, Status};
+use shakmaty::{Role, Square};
+use support::maker::make;
+use support::plain::{Case, Kind};
+use support::{Answer, lines, options, setting, solve};
+
+fn seeds(default: u64) -> std::ops::Range<u64> {
+    let first = setting("SEED", 0);
+    first..first + setting("CASES", default)
+}
+
+/// The corners of the rules that a case's solutions go through.
+fn corners(case: &Case, answer: &Answer) -> Vec<&'static str> {
+    let terms = case.terms;
+    let mut found = vec!["problems"];
+    found.extend((!answer.by_length.is_empty()).then_some("solved"));
+    for line in answer.lines.iter().flatten().take(30) {
+        let (mut state, plies) = (case.start.clone(), line.split(' ').count() + usize::from(terms.is_self()));
+        for (left, text) in (1..=plies).rev().zip(line.split(' ')) {
+            let (m, next) = terms.moves(&state, left).find(|(m, _)| m.to_string() == text).unwrap();
+            let (role, sideways) = (state.board.role_at(m.from), m.from.file().distance(m.to.file()));
+            found.extend((role == Some(Role::King) && sideways == 2).then_some("castling"));
+            found.extend(
+                (role == Some(Role::Pawn) && sideways == 1 && state.board.role_at(m.to).is_none())
+                    .then_some("en passant"),
+            );
+            found.extend(m.promotion.map(|_| "promotion"));
+            state = next;
+        }
+        let board = &state.board;
+        let checkers = |without: Option<Square>| {
+            let occupied = board.occupied() & !without.into_iter().collect::<shakmaty::Bitboard>();
+            board.attacks_to(board.king_of(terms.loser).unwrap(), !terms.loser, occupied).count()
+        };
+        found.extend((checkers(None) == 2).then_some("double check"));
+        found.extend(
+            board
+                .by_color(terms.loser)
+                .into_iter()
+                .any(|man| checkers(Some(man)) > checkers(None))
+                .then_some("pin"),
+        );
+        found.extend(
+            (terms.kind == Kind::Italian && state.moves(terms.loser, false).next().is_some())
+                .then_some("Italian mate"),
+        );
+    }
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+#[test]
+fn the_search_gives_the_plain_solvers_solutions() {
+    let effort = setting("EFFORT", 5000) as f64;
+    let check = |seed| {
+        let case = make(seed, effort);
+        let expected = case.solve();
+        assert_eq!(Answer::of(&solve(&case.problem(), options(1))), expected, "seed {seed}: {}", case.epd());
+        corners(&case, &expected)
+    };
+    let mut tally = BTreeMap::new();
+    for corner in seeds(1600).into_par_iter().flat_map_iter(check).collect::<Vec<_>>() {
+        *tally.entry(corner).or_insert(0) += 1;
+    }
+    println!("{tally:?}");
+    assert!(tally["solved"] * 2 > tally["problems"], "{tally:?}");
+    for corner in ["castling", "en passant", "promotion", "double check", "pin", "Italian mate"] {
+        assert!(
+            tally.get(corner).is_some_and(|&cases| cases * 400 > tally["problems"]),
+            "too little {corner}: {tally:?}"
+        );
+    }
+}
+
+/// These problems are too long for the plain solver. The search without pictures stands in for it.
+#[test]
+fn pictures_lose_no_solution_of_longer_problems() {
+    let effort = setting("EFFORT", 5000) as f64 * 60.0;
+    seeds(1600).into_par_iter().filter(|seed| seed / 16 % 5 == 0).for_each(|seed| {
+        let case = make(seed, effort);
+        let bare = with_cuts(options(1), Cuts::NONE.with_table());
+        assert_eq!(
+            Answer::of(&solve(&case.problem(), options(1))),
+            Answer::of(&solve(&case.problem(), bare)),
+            "seed {seed}: {}",
+            case.epd()
+        );
+    });
+}
+
+#[test]
+fn no_cut_changes_an_answer_when_it_is_turned_off() {
+    (10_000..10_160).into_par_iter().for_each(|seed| {
+        let case = make(seed, 2000.0);
+        let expected = case.solve();
+        for cuts in Cuts::each_off().chain([Cuts::NONE]) {
+            let report = solve(&case.problem(), with_cuts(options(1), cuts));
+            assert_eq!(Answer::of(&report), expected, "{cuts:?}: {}", case.epd());
+        }
+    });
+}
+
+#[test]
+fn threads_and_memory_change_neither_the_solutions_nor_their_order() {
+    for seed in 20_000..20_096 {
+        let case = make(seed, 200_000.0);
+        let output = |threads, memory| {
+            let mut options = options(threads);
+            options.memory = memory;
+            let report = solve(&case.problem(), options);
+            (Answer::of(&report).by_length, lines(&report))
+        };
+        let expected = output(1, 1 << 30);
+        assert_eq!(output(7, 1 << 30), expected, "{}", case.epd());
+        assert_eq!(output(2, Options::LEAST_MEMORY), expected, "{}", case.epd());
+    }
+}
+
+#[test]
+fn first_shortest_and_a_short_list_are_parts_of_the_whole_answer() {
+    (30_000..30_320).into_par_iter().for_each(|seed| {
+        let case = make(seed, 20_000.0);
+        let run = |extent, most| {
+            let mut options = options(1 + seed as usize / 16 % 2);
+            (options.extent, options.max_solutions) = (extent, most);
+            solve(&case.problem(), options)
+        };
+        let whole = run(Extent::All, None);
+        let all = lines(&whole);
+        assert_eq!(Some(all.len() as u64), whole.count().to_u64(), "{}", case.epd());
+        assert_eq!(
+            whole.mates().iter().map(|mate| mate.lines()).sum::<seriatim::Count>(),
+            whole.count(),
+            "{}",
+            case.epd()
+        );
+
+        let few = run(Extent::All, Some(3));
+        assert_eq!(
+            (few.count(), &lines(&few)[..]),
+            (whole.count(), &all[..all.len().min(3)]),
+            "{}",
+            case.epd()
+        );
+
+        let least = whole.by_length().next().map_or(0, |(_, count)| count.to_u64().unwrap() as usize);
+        assert_eq!(lines(&run(Extent::Shortest, None)), all[..least], "{}", case.epd());
+
+        let first = run(Extent::First, None);
+        match &lines(&first)[..] {
+            [] => assert!(all.is_empty() && first.status() == Status::None, "{}", case.epd()),
+            [line] => assert!(all.contains(line), "{line}: {}", case.epd()),
+            more => panic!("{more:?}: {}", case.epd()),
+        }
+    });
+}

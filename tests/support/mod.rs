@@ -1,0 +1,59 @@
+//! What the tests share: a plain solver, a maker of problems, and the comparison of the two solvers.
+#![allow(dead_code, reason = "each test program uses a part")]
+
+pub mod maker;
+pub mod plain;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use seriatim::{Options, Problem, Report, Solver};
+
+/// Lines are compared one by one when there are at most so many. Counts are always compared.
+pub const LISTED: u64 = 3000;
+
+/// The number of solutions of each length, and the solutions in UCI, sorted, unless they are too many.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub by_length: BTreeMap<usize, u64>,
+    pub lines: Option<Vec<String>>,
+}
+
+impl Answer {
+    pub fn of(report: &Report) -> Answer {
+        assert!(report.is_complete() && report.is_fully_listed());
+        let by_length =
+            report.by_length().map(|(length, count)| (length.get(), count.to_u64().unwrap())).collect();
+        let lines = (report.count().to_u64().unwrap() <= LISTED).then(|| {
+            let mut lines = lines(report);
+            lines.sort();
+            lines
+        });
+        Answer { by_length, lines }
+    }
+}
+
+/// The listed solutions in UCI, in the report's order.
+pub fn lines(report: &Report) -> Vec<String> {
+    let line = |solution: seriatim::Solution| {
+        solution.uci().iter().map(|ply| ply.as_str()).collect::<Vec<_>>().join(" ")
+    };
+    report.solutions().map(line).collect()
+}
+
+pub fn options(threads: usize) -> Options {
+    let mut options = Options::default();
+    options.threads = NonZeroUsize::new(threads);
+    options.max_solutions = Some(LISTED);
+    options
+}
+
+pub fn solve(problem: &Problem, options: Options) -> Report {
+    Solver::new(options).solve(problem)
+}
+
+/// A number from the environment, for the long runs that CI leaves out.
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name)
+        .map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}
