@@ -1,6 +1,6 @@
 //! Hooks for this crate's own tests and benchmarks. They may change in any release.
 
-use crate::board::{Color, Mover, Passing, PlyList, Position};
+use crate::board::{Color, Mover, Passing, Ply, Position};
 pub use crate::search::Cuts;
 use crate::{Options, Problem};
 
@@ -11,7 +11,7 @@ pub fn with_cuts(options: Options, cuts: Cuts) -> Options {
 
 /// The number of orthodox lines of `depth` plies from the problem's position.
 pub fn perft(problem: &Problem, depth: usize) -> usize {
-    fn lines(position: &Position, us: Color, lists: &mut [PlyList]) -> usize {
+    fn lines(position: &Position, us: Color, lists: &mut [Vec<Ply>]) -> usize {
         let Some((plies, deeper)) = lists.split_first_mut() else { return 1 };
         plies.clear();
         Mover::new(position, us).any(|ply| {
@@ -23,5 +23,5 @@ pub fn perft(problem: &Problem, depth: usize) -> usize {
         }
         plies.iter().map(|&ply| lines(&position.play(us, ply, Passing::LastPly), !us, deeper)).sum()
     }
-    lines(&problem.start, problem.schedule.starter(), &mut vec![PlyList::new(); depth])
+    lines(&problem.start, problem.schedule.starter(), &mut vec![Vec::new(); depth])
 }

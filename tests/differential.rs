@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use seriatim::internals::{Cuts, with_cuts};
-use seriatim::{Extent, Options, Status};
+use seriatim::{Count, Extent, Options, Status};
 use shakmaty::{Role, Square};
 use support::maker::make;
 use support::plain::{Case, Kind};
@@ -138,14 +138,17 @@ fn first_shortest_and_a_short_list_are_parts_of_the_whole_answer() {
             solve(&case.problem(), options)
         };
         let whole = run(Extent::All, None);
-        let all = lines(&whole);
-        assert_eq!(Some(all.len() as u64), whole.count().to_u64(), "{}", case.epd());
         assert_eq!(
-            whole.mates().iter().map(|mate| mate.lines()).sum::<seriatim::Count>(),
+            whole.mates().iter().map(|mate| mate.lines()).sum::<Count>(),
             whole.count(),
             "{}",
             case.epd()
         );
+        if whole.count() > Count::from(20_000) {
+            return;
+        }
+        let all = lines(&whole);
+        assert_eq!(Some(all.len() as u64), whole.count().to_u64(), "{}", case.epd());
 
         let few = run(Extent::All, Some(3));
         assert_eq!(

@@ -46,6 +46,7 @@ impl Key {
     /// The key of the same position with a number, such as the plies left, as one more feature.
     #[inline]
     pub fn with(self, number: u32) -> Key {
-        Key(self.0 ^ random(13 * 64 + u64::from(number)))
+        const FACTOR: u128 = random(13 * 64) | 1;
+        Key(self.0 ^ FACTOR.wrapping_mul(u128::from(number) + 1))
     }
 }

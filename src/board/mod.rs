@@ -10,7 +10,7 @@ mod position;
 pub use checks::Checks;
 pub use key::Key;
 pub use men::Men;
-pub use mover::{Mover, PlyList};
+pub use mover::Mover;
 pub use ply::{Kind, Plies, Ply, castling_rook};
 pub use position::{Passing, Position};
 pub use shakmaty::{Bitboard, ByColor, Color, File, Piece, Rank, Role, Square, attacks};
@@ -36,6 +36,27 @@ pub fn pawn_attacks(color: Color, squares: Bitboard) -> Bitboard {
 pub fn pawn_pushes(color: Color, squares: Bitboard, occupied: Bitboard) -> Bitboard {
     let single = forward(color, squares) & !occupied;
     single | forward(color, single & color.relative_rank(Rank::Third)) & !occupied
+}
+
+/// The squares from which a pawn of `color` can step to `to`, singly or doubly.
+#[inline]
+pub fn pawn_push_origins(color: Color, to: Square, occupied: Bitboard) -> Bitboard {
+    let single = forward(!color, to.into());
+    single | forward(!color, single & !occupied & color.relative_rank(Rank::Third))
+}
+
+/// The squares that a man attacks. Unlike shakmaty's, this is always inlined, so that a loop over one
+/// role keeps no dispatch.
+#[inline(always)]
+pub fn attacks_of(square: Square, piece: Piece, occupied: Bitboard) -> Bitboard {
+    match piece.role {
+        Role::Pawn => attacks::pawn_attacks(piece.color, square),
+        Role::Knight => attacks::knight_attacks(square),
+        Role::Bishop => attacks::bishop_attacks(square, occupied),
+        Role::Rook => attacks::rook_attacks(square, occupied),
+        Role::Queen => attacks::queen_attacks(square, occupied),
+        Role::King => attacks::king_attacks(square),
+    }
 }
 
 /// Whether men of this role move along lines that another man can cut.

@@ -3,10 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Bitboard, Color, File, Kind, PROMOTIONS, Passing, Ply, Position, Role, Square};
-use super::{attacks, castling_rook, pawn_pushes};
-
-/// Plies in a list that can be cleared and filled again.
-pub type PlyList = Vec<Ply>;
+use super::{attacks, attacks_of, castling_rook, pawn_pushes};
 
 /// One colour about to move: its checks and pins, worked out once.
 pub struct Mover<'a> {
@@ -89,7 +86,7 @@ impl<'a> Mover<'a> {
             Role::Pawn => {
                 pawn_pushes(self.us, from.into(), occupied) | attacks::pawn_attacks(self.us, from) & occupied
             }
-            _ => attacks::attacks(from, role.of(self.us), occupied),
+            _ => attacks_of(from, role.of(self.us), occupied),
         };
         match self.king {
             Some(king) if self.pinned.contains(from) => {

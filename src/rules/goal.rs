@@ -39,6 +39,16 @@ impl Schedule {
         });
     }
 
+    /// Whether the play can end with the attacker's next ply.
+    pub fn can_end(&self, position: &Position) -> bool {
+        if self.forced_answer {
+            return self.goal_is_forced(position);
+        }
+        let mut can_end = false;
+        self.last_plies(position, |_| can_end = true);
+        can_end
+    }
+
     /// Whether the attacker has a legal ply, and every one reaches the goal.
     pub fn goal_is_forced(&self, position: &Position) -> bool {
         let checks = Checks::new(position, self.attacker);

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Goal;
-use crate::board::{Bitboard, Checks, Color, Mover, Passing, Plies, Ply, PlyList, Position};
+use crate::board::{Bitboard, Checks, Color, Key, Mover, Passing, Plies, Ply, Position};
 use crate::board::{Role, Square};
 
 /// The order in which the colours move. The attacker always has the last ply.
@@ -102,20 +102,25 @@ impl Schedule {
         position.play(self.mover(left), ply, self.passing)
     }
 
-    /// Appends the plies that may be played now, of those that [`Mover::visit`] gives for `wanted`.
     #[inline(always)]
-    pub fn list(
+    pub fn key_after(&self, position: &Position, left: Plies, ply: Ply) -> Key {
+        self.play(position, left, ply).key()
+    }
+
+    /// Hands `each` the plies that may be played now, of those that [`Mover::visit`] gives for `wanted`.
+    #[inline(always)]
+    pub fn plies(
         &self,
         position: &Position,
         left: Plies,
         wanted: impl FnMut(Role, Square) -> Bitboard,
-        list: &mut PlyList,
+        mut each: impl FnMut(Ply),
     ) {
         let us = self.mover(left);
         let barred = (!self.may_check(left)).then(|| Checks::new(position, us));
         let _ = Mover::new(position, us).visit(wanted, |ply| {
             if !barred.as_ref().is_some_and(|checks| checks.given_by(ply)) {
-                list.push(ply);
+                each(ply);
             }
             ControlFlow::<()>::Continue(())
         });

@@ -1,6 +1,6 @@
 //! What stops a search, and what it tells of itself while it runs.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::Cuts;
@@ -59,7 +59,6 @@ pub struct Control<'a> {
     pub cuts: Cuts,
     pub progress: &'a Progress,
     deadline: Option<Instant>,
-    halted: AtomicBool,
 }
 
 impl<'a> Control<'a> {
@@ -71,26 +70,12 @@ impl<'a> Control<'a> {
         progress: &'a Progress,
     ) -> Control<'a> {
         progress.nodes.store(0, Relaxed);
-        Control {
-            threads,
-            memory: Memory::new(bytes),
-            cuts,
-            progress,
-            deadline,
-            halted: AtomicBool::new(false),
-        }
+        Control { threads, memory: Memory::new(bytes), cuts, progress, deadline }
     }
 
     /// Counts some work, and says whether to go on.
     pub(super) fn tick(&self, nodes: u64) -> Result<(), Halt> {
         self.progress.nodes.fetch_add(nodes, Relaxed);
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            self.halt();
-        }
-        if self.halted.load(Relaxed) { Err(Halt) } else { Ok(()) }
-    }
-
-    pub(super) fn halt(&self) {
-        self.halted.store(true, Relaxed);
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Halt) } else { Ok(()) }
     }
 }

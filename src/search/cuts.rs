@@ -11,20 +11,40 @@ pub struct Cuts {
     pub routes: bool,
     /// Generate only the plies that may leave some picture fitting.
     pub wanted: bool,
+    /// Drop a stalemate picture whose doomed men cannot all be taken.
+    pub doom: bool,
+    /// Measure a long play breadth first, and leave a position that is too far from the goal.
+    pub survey: bool,
     /// Remember counts in the transposition table.
     pub table: bool,
 }
 
 impl Default for Cuts {
     fn default() -> Cuts {
-        Cuts { pictures: true, cover: true, routes: true, wanted: true, table: true }
+        Cuts {
+            pictures: true,
+            cover: true,
+            routes: true,
+            wanted: true,
+            doom: true,
+            survey: true,
+            table: true,
+        }
     }
 }
 
 #[cfg(feature = "internals")]
 impl Cuts {
     /// No shortcut at all.
-    pub const NONE: Cuts = Cuts { pictures: false, cover: false, routes: false, wanted: false, table: false };
+    pub const NONE: Cuts = Cuts {
+        pictures: false,
+        cover: false,
+        routes: false,
+        wanted: false,
+        doom: false,
+        survey: false,
+        table: false,
+    };
 
     /// These shortcuts, and the table.
     pub fn with_table(self) -> Cuts {
@@ -39,6 +59,8 @@ impl Cuts {
             Cuts { cover: false, ..all },
             Cuts { routes: false, ..all },
             Cuts { wanted: false, ..all },
+            Cuts { doom: false, ..all },
+            Cuts { survey: false, ..all },
             Cuts { table: false, ..all },
         ]
         .into_iter()

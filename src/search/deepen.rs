@@ -1,10 +1,12 @@
 //! Iterative deepening: one length after another, shortest first.
 
-use super::pictures::{Gallery, Guide, Steps, Trail};
-use super::walk::{Node, Walk};
-use super::{Control, Count, Graph};
-use crate::board::{ByColor, Plies, Position};
-use crate::rules::Schedule;
+use super::memory::Claim;
+use super::pad::padded_solution;
+use super::scout::Scout;
+use super::walk::{Node, Walk, Walker};
+use super::{Control, Count, Graph, Halt};
+use crate::board::{Plies, Ply, Position};
+use crate::rules::{Order, Schedule};
 
 /// Which solutions to look for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,58 +50,83 @@ pub fn search(
     start: &Position,
     schedule: &Schedule,
     extent: Extent,
-    mut wanted: u64,
+    wanted: u64,
     control: &Control,
 ) -> Findings {
-    let walk = Walk::new(start, schedule, control, extent == Extent::First);
-    let mut findings =
+    let walk = &Walk::new(start, schedule, control, extent == Extent::First);
+    let findings =
         Findings { ending: Ending::Complete, counts: Vec::new(), graphs: Vec::new(), fully_traced: true };
-    let mut claims = Vec::new();
-    let mut drawing: Option<(Gallery, Plies)> = None;
-    for length in schedule.lengths() {
-        control.progress.begin_length(schedule.written(length));
-        if drawing.as_ref().is_none_or(|(_, drawn)| *drawn < length) {
-            drop(drawing.take());
-            let draw = |length| Some((walk.draw(start, length, control.threads)?, length));
-            // One drawing for the longest play serves every length.
-            let ahead = extent == Extent::All && length.0 > 3;
-            drawing = ahead.then(|| draw(schedule.longest)).flatten().or_else(|| draw(length));
-        }
-        let prepared = drawing.as_ref().map(|(gallery, drawn)| {
-            let fewer = ByColor::new_with(|color| {
-                (schedule.budget(color, *drawn).0 - schedule.budget(color, length).0) as Steps
-            });
-            (gallery, Trail::new(gallery), gallery.fits(fewer))
-        });
-        let guide = prepared.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
-        let root = Node { position: start, left: length, guide };
-
-        let counted = walk.walker().count(&root);
-        let witness = walk.take_witness();
-        let Ok(count) = counted else {
-            let found = extent == Extent::First && witness.is_some();
-            findings.ending = if found { Ending::FoundOne } else { Ending::OutOfTime };
-            if let Some(line) = witness {
-                findings.counts.push((schedule.written(length), 1.into()));
-                findings.graphs.extend((wanted > 0 && findings.fully_traced).then(|| Graph::of_line(&line)));
+    let mut tally = Tally { walk, extent, wanted, findings, claims: Vec::new() };
+    if let Err(witness) = tally.deepen(start) {
+        let found = extent == Extent::First && witness.is_some();
+        tally.findings.ending = if found { Ending::FoundOne } else { Ending::OutOfTime };
+        if let Some(line) = witness {
+            tally.findings.counts.push((Plies(line.len() as u16), 1.into()));
+            if tally.is_tracing() {
+                tally.findings.graphs.push(Graph::of_line(&line));
             }
-            break;
-        };
-        if count.is_zero() {
-            continue;
-        }
-        findings.counts.push((schedule.written(length), count));
-        if wanted > 0 && findings.fully_traced {
-            let mut claim = control.memory.open();
-            let (graph, whole) = Graph::trace(&walk, &root, wanted, &mut claim);
-            wanted -= if wanted == u64::MAX { 0 } else { graph.lines };
-            findings.fully_traced = whole;
-            findings.graphs.push(graph);
-            claims.push(claim);
-        }
-        if extent == Extent::Shortest {
-            break;
         }
     }
-    findings
+    tally.findings
+}
+
+/// The findings so far.
+struct Tally<'a> {
+    walk: &'a Walk<'a>,
+    extent: Extent,
+    /// The lines yet to be traced.
+    wanted: u64,
+    findings: Findings,
+    claims: Vec<Claim>,
+}
+
+/// The search stopped in the middle of a length, perhaps with one solution of it.
+type Interruption = Option<Vec<Ply>>;
+
+impl Tally<'_> {
+    fn deepen(&mut self, start: &Position) -> Result<(), Interruption> {
+        let walk = self.walk;
+        let schedule = walk.schedule;
+        if self.extent == Extent::First
+            && schedule.order == Order::Series
+            && schedule.shortest == schedule.longest
+            && let Some(line) = padded_solution(walk, start).map_err(|Halt| None)?
+        {
+            return Err(Some(line));
+        }
+        let mut scout = Scout::new(walk, start, self.extent == Extent::All);
+        for length in schedule.lengths() {
+            walk.control.progress.begin_length(schedule.written(length));
+            scout.with_root(length, |walker, root| self.search_length(walker, root)).transpose()?;
+            if self.extent == Extent::Shortest && !self.findings.counts.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_tracing(&self) -> bool {
+        self.wanted > 0 && self.findings.fully_traced
+    }
+
+    fn search_length(&mut self, walker: &mut Walker, root: &Node) -> Result<(), Interruption> {
+        let counted = walker.count(root);
+        let witness = self.walk.take_witness();
+        let count = counted.map_err(|Halt| witness)?;
+        if count.is_zero() {
+            return Ok(());
+        }
+        self.findings.counts.push((self.walk.schedule.written(root.left), count));
+        if self.is_tracing() {
+            let mut claim = self.walk.control.memory.open();
+            let (graph, whole) = Graph::trace(walker, root, self.wanted, &mut claim);
+            self.wanted -= if self.wanted == u64::MAX { 0 } else { graph.lines };
+            self.findings.fully_traced = whole;
+            self.findings.graphs.push(graph);
+            self.claims.push(claim);
+            // What tracing met belongs to this length, not to the next.
+            self.walk.take_witness();
+        }
+        Ok(())
+    }
 }

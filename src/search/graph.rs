@@ -6,8 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Count;
 use super::memory::Claim;
-use super::walk::{Node, Walk, Walker};
-use crate::board::{Key, Ply};
+use super::table::Slot;
+use super::walk::{Child, Node, Walker};
+use crate::board::Ply;
+use crate::rules::Schedule;
 
 /// A node of a [`Graph`]. Each comes after all those that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,10 +50,16 @@ impl Graph {
 
     /// The graph of the first `wanted` solutions from a node that has some, or of as many as time and
     /// `claim` allow; and whether neither ran out.
-    pub fn trace(walk: &Walk, root: &Node, wanted: u64, claim: &mut Claim) -> (Graph, bool) {
-        let mut tracer =
-            Tracer { walk, graph: Graph::empty(), seen: FxHashMap::default(), wanted, claim, failed: false };
-        let (root, lines) = tracer.visit(&mut walk.walker(), root);
+    pub fn trace(walker: &mut Walker, root: &Node, wanted: u64, claim: &mut Claim) -> (Graph, bool) {
+        let mut tracer = Tracer {
+            schedule: walker.walk.schedule,
+            graph: Graph::empty(),
+            seen: FxHashMap::default(),
+            wanted,
+            claim,
+            failed: false,
+        };
+        let (root, lines) = tracer.visit(walker, root);
         (Graph { root, lines: lines.min(wanted), ..tracer.graph }, !tracer.failed)
     }
 
@@ -94,10 +102,10 @@ const EDGE_BYTES: usize = 3 * size_of::<(Ply, NodeId)>();
 
 /// Follows the plies whose counts are not zero, most of them still in the table.
 struct Tracer<'a> {
-    walk: &'a Walk<'a>,
+    schedule: &'a Schedule,
     graph: Graph,
     /// Each node traced, with its number of lines.
-    seen: FxHashMap<Key, (NodeId, u64)>,
+    seen: FxHashMap<Slot, (NodeId, u64)>,
     /// The lines yet to be traced.
     wanted: u64,
     claim: &'a mut Claim,
@@ -117,16 +125,16 @@ impl Tracer<'_> {
     }
 
     fn visit(&mut self, walker: &mut Walker, node: &Node) -> (NodeId, u64) {
-        let schedule = self.walk.schedule;
+        let schedule = self.schedule;
         let (mut edges, mut lines) = (Vec::new(), 0_u64);
         if node.left.0 > 1 {
             walker.with_guide(node, |walker, node| {
                 walker.with_plies(node, |walker, plies| {
-                    for &ply in plies {
-                        if let Some((child, more)) =
-                            self.follow(walker, node, ply).filter(|&(_, lines)| lines > 0)
+                    for &child in plies {
+                        if let Some((id, more)) =
+                            self.follow(walker, node, child).filter(|&(_, lines)| lines > 0)
                         {
-                            edges.push((ply, child));
+                            edges.push((child.ply, id));
                             lines = lines.saturating_add(more);
                         }
                     }
@@ -145,27 +153,26 @@ impl Tracer<'_> {
             return (NodeId::GOAL, 0);
         }
         let id = self.graph.add(&edges);
-        self.seen.insert(node.position.key().with(node.left.0.into()), (id, lines));
+        self.seen.insert(Slot::new(node.position.key(), node.left), (id, lines));
         self.failed |= self.graph.edges.len() >= 1 << 31
             || !self.claim.grow_to(self.graph.bytes())
             || walker.tick().is_err();
         (id, lines)
     }
 
-    fn follow(&mut self, walker: &mut Walker, node: &Node, ply: Ply) -> Option<(NodeId, u64)> {
+    fn follow(&mut self, walker: &mut Walker, node: &Node, child: Child) -> Option<(NodeId, u64)> {
         if self.is_done() {
             return None;
         }
-        let left = node.left.less_one();
-        let key = self.walk.schedule.play(node.position, node.left, ply).key();
-        if let Some(&(id, lines)) = self.seen.get(&key.with(left.0.into())) {
+
+        if let Some(&(id, lines)) = self.seen.get(&child.slot) {
             self.spend(lines);
             return Some((id, lines));
         }
-        if left.0 > 1 {
-            let count = walker.count_after(node, ply).inspect_err(|_| self.failed = true);
+        if node.left.0 > 2 {
+            let count = walker.count_after(node, child).inspect_err(|_| self.failed = true);
             count.ok().filter(|count| !count.is_zero())?;
         }
-        walker.descend(node, ply, |walker, child| self.visit(walker, child))
+        walker.descend(node, child.ply, |walker, child| self.visit(walker, child))
     }
 }

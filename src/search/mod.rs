@@ -6,7 +6,11 @@ mod cuts;
 mod deepen;
 mod graph;
 mod memory;
+mod pad;
 mod pictures;
+mod scout;
+mod slab;
+mod survey;
 mod table;
 mod walk;
 

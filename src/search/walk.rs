@@ -1,15 +1,16 @@
 //! The depth-first search that counts the solutions of one length.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::pictures::{Atlas, Fit, Gallery, Guide, Sieve, Studio, Trail};
-use super::table::Table;
+use super::pictures::{Atlas, Doom, Fit, Gallery, Guide, Sieve, Steps, Studio, Trail};
+use super::survey::Survey;
+use super::table::{Slot, Table};
 use super::{Control, Count, Halt};
-use crate::board::{Bitboard, ByColor, Plies, Ply, PlyList, Position};
-use crate::rules::Schedule;
+use crate::board::{Bitboard, ByColor, Plies, Ply, Position};
+use crate::rules::{Goal, Schedule};
 
 /// A position with so many plies left, and the pictures that fit the line to it, if any were drawn.
 #[derive(Clone, Copy)]
@@ -17,6 +18,13 @@ pub struct Node<'a> {
     pub position: &'a Position,
     pub left: Plies,
     pub guide: Option<Guide<'a>>,
+}
+
+/// A ply, and the table's slot for the node after it.
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub ply: Ply,
+    pub slot: Slot,
 }
 
 /// What the threads of one search share.
@@ -29,6 +37,8 @@ pub struct Walk<'a> {
     too_rich: AtomicU16,
     /// Stop at the first solution.
     first: bool,
+    /// That solution has been found, so the other threads should stop too.
+    found: AtomicBool,
     /// Some solution of the length being searched.
     witness: Mutex<Option<Vec<Ply>>>,
     /// Walkers at rest, kept for their buffers.
@@ -39,13 +49,15 @@ pub struct Walk<'a> {
 #[derive(Default)]
 struct Scratch {
     sieve: Sieve,
-    plies: Vec<PlyList>,
+    doom: Doom,
+    plies: Vec<Vec<Child>>,
     fits: Vec<Vec<Fit>>,
 }
 
 /// One thread's place in the search.
 pub struct Walker<'a> {
-    walk: &'a Walk<'a>,
+    pub walk: &'a Walk<'a>,
+    survey: Option<&'a Survey<'a>>,
     scratch: Scratch,
     /// The plies from the start to the node being searched.
     line: Vec<Ply>,
@@ -66,7 +78,7 @@ const PARTS_PER_THREAD: usize = 512;
 
 const NODES_PER_TICK: u64 = 1024;
 
-/// Sifting so few fits is cheaper than a look in the table.
+/// That none of so few pictures fits is not worth an entry in the table.
 const FEW_FITS: usize = 12;
 
 impl<'a> Walk<'a> {
@@ -81,18 +93,21 @@ impl<'a> Walk<'a> {
             table: Table::new(&control.memory),
             too_rich: AtomicU16::new(u16::MAX),
             first,
+            found: AtomicBool::new(false),
             witness: Mutex::default(),
             idle: Mutex::default(),
         }
     }
 
-    pub fn walker(&'a self) -> Walker<'a> {
+    /// A walker at the start. With a measured survey it needs no pictures.
+    pub fn walker(&'a self, survey: Option<&'a Survey<'a>>) -> Walker<'a> {
         let scratch = self.idle.lock().expect("no holder panics").pop().unwrap_or_default();
-        Walker { walk: self, scratch, line: Vec::new(), parts: 1, has_witness: false, nodes: 0 }
+        Walker { walk: self, survey, scratch, line: Vec::new(), parts: 1, has_witness: false, nodes: 0 }
     }
 
     /// A solution that was met since the last call.
     pub fn take_witness(&self) -> Option<Vec<Ply>> {
+        self.found.store(false, Relaxed);
         self.witness.lock().expect("no holder panics").take()
     }
 
@@ -101,8 +116,7 @@ impl<'a> Walk<'a> {
         if !self.control.cuts.pictures || left < SHORTEST_DRAWING || left.0 >= self.too_rich.load(Relaxed) {
             return None;
         }
-        let studio = Studio::new(position, left, self.schedule, &self.atlas, self.control, 20_000_000)?;
-        let gallery = studio.draw(artists);
+        let gallery = Studio::new(position, left, self.schedule, &self.atlas, self.control)?.draw(artists);
         if gallery.is_none() {
             self.too_rich.fetch_min(left.0, Relaxed);
         }
@@ -117,16 +131,16 @@ impl Walker<'_> {
             return self.count_last_plies(node.position);
         }
         let count = self.with_guide(node, Walker::count_plies)?;
-        if self.walk.control.cuts.table {
-            self.walk.table.put(node.position.key(), node.left, &count);
-        }
+        self.store(Slot::new(node.position.key(), node.left), &count);
         Ok(count)
     }
 
     /// Calls `then` on the node, with pictures drawn for it if it has none.
     #[inline]
     pub fn with_guide<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &Node) -> T) -> T {
-        match node.guide.is_none().then(|| self.walk.draw(node.position, node.left, 1)).flatten() {
+        let draws = node.guide.is_none() && self.survey.is_none();
+        let artists = if self.line.is_empty() { self.walk.control.threads } else { 1 };
+        match draws.then(|| self.walk.draw(node.position, node.left, artists)).flatten() {
             Some(gallery) => {
                 let (trail, fits) = (Trail::new(&gallery), gallery.fits(ByColor::default()));
                 then(
@@ -140,13 +154,19 @@ impl Walker<'_> {
 
     /// Calls `then` with the plies that may lead from the node to a solution, in their fixed order.
     #[inline]
-    pub fn with_plies<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &[Ply]) -> T) -> T {
-        let Walk { schedule, atlas, control, .. } = self.walk;
+    pub fn with_plies<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &[Child]) -> T) -> T {
+        let Walk { schedule, atlas, control, table, .. } = self.walk;
         let mut plies = self.scratch.plies.pop().unwrap_or_default();
         let guide = node.guide.as_ref().filter(|_| control.cuts.wanted);
         let wanted = guide.map(|guide| self.scratch.sieve.wanted(atlas, guide, schedule.mover(node.left)));
         let targets = |_, from| wanted.as_ref().map_or(Bitboard::FULL, |wanted| wanted.targets(from));
-        schedule.list(node.position, node.left, targets, &mut plies);
+        schedule.plies(node.position, node.left, targets, |ply| {
+            let slot = Slot::new(schedule.key_after(node.position, node.left, ply), node.left.less_one());
+            if node.left.0 > 2 {
+                table.prefetch(slot);
+            }
+            plies.push(Child { ply, slot });
+        });
         let result = then(self, &plies);
         plies.clear();
         self.scratch.plies.push(plies);
@@ -173,10 +193,11 @@ impl Walker<'_> {
                 && walker.parts < control.threads * PARTS_PER_THREAD
             {
                 let walker = &*walker;
-                let counts = plies
-                    .par_iter()
-                    .with_max_len(1)
-                    .map(|&ply| count_ply(&mut walker.fork(plies.len()), ply));
+                let counts = plies.par_iter().with_max_len(1).map(|&ply| {
+                    let mut walker = walker.fork(plies.len());
+                    walker.report()?;
+                    count_ply(&mut walker, ply)
+                });
                 return Ok(counts.collect::<Result<Vec<_>, _>>()?.iter().sum());
             }
             let mut sum = Count::ZERO;
@@ -188,7 +209,7 @@ impl Walker<'_> {
     }
 
     fn fork(&self, parts: usize) -> Self {
-        let mut walker = self.walk.walker();
+        let mut walker = self.walk.walker(self.survey);
         (walker.line, walker.parts, walker.has_witness) =
             (self.line.clone(), self.parts * parts, self.has_witness);
         walker
@@ -196,27 +217,37 @@ impl Walker<'_> {
 
     /// The number of solutions that go on from the node with this ply, which is not the last.
     #[inline]
-    pub fn count_after(&mut self, node: &Node, ply: Ply) -> Result<Count, Halt> {
-        let table = &self.walk.table;
+    pub fn count_after(&mut self, node: &Node, Child { ply, slot }: Child) -> Result<Count, Halt> {
+        let Walk { schedule, table, .. } = self.walk;
         let left = node.left.less_one();
-        let many_fits = node.guide.is_none_or(|guide| guide.fits.len() > FEW_FITS);
-        let key = || self.walk.schedule.play(node.position, node.left, ply).key();
-        let early_key = (left.0 > 1 && many_fits).then(key);
-        if let Some(count) = early_key.and_then(|key| table.get(key, left)) {
-            return Ok(count);
+        if self
+            .survey
+            .is_some_and(|survey| !survey.is_near(&schedule.play(node.position, node.left, ply), left))
+        {
+            return Ok(Count::ZERO);
         }
-        let count = self.descend(node, ply, |walker, child| {
-            match (left.0 > 1 && !many_fits).then(|| table.get(child.position.key(), left)).flatten() {
-                Some(count) => Ok(count),
-                None => walker.count(child),
-            }
-        });
-        count.unwrap_or_else(|| {
-            if let Some(key) = early_key.filter(|_| self.walk.control.cuts.table) {
-                table.put(key, left, &Count::ZERO);
+        let slot = (left.0 > 1).then_some(slot);
+        match slot.and_then(|slot| table.get(slot)) {
+            Some(count) => Ok(count),
+            None => self.search_after(node, ply, slot),
+        }
+    }
+
+    #[inline(never)]
+    fn search_after(&mut self, node: &Node, ply: Ply, slot: Option<Slot>) -> Result<Count, Halt> {
+        self.descend(node, ply, Walker::count).unwrap_or_else(|| {
+            if let Some(slot) = slot.filter(|_| node.guide.is_some_and(|guide| guide.fits.len() > FEW_FITS)) {
+                self.store(slot, &Count::ZERO);
             }
             Ok(Count::ZERO)
         })
+    }
+
+    #[inline]
+    fn store(&self, slot: Slot, count: &Count) {
+        if self.walk.control.cuts.table {
+            self.walk.table.put(slot, count);
+        }
     }
 
     /// Calls `then` on the node after the ply, unless no picture fits there.
@@ -240,7 +271,8 @@ impl Walker<'_> {
             return Some(enter(self, None));
         };
         let step = guide.trail.step(node.position, schedule.mover(node.left), ply);
-        if left.0 == 1 {
+        let dooms = schedule.goal == Goal::Stalemate && self.walk.control.cuts.doom;
+        if left.0 == 1 && !dooms {
             let mut fits = false;
             self.scratch.sieve.sift(atlas, guide, &step, |_| {
                 fits = true;
@@ -253,8 +285,18 @@ impl Walker<'_> {
             fits.push(fit);
             true
         });
-        let result = (!fits.is_empty())
-            .then(|| enter(self, Some(Guide { trail: &guide.trail.after(&step), fits: &fits, ..*guide })));
+        let mut result = None;
+        if !fits.is_empty() {
+            let trail = &guide.trail.after(&step);
+            if dooms {
+                let (guide, plies) =
+                    (Guide { trail, ..*guide }, schedule.budget(schedule.attacker, left).0 as Steps);
+                fits.retain(|fit| self.scratch.doom.may_strike(atlas, &guide, fit, schedule.attacker, plies));
+            }
+            if !fits.is_empty() {
+                result = Some(enter(self, Some(Guide { trail, fits: &fits, ..*guide })));
+            }
+        }
         fits.clear();
         self.scratch.fits.push(fits);
         result
@@ -284,7 +326,7 @@ impl Walker<'_> {
         let mut witness = self.walk.witness.lock().expect("no holder panics");
         witness.get_or_insert_with(|| self.line.iter().copied().chain(last).collect());
         if self.walk.first {
-            self.walk.control.halt();
+            self.walk.found.store(true, Relaxed);
             return Err(Halt);
         }
         Ok(())
@@ -293,17 +335,19 @@ impl Walker<'_> {
     #[inline]
     pub fn tick(&mut self) -> Result<(), Halt> {
         self.nodes += 1;
-        if self.nodes < NODES_PER_TICK {
-            Ok(())
-        } else {
-            self.walk.control.tick(std::mem::take(&mut self.nodes))
-        }
+        if self.nodes < NODES_PER_TICK { Ok(()) } else { self.report() }
+    }
+
+    /// Counts the nodes visited, and says whether to go on.
+    fn report(&mut self) -> Result<(), Halt> {
+        self.walk.control.tick(std::mem::take(&mut self.nodes))?;
+        if self.walk.found.load(Relaxed) { Err(Halt) } else { Ok(()) }
     }
 }
 
 impl Drop for Walker<'_> {
     fn drop(&mut self) {
-        let _ = self.walk.control.tick(self.nodes);
+        let _ = self.report();
         if let Ok(mut idle) = self.walk.idle.lock() {
             idle.push(std::mem::take(&mut self.scratch));
         }

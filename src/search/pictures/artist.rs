@@ -5,13 +5,14 @@
 //! and drops a branch only when a lower bound on its plies exceeds the budget. Each branch adds a fact,
 //! so drawing ends, and the solution fits a picture that is kept.
 
-use super::atlas::{Atlas, Spot, Steps};
+use super::atlas::{Atlas, Spot, Steps, round_trip};
 use super::cover::Cover;
 use super::gallery::Gallery;
+use super::ranges::Ranges;
 use super::roster::{Cast, Man, Roster};
 use super::sketch::Sketch;
 use super::studio::Studio;
-use super::task::{End, Finale, Progress, Task, round_trip};
+use super::task::{End, Finale, Progress, Task};
 use crate::board::{Bitboard, Color, Role, Square, attacks};
 use crate::rules::{Goal, Order};
 
@@ -25,6 +26,7 @@ pub struct Artist<'a> {
     /// The defender's king's final square in the sketches now being drawn.
     pub king: Square,
     pub cover: Cover,
+    pub ranges: Ranges,
     pub gallery: Gallery,
     /// The roots passed so far, and the next one that is this artist's.
     roots: (usize, usize),
@@ -47,6 +49,7 @@ impl<'a> Artist<'a> {
             defender: !studio.schedule.attacker,
             king: Square::A1,
             cover: Cover::new(studio.budget),
+            ranges: Ranges::new(studio.budget),
             gallery: Gallery::new(studio.roster.clone()),
             roots: (0, studio.next_root()),
             strokes: 0,
@@ -73,39 +76,34 @@ impl<'a> Artist<'a> {
         if self.strokes >= STROKES_PER_REPORT {
             self.report();
         }
-        if self.halted || !self.may_cover(sketch) {
-            return;
+        if !self.halted && self.may_cover(sketch) {
+            self.find_reason(sketch);
         }
+    }
+
+    /// Finds one reason why the sketch is no solution yet, and branches on the ways to remove it.
+    /// Any order of the reasons is sound. These orders draw the fewest sketches.
+    pub fn find_reason(&mut self, sketch: &mut Sketch) {
         if let Some(man) = sketch.evicted.first() {
             return self.decide(sketch, man);
         }
-        if self.studio.cuts.routes
-            && let Some(man) = sketch.unrouted.first()
-        {
-            return self.route(sketch, man, Bitboard::EMPTY);
+        if self.pawns_collide(sketch) {
+            return;
         }
-        self.find_reason(sketch);
-    }
-
-    /// Finds one reason why the suggested position misses the goal, and branches on the ways to remove it.
-    pub fn find_reason(&mut self, sketch: &mut Sketch) {
-        let branched = self.wrong_check(sketch)
-            || match self.studio.schedule.goal {
-                Goal::Mate => self.flight(sketch) || self.parry(sketch),
-                Goal::Stalemate => {
-                    self.mobile_man(sketch, sketch.fixed)
-                        || self.flight(sketch)
-                        || self.mobile_man(sketch, sketch.open_homes)
-                        || self.missing_man(sketch)
-                }
-            };
-        if !branched {
-            self.keep(sketch);
+        let branched = match self.studio.schedule.goal {
+            Goal::Mate => self.stray_check(sketch) || self.parry(sketch) || self.flight(sketch),
+            Goal::Stalemate => {
+                self.unchecked_route(sketch, sketch.placed)
+                    || self.stray_check(sketch)
+                    || self.mobile_man(sketch, sketch.fixed)
+                    || self.mobile_man(sketch, sketch.open_homes)
+                    || self.flight(sketch)
+                    || self.missing_man(sketch)
+            }
+        };
+        if !(branched || self.self_check(sketch) || self.unchecked_route(sketch, self.roster.everyone())) {
+            self.gallery.hang(sketch);
         }
-    }
-
-    fn keep(&mut self, sketch: &Sketch) {
-        self.gallery.hang(sketch);
     }
 
     /// The most plies that the man can make.
@@ -114,17 +112,31 @@ impl<'a> Artist<'a> {
         sketch.tasks[man].plies + sketch.slack[self.roster.color(man)]
     }
 
-    /// The squares on which the man might stand, in `role` or else in any, after at most `plies`.
+    /// The squares that the man might get to in `role`, after all his stops.
     #[inline]
-    pub fn within(&self, sketch: &Sketch, man: Man, role: Option<Role>, plies: Steps) -> Bitboard {
-        let (start, castling) = sketch.tasks[man].start(self.roster.homes[man]);
-        self.atlas.within(self.roster.color(man), start, role, plies.saturating_sub(castling))
+    fn range(&self, sketch: &Sketch, man: Man, role: Role) -> Bitboard {
+        let (task, color, plies) = (&sketch.tasks[man], self.roster.color(man), self.allowance(sketch, man));
+        let mut squares = self.ranges.within(man, Some(role), plies);
+        if task.stops.any() {
+            let start = task.start(self.roster.homes[man]).0;
+            for stop in task.stops {
+                let mut beyond = Bitboard::EMPTY;
+                for then in [Some(start.role), (role != start.role).then_some(role)].into_iter().flatten() {
+                    let spot = Spot::new(then, stop);
+                    if let Some(rest) = plies.checked_sub(self.atlas.capture_distance(color, start, spot)) {
+                        beyond |= self.atlas.within(color, spot, Some(role), rest);
+                    }
+                }
+                squares &= beyond;
+            }
+        }
+        squares
     }
 
     /// The squares on which the man might end in `role`.
     #[inline]
     pub fn reach(&self, sketch: &Sketch, man: Man, role: Role) -> Bitboard {
-        self.within(sketch, man, Some(role), self.allowance(sketch, man)) & !(sketch.fixed | sketch.empty)
+        self.range(sketch, man, role) & !(sketch.fixed | sketch.empty)
     }
 
     /// The sketch with a new task for a man who moves, if his colour has the plies for it.
@@ -185,10 +197,30 @@ impl<'a> Artist<'a> {
         aim: Option<Square>,
         squares: impl Fn(Role) -> Bitboard,
     ) {
-        let squares = Role::ALL.map(squares);
+        let vacant = !(sketch.fixed | sketch.empty);
+        let squares = [
+            squares(Role::Pawn),
+            squares(Role::Knight),
+            squares(Role::Bishop),
+            squares(Role::Rook),
+            squares(Role::Queen),
+            squares(Role::King),
+        ]
+        .map(|squares| squares & vacant);
+        if squares.iter().all(|squares| squares.is_empty()) {
+            return;
+        }
         for man in sketch.free(men) {
+            let plies = self.allowance(sketch, man);
+            if !self.ranges.meets(man, plies, &squares) {
+                continue;
+            }
             for &role in self.roster.roles(man) {
-                for square in squares[role as usize - 1] & self.reach(sketch, man, role) {
+                let squares = squares[role as usize - 1] & self.ranges.within(man, Some(role), plies);
+                if squares.is_empty() {
+                    continue;
+                }
+                for square in squares & self.reach(sketch, man, role) {
                     let line = aim.map_or(Bitboard::EMPTY, |aim| attacks::between(square, aim));
                     self.put(sketch, man, Spot::new(role, square), |artist, next| {
                         artist.clear(next, line & !next.fixed)
@@ -212,18 +244,32 @@ impl<'a> Artist<'a> {
         }
         if !self.roster.kings.has(man) {
             let home = self.roster.homes[man].square;
-            for taker in self.roster.sides[!self.roster.color(man)] - sketch.still {
-                if self.within(sketch, taker, None, self.allowance(sketch, taker)).contains(home)
-                    && let Some(next) = &mut self.add_stop(sketch, taker, home)
-                {
-                    self.fall_at_home(next, man);
-                    self.refine(next);
-                }
-            }
+            self.any_taker(sketch, !self.roster.color(man), home, |artist, next| {
+                artist.fall_at_home(next, man)
+            });
         }
         if sketch.open.has(man) {
             sketch.wall(self.roster, man);
             self.refine(sketch);
+        }
+    }
+
+    /// Branches on each man of `color` capturing on `square`, with whatever more `fell` notes.
+    #[inline]
+    pub fn any_taker(
+        &mut self,
+        sketch: &Sketch,
+        color: Color,
+        square: Square,
+        fell: impl Fn(&Self, &mut Sketch),
+    ) {
+        for taker in self.roster.sides[color] - sketch.still {
+            if self.ranges.within(taker, None, self.allowance(sketch, taker)).contains(square)
+                && let Some(next) = &mut self.add_stop(sketch, taker, square)
+            {
+                fell(self, next);
+                self.refine(next);
+            }
         }
     }
 

@@ -1,5 +1,8 @@
 //! Distances on an empty board. No man gets anywhere sooner on a real one, castling aside.
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use crate::board::{Bitboard, ByColor, Color, Men, PROMOTIONS, Role, Square, attacks};
 use crate::board::{pawn_attacks, pawn_pushes};
 
@@ -79,12 +82,21 @@ pub fn disc(piece: Spot, radius: Steps) -> Bitboard {
     DISCS[piece.role as usize - 2][piece.square as usize][usize::from(radius).min(WIDEST)]
 }
 
-/// A pawn needs at most five plies to promote, and a knight six more.
-const PAWN_RADII: usize = 12;
+/// The plies that a man needs to leave a square and come back in the same role.
+#[inline]
+pub fn round_trip(role: Role) -> Steps {
+    if role == Role::Pawn { FAR } else { 2 }
+}
+
+/// No man needs more plies to reach a spot that he can reach at all: five to promote, six as a knight.
+pub const LONGEST_TRIP: Steps = 11;
+const PAWN_RADII: usize = LONGEST_TRIP as usize + 1;
 
 /// What a pawn on one square can become, and where. Rows 0 to 4 are the roles from pawn to queen.
 struct PawnMap {
     distances: [[Steps; 64]; 6],
+    /// The plies to a capture on each square, after which he is still a pawn.
+    captures: [Steps; 64],
     discs: [[Bitboard; PAWN_RADII]; 6],
 }
 
@@ -117,15 +129,25 @@ impl PawnMap {
             }
             distances
         });
-        PawnMap { distances, discs }
+        let mut captures = [FAR; 64];
+        for from in discs[0][PAWN_RADII - 1] {
+            for to in attacks::pawn_attacks(color, from) & prey & !Bitboard::BACKRANKS {
+                captures[to as usize] = captures[to as usize].min(distances[0][from as usize] + 1);
+            }
+        }
+        PawnMap { distances, captures, discs }
     }
 }
+
+const TOURS: usize = 2048;
 
 /// The distances of one problem. They hold in every position that its play reaches.
 pub struct Atlas {
     /// Where each colour's pawns might find something to take.
     prey: ByColor<Bitboard>,
-    pawns: ByColor<[std::sync::OnceLock<Box<PawnMap>>; 64]>,
+    pawns: ByColor<[OnceLock<Box<PawnMap>>; 64]>,
+    /// A cache of tours. Each word holds a whole question and its answer, so a hit is never false.
+    tours: Box<[AtomicU64; TOURS]>,
 }
 
 impl Atlas {
@@ -137,7 +159,22 @@ impl Atlas {
             let homes = men.side(!color) & !men.role(Role::King);
             if moves_first[!color] && homes.any() { Bitboard::FULL } else { homes }
         });
-        Atlas { prey, pawns: ByColor::new_with(|_| std::array::from_fn(|_| Default::default())) }
+        Atlas {
+            prey,
+            pawns: ByColor::new_with(|_| std::array::from_fn(|_| Default::default())),
+            tours: Box::new([const { AtomicU64::new(0) }; TOURS]),
+        }
+    }
+
+    /// The answer to a question about a tour, whose code is not zero and has at most 56 bits.
+    #[inline]
+    pub fn remembered(&self, code: u64, answer: impl FnOnce() -> Steps) -> Steps {
+        let word = &self.tours[(code.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize % TOURS];
+        Steps::try_from(word.load(Relaxed) ^ code << 8).unwrap_or_else(|_| {
+            let steps = answer();
+            word.store(code << 8 | u64::from(steps), Relaxed);
+            steps
+        })
     }
 
     #[inline]
@@ -145,14 +182,14 @@ impl Atlas {
         self.prey[color]
     }
 
-    #[inline]
+    #[inline(always)]
     fn pawn(&self, color: Color, square: Square) -> &PawnMap {
         self.pawns[color][square as usize]
             .get_or_init(|| Box::new(PawnMap::new(color, square, self.prey[color])))
     }
 
     /// The plies that a man needs to get from one spot to another.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, color: Color, from: Spot, to: Spot) -> Steps {
         match from.role {
             Role::Pawn if to.role != Role::King => {
@@ -163,8 +200,20 @@ impl Atlas {
         }
     }
 
+    /// The plies that a man needs to make a capture that leaves him on `to`.
+    #[inline(always)]
+    pub fn capture_distance(&self, color: Color, from: Spot, to: Spot) -> Steps {
+        match to.role {
+            Role::Pawn if from.role == Role::Pawn => {
+                self.pawn(color, from.square).captures[to.square as usize]
+            }
+            _ if from == to => round_trip(from.role),
+            _ => self.distance(color, from, to),
+        }
+    }
+
     /// The plies that a man needs to get to a square in whatever role.
-    #[inline]
+    #[inline(always)]
     pub fn distance_as_any(&self, color: Color, from: Spot, to: Square) -> Steps {
         match from.role {
             Role::Pawn => self.pawn(color, from.square).distances[ANY_ROLE][to as usize],

@@ -58,6 +58,11 @@ impl Gallery {
         }
     }
 
+    #[inline]
+    pub fn task(&self, picture: &Picture, man: Man) -> &Task {
+        &self.tasks[usize::from(picture.tasks[man])].1
+    }
+
     pub fn hang(&mut self, sketch: &Sketch) {
         let busy = self.roster.everyone() - sketch.open - sketch.still;
         let (still, survivors, gone, slack) = (sketch.still, sketch.placed, sketch.gone, sketch.slack);

@@ -6,7 +6,10 @@
 mod artist;
 mod atlas;
 mod cover;
+mod doom;
 mod gallery;
+mod pawns;
+mod ranges;
 mod reasons;
 mod roots;
 mod roster;
@@ -19,6 +22,7 @@ mod task;
 mod terrain;
 
 pub use atlas::{Atlas, Steps};
+pub use doom::Doom;
 pub use gallery::Gallery;
 pub use sieve::{Fit, Guide, Sieve, Trail};
 pub use studio::Studio;

@@ -6,23 +6,27 @@
 use super::artist::Artist;
 use super::atlas::Spot;
 use super::sketch::Sketch;
-use crate::board::{Bitboard, Role, Square, attacks, pawn_pushes, slides};
+use crate::board::{Bitboard, Role, Square, attacks, attacks_of, pawn_push_origins, slides};
 
 impl Artist<'_> {
-    /// A check that the final position cannot hold: on the attacker, or by a man who is not a checker.
-    pub fn wrong_check(&mut self, sketch: &mut Sketch) -> bool {
-        let board = &sketch.board;
-        let stray = (board.checkers(self.defender) & !sketch.checkers).first().map(|from| (from, self.king));
-        let Some((from, to)) =
-            stray.or_else(|| board.checkers(self.attacker).first().zip(board.king(self.attacker)))
-        else {
-            return false;
-        };
-        match sketch.open_man(self.roster, from).or(sketch.open_man(self.roster, to)) {
+    /// A man who is not a checker attacks the defender's king.
+    pub fn stray_check(&mut self, sketch: &mut Sketch) -> bool {
+        let stray = (sketch.board.checkers(self.defender) & !sketch.checkers).first();
+        stray.map(|from| self.lift_check(sketch, from, self.king)).is_some()
+    }
+
+    /// The attacker's king is in check after his own ply.
+    pub fn self_check(&mut self, sketch: &mut Sketch) -> bool {
+        let check = sketch.board.checkers(self.attacker).first().zip(sketch.board.king(self.attacker));
+        check.map(|(from, king)| self.lift_check(sketch, from, king)).is_some()
+    }
+
+    /// If the checking man or the king is open, his history is chosen. Otherwise a man cuts the line.
+    fn lift_check(&mut self, sketch: &mut Sketch, from: Square, king: Square) {
+        match sketch.open_man(self.roster, from).or(sketch.open_man(self.roster, king)) {
             Some(man) => self.decide(sketch, man),
-            None => self.cut(sketch, from, to),
+            None => self.cut(sketch, from, king),
         }
-        true
     }
 
     /// The king can step to a square. An attacker guards it, or a defender blocks it.
@@ -44,8 +48,8 @@ impl Artist<'_> {
         // 2. Another attacker does. All the checkers are placed, so he does not attack the king.
         let defender = self.defender;
         self.put_any(sketch, self.roster.sides[self.attacker], Some(flight), |role| {
-            attacks::attacks(flight, role.of(defender), sketch.fixed)
-                & !attacks::attacks(king, role.of(defender), Bitboard::FULL)
+            attacks_of(flight, role.of(defender), sketch.fixed)
+                & !attacks_of(king, role.of(defender), Bitboard::FULL)
         });
         // 3. A defender stands there.
         self.put_any(sketch, self.roster.sides[defender], None, |_| flight.into());
@@ -58,13 +62,7 @@ impl Artist<'_> {
     /// first. If he is placed, a man cuts his line, or he is pinned, or the parry is a forbidden check.
     pub fn parry(&mut self, sketch: &mut Sketch) -> bool {
         let Some(checker) = sketch.checkers.single_square() else { return false };
-        let line = attacks::between(checker, self.king).with(checker);
-        let Some((from, to)) = self
-            .defence(sketch, sketch.fixed, line)
-            .or_else(|| self.defence(sketch, sketch.open_homes, line))
-        else {
-            return false;
-        };
+        let Some((from, to)) = self.some_parry(sketch, checker) else { return false };
         if let Some(man) = sketch.open_man(self.roster, from.square) {
             self.decide(sketch, man);
         } else {
@@ -75,29 +73,35 @@ impl Artist<'_> {
         true
     }
 
-    /// A legal ply to one of `targets` by a defender on one of `squares`, the king aside: one of his shortest.
-    pub fn defence(&self, sketch: &Sketch, squares: Bitboard, targets: Bitboard) -> Option<(Spot, Square)> {
+    /// A legal parry by a man other than the king: by a placed man if there is one, since he has the
+    /// fewest ways out.
+    #[inline]
+    fn some_parry(&self, sketch: &Sketch, checker: Square) -> Option<(Spot, Square)> {
         let (board, us) = (&sketch.board, self.defender);
-        let occupied = board.occupied();
-        let pinned = board.screens(self.king, self.attacker);
-        for role in [Role::Knight, Role::Queen, Role::Rook, Role::Bishop, Role::Pawn] {
-            for from in board.of(us, role) & squares {
-                let mut reach = attacks::attacks(from, role.of(us), occupied);
-                if role == Role::Pawn {
-                    reach = reach & occupied | pawn_pushes(us, from.into(), occupied);
-                }
-                reach &= targets & !board.side(us);
-                if pinned.contains(from) {
-                    reach &= attacks::ray(self.king, from);
-                }
-                let from = Spot::new(role, from);
-                let legal = reach.into_iter().filter(|&to| !self.is_forbidden_check(sketch, from, to));
-                if let Some(to) = legal.min_by_key(|&to| to.distance(from.square)) {
-                    return Some((from, to));
+        let (occupied, pawns) = (board.occupied(), board.of(us, Role::Pawn));
+        let mut pinned = None;
+        let mut by_open_man = None;
+        for to in [checker].into_iter().chain(attacks::between(checker, self.king)) {
+            let mut men = board.attackers(to, us, occupied).without(self.king);
+            if to != checker {
+                men = men & !pawns | pawn_push_origins(us, to, occupied) & pawns;
+            }
+            if men.is_empty() {
+                continue;
+            }
+            // A pin and a check lie on different lines, so a pinned man cannot parry.
+            men &= !*pinned.get_or_insert_with(|| board.screens(self.king, self.attacker));
+            for square in men {
+                let from = Spot::new(board.role_at(square)?, square);
+                if !self.is_forbidden_check(sketch, from, to) {
+                    if sketch.fixed.contains(square) {
+                        return Some((from, to));
+                    }
+                    by_open_man = by_open_man.or(Some((from, to)));
                 }
             }
         }
-        None
+        by_open_man
     }
 
     /// Any man ends between two squares.
@@ -120,11 +124,7 @@ impl Artist<'_> {
             self.clear(&mut sketch.clone(), attacks::between(pinner, king).without(square));
         }
         self.put_any(sketch, self.roster.sides[self.attacker], Some(king), |role| {
-            if slides(role) {
-                attacks::attacks(king, role.of(defender), others) & behind
-            } else {
-                Bitboard::EMPTY
-            }
+            if slides(role) { attacks_of(king, role.of(defender), others) & behind } else { Bitboard::EMPTY }
         });
     }
 
@@ -156,8 +156,8 @@ impl Artist<'_> {
         let discovered = discoverers.map(|slider| {
             (slider, attacks::queen_attacks(slider, others) & !attacks::queen_attacks(slider, sketch.fixed))
         });
-        let direct = (from.role != Role::King)
-            .then(|| (to, attacks::attacks(to, from.role.of(self.defender), others)));
+        let direct =
+            (from.role != Role::King).then(|| (to, attacks_of(to, from.role.of(self.defender), others)));
         for (checker, squares) in discovered.chain(direct) {
             let line = |square| attacks::between(checker, square).without(from.square);
             if !sketch.placed.has(king) {

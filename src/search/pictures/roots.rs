@@ -7,7 +7,9 @@ use super::atlas::Spot;
 use super::roster::Man;
 use super::sketch::Sketch;
 use super::task::{End, Finale, Task};
-use crate::board::{Bitboard, Color, File, Rank, Role, Square, attacks, castling_rook, forward, slides};
+use crate::board::{
+    Bitboard, Color, File, Rank, Role, Square, attacks, attacks_of, castling_rook, forward, slides,
+};
 use crate::rules::Goal;
 
 impl Artist<'_> {
@@ -17,6 +19,7 @@ impl Artist<'_> {
         let blank = Sketch::blank(self.studio.position.men(), self.roster, self.studio.budget);
         for sketch in self.castlings(blank, self.attacker) {
             for sketch in self.castlings(sketch, self.defender) {
+                self.ranges.measure(self.atlas, self.roster, &sketch);
                 for square in self.reach(&sketch, king, Role::King) {
                     self.king = square;
                     self.cover.forget();
@@ -71,7 +74,7 @@ impl Artist<'_> {
     }
 
     fn checking_squares(&self, sketch: &Sketch, role: Role) -> Bitboard {
-        attacks::attacks(self.king, role.of(self.defender), sketch.fixed)
+        attacks_of(self.king, role.of(self.defender), sketch.fixed)
     }
 
     fn put_checker(
@@ -108,7 +111,7 @@ impl Artist<'_> {
             for &role in self.roster.roles(man) {
                 // He cannot have stood where he gave check himself.
                 let screens = line & !self.checking_squares(sketch, role);
-                for square in screens & self.within(sketch, man, Some(role), plies) {
+                for square in screens & self.ranges.within(man, Some(role), plies) {
                     let from = Spot::new(role, square);
                     self.double_checks(sketch, man, from);
                     if may_be_single && let Some(next) = &mut self.leave(sketch, man, from) {

@@ -166,10 +166,13 @@ impl Roster {
     /// The roles that the man may have at the end.
     #[inline]
     pub fn roles(&self, man: Man) -> &'static [Role] {
-        static ROLES: [Role; 6] = Role::ALL;
-        match self.homes[man].role {
-            Role::Pawn => &ROLES[..5],
-            role => std::slice::from_ref(&ROLES[role as usize - 1]),
-        }
+        final_roles(self.homes[man].role)
     }
+}
+
+/// The roles that a man of this role may have later.
+#[inline]
+pub fn final_roles(role: Role) -> &'static [Role] {
+    static ROLES: [Role; 6] = Role::ALL;
+    if role == Role::Pawn { &ROLES[..5] } else { std::slice::from_ref(&ROLES[role as usize - 1]) }
 }

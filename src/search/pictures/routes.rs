@@ -7,20 +7,34 @@
 
 use super::artist::Artist;
 use super::atlas::Spot;
-use super::roster::Man;
+use super::roster::{Cast, Man};
 use super::sketch::Sketch;
-use super::task::End;
+use super::task::{End, Finale, Task};
 use super::terrain::{Terrain, Way};
-use crate::board::{Bitboard, Color, Role, Square, attacks};
+use crate::board::{Bitboard, Color, Role, Square, attacks_of};
 use crate::rules::Order;
 
 impl Artist<'_> {
+    /// One of `men` has a task whose route is unchecked.
+    #[inline]
+    pub fn unchecked_route(&mut self, sketch: &mut Sketch, men: Cast) -> bool {
+        let man = (sketch.unrouted & men).first().filter(|_| self.studio.cuts.routes);
+        man.map(|man| self.route(sketch, man, Bitboard::EMPTY)).is_some()
+    }
+
     /// Checks the route of a man who, as a pawn, captures on none of the `barred` squares.
-    pub fn route(&mut self, sketch: &mut Sketch, man: Man, barred: Bitboard) {
+    fn route(&mut self, sketch: &mut Sketch, man: Man, barred: Bitboard) {
         let (color, task) = (self.roster.color(man), sketch.tasks[man]);
         let (start, castling) = task.start(self.roster.homes[man]);
         let barriers = sketch.barriers[color].without(self.roster.homes[man].square);
-        let open = self.terrain(color, start, barriers, self.atlas.prey(color) & !barred);
+        let open = Terrain {
+            atlas: self.atlas,
+            color,
+            blocked: self.denied(color, start, barriers),
+            prey: self.atlas.prey(color) & !barred,
+            quiet_for: (self.studio.schedule.order == Order::Series).then_some(self.king),
+            approaches: self.approaches(sketch, &task),
+        };
         let Some(way) = open.way(start, &task, self.allowance(sketch, man) - castling) else { return };
         let plies = task.plies.max(way.plies + castling);
         sketch.slack[color] -= plies - task.plies;
@@ -29,40 +43,55 @@ impl Artist<'_> {
         let obstacle = self.obstacle(sketch, color, start, &way);
         let unpaid = (way.captures & !task.stops).first();
         let is_clear = || {
-            let crowded = self.terrain(color, start, barriers | sketch.open_homes, task.stops);
-            crowded.way(start, &task, plies - castling).is_some()
+            let blocked = open.blocked | self.denied(color, start, sketch.open_homes);
+            Terrain { blocked, prey: task.stops, ..open }.way(start, &task, plies - castling).is_some()
         };
         match (obstacle, unpaid) {
-            (_, Some(square)) if !is_clear() => self.pawn_capture(sketch, man, square, barred),
+            (_, Some(square)) if !is_clear() => {
+                // The pawn takes some enemy there, or he never captures there.
+                self.pawn_takes(sketch, man, square);
+                self.route(sketch, man, barred.with(square));
+            }
             (Some(obstacle), None) if !is_clear() => self.decide(sketch, obstacle),
             _ => {
                 sketch.unrouted.remove(man);
-                match sketch.unrouted.first() {
-                    _ if plies > task.plies => self.refine(sketch),
-                    Some(next) => self.route(sketch, next, Bitboard::EMPTY),
-                    None => self.find_reason(sketch),
-                }
+                if plies > task.plies { self.refine(sketch) } else { self.find_reason(sketch) }
             }
         }
     }
 
-    /// The board with the residents of `standing` at home throughout. A king also keeps off the
+    /// The squares from which a man can make the last ply, as a pawn and as a piece. Every other man
+    /// is on his final square by then, and the king is not yet in check.
+    #[inline]
+    fn approaches(&self, sketch: &Sketch, task: &Task) -> (Bitboard, Bitboard) {
+        let (End::Stands(end), false) = (task.end, task.finale == Finale::Unknown) else {
+            return (Bitboard::FULL, Bitboard::FULL);
+        };
+        // In a series only a man at home can be taken, so he finds any other square empty.
+        let finds_empty = self.studio.schedule.order == Order::Series
+            && !self.studio.position.men().side(self.defender).contains(end.square);
+        let shields = !if finds_empty { sketch.empty.with(end.square) } else { sketch.empty };
+        let free = |role: Role| !sketch.fixed & !attacks_of(self.king, role.of(self.defender), shields);
+        (free(Role::Pawn), free(end.role) & attacks_of(end.square, end.role.of(self.attacker), sketch.fixed))
+    }
+
+    /// The squares denied to a man by the residents of `standing`. A king also keeps off the
     /// squares that they attack from next door or by a leap, since nothing can shield him there.
     #[inline]
-    fn terrain(&self, color: Color, man: Spot, standing: Bitboard, prey: Bitboard) -> Terrain {
+    fn denied(&self, color: Color, man: Spot, standing: Bitboard) -> Bitboard {
         let mut blocked = standing;
         if man.role == Role::King {
             for square in standing & self.studio.position.men().side(!color) {
                 blocked |= self.contact_attacks(!color, square);
             }
         }
-        Terrain { color, blocked, prey }
+        blocked
     }
 
     #[inline]
     fn contact_attacks(&self, color: Color, home: Square) -> Bitboard {
         let role = self.roster.homes[self.roster.resident(home)].role;
-        attacks::attacks(home, role.of(color), Bitboard::FULL)
+        attacks_of(home, role.of(color), Bitboard::FULL)
     }
 
     /// An open man who spoils the way.
@@ -76,30 +105,5 @@ impl Artist<'_> {
         square
             .or_else(|| if man.role == Role::King { watcher() } else { None })
             .map(|home| self.roster.resident(home))
-    }
-
-    /// The pawn takes some enemy on `square`, or he never captures there.
-    fn pawn_capture(&mut self, sketch: &mut Sketch, pawn: Man, square: Square, barred: Bitboard) {
-        let color = self.roster.color(pawn);
-        let prey_moves = !(self.studio.schedule.order == Order::Answered && color == self.defender);
-        if let Some(taking) = self.add_stop(sketch, pawn, square) {
-            for victim in self.roster.sides[!color] - self.roster.kings - sketch.placed {
-                if sketch.is_undecided(victim) && self.roster.homes[victim].square == square {
-                    let mut next = taking.clone();
-                    self.fall_at_home(&mut next, victim);
-                    self.refine(&mut next);
-                }
-                // En passant is among these: the victim's double step costs what a single step to
-                // the passed square does. A man whose fall is known fell to another, or elsewhere.
-                if prey_moves
-                    && !matches!(sketch.tasks[victim].end, End::Falls(_))
-                    && self.within(sketch, victim, None, self.allowance(sketch, victim)).contains(square)
-                    && let Some(next) = &mut self.fall_after_moving(&taking, victim, End::Falls(square))
-                {
-                    self.refine(next);
-                }
-            }
-        }
-        self.route(sketch, pawn, barred.with(square));
     }
 }

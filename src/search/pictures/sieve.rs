@@ -5,7 +5,7 @@
 //! fits it after every ply. Nothing else drops a picture but a ply that contradicts one of its facts.
 
 use super::atlas::{Atlas, Spot, Steps};
-use super::gallery::{Gallery, TaskId};
+use super::gallery::{Gallery, Picture, TaskId};
 use super::roster::{ByMan, Cast, Man};
 use super::task::Progress;
 use crate::board::{Bitboard, ByColor, Color, Kind, Ply, Position, Role, Square, castling_rook};
@@ -16,13 +16,18 @@ pub struct Fit {
     picture: u32,
     busy: Cast,
     still: Cast,
-    slack: ByColor<Steps>,
+    pub(super) slack: ByColor<Steps>,
 }
 
 impl Gallery {
+    #[inline]
+    pub(super) fn picture(&self, fit: &Fit) -> &Picture {
+        &self.pictures[fit.picture as usize]
+    }
+
     /// The pictures that fit when each colour has `fewer` plies than they were drawn for.
     pub fn fits(&self, fewer: ByColor<Steps>) -> Vec<Fit> {
-        let fit = |(picture, drawn): (u32, &super::gallery::Picture)| {
+        let fit = |(picture, drawn): (u32, &Picture)| {
             let slack = ByColor {
                 white: drawn.slack.white.checked_sub(fewer.white)?,
                 black: drawn.slack.black.checked_sub(fewer.black)?,
@@ -48,6 +53,16 @@ impl Trail {
         let mut progress = ByMan::all(Progress::at_home(Spot::new(Role::King, Square::A1)));
         roster.everyone().for_each(|man| progress[man] = Progress::at_home(roster.homes[man]));
         Trail { occupants: roster.residents, progress, alive: roster.everyone(), fresh: true }
+    }
+
+    #[inline]
+    pub(super) fn alive(&self) -> Cast {
+        self.alive
+    }
+
+    #[inline]
+    pub(super) fn progress(&self, man: Man) -> &Progress {
+        &self.progress[man]
     }
 
     #[inline]
@@ -181,7 +196,7 @@ impl Sieve {
                 }
             }
             for man in (ours & fit.busy) - wanted.anywhere {
-                let id = gallery.pictures[fit.picture as usize].tasks[man];
+                let id = gallery.picture(fit).tasks[man];
                 if self.note(id).is_none_or(|seen| seen < slack) {
                     self.write(id, slack);
                     let (task, done) = (&gallery.tasks[usize::from(id)].1, &trail.progress[man]);
@@ -206,7 +221,7 @@ impl Sieve {
             // plus `BIAS`, since a weak bound can fall by more than one.
             const BIAS: u8 = 120;
             let waste = if fit.busy.has(man) {
-                let id = gallery.pictures[fit.picture as usize].tasks[man];
+                let id = gallery.picture(fit).tasks[man];
                 self.note(id).unwrap_or_else(|| {
                     let task = &gallery.tasks[usize::from(id)].1;
                     let (before, after) =
@@ -237,8 +252,8 @@ fn may_fall(atlas: &Atlas, guide: &Guide, fit: &Fit, step: &Step, victim: Man) -
     if !(fit.busy | fit.still).has(victim) {
         return true;
     }
-    let picture = &guide.gallery.pictures[fit.picture as usize];
-    let task = |man| &guide.gallery.tasks[usize::from(picture.tasks[man])].1;
+    let picture = guide.gallery.picture(fit);
+    let task = |man| guide.gallery.task(picture, man);
     let is_claimed = (picture.gone - picture.doomed).has(victim);
     !picture.survivors.has(victim)
         && (!is_claimed || task(step.man).stops.contains(step.ply.to))

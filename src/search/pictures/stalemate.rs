@@ -5,13 +5,12 @@ use super::atlas::Spot;
 use super::roster::Man;
 use super::sketch::Sketch;
 use super::task::End;
-use crate::board::{Bitboard, Role, attacks};
+use crate::board::{Bitboard, Role, Square, attacks, attacks_of, forward};
 
 impl Artist<'_> {
     /// A defender on one of `squares` has a legal ply. If he is open, his history is chosen first.
     pub fn mobile_man(&mut self, sketch: &mut Sketch, squares: Bitboard) -> bool {
-        // This is one of his shortest plies, so it passes over no square that could cut it.
-        let Some((from, to)) = self.defence(sketch, squares, Bitboard::FULL) else { return false };
+        let Some((from, to)) = self.some_step(sketch, squares) else { return false };
         let pawn_takes = from.role == Role::Pawn && from.square.file() != to.file();
         let victim = sketch.open_man(self.roster, to).filter(|_| pawn_takes);
         if let Some(man) = sketch.open_man(self.roster, from.square).or(victim) {
@@ -30,6 +29,33 @@ impl Artist<'_> {
         true
     }
 
+    /// A legal ply by a defender on one of `squares`, the king aside. It is a leap or a step next door,
+    /// so no man can cut it; a man who has a longer ply has such a one too.
+    #[inline]
+    fn some_step(&self, sketch: &Sketch, squares: Bitboard) -> Option<(Spot, Square)> {
+        let (board, us) = (&sketch.board, self.defender);
+        let men = squares & board.side(us).without(self.king);
+        if men.is_empty() {
+            return None;
+        }
+        let pinned = board.screens(self.king, self.attacker);
+        for role in [Role::Knight, Role::Queen, Role::Rook, Role::Bishop, Role::Pawn] {
+            for from in board.role(role) & men {
+                let mut steps = attacks_of(from, role.of(us), Bitboard::FULL) & !board.side(us);
+                if role == Role::Pawn {
+                    steps = steps & board.occupied() | forward(us, from.into()) & !board.occupied();
+                }
+                if pinned.contains(from) {
+                    steps &= attacks::ray(self.king, from);
+                }
+                if let Some(to) = steps.first() {
+                    return Some((Spot::new(role, from), to));
+                }
+            }
+        }
+        None
+    }
+
     /// A defender moves, and the sketch does not say where to. He is taken, or he ends somewhere.
     pub fn missing_man(&mut self, sketch: &Sketch) -> bool {
         let Some(man) = (sketch.free(self.roster.sides[self.defender]) - sketch.open).first() else {
@@ -42,7 +68,7 @@ impl Artist<'_> {
         for &role in self.roster.roles(man) {
             let pins = self.possible_pins(sketch, role);
             for square in self.reach(sketch, man, role) {
-                let steps = attacks::attacks(square, role.of(self.defender), Bitboard::FULL);
+                let steps = attacks_of(square, role.of(self.defender), Bitboard::FULL);
                 if role == Role::Pawn || pins.contains(square) || steps.is_subset(blocks) {
                     self.put(sketch, man, Spot::new(role, square), Artist::refine);
                 }
@@ -54,7 +80,7 @@ impl Artist<'_> {
     /// Every square on which a defender other than `man` might end.
     fn possible_blocks(&self, sketch: &Sketch, man: Man) -> Bitboard {
         let others = sketch.free(self.roster.sides[self.defender]).without(man);
-        let reach = others.map(|other| self.within(sketch, other, None, self.allowance(sketch, other)));
+        let reach = others.map(|other| self.ranges.within(other, None, self.allowance(sketch, other)));
         let reach = reach.fold(Bitboard::EMPTY, |all, squares| all | squares);
         reach & !(sketch.fixed | sketch.empty) | sketch.board.side(self.defender)
     }
@@ -65,7 +91,7 @@ impl Artist<'_> {
         attacks::queen_attacks(self.king, sketch.fixed)
             & match role {
                 Role::Knight => Bitboard::FULL,
-                _ => !attacks::attacks(self.king, role.of(self.defender), sketch.fixed),
+                _ => !attacks_of(self.king, role.of(self.defender), sketch.fixed),
             }
     }
 }

@@ -7,14 +7,18 @@ use rayon::prelude::*;
 use super::artist::{Artist, STROKES_PER_REPORT};
 use super::atlas::{Atlas, Steps};
 use super::gallery::{Gallery, Picture};
+use super::pawns::facing_pawns;
 use super::roster::{MAX_MEN, Roster};
 use super::sieve::Fit;
-use crate::board::{ByColor, Plies, Position};
-use crate::rules::Schedule;
+use crate::board::{ByColor, Plies, Position, Square};
+use crate::rules::{Order, Schedule};
 use crate::search::{Control, Cuts};
 
 /// Pictures are drawn for at most so many plies, which keeps every budget below `FAR`.
 const LONGEST: Plies = Plies(100);
+
+/// A drawing is given up after so many sketches. The search then draws a ply deeper, where they are fewer.
+const PATIENCE: u64 = 200_000_000;
 
 /// The terms of one drawing.
 pub struct Studio<'a> {
@@ -23,10 +27,11 @@ pub struct Studio<'a> {
     pub(super) atlas: &'a Atlas,
     pub(super) cuts: Cuts,
     pub(super) roster: Roster,
+    /// The pawns that might both advance, and run into each other.
+    pub(super) facing_pawns: Vec<(Square, Square)>,
     pub(super) budget: ByColor<Steps>,
     control: &'a Control<'a>,
-    /// The sketches that may still be refined.
-    patience: u64,
+
     strokes: AtomicU64,
     roots: AtomicUsize,
     given_up: AtomicBool,
@@ -40,7 +45,6 @@ impl<'a> Studio<'a> {
         schedule: &'a Schedule,
         atlas: &'a Atlas,
         control: &'a Control<'a>,
-        patience: u64,
     ) -> Option<Studio<'a>> {
         let men = position.men();
         let applies =
@@ -51,9 +55,13 @@ impl<'a> Studio<'a> {
             atlas,
             cuts: control.cuts,
             roster: Roster::new(men),
+            facing_pawns: if control.cuts.routes && schedule.order == Order::Alternate {
+                facing_pawns(men)
+            } else {
+                Vec::new()
+            },
             budget: ByColor::new_with(|color| schedule.budget(color, left).0 as Steps),
             control,
-            patience,
             strokes: AtomicU64::new(0),
             roots: AtomicUsize::new(0),
             given_up: AtomicBool::new(false),
@@ -82,11 +90,6 @@ impl<'a> Studio<'a> {
         Some(gallery)
     }
 
-    /// The sketches refined so far.
-    pub fn strokes(&self) -> u64 {
-        self.strokes.load(Relaxed)
-    }
-
     pub(super) fn next_root(&self) -> usize {
         self.roots.fetch_add(1, Relaxed)
     }
@@ -94,7 +97,7 @@ impl<'a> Studio<'a> {
     /// Accounts for an artist's latest work, and says whether he may go on.
     pub(super) fn report(&self, strokes: u32, gallery: &mut Gallery) -> bool {
         let strokes = u64::from(strokes);
-        let patient = self.strokes.fetch_add(strokes, Relaxed) + strokes <= self.patience;
+        let patient = self.strokes.fetch_add(strokes, Relaxed) + strokes <= PATIENCE;
         if !(self.control.tick(strokes).is_ok() && patient && !gallery.overflowed && self.pay_for(gallery)) {
             self.given_up.store(true, Relaxed);
         }

@@ -1,7 +1,7 @@
 //! What a picture asks of one man, and the fewest plies in which he can do it.
 
-use super::atlas::{Atlas, FAR, Spot, Steps, disc};
-use crate::board::{Bitboard, Color, Rank, Role, Square, attacks, forward};
+use super::atlas::{Atlas, FAR, Spot, Steps, disc, round_trip};
+use crate::board::{Bitboard, Color, Rank, Role, Square, attacks_of, forward};
 
 /// Where a man is at the end of the play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,7 +40,7 @@ pub struct Task {
 }
 
 /// What one man has done since the pictures were drawn.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Progress {
     /// The squares on which he has captured.
     pub took: Bitboard,
@@ -61,19 +61,21 @@ pub const ORDERED_STOPS: usize = 3;
 /// The first [`ORDERED_STOPS`] of `stops`.
 #[inline]
 pub fn ordered_stops(stops: Bitboard) -> Bitboard {
-    if stops.more_than_one() { stops.into_iter().take(ORDERED_STOPS).collect() } else { stops }
+    stops ^ (0..ORDERED_STOPS).fold(stops, |rest, _| rest.without_first())
 }
 
 /// The roles in which a man may pass a stop. A queen goes wherever a rook or bishop does, so when
 /// his last role is free, the queen stands for all three.
 #[inline]
-pub fn roles_on_the_way(now: Role, end: End) -> impl Iterator<Item = Role> {
-    let promoted = match end {
-        _ if now != Role::Pawn => [None, None],
-        End::Stands(spot) => [Some(spot.role).filter(|&role| role != Role::Pawn), None],
-        _ => [Some(Role::Queen), Some(Role::Knight)],
-    };
-    [Some(now), promoted[0], promoted[1]].into_iter().flatten()
+pub fn roles_on_the_way(now: Role, end: End) -> &'static [Role] {
+    use Role::*;
+    static ONLY: [[Role; 2]; 6] =
+        [[Pawn, Pawn], [Pawn, Knight], [Pawn, Bishop], [Pawn, Rook], [Pawn, Queen], [Pawn, King]];
+    match end {
+        End::Stands(Spot { role, .. }) if now == Pawn && role != Pawn => &ONLY[role as usize - 1],
+        End::Unknown | End::Falls(_) | End::Doomed if now == Pawn => &[Pawn, Queen, Knight],
+        _ => &ONLY[now as usize - 1][1..],
+    }
 }
 
 impl Task {
@@ -128,12 +130,6 @@ impl Task {
     }
 }
 
-/// The plies that a man needs to leave a square and come back in the same role.
-#[inline]
-pub fn round_trip(role: Role) -> Steps {
-    if role == Role::Pawn { FAR } else { 2 }
-}
-
 /// Whether a pawn on `spot` could be taken en passant on `square`.
 #[inline]
 fn has_passed(color: Color, spot: Spot, square: Square) -> bool {
@@ -143,20 +139,37 @@ fn has_passed(color: Color, spot: Spot, square: Square) -> bool {
 }
 
 /// A way through some stops to an end.
-struct Tour<'a> {
-    atlas: &'a Atlas,
-    color: Color,
-    end: End,
+pub struct Tour<'a> {
+    pub atlas: &'a Atlas,
+    pub color: Color,
+    pub end: End,
 }
 
 impl Tour<'_> {
     #[inline]
-    fn length(&self, from: Spot, stops: Bitboard) -> Steps {
-        if stops.is_empty() {
-            self.last_leg(from)
-        } else {
-            self.through(from, ordered_stops(stops)).max(stops.count() as Steps)
+    pub fn length(&self, from: Spot, stops: Bitboard) -> Steps {
+        match stops.single_square() {
+            _ if stops.is_empty() => self.last_leg(from),
+            Some(stop) if from.role != Role::Pawn => {
+                let stop = Spot::new(from.role, stop);
+                (self.atlas.capture_distance(self.color, from, stop) + self.last_leg(stop)).min(FAR)
+            }
+            _ => self.long_length(from, stops),
         }
+    }
+
+    fn long_length(&self, from: Spot, stops: Bitboard) -> Steps {
+        let ordered = ordered_stops(stops);
+        let spot = |spot: Spot| (spot.role as u64) << 6 | spot.square as u64;
+        let end = match self.end {
+            End::Stands(end) => spot(end),
+            End::Falls(square) => 7 << 6 | square as u64,
+            End::Unknown | End::Doomed => 0,
+        };
+        let head = (self.color as u64) << 18 | spot(from) << 9 | end;
+        let code = ordered.into_iter().fold(head | 1 << 19, |code, stop| code << 6 | stop as u64);
+        let length = self.atlas.remembered(code, || self.through(from, ordered));
+        if ordered == stops { length } else { length.max(stops.count() as Steps) }
     }
 
     /// The length when one more ply follows, to `last`, which may make one of the captures.
@@ -165,13 +178,13 @@ impl Tour<'_> {
         let landings = match last {
             End::Stands(last) if self.atlas.distance(self.color, spot, last) != 1 => return FAR,
             End::Stands(last) => last.square.into(),
-            _ => attacks::attacks(spot.square, spot.role.of(self.color), Bitboard::EMPTY),
+            _ => attacks_of(spot.square, spot.role.of(self.color), Bitboard::EMPTY),
         };
         let spared = (stops & landings).into_iter().map(|stop| self.length(from, stops.without(stop)));
         spared.min().unwrap_or_else(|| self.length(from, stops))
     }
 
-    #[inline]
+    #[inline(always)]
     fn last_leg(&self, from: Spot) -> Steps {
         match self.end {
             End::Stands(spot) => self.atlas.distance(self.color, from, spot),
@@ -184,33 +197,14 @@ impl Tour<'_> {
         let mut best = FAR;
         for stop in stops {
             let rest = stops.without(stop);
-            for role in roles_on_the_way(from.role, self.end) {
+            for &role in roles_on_the_way(from.role, self.end) {
                 let to = Spot::new(role, stop);
-                let leg = self.capture_leg(from, to);
+                let leg = self.atlas.capture_distance(self.color, from, to);
                 if leg < best {
-                    best = best
-                        .min(leg + if rest.is_empty() { self.last_leg(to) } else { self.through(to, rest) });
+                    best = best.min(leg + self.length(to, rest));
                 }
             }
         }
         best
-    }
-
-    /// The plies to a capture on `to`: at least one, and for a pawn the last is diagonal.
-    #[inline]
-    fn capture_leg(&self, from: Spot, to: Spot) -> Steps {
-        if to.role == Role::Pawn {
-            if Bitboard::BACKRANKS.contains(to.square) {
-                return FAR;
-            }
-            let before = attacks::pawn_attacks(!self.color, to.square).into_iter();
-            let legs =
-                before.map(|square| self.atlas.distance(self.color, from, Spot::new(Role::Pawn, square)));
-            legs.min().map_or(FAR, |leg| (leg + 1).min(FAR))
-        } else if from == to {
-            round_trip(from.role)
-        } else {
-            self.atlas.distance(self.color, from, to)
-        }
     }
 }

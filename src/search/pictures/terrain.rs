@@ -1,16 +1,24 @@
 //! Shortest ways for one man across a board with obstacles.
 
-use super::atlas::{Spot, Steps};
-use super::task::{End, Finale, Task, ordered_stops, roles_on_the_way};
-use crate::board::{Bitboard, Color, Role, Square, attacks, forward, pawn_attacks, pawn_pushes};
+use super::atlas::{Atlas, Spot, Steps};
+use super::task::{End, Finale, Task, Tour, ordered_stops, roles_on_the_way};
+use crate::board::{
+    Bitboard, Color, Role, Square, attacks, attacks_of, forward, pawn_attacks, pawn_push_origins, pawn_pushes,
+};
 
 /// One man's view of the board.
-pub struct Terrain {
+#[derive(Clone, Copy)]
+pub struct Terrain<'a> {
+    pub atlas: &'a Atlas,
     pub color: Color,
     /// He neither lands on these squares nor passes over them.
     pub blocked: Bitboard,
     /// As a pawn he can capture only here.
     pub prey: Bitboard,
+    /// A king that he may not check on his way. He keeps off the squares where nothing could shield it.
+    pub quiet_for: Option<Square>,
+    /// If he makes the last ply: the squares from which he can, as a pawn and as a piece.
+    pub approaches: (Bitboard, Bitboard),
 }
 
 /// A way across the board.
@@ -34,6 +42,19 @@ impl Way {
     }
 }
 
+/// What is known of the ply that ends a leg.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrival {
+    /// There need be none, if he is there already.
+    Any,
+    Moving,
+    Taking,
+    /// It is the last ply of the play.
+    Last {
+        takes: bool,
+    },
+}
+
 /// Legs are followed for so many plies. A longer one is taken to be this long, and to meet nobody.
 const LONGEST_LEG: usize = 15;
 
@@ -55,43 +76,63 @@ fn shortest<T>(
     best
 }
 
-impl Terrain {
+impl Terrain<'_> {
     /// A shortest way to do the task, if one has at most `limit` plies.
     #[inline]
     pub fn way(&self, from: Spot, task: &Task, limit: Steps) -> Option<Way> {
         let stops = ordered_stops(task.stops);
-        let must_move = task.castles.is_none();
-        let Finale::Leaves(spot) = task.finale else {
-            return self.tour(from, stops, task.end, must_move, limit);
+        let spot = match (task.finale, task.end) {
+            (Finale::Leaves(spot), _) => spot,
+            (Finale::Arrives, End::Stands(end)) => {
+                // A capture on his last square needs no leg of its own. A pawn is there only once.
+                let takes = end.role == Role::Pawn && stops.contains(end.square);
+                return self.tour(from, stops.without(end.square), task.end, Arrival::Last { takes }, limit);
+            }
+            (_, end) => {
+                let arrival =
+                    if stops.is_empty() && task.castles.is_none() { Arrival::Moving } else { Arrival::Any };
+                // Where a queen stands for a rook or bishop, her checks say nothing of his.
+                let role_is_known = from.role != Role::Pawn || matches!(end, End::Stands(_));
+                let terrain = Terrain { quiet_for: self.quiet_for.filter(|_| role_is_known), ..*self };
+                return terrain.tour(from, stops, end, arrival, limit);
+            }
         };
         let last = match task.end {
-            End::Stands(end) => self.leg(spot, end, false, 1)?,
+            End::Stands(end) => self.leg(spot, end, Arrival::Last { takes: false }, 1)?,
             _ => self.any_ply(spot)?,
         };
         // The last ply may make one of the captures.
         let landings = match task.end {
             End::Stands(end) => end.square.into(),
-            _ => attacks::attacks(spot.square, spot.role.of(self.color), Bitboard::EMPTY),
+            _ => attacks_of(spot.square, spot.role.of(self.color), Bitboard::EMPTY),
         };
         let spared = (stops & landings).into_iter().map(Bitboard::from).chain([Bitboard::EMPTY]);
-        let tour =
-            |spared: Bitboard, limit| self.tour(from, stops & !spared, End::Stands(spot), false, limit);
+        let tour = |spared: Bitboard, limit| {
+            self.tour(from, stops & !spared, End::Stands(spot), Arrival::Any, limit)
+        };
         Some(shortest(spared, limit.checked_sub(1)?, tour)?.then(last))
     }
 
-    fn tour(&self, from: Spot, stops: Bitboard, end: End, must_move: bool, limit: Steps) -> Option<Way> {
-        let roles = || roles_on_the_way(from.role, end);
+    fn tour(&self, from: Spot, stops: Bitboard, end: End, arrival: Arrival, limit: Steps) -> Option<Way> {
+        let roles = || roles_on_the_way(from.role, end).iter().copied();
         if stops.any() {
+            let relaxed = Tour { atlas: self.atlas, color: self.color, end };
             return shortest(stops, limit, |stop, limit| {
                 shortest(roles(), limit, |role, limit| {
-                    let to = Spot::new(role, stop);
-                    let leg = self.leg(from, to, true, limit)?;
-                    Some(leg.then(self.tour(to, stops.without(stop), end, false, limit - leg.plies)?))
+                    let (to, rest) = (Spot::new(role, stop), stops.without(stop));
+                    let room = limit.checked_sub(self.atlas.capture_distance(self.color, from, to))?;
+                    if self.checks(role).contains(stop) && end != End::Stands(to) {
+                        return None;
+                    }
+                    let after = Some(relaxed.length(to, rest)).filter(|&after| after <= room)?;
+                    let leg = self.leg(from, to, Arrival::Taking, limit - after)?;
+                    Some(leg.then(self.tour(to, rest, end, arrival, limit - leg.plies)?))
                 })
             });
         }
+        let must_move = arrival != Arrival::Any;
         let arrive = |to, limit| {
-            if to == from && !must_move { Some(Way::default()) } else { self.leg(from, to, false, limit) }
+            if to == from && !must_move { Some(Way::default()) } else { self.leg(from, to, arrival, limit) }
         };
         match end {
             End::Stands(spot) => arrive(spot, limit),
@@ -103,10 +144,15 @@ impl Terrain {
         }
     }
 
+    /// The squares that he keeps off in this role.
+    #[inline]
+    fn checks(&self, role: Role) -> Bitboard {
+        self.quiet_for.map_or(Bitboard::EMPTY, |king| attacks_of(king, role.of(!self.color), Bitboard::FULL))
+    }
+
     /// Any one ply. A line piece that has a ply has one to a square next door.
     fn any_ply(&self, from: Spot) -> Option<Way> {
-        let mut steps =
-            attacks::attacks(from.square, from.role.of(self.color), Bitboard::FULL) & !self.blocked;
+        let mut steps = attacks_of(from.square, from.role.of(self.color), Bitboard::FULL) & !self.blocked;
         if from.role == Role::Pawn {
             let push = forward(self.color, from.square.into()) & !self.blocked;
             steps = if push.any() { push } else { steps & self.prey };
@@ -121,9 +167,9 @@ impl Terrain {
         Way { plies: 1, squares: attacks::between(from.square, to).with(to), captures }
     }
 
-    /// A shortest way of at least one ply, breadth first. `takes` says that the last ply captures.
+    /// A shortest way of at least one ply, breadth first.
     #[inline]
-    fn leg(&self, from: Spot, to: Spot, takes: bool, limit: Steps) -> Option<Way> {
+    fn leg(&self, from: Spot, to: Spot, arrival: Arrival, limit: Steps) -> Option<Way> {
         if self.blocked.contains(to.square) || from.role != Role::Pawn && from.role != to.role {
             return None;
         }
@@ -134,25 +180,30 @@ impl Terrain {
         let start = Bitboard::from(from.square);
         let (mut pawns, mut pieces) =
             if from.role == Role::Pawn { (start, Bitboard::EMPTY) } else { (Bitboard::EMPTY, start) };
-        let mut seen = pieces;
-        let last_pieces = if to.role == Role::Pawn {
-            Bitboard::EMPTY
-        } else {
-            attacks::attacks(to.square, piece, self.blocked)
-        };
-        let last_pawns = if from.role == Role::Pawn && promotes != (to.role == Role::Pawn) {
+        let (pawn_checks, mut seen) = (self.checks(Role::Pawn), pieces | self.checks(to.role));
+        let mut last_pieces =
+            if to.role == Role::Pawn { Bitboard::EMPTY } else { attacks_of(to.square, piece, self.blocked) };
+        let mut last_pawns = if from.role == Role::Pawn && promotes != (to.role == Role::Pawn) {
             let (pushes, captures) = self.pawn_origins(to.square);
-            if takes { captures } else { pushes | captures }
+            if matches!(arrival, Arrival::Taking | Arrival::Last { takes: true }) {
+                captures
+            } else {
+                pushes | captures
+            }
         } else {
             Bitboard::EMPTY
         };
+        if let Arrival::Last { .. } = arrival {
+            last_pawns &= self.approaches.0;
+            last_pieces &= self.approaches.1;
+        }
         for depth in 0..usize::from(limit) {
             if depth == LONGEST_LEG {
                 return Some(Way { plies: depth as Steps, ..Way::default() });
             }
             layers[depth] = (pawns, pieces);
             if pawns.intersects(last_pawns) || pieces.intersects(last_pieces) {
-                layers[depth].0 &= last_pawns;
+                layers[depth] = (pawns & last_pawns, pieces & last_pieces);
                 return Some(self.trace(&layers[..=depth], to));
             }
             if depth + 1 == usize::from(limit) {
@@ -160,9 +211,9 @@ impl Terrain {
             }
             let steps = pawn_pushes(self.color, pawns, self.blocked)
                 | pawn_attacks(self.color, pawns) & self.prey & !self.blocked;
-            pawns = steps & !Bitboard::BACKRANKS;
+            pawns = steps & !Bitboard::BACKRANKS & !pawn_checks;
             if to.role != Role::Pawn {
-                let moves = pieces.into_iter().map(|square| attacks::attacks(square, piece, self.blocked));
+                let moves = pieces.into_iter().map(|square| attacks_of(square, piece, self.blocked));
                 pieces = moves.fold(steps & Bitboard::BACKRANKS, |all, targets| all | targets)
                     & !self.blocked
                     & !seen;
@@ -178,14 +229,9 @@ impl Terrain {
     /// The squares from which a pawn gets to `to` by a step, and by a capture.
     #[inline]
     fn pawn_origins(&self, to: Square) -> (Bitboard, Bitboard) {
-        let single = forward(!self.color, to.into());
-        let double = forward(
-            !self.color,
-            single & !self.blocked & self.color.relative_rank(crate::board::Rank::Third),
-        );
         let captures =
             if self.prey.contains(to) { attacks::pawn_attacks(!self.color, to) } else { Bitboard::EMPTY };
-        (single | double, captures)
+        (pawn_push_origins(self.color, to, self.blocked), captures)
     }
 
     /// Follows the layers back from `to`, preferring a pawn's step to his capture.
@@ -194,7 +240,7 @@ impl Terrain {
         for &(pawns, pieces) in layers.iter().rev() {
             let as_piece = match to.role {
                 Role::Pawn => None,
-                role => (pieces & attacks::attacks(to.square, role.of(self.color), self.blocked)).first(),
+                role => (pieces & attacks_of(to.square, role.of(self.color), self.blocked)).first(),
             };
             let from = as_piece.map(|square| Spot::new(to.role, square)).or_else(|| {
                 let (pushes, captures) = self.pawn_origins(to.square);

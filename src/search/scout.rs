@@ -1,0 +1,91 @@
+//! The choice of what guides the search at each length: a survey, or pictures.
+
+use super::pictures::{Gallery, Guide, Steps, Trail};
+use super::survey::{Abandoned, Survey};
+use super::walk::{Node, Walk, Walker};
+use crate::board::{ByColor, Plies, Position};
+
+/// Shorter plays are never surveyed.
+const SHORTEST_SURVEY: Plies = Plies(10);
+
+/// Prepares the search of each length in turn, and keeps what will serve the next.
+pub struct Scout<'a> {
+    walk: &'a Walk<'a>,
+    start: &'a Position,
+    /// Every length will be searched.
+    to_the_end: bool,
+    survey: Option<Survey<'a>>,
+    /// Pictures, and the length for which they were drawn. They serve every shorter one too.
+    drawing: Option<(Gallery, Plies)>,
+}
+
+impl<'a> Scout<'a> {
+    pub fn new(walk: &'a Walk<'a>, start: &'a Position, to_the_end: bool) -> Scout<'a> {
+        let surveys = walk.control.cuts.survey && walk.schedule.longest >= SHORTEST_SURVEY;
+        Scout {
+            walk,
+            start,
+            to_the_end,
+            survey: surveys.then(|| Survey::new(start, walk.schedule, walk.control)),
+            drawing: None,
+        }
+    }
+
+    /// Calls `search` on the start with `length` plies left, unless the survey shows no solution so short.
+    pub fn with_root<T>(&mut self, length: Plies, search: impl FnOnce(&mut Walker, &Node) -> T) -> Option<T> {
+        let (walk, schedule) = (self.walk, self.walk.schedule);
+        let root = Node { position: self.start, left: length, guide: None };
+        if self.survey_to(length).inspect_err(|Abandoned| self.survey = None).unwrap_or(false) {
+            self.drawing = None;
+            let survey = self
+                .survey
+                .as_ref()
+                .filter(|survey| survey.has_goal() && survey.is_near(self.start, length))?;
+            return Some(search(&mut walk.walker(Some(survey)), &root));
+        }
+        if self.drawing.as_ref().is_none_or(|(_, drawn)| *drawn < length) {
+            self.drawing = None;
+            let draw = |length| Some((walk.draw(self.start, length, walk.control.threads)?, length));
+            self.drawing = draw(self.drawn_for(length)).or_else(|| draw(length));
+        }
+        let prepared = self.drawing.as_ref().map(|(gallery, drawn)| {
+            let fewer =
+                |color| (schedule.budget(color, *drawn).0 - schedule.budget(color, length).0) as Steps;
+            (gallery, Trail::new(gallery), gallery.fits(ByColor::new_with(fewer)))
+        });
+        let guide = prepared.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
+        Some(search(&mut walk.walker(None), &Node { guide, ..root }))
+    }
+
+    /// Whether the survey covers this length, once it has gone as far as is worth while.
+    fn survey_to(&mut self, length: Plies) -> Result<bool, Abandoned> {
+        let longest = self.walk.schedule.longest;
+        let horizon = if self.to_the_end { longest } else { longest.min(Plies(2 * length.0)) };
+        let Some(survey) = self.survey.as_mut().filter(|_| horizon >= SHORTEST_SURVEY) else {
+            return Ok(false);
+        };
+        // The longer the play, the less pictures cut, and the more positions are worth surveying.
+        let most = (1_u64 << (horizon.0 * 7 / 10).clamp(12, 40)) as f64;
+        if !survey.extend(length, most)? {
+            return Ok(false);
+        }
+        if survey.has_goal() && !survey.is_measured(length) {
+            if self.to_the_end {
+                survey.extend(longest, most)?;
+            }
+            survey.measure();
+        }
+        Ok(true)
+    }
+
+    /// The length to draw for. A drawing costs several times the one for a ply less, so drawing at long
+    /// strides wastes little, and short solutions are still found early.
+    fn drawn_for(&self, length: Plies) -> Plies {
+        let longest = self.walk.schedule.longest.0;
+        if self.to_the_end {
+            Plies(length.0 + (longest - length.0) % (longest / 3).max(4))
+        } else {
+            Plies(longest.min(length.0 + length.0 / 12))
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Long plays with few mobile men, as shortest paths.
+//!
+//! The survey visits each position once, breadth first, and then measures each one's distance from the
+//! goal, backwards. The counting search leaves a position whose distance exceeds the plies left. That
+//! loses nothing: every position of a solution lies within the depth surveyed, with all its plies.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use dashmap::DashMap;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::Control;
+use super::memory::Claim;
+use crate::board::{Bitboard, Key, Plies, Position};
+use crate::rules::{Order, Schedule};
+
+/// A position's number.
+type Id = u32;
+
+/// The positions reached so far.
+pub struct Survey<'a> {
+    schedule: &'a Schedule,
+    control: &'a Control<'a>,
+    ids: DashMap<Key, Id, FxBuildHasher>,
+    size: AtomicU32,
+    /// Every play of at most so many plies has been followed.
+    depth: Plies,
+    /// The positions first reached after `depth` plies, and the number in the layer before.
+    frontier: Vec<(Id, Position)>,
+    last_layer: usize,
+    /// Each ply, as the positions after and before it.
+    plies: Vec<(Id, Id)>,
+    /// The positions from which the last ply can be played.
+    brinks: Vec<Id>,
+    /// Each position's distance from the goal, in plays of at most the given length.
+    distances: (Vec<Plies>, Plies),
+    claim: Claim,
+}
+
+/// What some positions of the frontier lead to.
+#[derive(Default)]
+struct Harvest {
+    fresh: Vec<(Id, Position)>,
+    plies: Vec<(Id, Id)>,
+    brinks: Vec<Id>,
+}
+
+/// The survey would outgrow its memory, or the time is up.
+pub struct Abandoned;
+
+const CHUNK: usize = 128;
+const NEVER: Plies = Plies(u16::MAX);
+
+/// Generous sizes, for maps and vectors that double.
+const POSITION_BYTES: usize = 128;
+const PLY_BYTES: usize = 24;
+const FRONTIER_BYTES: usize = 2 * size_of::<(Id, Position)>();
+
+impl<'a> Survey<'a> {
+    pub fn new(start: &Position, schedule: &'a Schedule, control: &'a Control<'a>) -> Survey<'a> {
+        let ids =
+            DashMap::with_hasher_and_shard_amount(FxBuildHasher, (4 * control.threads).next_power_of_two());
+        ids.insert(key(schedule, start, schedule.longest), 0);
+        Survey {
+            schedule,
+            control,
+            ids,
+            size: AtomicU32::new(1),
+            depth: Plies(0),
+            frontier: vec![(0, *start)],
+            last_layer: 1,
+            plies: Vec::new(),
+            brinks: Vec::new(),
+            distances: (Vec::new(), Plies(0)),
+            claim: control.memory.open(),
+        }
+    }
+
+    /// Follows every play of up to `length` plies, unless that looks set to reach more than `most`
+    /// positions; and says whether it did. A later call goes on from where this one stopped.
+    pub fn extend(&mut self, length: Plies, most: f64) -> Result<bool, Abandoned> {
+        while self.depth < length {
+            let growth = self.frontier.len() as f64 / self.last_layer as f64;
+            let ahead =
+                self.frontier.len() as f64 * growth.powi(i32::from(length.0 - self.depth.0).min(3) - 1);
+            if f64::from(self.size.load(Relaxed)) + ahead > most {
+                return Ok(false);
+            }
+            self.add_layer()?;
+        }
+        Ok(true)
+    }
+
+    fn add_layer(&mut self) -> Result<(), Abandoned> {
+        let layer = std::mem::take(&mut self.frontier);
+        let threads = self.control.threads;
+        for batch in layer.chunks(CHUNK * 8 * threads) {
+            let harvests: Vec<Harvest> = if threads > 1 {
+                batch.par_chunks(CHUNK).map(|chunk| self.expand(chunk)).collect()
+            } else {
+                vec![self.expand(batch)]
+            };
+            for harvest in harvests {
+                self.frontier.extend(harvest.fresh);
+                self.plies.extend(harvest.plies);
+                self.brinks.extend(harvest.brinks);
+            }
+            let positions = self.size.load(Relaxed) as usize;
+            let bytes = positions * POSITION_BYTES
+                + self.plies.len() * PLY_BYTES
+                + (layer.len() + self.frontier.len()) * FRONTIER_BYTES;
+            let has_room = self.plies.len() < 1 << 31
+                && bytes <= self.control.memory.total() / 4 * 3
+                && self.claim.grow_to(bytes);
+            if !has_room || self.control.tick(batch.len() as u64).is_err() {
+                return Err(Abandoned);
+            }
+        }
+        self.last_layer = layer.len().max(1);
+        self.depth.0 += 1;
+        Ok(())
+    }
+
+    fn expand(&self, positions: &[(Id, Position)]) -> Harvest {
+        let schedule = self.schedule;
+        let due = Plies(schedule.longest.0 - self.depth.0);
+        let may_end = schedule.order != Order::Alternate || schedule.mover(due) == schedule.attacker;
+        // Any ply of a series may be the one before the last, which is the freest.
+        let left = if schedule.order == Order::Alternate { due } else { Plies(2) };
+        let mut harvest = Harvest::default();
+        for (id, position) in positions {
+            if may_end && schedule.can_end(position) {
+                harvest.brinks.push(*id);
+            }
+            // A check ends the series.
+            if due.0 == 1 || position.in_check(!schedule.mover(left)) {
+                continue;
+            }
+            schedule.plies(
+                position,
+                left,
+                |_, _| Bitboard::FULL,
+                |ply| {
+                    let next = schedule.play(position, left, ply);
+                    let next_id =
+                        *self.ids.entry(key(schedule, &next, left.less_one())).or_insert_with(|| {
+                            let id = self.size.fetch_add(1, Relaxed);
+                            harvest.fresh.push((id, next));
+                            id
+                        });
+                    harvest.plies.push((next_id, *id));
+                },
+            );
+        }
+        harvest
+    }
+
+    /// Whether some play within the depth surveyed reaches the goal.
+    pub fn has_goal(&self) -> bool {
+        !self.brinks.is_empty()
+    }
+
+    /// Whether the distances hold for plays of this length.
+    pub fn is_measured(&self, length: Plies) -> bool {
+        self.distances.1 >= length
+    }
+
+    /// Works out the distances, breadth first from the goal.
+    pub fn measure(&mut self) {
+        let size = self.size.load(Relaxed) as usize;
+        // `parents[starts[id]..starts[id + 1]]` are the positions before `id`.
+        let mut starts = vec![0_u32; size + 1];
+        self.plies.iter().for_each(|&(after, _)| starts[after as usize] += 1);
+        (1..=size).for_each(|id| starts[id] += starts[id - 1]);
+        let mut parents = vec![0; self.plies.len()];
+        for &(after, before) in &self.plies {
+            starts[after as usize] -= 1;
+            parents[starts[after as usize] as usize] = before;
+        }
+        let mut distances = vec![NEVER; size];
+        let mut layer = self.brinks.clone();
+        layer.iter().for_each(|&id| distances[id as usize] = Plies(1));
+        for distance in (2..=self.depth.0).map(Plies) {
+            let before = layer
+                .iter()
+                .flat_map(|&id| &parents[starts[id as usize] as usize..starts[id as usize + 1] as usize]);
+            let is_new = |&id: &Id| {
+                let known = &mut distances[id as usize];
+                *known == NEVER && {
+                    *known = distance;
+                    true
+                }
+            };
+            layer = before.copied().filter(is_new).collect();
+        }
+        self.distances = (distances, self.depth);
+    }
+
+    /// Whether the goal may be within so many plies of a position that the play reaches.
+    #[inline]
+    pub fn is_near(&self, position: &Position, left: Plies) -> bool {
+        let id = self.ids.get(&key(self.schedule, position, left)).map(|id| *id as usize);
+        id.and_then(|id| self.distances.0.get(id)).is_none_or(|&distance| distance <= left)
+    }
+}
+
+/// When the colours take turns, whose turn it is belongs to the position.
+#[inline]
+fn key(schedule: &Schedule, position: &Position, left: Plies) -> Key {
+    if schedule.order == Order::Alternate && left.0 % 2 == 1 {
+        position.key().with(0)
+    } else {
+        position.key()
+    }
+}
