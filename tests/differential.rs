@@ -90,7 +90,7 @@ fn pictures_lose_no_solution_of_longer_problems() {
     let effort = setting("EFFORT", 5000) as f64 * 60.0;
     seeds(1600).into_par_iter().filter(|seed| seed / 16 % 5 == 0).for_each(|seed| {
         let case = make(seed, effort);
-        let bare = with_cuts(options(1), Cuts::NONE.with_table());
+        let bare = with_cuts(options(1), Cuts { table: true, ..Cuts::NONE });
         assert_eq!(
             Answer::of(&solve(&case.problem(), options(1))),
             Answer::of(&solve(&case.problem(), bare)),
@@ -105,7 +105,7 @@ fn no_cut_changes_an_answer_when_it_is_turned_off() {
     (10_000..10_160).into_par_iter().for_each(|seed| {
         let case = make(seed, 2000.0);
         let expected = case.solve();
-        for cuts in Cuts::each_off().chain([Cuts::NONE]) {
+        for cuts in Cuts::each_thrown().chain([Cuts::NONE]) {
             let report = solve(&case.problem(), with_cuts(options(1), cuts));
             assert_eq!(Answer::of(&report), expected, "{cuts:?}: {}", case.epd());
         }
@@ -131,9 +131,10 @@ fn threads_and_memory_change_neither_the_solutions_nor_their_order() {
 #[test]
 fn first_shortest_and_a_short_list_are_parts_of_the_whole_answer() {
     (30_000..30_320).into_par_iter().for_each(|seed| {
-        let case = make(seed, 20_000.0);
+        let case = make(seed, 10_000.0);
         let run = |extent, most| {
-            let mut options = options(1 + seed as usize / 16 % 2);
+            let cuts = Cuts { always_survey: seed / 32 % 3 == 0, ..Cuts::default() };
+            let mut options = with_cuts(options(1 + seed as usize / 16 % 2), cuts);
             (options.extent, options.max_solutions) = (extent, most);
             solve(&case.problem(), options)
         };

@@ -74,6 +74,9 @@ pub struct SolveArgs {
     time_limit: Option<Duration>,
 }
 
+/// At most so many solutions, the shortest, are grouped by mate.
+pub const GROUPED: u64 = 1_000_000_000;
+
 /// How many to list; `None` is all.
 #[derive(Clone, Copy)]
 pub struct Limit(pub Option<u64>);
@@ -91,7 +94,7 @@ impl SolveArgs {
             (_, true) => Extent::Shortest,
             _ => Extent::All,
         };
-        options.max_solutions = self.max_solutions.0.filter(|_| !self.groups());
+        options.max_solutions = if self.groups() { Some(GROUPED) } else { self.max_solutions.0 };
         (options.threads, options.memory, options.time_limit) = (self.threads, self.memory, self.time_limit);
         options
     }

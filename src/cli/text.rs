@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use seriatim::{Count, Ending, Report, Status};
 
-use super::args::SolveArgs;
+use super::args::{GROUPED, SolveArgs};
 
 /// With more solutions than this, they are grouped by mate.
 const FEW: u64 = 20;
@@ -45,7 +45,8 @@ fn lines(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
 fn mates(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
     let mates = report.mates();
     let shown = &mates[..mates.len().min(most)];
-    let at_least = if report.is_complete() && report.is_fully_listed() { "" } else { "at least " };
+    let is_whole = report.is_fully_listed() && report.count() <= Count::from(GROUPED);
+    let at_least = if report.is_complete() && is_whole { "" } else { "at least " };
     let width = shown.iter().map(|mate| mate.example().text().len()).max().unwrap_or(0);
     for mate in shown {
         writeln!(out, "  {:width$}   {at_least}{}", mate.example().text(), counted(mate.lines(), "line"))?;
@@ -57,8 +58,8 @@ fn mates(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
             mates.len() - shown.len()
         )?;
     }
-    if !report.is_fully_listed() {
-        writeln!(out, "  ... the grouping was cut short by the time or memory limit")?;
+    if !is_whole {
+        writeln!(out, "  ... the other lines were too many to group")?;
     }
     writeln!(out, "\nEach row stands for all the lines with the same finish; --lines lists them one by one.")
 }

@@ -39,14 +39,19 @@ impl Schedule {
         });
     }
 
-    /// Whether the play can end with the attacker's next ply.
-    pub fn can_end(&self, position: &Position) -> bool {
+    /// The number of solutions that end with the attacker's next ply, and the last ply of the first.
+    /// A forced answer is no part of its solution.
+    #[inline(always)]
+    pub fn endings(&self, position: &Position) -> (u16, Option<Ply>) {
         if self.forced_answer {
-            return self.goal_is_forced(position);
+            return (self.goal_is_forced(position).into(), None);
         }
-        let mut can_end = false;
-        self.last_plies(position, |_| can_end = true);
-        can_end
+        let (mut count, mut first) = (0, None);
+        self.last_plies(position, |ply| {
+            count += 1;
+            first = first.or(Some(ply));
+        });
+        (count, first)
     }
 
     /// Whether the attacker has a legal ply, and every one reaches the goal.

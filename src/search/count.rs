@@ -33,13 +33,23 @@ impl Count {
         self.to_u64() == Some(0)
     }
 
-    #[cold]
+    /// The memory that its digits take.
+    pub(crate) fn bytes(&self) -> usize {
+        match &self.0 {
+            Size::Small(_) => 0,
+            Size::Large(count) => count.bits() as usize / 4,
+        }
+    }
+
     fn add_large(&mut self, other: &Count) {
-        let large = |count: &Count| match &count.0 {
-            Size::Small(count) => BigUint::from(*count),
-            Size::Large(count) => (**count).clone(),
-        };
-        self.0 = Size::Large(Box::new(large(self) + large(other)));
+        match (&mut self.0, &other.0) {
+            (Size::Large(sum), Size::Large(more)) => **sum += &**more,
+            (Size::Large(sum), Size::Small(more)) => **sum += *more,
+            (Size::Small(sum), Size::Large(more)) => self.0 = Size::Large(Box::new(&**more + *sum)),
+            (Size::Small(sum), Size::Small(more)) => {
+                self.0 = Size::Large(Box::new(BigUint::from(*sum) + *more))
+            }
+        }
     }
 }
 

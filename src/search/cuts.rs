@@ -1,6 +1,6 @@
 //! Switches for the search's shortcuts.
 
-/// Which shortcuts are in use. Only tests turn one off, to show that it changes no answer.
+/// Which shortcuts are in use. Only tests throw a switch, to show that it changes no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cuts {
     /// Draw pictures, and leave a line that fits none.
@@ -9,58 +9,59 @@ pub struct Cuts {
     pub cover: bool,
     /// Check each man's route for obstacles, and each pawn's for victims.
     pub routes: bool,
+    /// Make pawns that face each other find a way past.
+    pub facing_pawns: bool,
     /// Generate only the plies that may leave some picture fitting.
     pub wanted: bool,
     /// Drop a stalemate picture whose doomed men cannot all be taken.
     pub doom: bool,
-    /// Measure a long play breadth first, and leave a position that is too far from the goal.
+    /// Survey a long play breadth first, where its positions are few.
     pub survey: bool,
+    /// Survey every play, however short or rich. Tests use this to try the survey on any problem.
+    pub always_survey: bool,
     /// Remember counts in the transposition table.
     pub table: bool,
 }
 
+impl Cuts {
+    const fn all(on: bool) -> Cuts {
+        Cuts {
+            pictures: on,
+            cover: on,
+            routes: on,
+            facing_pawns: on,
+            wanted: on,
+            doom: on,
+            survey: on,
+            always_survey: false,
+            table: on,
+        }
+    }
+}
+
 impl Default for Cuts {
     fn default() -> Cuts {
-        Cuts {
-            pictures: true,
-            cover: true,
-            routes: true,
-            wanted: true,
-            doom: true,
-            survey: true,
-            table: true,
-        }
+        Cuts::all(true)
     }
 }
 
 #[cfg(feature = "internals")]
 impl Cuts {
     /// No shortcut at all.
-    pub const NONE: Cuts = Cuts {
-        pictures: false,
-        cover: false,
-        routes: false,
-        wanted: false,
-        doom: false,
-        survey: false,
-        table: false,
-    };
+    pub const NONE: Cuts = Cuts::all(false);
 
-    /// These shortcuts, and the table.
-    pub fn with_table(self) -> Cuts {
-        Cuts { table: true, ..self }
-    }
-
-    /// All the shortcuts but one, for each in turn.
-    pub fn each_off() -> impl Iterator<Item = Cuts> {
+    /// The usual shortcuts with one switch thrown, for each in turn.
+    pub fn each_thrown() -> impl Iterator<Item = Cuts> {
         let all = Cuts::default();
         [
             Cuts { pictures: false, ..all },
             Cuts { cover: false, ..all },
             Cuts { routes: false, ..all },
+            Cuts { facing_pawns: false, ..all },
             Cuts { wanted: false, ..all },
             Cuts { doom: false, ..all },
             Cuts { survey: false, ..all },
+            Cuts { always_survey: true, ..all },
             Cuts { table: false, ..all },
         ]
         .into_iter()

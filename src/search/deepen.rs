@@ -94,10 +94,12 @@ impl Tally<'_> {
         {
             return Err(Some(line));
         }
-        let mut scout = Scout::new(walk, start, self.extent == Extent::All);
+        let mut scout = Scout::new(walk, start, self.extent);
         for length in schedule.lengths() {
             walk.control.progress.begin_length(schedule.written(length));
-            scout.with_root(length, |walker, root| self.search_length(walker, root)).transpose()?;
+            scout
+                .with_root(length, |walker, root, count| self.search_length(walker, root, count))
+                .transpose()?;
             if self.extent == Extent::Shortest && !self.findings.counts.is_empty() {
                 break;
             }
@@ -109,8 +111,13 @@ impl Tally<'_> {
         self.wanted > 0 && self.findings.fully_traced
     }
 
-    fn search_length(&mut self, walker: &mut Walker, root: &Node) -> Result<(), Interruption> {
-        let counted = walker.count(root);
+    fn search_length(
+        &mut self,
+        walker: &mut Walker,
+        root: &Node,
+        known: Option<Count>,
+    ) -> Result<(), Interruption> {
+        let counted = known.map_or_else(|| walker.count(root), Ok);
         let witness = self.walk.take_witness();
         let count = counted.map_err(|Halt| witness)?;
         if count.is_zero() {

@@ -100,7 +100,7 @@ impl Graph {
 const NODE_BYTES: usize = 128;
 const EDGE_BYTES: usize = 3 * size_of::<(Ply, NodeId)>();
 
-/// Follows the plies whose counts are not zero, most of them still in the table.
+/// Follows the plies that the survey or the counts, most of them still in the table, show to be promising.
 struct Tracer<'a> {
     schedule: &'a Schedule,
     graph: Graph,
@@ -149,7 +149,7 @@ impl Tracer<'_> {
             lines = edges.len() as u64;
             self.spend(lines);
         }
-        if lines == 0 {
+        if lines == 0 && node.left.0 == 1 {
             return (NodeId::GOAL, 0);
         }
         let id = self.graph.add(&edges);
@@ -169,10 +169,11 @@ impl Tracer<'_> {
             self.spend(lines);
             return Some((id, lines));
         }
-        if node.left.0 > 2 {
-            let count = walker.count_after(node, child).inspect_err(|_| self.failed = true);
-            count.ok().filter(|count| !count.is_zero())?;
-        }
+        walker
+            .is_promising(node, child)
+            .inspect_err(|_| self.failed = true)
+            .ok()
+            .filter(|&promising| promising)?;
         walker.descend(node, child.ply, |walker, child| self.visit(walker, child))
     }
 }

@@ -1,5 +1,6 @@
 //! The cooperative search: every line of a schedule that reaches its goal.
 
+mod chart;
 mod control;
 mod count;
 mod cuts;

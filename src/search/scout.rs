@@ -3,6 +3,7 @@
 use super::pictures::{Gallery, Guide, Steps, Trail};
 use super::survey::{Abandoned, Survey};
 use super::walk::{Node, Walk, Walker};
+use super::{Count, Extent};
 use crate::board::{ByColor, Plies, Position};
 
 /// Shorter plays are never surveyed.
@@ -12,36 +13,42 @@ const SHORTEST_SURVEY: Plies = Plies(10);
 pub struct Scout<'a> {
     walk: &'a Walk<'a>,
     start: &'a Position,
-    /// Every length will be searched.
-    to_the_end: bool,
+    extent: Extent,
     survey: Option<Survey<'a>>,
     /// Pictures, and the length for which they were drawn. They serve every shorter one too.
     drawing: Option<(Gallery, Plies)>,
 }
 
 impl<'a> Scout<'a> {
-    pub fn new(walk: &'a Walk<'a>, start: &'a Position, to_the_end: bool) -> Scout<'a> {
-        let surveys = walk.control.cuts.survey && walk.schedule.longest >= SHORTEST_SURVEY;
+    pub fn new(walk: &'a Walk<'a>, start: &'a Position, extent: Extent) -> Scout<'a> {
+        let cuts = walk.control.cuts;
+        let surveys = cuts.always_survey || cuts.survey && walk.schedule.longest >= SHORTEST_SURVEY;
         Scout {
             walk,
             start,
-            to_the_end,
+            extent,
             survey: surveys.then(|| Survey::new(start, walk.schedule, walk.control)),
             drawing: None,
         }
     }
 
-    /// Calls `search` on the start with `length` plies left, unless the survey shows no solution so short.
-    pub fn with_root<T>(&mut self, length: Plies, search: impl FnOnce(&mut Walker, &Node) -> T) -> Option<T> {
+    /// Calls `search` on the start with `length` plies left, unless the survey shows no solution so
+    /// short. It is given the number of solutions if the survey knows that too.
+    pub fn with_root<T>(
+        &mut self,
+        length: Plies,
+        search: impl FnOnce(&mut Walker, &Node, Option<Count>) -> T,
+    ) -> Option<T> {
         let (walk, schedule) = (self.walk, self.walk.schedule);
         let root = Node { position: self.start, left: length, guide: None };
         if self.survey_to(length).inspect_err(|Abandoned| self.survey = None).unwrap_or(false) {
             self.drawing = None;
             let survey = self
                 .survey
-                .as_ref()
+                .as_mut()
                 .filter(|survey| survey.has_goal() && survey.is_near(self.start, length))?;
-            return Some(search(&mut walk.walker(Some(survey)), &root));
+            let count = (self.extent != Extent::First).then(|| survey.count(length)).flatten();
+            return Some(search(&mut walk.walker(Some(survey)), &root, count));
         }
         if self.drawing.as_ref().is_none_or(|(_, drawn)| *drawn < length) {
             self.drawing = None;
@@ -54,26 +61,27 @@ impl<'a> Scout<'a> {
             (gallery, Trail::new(gallery), gallery.fits(ByColor::new_with(fewer)))
         });
         let guide = prepared.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
-        Some(search(&mut walk.walker(None), &Node { guide, ..root }))
+        Some(search(&mut walk.walker(None), &Node { guide, ..root }, None))
     }
 
     /// Whether the survey covers this length, once it has gone as far as is worth while.
     fn survey_to(&mut self, length: Plies) -> Result<bool, Abandoned> {
         let longest = self.walk.schedule.longest;
-        let horizon = if self.to_the_end { longest } else { longest.min(Plies(2 * length.0)) };
-        let Some(survey) = self.survey.as_mut().filter(|_| horizon >= SHORTEST_SURVEY) else {
+        let horizon = if self.extent == Extent::All { longest } else { longest.min(Plies(2 * length.0)) };
+        let always = self.walk.control.cuts.always_survey;
+        let Some(survey) = self.survey.as_mut().filter(|_| always || horizon >= SHORTEST_SURVEY) else {
             return Ok(false);
         };
         // The longer the play, the less pictures cut, and the more positions are worth surveying.
-        let most = (1_u64 << (horizon.0 * 7 / 10).clamp(12, 40)) as f64;
+        let most = (1_u64 << if always { 40 } else { (horizon.0 * 7 / 10).clamp(12, 40) }) as f64;
         if !survey.extend(length, most)? {
             return Ok(false);
         }
-        if survey.has_goal() && !survey.is_measured(length) {
-            if self.to_the_end {
+        if survey.has_goal() && !survey.is_charted(length) {
+            if self.extent == Extent::All {
                 survey.extend(longest, most)?;
             }
-            survey.measure();
+            survey.chart();
         }
         Ok(true)
     }
@@ -82,7 +90,7 @@ impl<'a> Scout<'a> {
     /// strides wastes little, and short solutions are still found early.
     fn drawn_for(&self, length: Plies) -> Plies {
         let longest = self.walk.schedule.longest.0;
-        if self.to_the_end {
+        if self.extent == Extent::All {
             Plies(length.0 + (longest - length.0) % (longest / 3).max(4))
         } else {
             Plies(longest.min(length.0 + length.0 / 12))

@@ -1,8 +1,8 @@
 //! Long plays with few mobile men, as shortest paths.
 //!
-//! The survey visits each position once, breadth first, and then measures each one's distance from the
-//! goal, backwards. The counting search leaves a position whose distance exceeds the plies left. That
-//! loses nothing: every position of a solution lies within the depth surveyed, with all its plies.
+//! The survey visits each position once, breadth first, and its chart then counts the solutions and
+//! measures each position's distance from the goal. That loses nothing: every position of a solution
+//! lies within the depth surveyed, with all its plies.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -10,13 +10,11 @@ use dashmap::DashMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::Control;
+use super::chart::{Brink, Chart, Id};
 use super::memory::Claim;
+use super::{Control, Count};
 use crate::board::{Bitboard, Key, Plies, Position};
 use crate::rules::{Order, Schedule};
-
-/// A position's number.
-type Id = u32;
 
 /// The positions reached so far.
 pub struct Survey<'a> {
@@ -24,17 +22,15 @@ pub struct Survey<'a> {
     control: &'a Control<'a>,
     ids: DashMap<Key, Id, FxBuildHasher>,
     size: AtomicU32,
-    /// Every play of at most so many plies has been followed.
-    depth: Plies,
-    /// The positions first reached after `depth` plies, and the number in the layer before.
+    /// For each number of plies that has been followed, from 0, the positions reached in at most that many.
+    layers: Vec<Id>,
+    /// The positions of the last layer, and the number in the layer before.
     frontier: Vec<(Id, Position)>,
     last_layer: usize,
     /// Each ply, as the positions after and before it.
     plies: Vec<(Id, Id)>,
-    /// The positions from which the last ply can be played.
-    brinks: Vec<Id>,
-    /// Each position's distance from the goal, in plays of at most the given length.
-    distances: (Vec<Plies>, Plies),
+    brinks: Vec<Brink>,
+    chart: Option<Chart>,
     claim: Claim,
 }
 
@@ -43,17 +39,16 @@ pub struct Survey<'a> {
 struct Harvest {
     fresh: Vec<(Id, Position)>,
     plies: Vec<(Id, Id)>,
-    brinks: Vec<Id>,
+    brinks: Vec<Brink>,
 }
 
 /// The survey would outgrow its memory, or the time is up.
 pub struct Abandoned;
 
 const CHUNK: usize = 128;
-const NEVER: Plies = Plies(u16::MAX);
 
 /// Generous sizes, for maps and vectors that double.
-const POSITION_BYTES: usize = 128;
+const POSITION_BYTES: usize = 160;
 const PLY_BYTES: usize = 24;
 const FRONTIER_BYTES: usize = 2 * size_of::<(Id, Position)>();
 
@@ -67,12 +62,12 @@ impl<'a> Survey<'a> {
             control,
             ids,
             size: AtomicU32::new(1),
-            depth: Plies(0),
+            layers: vec![1],
             frontier: vec![(0, *start)],
             last_layer: 1,
             plies: Vec::new(),
             brinks: Vec::new(),
-            distances: (Vec::new(), Plies(0)),
+            chart: None,
             claim: control.memory.open(),
         }
     }
@@ -80,16 +75,21 @@ impl<'a> Survey<'a> {
     /// Follows every play of up to `length` plies, unless that looks set to reach more than `most`
     /// positions; and says whether it did. A later call goes on from where this one stopped.
     pub fn extend(&mut self, length: Plies, most: f64) -> Result<bool, Abandoned> {
-        while self.depth < length {
+        while self.depth() < length {
             let growth = self.frontier.len() as f64 / self.last_layer as f64;
             let ahead =
-                self.frontier.len() as f64 * growth.powi(i32::from(length.0 - self.depth.0).min(3) - 1);
+                self.frontier.len() as f64 * growth.powi(i32::from(length.0 - self.depth().0).min(3) - 1);
             if f64::from(self.size.load(Relaxed)) + ahead > most {
                 return Ok(false);
             }
             self.add_layer()?;
         }
         Ok(true)
+    }
+
+    /// Every play of at most so many plies has been followed.
+    fn depth(&self) -> Plies {
+        Plies(self.layers.len() as u16 - 1)
     }
 
     fn add_layer(&mut self) -> Result<(), Abandoned> {
@@ -118,20 +118,21 @@ impl<'a> Survey<'a> {
             }
         }
         self.last_layer = layer.len().max(1);
-        self.depth.0 += 1;
+        self.layers.push(self.size.load(Relaxed));
         Ok(())
     }
 
     fn expand(&self, positions: &[(Id, Position)]) -> Harvest {
         let schedule = self.schedule;
-        let due = Plies(schedule.longest.0 - self.depth.0);
+        let due = Plies(schedule.longest.0 - self.depth().0);
         let may_end = schedule.order != Order::Alternate || schedule.mover(due) == schedule.attacker;
         // Any ply of a series may be the one before the last, which is the freest.
         let left = if schedule.order == Order::Alternate { due } else { Plies(2) };
         let mut harvest = Harvest::default();
         for (id, position) in positions {
-            if may_end && schedule.can_end(position) {
-                harvest.brinks.push(*id);
+            let ways = if may_end { schedule.endings(position).0 } else { 0 };
+            if ways > 0 {
+                harvest.brinks.push((*id, ways));
             }
             // A check ends the series.
             if due.0 == 1 || position.in_check(!schedule.mover(left)) {
@@ -161,47 +162,26 @@ impl<'a> Survey<'a> {
         !self.brinks.is_empty()
     }
 
-    /// Whether the distances hold for plays of this length.
-    pub fn is_measured(&self, length: Plies) -> bool {
-        self.distances.1 >= length
+    pub fn is_charted(&self, length: Plies) -> bool {
+        self.chart.as_ref().is_some_and(|chart| chart.horizon >= length)
     }
 
-    /// Works out the distances, breadth first from the goal.
-    pub fn measure(&mut self) {
-        let size = self.size.load(Relaxed) as usize;
-        // `parents[starts[id]..starts[id + 1]]` are the positions before `id`.
-        let mut starts = vec![0_u32; size + 1];
-        self.plies.iter().for_each(|&(after, _)| starts[after as usize] += 1);
-        (1..=size).for_each(|id| starts[id] += starts[id - 1]);
-        let mut parents = vec![0; self.plies.len()];
-        for &(after, before) in &self.plies {
-            starts[after as usize] -= 1;
-            parents[starts[after as usize] as usize] = before;
-        }
-        let mut distances = vec![NEVER; size];
-        let mut layer = self.brinks.clone();
-        layer.iter().for_each(|&id| distances[id as usize] = Plies(1));
-        for distance in (2..=self.depth.0).map(Plies) {
-            let before = layer
-                .iter()
-                .flat_map(|&id| &parents[starts[id as usize] as usize..starts[id as usize + 1] as usize]);
-            let is_new = |&id: &Id| {
-                let known = &mut distances[id as usize];
-                *known == NEVER && {
-                    *known = distance;
-                    true
-                }
-            };
-            layer = before.copied().filter(is_new).collect();
-        }
-        self.distances = (distances, self.depth);
+    /// Charts all that has been surveyed.
+    pub fn chart(&mut self) {
+        self.chart = None;
+        self.chart = Some(Chart::new(&self.plies, &self.brinks, &self.layers, self.control));
     }
 
-    /// Whether the goal may be within so many plies of a position that the play reaches.
+    /// The number of solutions of a charted length, if memory and time allow. Lengths must not decrease.
+    pub fn count(&mut self, length: Plies) -> Option<Count> {
+        self.chart.as_mut()?.count(length, self.control)
+    }
+
+    /// Whether the goal may be within so many plies of a position that a play of a charted length reaches.
     #[inline]
     pub fn is_near(&self, position: &Position, left: Plies) -> bool {
-        let id = self.ids.get(&key(self.schedule, position, left)).map(|id| *id as usize);
-        id.and_then(|id| self.distances.0.get(id)).is_none_or(|&distance| distance <= left)
+        let id = self.ids.get(&key(self.schedule, position, left));
+        self.chart.as_ref().zip(id).is_none_or(|(chart, id)| chart.is_near(*id, left))
     }
 }
 

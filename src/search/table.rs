@@ -142,10 +142,11 @@ impl Table {
     #[cold]
     fn put_large(&self, slot: Slot, count: &Count) -> bool {
         let mut guard = self.large_claim.lock().expect("no holder panics");
-        let (entries, claim) = &mut *guard;
-        let fits = claim.grow_to((*entries + 1) * LARGE_ENTRY);
+        let (bytes, claim) = &mut *guard;
+        let size = LARGE_ENTRY + count.bytes();
+        let fits = claim.grow_to(*bytes + size);
         if fits && self.large.insert(slot, count.clone()).is_none() {
-            *entries += 1;
+            *bytes += size;
         }
         fits
     }

@@ -215,19 +215,29 @@ impl Walker<'_> {
         walker
     }
 
+    /// Whether some solution may go on from the node with this ply, which is not the last.
+    pub fn is_promising(&mut self, node: &Node, child: Child) -> Result<bool, Halt> {
+        if self.survey.is_some() || node.left.0 == 2 {
+            return Ok(!self.is_too_far(node, child.ply));
+        }
+        Ok(!self.count_after(node, child)?.is_zero())
+    }
+
+    #[inline]
+    fn is_too_far(&self, node: &Node, ply: Ply) -> bool {
+        self.survey.is_some_and(|survey| {
+            !survey.is_near(&self.walk.schedule.play(node.position, node.left, ply), node.left.less_one())
+        })
+    }
+
     /// The number of solutions that go on from the node with this ply, which is not the last.
     #[inline]
-    pub fn count_after(&mut self, node: &Node, Child { ply, slot }: Child) -> Result<Count, Halt> {
-        let Walk { schedule, table, .. } = self.walk;
-        let left = node.left.less_one();
-        if self
-            .survey
-            .is_some_and(|survey| !survey.is_near(&schedule.play(node.position, node.left, ply), left))
-        {
+    fn count_after(&mut self, node: &Node, Child { ply, slot }: Child) -> Result<Count, Halt> {
+        if self.is_too_far(node, ply) {
             return Ok(Count::ZERO);
         }
-        let slot = (left.0 > 1).then_some(slot);
-        match slot.and_then(|slot| table.get(slot)) {
+        let slot = (node.left.0 > 2).then_some(slot);
+        match slot.and_then(|slot| self.walk.table.get(slot)) {
             Some(count) => Ok(count),
             None => self.search_after(node, ply, slot),
         }
@@ -236,6 +246,7 @@ impl Walker<'_> {
     #[inline(never)]
     fn search_after(&mut self, node: &Node, ply: Ply, slot: Option<Slot>) -> Result<Count, Halt> {
         self.descend(node, ply, Walker::count).unwrap_or_else(|| {
+            // This holds whatever line leads here: with any way on, this line would have fitted a picture.
             if let Some(slot) = slot.filter(|_| node.guide.is_some_and(|guide| guide.fits.len() > FEW_FITS)) {
                 self.store(slot, &Count::ZERO);
             }
@@ -304,20 +315,11 @@ impl Walker<'_> {
 
     fn count_last_plies(&mut self, position: &Position) -> Result<Count, Halt> {
         self.tick()?;
-        let schedule = self.walk.schedule;
-        let (mut count, mut last) = (0, None);
-        if schedule.forced_answer {
-            count = u64::from(schedule.goal_is_forced(position));
-        } else {
-            schedule.last_plies(position, |ply| {
-                count += 1;
-                last = last.or(Some(ply));
-            });
-        }
+        let (count, last) = self.walk.schedule.endings(position);
         if count > 0 && !self.has_witness {
             self.witness(last)?;
         }
-        Ok(count.into())
+        Ok(u64::from(count).into())
     }
 
     #[cold]

@@ -77,8 +77,9 @@ impl Report {
         })
     }
 
-    /// The listed solutions grouped by the mate or stalemate in which they end, shortest first. Ask
-    /// for all solutions to get every mate with its exact count: that costs little however many they are.
+    /// The listed solutions grouped by the mate or stalemate in which they end, shortest first. To
+    /// get every mate with its exact count, ask for all solutions: the cost goes with the number of
+    /// positions on them, not of lines.
     pub fn mates(&self) -> Vec<Mate> {
         mates::group(&self.problem, self.graphs())
     }

@@ -2,8 +2,15 @@
 //!
 //! One invariant carries the proof. Take any solution of which a sketch's facts are all true. Then they
 //! are all true in at least one of its branches too, because each branching lists every possibility,
-//! and drops a branch only when a lower bound on its plies exceeds the budget. Each branch adds a fact,
-//! so drawing ends, and the solution fits a picture that is kept.
+//! and drops a branch only when a lower bound on its plies exceeds the budget. So the solution fits a
+//! picture that is kept.
+//!
+//! Drawing ends, because each branch adds a fact. One that only empties a line evicts an open man from
+//! it, or its reason would not have been found; one that only checks a route bars a square or leaves a
+//! route fewer to check.
+//!
+//! Drawing uses the budgets only as upper bounds, and never asks who starts. So the pictures of one
+//! length serve every shorter length too.
 
 use super::atlas::{Atlas, Spot, Steps, round_trip};
 use super::cover::Cover;
@@ -82,7 +89,8 @@ impl<'a> Artist<'a> {
     }
 
     /// Finds one reason why the sketch is no solution yet, and branches on the ways to remove it.
-    /// Any order of the reasons is sound. These orders draw the fewest sketches.
+    /// The other reasons take every man's history as open or chosen, so the evicted come first. After
+    /// that any order is sound, and these draw the fewest sketches.
     pub fn find_reason(&mut self, sketch: &mut Sketch) {
         if let Some(man) = sketch.evicted.first() {
             return self.decide(sketch, man);

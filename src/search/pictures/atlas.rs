@@ -12,6 +12,8 @@ pub type Steps = u8;
 /// Out of reach. It exceeds every budget for which pictures are drawn, and twice it fits in [`Steps`].
 pub const FAR: Steps = 120;
 
+const _: () = assert!(FAR < Steps::MAX / 2);
+
 /// A role on a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Spot {

@@ -2,8 +2,8 @@
 //!
 //! It loses no solution because it is generous in every way: lines pass through any man who is not
 //! placed, men travel on an empty board, and the plies that a free man already owes count toward his
-//! trip. In a solution each flight is guarded or blocked, and each man ends on one spot; those spots
-//! are among the offers here, at no greater price.
+//! trip. In a solution each flight is guarded, blocked, or forbidden as a check, which the decoys allow
+//! for. Each man ends on one spot, and those spots are among the offers here, at no greater price.
 
 use std::ops::Range;
 

@@ -53,6 +53,7 @@ impl Artist<'_> {
     /// Two pawns that face each other both move, and their tasks do not leave them facing. Neither can
     /// pass the other, so one captures his way out of the lane between their homes, or is taken in it.
     pub fn pawns_collide(&mut self, sketch: &Sketch) -> bool {
+        debug_assert!(sketch.evicted.first().is_none());
         let movers = self.roster.everyone() - sketch.open - sketch.still;
         let collision =
             self.studio.facing_pawns.iter().find_map(|&(white, black)| {
@@ -81,8 +82,9 @@ impl Artist<'_> {
         true
     }
 
-    /// Branches on each victim of a capture that the pawn makes on `square`.
+    /// Branches on each victim of a capture that the pawn makes on `square`, which is not yet his stop.
     pub fn pawn_takes(&mut self, sketch: &Sketch, pawn: Man, square: Square) {
+        debug_assert!(!sketch.tasks[pawn].stops.contains(square));
         let color = self.roster.color(pawn);
         let prey_moves = !(self.studio.schedule.order == Order::Answered && color == self.defender);
         let Some(taking) = self.add_stop(sketch, pawn, square) else { return };

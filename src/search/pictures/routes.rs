@@ -2,8 +2,13 @@
 //!
 //! Walls stand throughout the play, so a man's shortest way among the walls alone is a lower bound on
 //! his plies. If every way that short meets an open man, that is a reason like any other, and the open
-//! man's history is chosen. If it has a pawn change file, the pawn's victim is chosen. Men that move
-//! are nobody's obstacles, and stops and ends are passable, so no real way is ever ruled out.
+//! man's history is chosen. If it has a pawn change file, the pawn's victim is chosen.
+//!
+//! No real way is ruled out, because a man is kept only from what stays put during all his plies:
+//! - the barriers: walls, and for the defender's series the man who will answer it;
+//! - for a king, the squares that barriers attack with nothing between;
+//! - in the attacker's series, the squares from which he would check with nothing between;
+//! - for the last ply, the final position.
 
 use super::artist::Artist;
 use super::atlas::Spot;
@@ -61,7 +66,8 @@ impl Artist<'_> {
     }
 
     /// The squares from which a man can make the last ply, as a pawn and as a piece. Every other man
-    /// is on his final square by then, and the king is not yet in check.
+    /// but his victim is on his final square by then, and the king is not yet in check. A victim taken
+    /// en passant might shield the king from a line, but only a pawn takes so, and he has no line.
     #[inline]
     fn approaches(&self, sketch: &Sketch, task: &Task) -> (Bitboard, Bitboard) {
         let (End::Stands(end), false) = (task.end, task.finale == Finale::Unknown) else {

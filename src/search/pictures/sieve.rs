@@ -2,9 +2,10 @@
 //!
 //! A picture fits while each colour's plies left cover the sum of its men's needs. A ply moves one man,
 //! and each need is a lower bound on one man's own plies, so a solution that fits a picture at the start
-//! fits it after every ply. Nothing else drops a picture but a ply that contradicts one of its facts.
+//! fits it after every ply. Nothing else here drops a picture but a ply that contradicts one of its
+//! facts; `doom` has a further bound for stalemates.
 
-use super::atlas::{Atlas, Spot, Steps};
+use super::atlas::{Atlas, FAR, Spot, Steps};
 use super::gallery::{Gallery, Picture, TaskId};
 use super::roster::{ByMan, Cast, Man};
 use super::task::Progress;
@@ -219,7 +220,7 @@ impl Sieve {
         for fit in fits {
             // What the ply wastes is one, less what it takes off the man's need. The notes hold that
             // plus `BIAS`, since a weak bound can fall by more than one.
-            const BIAS: u8 = 120;
+            const BIAS: u8 = FAR;
             let waste = if fit.busy.has(man) {
                 let id = gallery.picture(fit).tasks[man];
                 self.note(id).unwrap_or_else(|| {

@@ -58,6 +58,7 @@ impl Artist<'_> {
 
     /// A defender moves, and the sketch does not say where to. He is taken, or he ends somewhere.
     pub fn missing_man(&mut self, sketch: &Sketch) -> bool {
+        debug_assert!(sketch.evicted.first().is_none());
         let Some(man) = (sketch.free(self.roster.sides[self.defender]) - sketch.open).first() else {
             return false;
         };

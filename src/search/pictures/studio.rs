@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::artist::{Artist, STROKES_PER_REPORT};
-use super::atlas::{Atlas, Steps};
+use super::atlas::{Atlas, FAR, Steps};
 use super::gallery::{Gallery, Picture};
 use super::pawns::facing_pawns;
 use super::roster::{MAX_MEN, Roster};
@@ -16,6 +16,8 @@ use crate::search::{Control, Cuts};
 
 /// Pictures are drawn for at most so many plies, which keeps every budget below `FAR`.
 const LONGEST: Plies = Plies(100);
+
+const _: () = assert!(LONGEST.0 < FAR as u16);
 
 /// A drawing is given up after so many sketches. The search then draws a ply deeper, where they are fewer.
 const PATIENCE: u64 = 200_000_000;
@@ -55,7 +57,7 @@ impl<'a> Studio<'a> {
             atlas,
             cuts: control.cuts,
             roster: Roster::new(men),
-            facing_pawns: if control.cuts.routes && schedule.order == Order::Alternate {
+            facing_pawns: if control.cuts.facing_pawns && schedule.order == Order::Alternate {
                 facing_pawns(men)
             } else {
                 Vec::new()

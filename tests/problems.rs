@@ -1,0 +1,37 @@
+//! Known answers: every file of `problems/`.
+
+mod support;
+
+use std::fs::{self, File};
+use std::io::BufReader;
+
+use rayon::prelude::*;
+use seriatim::{Problem, read_problems};
+use support::{options, solve};
+
+fn problems(name: &str) -> Vec<Problem> {
+    let file = File::open(format!("{}/problems/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    read_problems(BufReader::new(file), Default::default())
+        .map(|read| read.unwrap_or_else(|error| panic!("{name}: {error:?}")))
+        .collect()
+}
+
+#[test]
+fn every_problem_has_its_stated_number_of_solutions() {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/problems")).unwrap();
+    let all: Vec<_> = files.flat_map(|file| problems(file.unwrap().file_name().to_str().unwrap())).collect();
+    assert!(all.len() > 50);
+    all.par_iter().for_each(|problem| {
+        let report = solve(problem, options(1));
+        assert!(report.is_complete() && problem.intended_solutions().is_some(), "{:?}", problem.id());
+        assert_eq!(report.count().to_u64(), problem.intended_solutions(), "{:?}", problem.id());
+    });
+}
+
+/// A change that is not meant to alter the search keeps this number. One that is, states the new one.
+#[test]
+fn the_search_keeps_its_signature() {
+    let nodes: u64 =
+        problems("benchmark.epd").par_iter().map(|problem| solve(problem, options(1)).nodes()).sum();
+    assert_eq!(nodes, 0);
+}
