@@ -117,11 +117,12 @@ fn every_form_of_input_gives_the_same_problem() {
         String::new(),
         format!("{ROOK} w 2"),
         format!("{ROOK} w 2 id x"),
-        format!("{ROOK} w\tSTIP ser-#2"),
+        format!("{ROOK} w\tSERIES 2"),
         format!("{ROOK} stip ser-#2; rules Scottish"),
     ];
     let run = solve(&["--json", "--rules", "scottish"], lines.join("\r\n"));
-    let expected = solve(&["--json", "--fen", ROOK, "--stip", "ser-#2"], "").json().remove(0);
+    let expected =
+        solve(&["--json", "--fen", ROOK, "--series", "2", "--rules", "scottish"], "").json().remove(0);
     assert_eq!(run.column("solutions"), json!(vec![&expected["solutions"]; 6]), "{}", run.err);
     assert_eq!(run.column("id"), json!([null, "a; b", null, "x", null, null]));
 }

@@ -64,8 +64,13 @@ impl Maker<'_> {
 
     /// The kings, often just castled, and pawns that may have taken en passant or promoted.
     fn frame(&mut self) -> Option<Board> {
-        let mut board = Board::empty();
         let loser = self.terms.loser;
+        match self.rng.u8(..12) {
+            0 if !self.terms.stalemate => return self.castling_check(),
+            1 if !self.terms.stalemate => return self.en_passant_check(),
+            _ => {}
+        }
+        let mut board = Board::empty();
         for color in [!loser, loser] {
             let home = |file| Square::from_coords(file, color.backrank());
             if self.one_in(5) {
@@ -86,6 +91,41 @@ impl Maker<'_> {
                 board.set_piece_at(self.square(Bitboard::from(rank) & !board.occupied())?, color.pawn());
             }
         }
+        Some(board)
+    }
+
+    /// A rook that has just castled checks along his file.
+    fn castling_check(&mut self) -> Option<Board> {
+        let (mut board, us) = (Board::empty(), !self.terms.loser);
+        let [king, rook] = [[File::G, File::F], [File::C, File::D]][self.rng.usize(..2)];
+        board.set_piece_at(Square::from_coords(king, us.backrank()), us.king());
+        board.set_piece_at(Square::from_coords(rook, us.backrank()), us.rook());
+        board.set_piece_at(self.square(Bitboard::from(rook).without(us.backrank()))?, (!us).king());
+        Some(board)
+    }
+
+    /// A pawn that has just taken en passant has opened a line through his victim, and perhaps one through his own square.
+    fn en_passant_check(&mut self) -> Option<Board> {
+        let (mut board, us) = (Board::empty(), !self.terms.loser);
+        let pawn = self.square(us.relative_rank(Rank::Sixth).into())?;
+        let (victim, origin) = (ahead(pawn, !us, 1)?, self.square(attacks::pawn_attacks(!us, pawn))?);
+        let opened = &[victim, origin][..self.rng.usize(1..=2)];
+        let lines = |&square| attacks::queen_attacks(square, Bitboard::EMPTY);
+        let king =
+            self.square(opened.iter().map(lines).fold(!Bitboard::from(pawn), |all, squares| all & squares))?;
+        board.set_piece_at(pawn, us.pawn());
+        board.set_piece_at(king, (!us).king());
+        for &square in opened {
+            let beyond =
+                attacks::queen_attacks(king, Bitboard::EMPTY) & !attacks::queen_attacks(king, square.into());
+            let role = if king.file() == square.file() || king.rank() == square.rank() {
+                Role::Rook
+            } else {
+                Role::Bishop
+            };
+            board.set_piece_at(self.square(beyond & !board.occupied())?, role.of(us));
+        }
+        board.set_piece_at(self.square(!board.occupied())?, us.king());
         Some(board)
     }
 
