@@ -56,7 +56,7 @@ fn json_has_the_documented_fields() {
     let expected = json!({
         "id": "fool", "status": "solved", "complete": true, "count": 8, "by_length": {"4": 8},
         "solutions": [{"uci": ["f2f3", "e7e5", "g2g4", "d8h4"], "text": "W:f3 B:e5 W:g4 B:Qh4#"}],
-        "fully_listed": true, "seconds": null, "nodes": null,
+        "exact": true, "seconds": null, "nodes": null,
     });
     assert_eq!((run.status, report, run.err.as_str()), (0, expected, ""));
 }
@@ -118,11 +118,13 @@ fn every_form_of_input_gives_the_same_problem() {
         format!("{ROOK} w 2"),
         format!("{ROOK} w 2 id x"),
         format!("{ROOK} w\tSERIES 2"),
-        format!("{ROOK} stip ser-#2; rules Scottish"),
+        format!("{ROOK} w stip ser-#2; rules Scottish"),
     ];
     let run = solve(&["--json", "--rules", "scottish"], lines.join("\r\n"));
     let expected =
-        solve(&["--json", "--fen", ROOK, "--series", "2", "--rules", "scottish"], "").json().remove(0);
+        solve(&["--json", "--fen", &format!("{ROOK} w"), "--series", "2", "--rules", "scottish"], "")
+            .json()
+            .remove(0);
     assert_eq!(run.column("solutions"), json!(vec![&expected["solutions"]; 6]), "{}", run.err);
     assert_eq!(run.column("id"), json!([null, "a; b", null, "x", null, null]));
 }

@@ -3,7 +3,7 @@
 mod support;
 
 use num_bigint::BigUint;
-use seriatim::{Ending, Extent, Problem};
+use seriatim::{Ending, Extent, Options, Problem};
 use shakmaty::Color;
 use support::plain::{Case, Kind, Terms};
 use support::{lines, options, solve};
@@ -66,4 +66,18 @@ fn a_first_italian_mate_with_plies_to_spare_is_legal() {
         };
         assert!(terms.is_goal(&(1..=plies).rev().zip(line.split(' ')).fold(case.start, play)), "{line}");
     }
+}
+
+#[test]
+fn a_list_that_outgrows_the_memory_says_so_and_the_count_stays_exact() {
+    let problem = Problem::series("4k3/8/8/8/8/8/8/RN2K1NR w - -", "italian", 7).unwrap();
+    let run = |memory| {
+        let mut options = options(2);
+        (options.memory, options.max_solutions) = (memory, None);
+        solve(&problem, options)
+    };
+    let (roomy, cramped) = (run(1 << 30), run(Options::LEAST_MEMORY));
+    assert!(roomy.is_fully_listed() && cramped.is_complete() && !cramped.is_fully_listed());
+    assert_eq!(cramped.count(), roomy.count());
+    assert!(cramped.solutions().take(1000).eq(roomy.solutions().take(1000)));
 }

@@ -19,7 +19,7 @@ const POSITIONS: [&str; 5] = [
     "r3k2r/1P4P1/8/2pP1Pp1/8/8/1p4p1/R3K2R w KQkq c6 0 1",
     "8/3p1p2/8/K3P2r/R3p2k/8/3P1P2/8 b - - 0 1",
     "r3k2r/pq1nbppp/2b5/1B2Q3/1b2q3/2N5/PP1BNPPP/R3K2R w KQkq - 0 1",
-    "n1n1k3/PPP1p1b1/8/3P4/3p4/2K5/1B2Pppp/5N1N b - - 0 1",
+    "n1n1k3/PPP1p1b1/8/3P4/3p4/3K4/1B2Pppp/5N1N b - - 0 1",
 ];
 
 fn positions() -> impl Iterator<Item = Chess> {

@@ -31,7 +31,12 @@ fn every_problem_has_its_stated_number_of_solutions() {
 /// A change that is not meant to alter the search keeps this number. One that is, states the new one.
 #[test]
 fn the_search_keeps_its_signature() {
+    let listing_all = || {
+        let mut options = options(1);
+        options.max_solutions = None;
+        options
+    };
     let nodes: u64 =
-        problems("benchmark.epd").par_iter().map(|problem| solve(problem, options(1)).nodes()).sum();
-    assert_eq!(nodes, 0);
+        problems("benchmark.epd").par_iter().map(|problem| solve(problem, listing_all()).nodes()).sum();
+    assert_eq!(nodes, 760_904);
 }

@@ -14,7 +14,9 @@ pub fn report(out: &mut impl Write, report: &Report) -> io::Result<()> {
         Status::None => "none",
         Status::Unknown => "unknown",
     };
-    let (id, complete, count) = (json!(report.problem().id()), report.is_complete(), report.count());
+    // A script that reads only `complete` must never take a list with solutions missing for the whole.
+    let (exact, complete) = (report.is_complete(), report.is_complete() && report.is_fully_listed());
+    let (id, count) = (json!(report.problem().id()), report.count());
     write!(out, r#"{{"id":{id},"status":"{status}","complete":{complete},"count":{count},"by_length":{{"#)?;
     for (index, (length, count)) in report.by_length().enumerate() {
         write!(out, r#"{}"{length}":{count}"#, comma(index))?;
@@ -28,8 +30,8 @@ pub fn report(out: &mut impl Write, report: &Report) -> io::Result<()> {
         }
         write_all(out, [r#"],"text":""#, solution.text(), "\"}"])?;
     }
-    let (listed, seconds, nodes) = (report.is_fully_listed(), report.elapsed().as_secs_f64(), report.nodes());
-    writeln!(out, r#"],"fully_listed":{listed},"seconds":{seconds:.6},"nodes":{nodes}}}"#)
+    let (seconds, nodes) = (report.elapsed().as_secs_f64(), report.nodes());
+    writeln!(out, r#"],"exact":{exact},"seconds":{seconds:.6},"nodes":{nodes}}}"#)
 }
 
 pub fn fault(out: &mut impl Write, fault: &Fault) -> io::Result<()> {

@@ -21,7 +21,7 @@ pub fn run(args: &SolveArgs) -> io::Result<Outcome> {
                     Ok(problem) => {
                         let report =
                             bar.during(problem, || reports.next()).expect("each problem has a report");
-                        outcome = outcome.max(Outcome::of(&report, !args.groups()));
+                        outcome = outcome.max(Outcome::of(&report, !text::is_grouped(&report, args)));
                         if args.json {
                             json::report(&mut out, &report)
                         } else {

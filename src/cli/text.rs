@@ -9,6 +9,11 @@ use super::args::{GROUPED, SolveArgs};
 /// With more solutions than this, they are grouped by mate.
 const FEW: u64 = 20;
 
+/// Whether the report is shown as its mates, not its lines.
+pub fn is_grouped(report: &Report, args: &SolveArgs) -> bool {
+    args.groups() && report.count() > Count::from(FEW)
+}
+
 pub fn report(out: &mut impl Write, report: &Report, args: &SolveArgs) -> io::Result<()> {
     let problem = report.problem();
     let heading: Vec<_> =
@@ -18,7 +23,7 @@ pub fn report(out: &mut impl Write, report: &Report, args: &SolveArgs) -> io::Re
     }
     writeln!(out, "{}{problem}\n", problem.diagram())?;
     let most = args.max_solutions.0.and_then(|most| usize::try_from(most).ok()).unwrap_or(usize::MAX);
-    if args.groups() && report.count() > Count::from(FEW) {
+    if is_grouped(report, args) {
         mates(out, report, most)?;
     } else {
         lines(out, report, most)?;

@@ -3,7 +3,8 @@
 use super::memory::Claim;
 use super::pad::padded_solution;
 use super::scout::Scout;
-use super::walk::{Node, Walk, Walker};
+use super::walk::Walk;
+use super::walker::{Node, Walker};
 use super::{Control, Count, Graph, Halt};
 use crate::board::{Plies, Ply, Position};
 use crate::rules::{Order, Schedule};

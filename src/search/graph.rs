@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Count;
 use super::memory::Claim;
 use super::table::Slot;
-use super::walk::{Child, Node, Walker};
+use super::walker::{Child, Node, Walker};
 use crate::board::Ply;
 use crate::rules::Schedule;
 

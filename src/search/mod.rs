@@ -14,6 +14,7 @@ mod slab;
 mod survey;
 mod table;
 mod walk;
+mod walker;
 
 pub use control::{Control, Halt, Progress};
 pub use count::Count;

@@ -4,7 +4,8 @@
 //! waiting plies nearly always fit into it. This only ever finds a solution: failure proves nothing.
 
 use super::Halt;
-use super::walk::{Node, Walk};
+use super::walk::Walk;
+use super::walker::{Node, Walker};
 use crate::board::{Plies, Ply, Position};
 
 /// A line is lengthened by replacing at most so many of its last plies.
@@ -52,7 +53,7 @@ fn lengthen(walk: &Walk, start: &Position, line: &[Ply], more: usize) -> Result<
 }
 
 fn any_solution(walk: &Walk, position: &Position, plies: usize) -> Result<Option<Vec<Ply>>, Halt> {
-    let counted = walk.walker(None).count(&Node { position, left: Plies(plies as u16), guide: None });
+    let counted = Walker::new(walk, None).count(&Node { position, left: Plies(plies as u16), guide: None });
     match walk.take_witness() {
         Some(line) => Ok(Some(line)),
         None => counted.map(|_| None),

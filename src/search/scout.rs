@@ -2,7 +2,8 @@
 
 use super::pictures::{Gallery, Guide, Steps, Trail};
 use super::survey::{Abandoned, Survey};
-use super::walk::{Node, Walk, Walker};
+use super::walk::Walk;
+use super::walker::{Node, Walker};
 use super::{Count, Extent};
 use crate::board::{ByColor, Plies, Position};
 
@@ -48,7 +49,7 @@ impl<'a> Scout<'a> {
                 .as_mut()
                 .filter(|survey| survey.has_goal() && survey.is_near(self.start, length))?;
             let count = (self.extent != Extent::First).then(|| survey.count(length)).flatten();
-            return Some(search(&mut walk.walker(Some(survey)), &root, count));
+            return Some(search(&mut Walker::new(walk, Some(survey)), &root, count));
         }
         if self.drawing.as_ref().is_none_or(|(_, drawn)| *drawn < length) {
             self.drawing = None;
@@ -61,7 +62,7 @@ impl<'a> Scout<'a> {
             (gallery, Trail::new(gallery), gallery.fits(ByColor::new_with(fewer)))
         });
         let guide = prepared.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
-        Some(search(&mut walk.walker(None), &Node { guide, ..root }, None))
+        Some(search(&mut Walker::new(walk, None), &Node { guide, ..root }, None))
     }
 
     /// Whether the survey covers this length, once it has gone as far as is worth while.

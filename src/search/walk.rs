@@ -1,85 +1,44 @@
-//! The depth-first search that counts the solutions of one length.
+//! What the threads of one search share: the table, the first solution met, and when to draw pictures.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::pictures::{Atlas, Doom, Fit, Gallery, Guide, Sieve, Steps, Studio, Trail};
-use super::survey::Survey;
-use super::table::{Slot, Table};
-use super::{Control, Count, Halt};
-use crate::board::{Bitboard, ByColor, Plies, Ply, Position};
-use crate::rules::{Goal, Schedule};
+use super::pictures::{Atlas, Gallery, Studio};
+use super::table::Table;
+use super::walker::Scratch;
+use super::{Control, Halt};
+use crate::board::{Bitboard, ByColor, Key, Plies, Ply, Position};
+use crate::rules::{Order, Schedule};
 
-/// A position with so many plies left, and the pictures that fit the line to it, if any were drawn.
-#[derive(Clone, Copy)]
-pub struct Node<'a> {
-    pub position: &'a Position,
-    pub left: Plies,
-    pub guide: Option<Guide<'a>>,
-}
-
-/// A ply, and the table's slot for the node after it.
-#[derive(Clone, Copy)]
-pub struct Child {
-    pub ply: Ply,
-    pub slot: Slot,
-}
-
-/// What the threads of one search share.
+/// One search.
 pub struct Walk<'a> {
     pub schedule: &'a Schedule,
     pub control: &'a Control<'a>,
     pub atlas: Atlas,
-    table: Table,
-    /// A drawing with so many plies left was given up, so none is tried with as many.
-    too_rich: AtomicU16,
+    pub table: Table,
+    /// The positions whose drawings were given up, with the fewest plies left at which one was.
+    too_rich: Mutex<FxHashMap<Key, Plies>>,
     /// Stop at the first solution.
     first: bool,
     /// That solution has been found, so the other threads should stop too.
     found: AtomicBool,
     /// Some solution of the length being searched.
     witness: Mutex<Option<Vec<Ply>>>,
-    /// Walkers at rest, kept for their buffers.
-    idle: Mutex<Vec<Scratch>>,
-}
-
-/// One thread's buffers.
-#[derive(Default)]
-struct Scratch {
-    sieve: Sieve,
-    doom: Doom,
-    plies: Vec<Vec<Child>>,
-    fits: Vec<Vec<Fit>>,
-}
-
-/// One thread's place in the search.
-pub struct Walker<'a> {
-    pub walk: &'a Walk<'a>,
-    survey: Option<&'a Survey<'a>>,
-    scratch: Scratch,
-    /// The plies from the start to the node being searched.
-    line: Vec<Ply>,
-    /// Into about how many parts the search above has been split.
-    parts: usize,
-    has_witness: bool,
-    nodes: u64,
+    /// The buffers of walkers that have finished.
+    pub idle: Mutex<Vec<Scratch>>,
 }
 
 /// With fewer plies left, looking is cheaper than drawing.
 const SHORTEST_DRAWING: Plies = Plies(3);
 
-/// With fewer plies left, a subtree is not worth sharing out.
-const SHORTEST_SPLIT: Plies = Plies(4);
+/// How many drawings that were given up are remembered.
+const REMEMBERED: usize = 3000;
 
-/// Subtrees are very uneven, so each thread gets about so many.
-const PARTS_PER_THREAD: usize = 512;
-
-const NODES_PER_TICK: u64 = 1024;
-
-/// That none of so few pictures fits is not worth an entry in the table.
-const FEW_FITS: usize = 12;
+/// A check with so few parries, and at least so many plies to come, is met before drawing.
+const FEW_PARRIES: usize = 4;
+const SHORTEST_PARRY: Plies = Plies(6);
 
 impl<'a> Walk<'a> {
     pub fn new(start: &Position, schedule: &'a Schedule, control: &'a Control<'a>, first: bool) -> Walk<'a> {
@@ -91,7 +50,7 @@ impl<'a> Walk<'a> {
             control,
             atlas: Atlas::new(start.men(), moves_early),
             table: Table::new(&control.memory),
-            too_rich: AtomicU16::new(u16::MAX),
+            too_rich: Mutex::default(),
             first,
             found: AtomicBool::new(false),
             witness: Mutex::default(),
@@ -99,10 +58,17 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A walker at the start. With a measured survey it needs no pictures.
-    pub fn walker(&'a self, survey: Option<&'a Survey<'a>>) -> Walker<'a> {
-        let scratch = self.idle.lock().expect("no holder panics").pop().unwrap_or_default();
-        Walker { walk: self, survey, scratch, line: Vec::new(), parts: 1, has_witness: false, nodes: 0 }
+    /// Notes a solution, and says whether to go on.
+    pub fn witness(&self, line: impl Iterator<Item = Ply>) -> Result<(), Halt> {
+        self.witness.lock().expect("no holder panics").get_or_insert_with(|| line.collect());
+        self.found.fetch_or(self.first, Relaxed);
+        self.tick(0)
+    }
+
+    /// Counts nodes visited, and says whether to go on.
+    pub fn tick(&self, nodes: u64) -> Result<(), Halt> {
+        self.control.tick(nodes)?;
+        if self.found.load(Relaxed) { Err(Halt) } else { Ok(()) }
     }
 
     /// A solution that was met since the last call.
@@ -111,247 +77,35 @@ impl<'a> Walk<'a> {
         self.witness.lock().expect("no holder panics").take()
     }
 
+    /// Pictures know nothing of a check at their start. When few plies meet it, drawing after each is cheaper.
+    fn has_few_parries(&self, position: &Position, left: Plies) -> bool {
+        let mut parries = 0;
+        self.schedule.order == Order::Alternate
+            && left >= SHORTEST_PARRY
+            && position.in_check(self.schedule.mover(left))
+            && {
+                self.schedule.plies(position, left, |_, _| Bitboard::FULL, |_| parries += 1);
+                parries <= FEW_PARRIES
+            }
+    }
+
     /// The pictures for a position, unless they are not worth having or too many.
     pub fn draw(&self, position: &Position, left: Plies, artists: usize) -> Option<Gallery> {
-        if !self.control.cuts.pictures || left < SHORTEST_DRAWING || left.0 >= self.too_rich.load(Relaxed) {
+        if !self.control.cuts.pictures || left < SHORTEST_DRAWING || self.has_few_parries(position, left) {
+            return None;
+        }
+        let too_rich = || self.too_rich.lock().expect("no holder panics");
+        if too_rich().get(&position.key()).is_some_and(|&plies| plies <= left) {
             return None;
         }
         let gallery = Studio::new(position, left, self.schedule, &self.atlas, self.control)?.draw(artists);
         if gallery.is_none() {
-            self.too_rich.fetch_min(left.0, Relaxed);
+            let mut too_rich = too_rich();
+            if too_rich.len() == REMEMBERED {
+                too_rich.clear();
+            }
+            too_rich.insert(position.key(), left);
         }
         gallery
-    }
-}
-
-impl Walker<'_> {
-    /// The number of solutions that go on from the node with exactly its plies left.
-    pub fn count(&mut self, node: &Node) -> Result<Count, Halt> {
-        if node.left.0 == 1 {
-            return self.count_last_plies(node.position);
-        }
-        let count = self.with_guide(node, Walker::count_plies)?;
-        self.store(Slot::new(node.position.key(), node.left), &count);
-        Ok(count)
-    }
-
-    /// Calls `then` on the node, with pictures drawn for it if it has none.
-    #[inline]
-    pub fn with_guide<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &Node) -> T) -> T {
-        let draws = node.guide.is_none() && self.survey.is_none();
-        let artists = if self.line.is_empty() { self.walk.control.threads } else { 1 };
-        match draws.then(|| self.walk.draw(node.position, node.left, artists)).flatten() {
-            Some(gallery) => {
-                let (trail, fits) = (Trail::new(&gallery), gallery.fits(ByColor::default()));
-                then(
-                    self,
-                    &Node { guide: Some(Guide { gallery: &gallery, trail: &trail, fits: &fits }), ..*node },
-                )
-            }
-            None => then(self, node),
-        }
-    }
-
-    /// Calls `then` with the plies that may lead from the node to a solution, in their fixed order.
-    #[inline]
-    pub fn with_plies<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &[Child]) -> T) -> T {
-        let Walk { schedule, atlas, control, table, .. } = self.walk;
-        let mut plies = self.scratch.plies.pop().unwrap_or_default();
-        let guide = node.guide.as_ref().filter(|_| control.cuts.wanted);
-        let wanted = guide.map(|guide| self.scratch.sieve.wanted(atlas, guide, schedule.mover(node.left)));
-        let targets = |_, from| wanted.as_ref().map_or(Bitboard::FULL, |wanted| wanted.targets(from));
-        schedule.plies(node.position, node.left, targets, |ply| {
-            let slot = Slot::new(schedule.key_after(node.position, node.left, ply), node.left.less_one());
-            if node.left.0 > 2 {
-                table.prefetch(slot);
-            }
-            plies.push(Child { ply, slot });
-        });
-        let result = then(self, &plies);
-        plies.clear();
-        self.scratch.plies.push(plies);
-        result
-    }
-
-    fn count_plies(&mut self, node: &Node) -> Result<Count, Halt> {
-        self.tick()?;
-        self.with_plies(node, |walker, plies| {
-            let control = walker.walk.control;
-            if walker.line.is_empty() {
-                control.progress.begin_first_plies(plies.len());
-            }
-            let count_ply = |walker: &mut Walker, ply| {
-                let count = walker.count_after(node, ply);
-                if walker.line.is_empty() {
-                    control.progress.finish_first_ply();
-                }
-                count
-            };
-            if control.threads > 1
-                && node.left >= SHORTEST_SPLIT
-                && plies.len() > 1
-                && walker.parts < control.threads * PARTS_PER_THREAD
-            {
-                let walker = &*walker;
-                let counts = plies.par_iter().with_max_len(1).map(|&ply| {
-                    let mut walker = walker.fork(plies.len());
-                    walker.report()?;
-                    count_ply(&mut walker, ply)
-                });
-                return Ok(counts.collect::<Result<Vec<_>, _>>()?.iter().sum());
-            }
-            let mut sum = Count::ZERO;
-            for &ply in plies {
-                sum += &count_ply(walker, ply)?;
-            }
-            Ok(sum)
-        })
-    }
-
-    fn fork(&self, parts: usize) -> Self {
-        let mut walker = self.walk.walker(self.survey);
-        (walker.line, walker.parts, walker.has_witness) =
-            (self.line.clone(), self.parts * parts, self.has_witness);
-        walker
-    }
-
-    /// Whether some solution may go on from the node with this ply, which is not the last.
-    pub fn is_promising(&mut self, node: &Node, child: Child) -> Result<bool, Halt> {
-        if self.survey.is_some() || node.left.0 == 2 {
-            return Ok(!self.is_too_far(node, child.ply));
-        }
-        Ok(!self.count_after(node, child)?.is_zero())
-    }
-
-    #[inline]
-    fn is_too_far(&self, node: &Node, ply: Ply) -> bool {
-        self.survey.is_some_and(|survey| {
-            !survey.is_near(&self.walk.schedule.play(node.position, node.left, ply), node.left.less_one())
-        })
-    }
-
-    /// The number of solutions that go on from the node with this ply, which is not the last.
-    #[inline]
-    fn count_after(&mut self, node: &Node, Child { ply, slot }: Child) -> Result<Count, Halt> {
-        if self.is_too_far(node, ply) {
-            return Ok(Count::ZERO);
-        }
-        let slot = (node.left.0 > 2).then_some(slot);
-        match slot.and_then(|slot| self.walk.table.get(slot)) {
-            Some(count) => Ok(count),
-            None => self.search_after(node, ply, slot),
-        }
-    }
-
-    #[inline(never)]
-    fn search_after(&mut self, node: &Node, ply: Ply, slot: Option<Slot>) -> Result<Count, Halt> {
-        self.descend(node, ply, Walker::count).unwrap_or_else(|| {
-            // This holds whatever line leads here: with any way on, this line would have fitted a picture.
-            if let Some(slot) = slot.filter(|_| node.guide.is_some_and(|guide| guide.fits.len() > FEW_FITS)) {
-                self.store(slot, &Count::ZERO);
-            }
-            Ok(Count::ZERO)
-        })
-    }
-
-    #[inline]
-    fn store(&self, slot: Slot, count: &Count) {
-        if self.walk.control.cuts.table {
-            self.walk.table.put(slot, count);
-        }
-    }
-
-    /// Calls `then` on the node after the ply, unless no picture fits there.
-    #[inline]
-    pub fn descend<T>(
-        &mut self,
-        node: &Node,
-        ply: Ply,
-        then: impl FnOnce(&mut Self, &Node) -> T,
-    ) -> Option<T> {
-        let Walk { schedule, atlas, .. } = self.walk;
-        let left = node.left.less_one();
-        let enter = |walker: &mut Self, guide: Option<Guide<'_>>| {
-            walker.line.push(ply);
-            let result =
-                then(walker, &Node { position: &schedule.play(node.position, node.left, ply), left, guide });
-            walker.line.pop();
-            result
-        };
-        let Some(guide) = node.guide.as_ref().filter(|guide| guide.covers(ply)) else {
-            return Some(enter(self, None));
-        };
-        let step = guide.trail.step(node.position, schedule.mover(node.left), ply);
-        let dooms = schedule.goal == Goal::Stalemate && self.walk.control.cuts.doom;
-        if left.0 == 1 && !dooms {
-            let mut fits = false;
-            self.scratch.sieve.sift(atlas, guide, &step, |_| {
-                fits = true;
-                false
-            });
-            return fits.then(|| enter(self, None));
-        }
-        let mut fits = self.scratch.fits.pop().unwrap_or_default();
-        self.scratch.sieve.sift(atlas, guide, &step, |fit| {
-            fits.push(fit);
-            true
-        });
-        let mut result = None;
-        if !fits.is_empty() {
-            let trail = &guide.trail.after(&step);
-            if dooms {
-                let (guide, plies) =
-                    (Guide { trail, ..*guide }, schedule.budget(schedule.attacker, left).0 as Steps);
-                fits.retain(|fit| self.scratch.doom.may_strike(atlas, &guide, fit, schedule.attacker, plies));
-            }
-            if !fits.is_empty() {
-                result = Some(enter(self, Some(Guide { trail, fits: &fits, ..*guide })));
-            }
-        }
-        fits.clear();
-        self.scratch.fits.push(fits);
-        result
-    }
-
-    fn count_last_plies(&mut self, position: &Position) -> Result<Count, Halt> {
-        self.tick()?;
-        let (count, last) = self.walk.schedule.endings(position);
-        if count > 0 && !self.has_witness {
-            self.witness(last)?;
-        }
-        Ok(u64::from(count).into())
-    }
-
-    #[cold]
-    fn witness(&mut self, last: Option<Ply>) -> Result<(), Halt> {
-        self.has_witness = true;
-        let mut witness = self.walk.witness.lock().expect("no holder panics");
-        witness.get_or_insert_with(|| self.line.iter().copied().chain(last).collect());
-        if self.walk.first {
-            self.walk.found.store(true, Relaxed);
-            return Err(Halt);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub fn tick(&mut self) -> Result<(), Halt> {
-        self.nodes += 1;
-        if self.nodes < NODES_PER_TICK { Ok(()) } else { self.report() }
-    }
-
-    /// Counts the nodes visited, and says whether to go on.
-    fn report(&mut self) -> Result<(), Halt> {
-        self.walk.control.tick(std::mem::take(&mut self.nodes))?;
-        if self.walk.found.load(Relaxed) { Err(Halt) } else { Ok(()) }
-    }
-}
-
-impl Drop for Walker<'_> {
-    fn drop(&mut self) {
-        let _ = self.report();
-        if let Ok(mut idle) = self.walk.idle.lock() {
-            idle.push(std::mem::take(&mut self.scratch));
-        }
     }
 }

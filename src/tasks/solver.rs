@@ -51,7 +51,7 @@ impl Default for Options {
 
 /// The memory that is not the search's to spend: the program itself, and each thread's stack and buffers.
 const PROGRAM_BYTES: usize = 6 << 20;
-const THREAD_BYTES: usize = 512 << 10;
+const THREAD_BYTES: usize = 768 << 10;
 
 /// The search recurses once for each ply. Longer plays than this run on the pool's deep stacks.
 const SHALLOW: Plies = Plies(100);
@@ -73,14 +73,14 @@ pub struct Solver {
 
 impl Solver {
     /// A solver with these options. It uses fewer threads than asked if their buffers would take more
-    /// than half of the memory.
+    /// than a third of the memory.
     pub fn new(options: Options) -> Solver {
         let bytes = options.memory.max(Options::LEAST_MEMORY) - PROGRAM_BYTES;
         let threads = options
             .threads
             .or_else(|| std::thread::available_parallelism().ok())
             .map_or(1, NonZeroUsize::get);
-        let threads = threads.min(bytes / 2 / THREAD_BYTES);
+        let threads = threads.min(bytes / 3 / THREAD_BYTES);
         Solver {
             options,
             threads,

@@ -35,8 +35,12 @@ pub struct Artist<'a> {
     pub cover: Cover,
     pub ranges: Ranges,
     pub gallery: Gallery,
-    /// The roots passed so far, and the next one that is this artist's.
-    roots: (usize, usize),
+    /// How many refinements deep the sketch in hand is, and the depth at which sketches are shared out.
+    depth: u32,
+    sharing_depth: u32,
+    /// The sketches of that depth passed so far, and the number of the next that is this artist's.
+    passed: usize,
+    ticket: usize,
     /// Sketches refined since the studio was last told.
     strokes: u32,
     /// The drawing has been given up.
@@ -44,10 +48,12 @@ pub struct Artist<'a> {
 }
 
 /// How often an artist reports to the studio.
-pub const STROKES_PER_REPORT: u32 = 256;
+const STROKES_PER_REPORT: u32 = 256;
 
 impl<'a> Artist<'a> {
-    pub fn new(studio: &'a Studio<'a>) -> Artist<'a> {
+    pub fn new(studio: &'a Studio<'a>, artists: usize) -> Artist<'a> {
+        // Deeper sketches are more and smaller. A stalemate has no checker, so its first ones are few.
+        let sharing_depth = artists.ilog2() / 2 + if studio.schedule.goal == Goal::Stalemate { 6 } else { 0 };
         Artist {
             studio,
             roster: &studio.roster,
@@ -58,19 +64,23 @@ impl<'a> Artist<'a> {
             cover: Cover::new(studio.budget),
             ranges: Ranges::new(studio.budget),
             gallery: Gallery::new(studio.roster.clone()),
-            roots: (0, studio.next_root()),
+            depth: 0,
+            sharing_depth,
+            passed: 0,
+            ticket: studio.next_ticket(),
             strokes: 0,
             halted: false,
         }
     }
 
-    /// Every artist passes the same roots in the same order. This gives each root to one of them.
-    pub fn claim_root(&mut self) -> bool {
-        if self.roots.0 > self.roots.1 {
-            self.roots.1 = self.studio.next_root();
+    /// Every artist passes the same sketches in the same order, down to the sharing depth. This gives
+    /// each sketch of that depth to one of them. A picture finished above it is drawn by all.
+    fn is_mine(&mut self) -> bool {
+        if self.passed > self.ticket {
+            self.ticket = self.studio.next_ticket();
         }
-        self.roots.0 += 1;
-        self.roots.0 - 1 == self.roots.1 && !self.halted
+        self.passed += 1;
+        self.passed - 1 == self.ticket
     }
 
     pub fn report(&mut self) {
@@ -79,12 +89,17 @@ impl<'a> Artist<'a> {
 
     /// Keeps pictures that between them fit every solution that the sketch fits.
     pub fn refine(&mut self, sketch: &mut Sketch) {
+        if self.depth == self.sharing_depth && !self.is_mine() {
+            return;
+        }
         self.strokes += 1;
         if self.strokes >= STROKES_PER_REPORT {
             self.report();
         }
         if !self.halted && self.may_cover(sketch) {
+            self.depth += 1;
             self.find_reason(sketch);
+            self.depth -= 1;
         }
     }
 

@@ -52,21 +52,16 @@ impl Artist<'_> {
     /// the only check with the man that it moves.
     fn last_plies(&mut self, sketch: &mut Sketch) {
         if self.studio.schedule.goal == Goal::Stalemate {
-            if self.claim_root() {
-                self.refine(sketch);
-            }
-            return;
+            return self.refine(sketch);
         }
         for man in sketch.free(self.roster.sides[self.attacker] - self.roster.kings) {
             for &role in self.roster.roles(man) {
                 for square in self.checking_squares(sketch, role) & self.reach(sketch, man, role) {
-                    if self.claim_root() {
-                        self.direct_check(sketch, man, Spot::new(role, square));
-                        if slides(role) && square.distance(self.king) > 1 {
-                            self.put_checker(sketch, man, Spot::new(role, square), |artist, next| {
-                                artist.discoveries(next, square)
-                            });
-                        }
+                    self.direct_check(sketch, man, Spot::new(role, square));
+                    if slides(role) && square.distance(self.king) > 1 {
+                        self.put_checker(sketch, man, Spot::new(role, square), |artist, next| {
+                            artist.discoveries(next, square)
+                        });
                     }
                 }
             }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::artist::{Artist, STROKES_PER_REPORT};
+use super::artist::Artist;
 use super::atlas::{Atlas, FAR, Steps};
 use super::gallery::{Gallery, Picture};
 use super::pawns::facing_pawns;
@@ -22,6 +22,10 @@ const _: () = assert!(LONGEST.0 < FAR as u16);
 /// A drawing is given up after so many sketches. The search then draws a ply deeper, where they are fewer.
 const PATIENCE: u64 = 200_000_000;
 
+/// So much of a gallery comes out of its thread's allowance. Small drawings therefore never fail, and a
+/// search that is short of memory draws deeper instead of going without.
+const FREE_BYTES: usize = 128 << 10;
+
 /// The terms of one drawing.
 pub struct Studio<'a> {
     pub(super) position: &'a Position,
@@ -35,7 +39,7 @@ pub struct Studio<'a> {
     control: &'a Control<'a>,
 
     strokes: AtomicU64,
-    roots: AtomicUsize,
+    tickets: AtomicUsize,
     given_up: AtomicBool,
 }
 
@@ -65,7 +69,7 @@ impl<'a> Studio<'a> {
             budget: ByColor::new_with(|color| schedule.budget(color, left).0 as Steps),
             control,
             strokes: AtomicU64::new(0),
-            roots: AtomicUsize::new(0),
+            tickets: AtomicUsize::new(0),
             given_up: AtomicBool::new(false),
         })
     }
@@ -73,7 +77,7 @@ impl<'a> Studio<'a> {
     /// Draws every picture, on so many threads. `None` if patience, memory or time ran out first.
     pub fn draw(&self, artists: usize) -> Option<Gallery> {
         let share = |_| {
-            let mut artist = Artist::new(self);
+            let mut artist = Artist::new(self, artists);
             artist.draw();
             artist.gallery
         };
@@ -92,8 +96,8 @@ impl<'a> Studio<'a> {
         Some(gallery)
     }
 
-    pub(super) fn next_root(&self) -> usize {
-        self.roots.fetch_add(1, Relaxed)
+    pub(super) fn next_ticket(&self) -> usize {
+        self.tickets.fetch_add(1, Relaxed)
     }
 
     /// Accounts for an artist's latest work, and says whether he may go on.
@@ -106,10 +110,10 @@ impl<'a> Studio<'a> {
         !self.given_up.load(Relaxed)
     }
 
-    /// Claims memory ahead of the pictures: for a vector that doubles, and for each thread's lists of fits.
+    /// Claims memory for a vector of pictures that doubles, and for the search's lists of fits.
     fn pay_for(&self, gallery: &mut Gallery) -> bool {
-        let each = 2 * size_of::<Picture>() + 4 * size_of::<Fit>() * self.control.threads;
-        let due = (gallery.pictures.len() + STROKES_PER_REPORT as usize) * each + gallery.tasks.len() * 160;
+        let each = 2 * size_of::<Picture>() + 8 * size_of::<Fit>();
+        let due = (gallery.pictures.len() * each + gallery.tasks.len() * 160).saturating_sub(FREE_BYTES);
         if due <= gallery.claimed {
             return true;
         }
