@@ -223,7 +223,7 @@ fn the_exit_status_is_the_first_that_applies() {
 #[test]
 fn a_search_cut_short_keeps_its_short_solutions() {
     let run =
-        solve(&["--json", "--fen", ARRAY, "--series", "21", "--rules", "scottish", "--time-limit", "2"], "");
+        solve(&["--json", "--fen", ARRAY, "--series", "61", "--rules", "scottish", "--time-limit", "2"], "");
     let report = run.json().remove(0);
     assert_eq!((run.status, &report["status"], &report["complete"]), (3, &json!("solved"), &json!(false)));
     assert_eq!(report["solutions"][0]["uci"].as_array().unwrap().len(), 4);

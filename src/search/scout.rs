@@ -68,7 +68,7 @@ impl<'a> Scout<'a> {
     /// Whether the survey covers this length, once it has gone as far as is worth while.
     fn survey_to(&mut self, length: Plies) -> Result<bool, Abandoned> {
         let longest = self.walk.schedule.longest;
-        let horizon = if self.extent == Extent::All { longest } else { longest.min(Plies(2 * length.0)) };
+        let horizon = longest.min(Plies(2 * length.0));
         let always = self.walk.control.cuts.always_survey;
         let Some(survey) = self.survey.as_mut().filter(|_| always || horizon >= SHORTEST_SURVEY) else {
             return Ok(false);
@@ -80,7 +80,8 @@ impl<'a> Scout<'a> {
         }
         if survey.has_goal() && !survey.is_charted(length) {
             if self.extent == Extent::All {
-                survey.extend(longest, most)?;
+                // A chart should serve many lengths, but not keep this one waiting for long.
+                survey.extend(longest, 4.0 * survey.positions())?;
             }
             survey.chart();
         }
@@ -92,7 +93,7 @@ impl<'a> Scout<'a> {
     fn drawn_for(&self, length: Plies) -> Plies {
         let longest = self.walk.schedule.longest.0;
         if self.extent == Extent::All {
-            Plies(length.0 + (longest - length.0) % (longest / 3).max(4))
+            Plies(length.0 + (longest - length.0) % (length.0 / 2).max(4))
         } else {
             Plies(longest.min(length.0 + length.0 / 12))
         }

@@ -79,12 +79,16 @@ impl<'a> Survey<'a> {
             let growth = self.frontier.len() as f64 / self.last_layer as f64;
             let ahead =
                 self.frontier.len() as f64 * growth.powi(i32::from(length.0 - self.depth().0).min(3) - 1);
-            if f64::from(self.size.load(Relaxed)) + ahead > most {
+            if self.positions() + ahead > most {
                 return Ok(false);
             }
             self.add_layer()?;
         }
         Ok(true)
+    }
+
+    pub fn positions(&self) -> f64 {
+        self.size.load(Relaxed).into()
     }
 
     /// Every play of at most so many plies has been followed.

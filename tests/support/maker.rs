@@ -139,29 +139,50 @@ impl Maker<'_> {
             }
             terms.defences(state).count() + if checkers == 0 && !terms.stalemate { 60 } else { 0 }
         };
-        let mut state = State { board: frame.clone(), castling: Bitboard::EMPTY, liable: Bitboard::EMPTY };
+        self.climb(State { board: frame, castling: Bitboard::EMPTY, liable: Bitboard::EMPTY }, 400, faults)
+    }
+
+    /// Takes back the last ply of self play, and changes the state until every answer reaches the goal.
+    /// That is likeliest after a check.
+    fn force(&mut self, goal: &State) -> Option<State> {
+        let terms = self.terms;
+        let mut earlier = (0..150).filter_map(|_| self.take_back(goal, 1));
+        let state =
+            earlier.find(|state| state.in_check(!terms.loser) || terms.moves(state, 1).count() < 4)?;
+        self.climb(state, 60, |state| {
+            let (mut good, mut bad) = (0, 0);
+            if !state.in_check(terms.loser) {
+                terms
+                    .moves(state, 1)
+                    .for_each(|(_, next)| if terms.is_goal(&next) { good += 1 } else { bad += 1 });
+            }
+            if good == 0 { usize::MAX } else { bad }
+        })
+    }
+
+    /// Adds men, and removes men that it added, as long as the faults grow no more, until there are none.
+    fn climb(&mut self, mut state: State, tries: usize, faults: impl Fn(&State) -> usize) -> Option<State> {
+        let (frame, loser) = (state.board.occupied(), self.terms.loser);
+        let king = state.board.king_of(loser)?;
+        let near = attacks::queen_attacks(king, Bitboard::EMPTY) | attacks::knight_attacks(king);
+        let most_men = self.rng.usize(5..14).max(frame.count() + 2);
         let mut least = faults(&state);
-        let most_men = self.rng.usize(5..14);
-        for _ in 0..400 {
+        for _ in 0..tries {
+            if least == 0 {
+                return Some(state);
+            }
             let mut next = state.clone();
             if next.board.occupied().count() >= most_men || self.one_in(4) {
-                self.square(next.board.occupied() & !frame.occupied())
+                self.square(next.board.occupied() & !frame)
                     .inspect(|&square| next.board.discard_piece_at(square));
             }
-            let color = terms.loser ^ self.rng.bool();
+            let color = loser ^ self.rng.bool();
             let piece = self.piece(color);
-            let near = if self.rng.bool() {
-                attacks::queen_attacks(king, Bitboard::EMPTY) | attacks::knight_attacks(king)
-            } else {
-                Bitboard::FULL
-            };
-            next.board.set_piece_at(self.square(near & room(&next.board, piece))?, piece);
+            let squares = if self.rng.bool() { near } else { Bitboard::FULL };
+            next.board.set_piece_at(self.square(squares & room(&next.board, piece))?, piece);
             let now = faults(&next);
             if now <= least {
                 (state, least) = (next, now);
-            }
-            if least == 0 {
-                return Some(state);
             }
         }
         None
@@ -172,18 +193,14 @@ impl Maker<'_> {
         let terms = self.terms;
         let (mut plies, mut size) = (0, 1.0);
         while plies < 12 && (plies < 3 || size < effort) {
-            let mut earlier = (0..60)
-                .filter_map(|_| self.take_back(&state, plies + 1))
-                .take(8)
-                .collect::<Vec<_>>()
-                .into_iter();
-            // In self play the answer must be forced, which is likeliest after a check.
-            let is_forced = |state: &State| terms.moves(state, 1).all(|(_, next)| terms.is_goal(&next));
-            let Some(before) = earlier.find(|before| plies > 0 || !terms.is_self() || is_forced(before))
-            else {
-                break;
+            let before = if plies == 0 && terms.is_self() {
+                self.force(&state)
+            } else {
+                (0..60).find_map(|_| self.take_back(&state, plies + 1))
             };
-            (state, plies) = (before, plies + 1);
+            let Some(before) = before else { break };
+            state = before;
+            plies += 1;
             // Move orders transpose, so positions grow more slowly than lines.
             let same_side = (1..=plies).filter(|&left| terms.mover(left) == terms.mover(plies)).count();
             size *= (terms.moves(&state, plies).count().max(8) as f64 / (same_side as f64).sqrt()).max(2.5);

@@ -37,7 +37,6 @@ pub struct Studio<'a> {
     pub(super) facing_pawns: Vec<(Square, Square)>,
     pub(super) budget: ByColor<Steps>,
     control: &'a Control<'a>,
-
     strokes: AtomicU64,
     tickets: AtomicUsize,
     given_up: AtomicBool,
