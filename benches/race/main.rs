@@ -13,7 +13,7 @@ use std::time::Duration;
 use runner::Case;
 
 /// Popeye gets so long for each of its two modes.
-const CAP: Duration = Duration::from_secs(40);
+const CAP: Duration = Duration::from_secs(20);
 
 /// One case's seconds: ours, and Popeye's if it ran and finished.
 struct Times<'a> {
