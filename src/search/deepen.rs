@@ -57,7 +57,10 @@ pub fn search(
     let walk = &Walk::new(start, schedule, control, extent == Extent::First);
     let findings =
         Findings { ending: Ending::Complete, counts: Vec::new(), graphs: Vec::new(), fully_traced: true };
-    let mut tally = Tally { walk, extent, wanted, findings, claims: Vec::new() };
+    // The graphs come last, so their share is set aside before the table and the pictures can take it.
+    let mut claim = control.memory.open();
+    claim.grow_to(if wanted > 0 { control.memory.total() / 4 } else { 0 });
+    let mut tally = Tally { walk, extent, wanted, findings, claim };
     if let Err(witness) = tally.deepen(start) {
         let found = extent == Extent::First && witness.is_some();
         tally.findings.ending = if found { Ending::FoundOne } else { Ending::OutOfTime };
@@ -78,7 +81,8 @@ struct Tally<'a> {
     /// The lines yet to be traced.
     wanted: u64,
     findings: Findings,
-    claims: Vec<Claim>,
+    /// The memory of all the graphs.
+    claim: Claim,
 }
 
 /// The search stopped in the middle of a length, perhaps with one solution of it.
@@ -126,12 +130,13 @@ impl Tally<'_> {
         }
         self.findings.counts.push((self.walk.schedule.written(root.left), count));
         if self.is_tracing() {
-            let mut claim = self.walk.control.memory.open();
-            let (graph, whole) = Graph::trace(walker, root, self.wanted, &mut claim);
+            let held: usize = self.findings.graphs.iter().map(Graph::bytes).sum();
+            let (graph, whole) =
+                Graph::trace(walker, root, self.wanted, &mut |bytes| self.claim.grow_to(held + bytes));
             self.wanted -= if self.wanted == u64::MAX { 0 } else { graph.lines };
             self.findings.fully_traced = whole;
             self.findings.graphs.push(graph);
-            self.claims.push(claim);
+
             // What tracing met belongs to this length, not to the next.
             self.walk.take_witness();
         }

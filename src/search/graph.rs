@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Count;
-use super::memory::Claim;
+
 use super::table::Slot;
 use super::walker::{Child, Node, Walker};
 use crate::board::Ply;
@@ -50,7 +50,12 @@ impl Graph {
 
     /// The graph of the first `wanted` solutions from a node that has some, or of as many as time and
     /// `claim` allow; and whether neither ran out.
-    pub fn trace(walker: &mut Walker, root: &Node, wanted: u64, claim: &mut Claim) -> (Graph, bool) {
+    pub fn trace(
+        walker: &mut Walker,
+        root: &Node,
+        wanted: u64,
+        claim: &mut dyn FnMut(usize) -> bool,
+    ) -> (Graph, bool) {
         let mut tracer = Tracer {
             schedule: walker.walk.schedule,
             graph: Graph::empty(),
@@ -108,7 +113,8 @@ struct Tracer<'a> {
     seen: FxHashMap<Slot, (NodeId, u64)>,
     /// The lines yet to be traced.
     wanted: u64,
-    claim: &'a mut Claim,
+    /// Claims so many bytes for the graph, if memory allows.
+    claim: &'a mut dyn FnMut(usize) -> bool,
     failed: bool,
 }
 
@@ -154,9 +160,8 @@ impl Tracer<'_> {
         }
         let id = self.graph.add(&edges);
         self.seen.insert(Slot::new(node.position.key(), node.left), (id, lines));
-        self.failed |= self.graph.edges.len() >= 1 << 31
-            || !self.claim.grow_to(self.graph.bytes())
-            || walker.tick().is_err();
+        self.failed |=
+            self.graph.edges.len() >= 1 << 31 || !(self.claim)(self.graph.bytes()) || walker.tick().is_err();
         (id, lines)
     }
 
