@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Goal;
-use crate::board::{Bitboard, Checks, Color, Key, Mover, Passing, Plies, Ply, Position};
+use crate::board::{Bitboard, Checks, Color, Mover, Passing, Plies, Ply, Position};
 use crate::board::{Role, Square};
 
 /// The order in which the colours move. The attacker always has the last ply.
@@ -100,11 +100,6 @@ impl Schedule {
     #[inline(always)]
     pub fn play(&self, position: &Position, left: Plies, ply: Ply) -> Position {
         position.play(self.mover(left), ply, self.passing)
-    }
-
-    #[inline(always)]
-    pub fn key_after(&self, position: &Position, left: Plies, ply: Ply) -> Key {
-        self.play(position, left, ply).key()
     }
 
     /// Hands `each` the plies that may be played now, of those that [`Mover::visit`] gives for `wanted`.

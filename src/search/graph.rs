@@ -9,7 +9,6 @@ use super::Count;
 use super::table::Slot;
 use super::walker::{Child, Node, Walker};
 use crate::board::Ply;
-use crate::rules::Schedule;
 
 /// A node of a [`Graph`]. Each comes after all those that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,14 +55,8 @@ impl Graph {
         wanted: u64,
         claim: &mut dyn FnMut(usize) -> bool,
     ) -> (Graph, bool) {
-        let mut tracer = Tracer {
-            schedule: walker.walk.schedule,
-            graph: Graph::empty(),
-            seen: FxHashMap::default(),
-            wanted,
-            claim,
-            failed: false,
-        };
+        let mut tracer =
+            Tracer { graph: Graph::empty(), seen: FxHashMap::default(), wanted, claim, failed: false };
         let (root, lines) = tracer.visit(walker, root);
         (Graph { root, lines: lines.min(wanted), ..tracer.graph }, !tracer.failed)
     }
@@ -107,7 +100,6 @@ const EDGE_BYTES: usize = 3 * size_of::<(Ply, NodeId)>();
 
 /// Follows the plies that the survey or the counts, most of them still in the table, show to be promising.
 struct Tracer<'a> {
-    schedule: &'a Schedule,
     graph: Graph,
     /// Each node traced, with its number of lines.
     seen: FxHashMap<Slot, (NodeId, u64)>,
@@ -131,7 +123,7 @@ impl Tracer<'_> {
     }
 
     fn visit(&mut self, walker: &mut Walker, node: &Node) -> (NodeId, u64) {
-        let schedule = self.schedule;
+        let schedule = walker.walk.schedule;
         let (mut edges, mut lines) = (Vec::new(), 0_u64);
         if node.left.0 > 1 {
             walker.with_guide(node, |walker, node| {

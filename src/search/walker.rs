@@ -105,7 +105,7 @@ impl<'a> Walker<'a> {
         let wanted = guide.map(|guide| self.scratch.sieve.wanted(atlas, guide, schedule.mover(node.left)));
         let targets = |_, from| wanted.as_ref().map_or(Bitboard::FULL, |wanted| wanted.targets(from));
         schedule.plies(node.position, node.left, targets, |ply| {
-            let slot = Slot::new(schedule.key_after(node.position, node.left, ply), node.left.less_one());
+            let slot = Slot::new(schedule.play(node.position, node.left, ply).key(), node.left.less_one());
             if node.left.0 > 2 {
                 table.prefetch(slot);
             }

@@ -281,11 +281,7 @@ impl Artist<'_> {
             for plies in 0..=self.studio.budget[self.defender].min(LONGEST_TRIP) {
                 for square in unseen & self.ranges.within(man, None, plies) {
                     let flights = Flights::of(king, square.into());
-                    self.cover.blocks[flights.0.trailing_zeros() as usize].push(Offer {
-                        man,
-                        flights,
-                        plies,
-                    });
+                    self.cover.blocks[Flights::index(king, square)].push(Offer { man, flights, plies });
                     unseen.discard(square);
                 }
             }
@@ -321,7 +317,6 @@ impl Artist<'_> {
     fn add_trips(&mut self, spot: Spot) {
         let mut trips: ArrayVec<(Flights, Steps), 256> = ArrayVec::new();
         let roles = final_roles(spot.role);
-        let ring = attacks::king_attacks(self.king);
         let mut unseen = self.cover.posts;
         for plies in 0..=self.studio.budget[self.attacker].min(LONGEST_TRIP) {
             for &role in roles {
@@ -329,7 +324,7 @@ impl Artist<'_> {
                     self.atlas.within(self.attacker, spot, Some(role), plies) & unseen[role as usize - 1];
                 unseen[role as usize - 1] ^= squares;
                 for square in squares {
-                    let mut guarded = attacks_of(square, role.of(self.attacker), self.king.into()) & ring;
+                    let mut guarded = attacks_of(square, role.of(self.attacker), self.king.into());
                     if role == Role::King {
                         guarded |= self.cover.decoyed(square);
                     }
