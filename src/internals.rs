@@ -23,5 +23,5 @@ pub fn perft(problem: &Problem, depth: usize) -> usize {
         }
         plies.iter().map(|&ply| lines(&position.play(us, ply, Passing::LastPly), !us, deeper)).sum()
     }
-    lines(&problem.start, problem.schedule.starter(), &mut vec![Vec::new(); depth])
+    lines(&problem.start.position, problem.start.mover, &mut vec![Vec::new(); depth])
 }

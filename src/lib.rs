@@ -1,7 +1,7 @@
 //! Finds every mate inside one series of chess moves, or proves that there is none.
 //!
-//! It solves series of Italian and Scottish progressive chess and of Progressive Orthodox Chess, and the
-//! problemists' helpmates, series-movers and helpselfmates, with mate or stalemate as the goal.
+//! It solves series of progressive chess and its variants, and the problemists' helpmates and series-movers.
+//! It also finds forced wins across turns, direct mates and selfmates, and safe series, and checks game scores.
 //!
 //! ```
 //! use seriatim::{Options, Problem, Solver};
@@ -24,6 +24,10 @@ mod search;
 mod tasks;
 
 pub use board::Plies;
-pub use formats::{Fields, InputError, Problem, Uci, read_problems};
-pub use search::{Count, Ending, Extent, Progress};
-pub use tasks::{Mate, Options, Report, Solution, Solver, Status};
+pub use formats::{Fields, InputError, Problem, Score, Uci, read_problems, read_scores};
+pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
+pub use search::{Count, Ending, Extent, Part, Progress};
+pub use tasks::{
+    Check, Defence, GameResult, Mate, Options, PlayedTurn, Player, Refuge, Remarks, Replay, Report, Rules,
+    Solution, Solver, Status, Variation, check_proofs,
+};

@@ -6,11 +6,13 @@ use super::{Bitboard, Piece, Square};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key(pub u128);
 
-/// Rows 0 to 11 are the men; row 12 is castling and en passant rights.
-static FEATURES: [[u128; 64]; 13] = {
-    let mut table = [[0; 64]; 13];
+const ROWS: usize = 17;
+
+/// Rows 0 to 11 are the men, row 12 is castling and en passant rights, and the rest are layers of marks.
+static FEATURES: [[u128; 64]; ROWS] = {
+    let mut table = [[0; 64]; ROWS];
     let mut i = 0;
-    while i < 13 * 64 {
+    while i < ROWS * 64 {
         table[i / 64][i % 64] = random(i as u64);
         i += 1;
     }
@@ -43,10 +45,16 @@ impl Key {
         }
     }
 
+    /// The key with the marks of these squares toggled, in one of four layers. A position uses layer 0.
+    #[inline]
+    pub fn marked(self, layer: usize, squares: Bitboard) -> Key {
+        squares.into_iter().fold(self, |key, square| Key(key.0 ^ FEATURES[13 + layer][square as usize]))
+    }
+
     /// The key of the same position with a number, such as the plies left, as one more feature.
     #[inline]
     pub fn with(self, number: u32) -> Key {
-        const FACTOR: u128 = random(13 * 64) | 1;
+        const FACTOR: u128 = random(ROWS as u64 * 64) | 1;
         Key(self.0 ^ FACTOR.wrapping_mul(u128::from(number) + 1))
     }
 }

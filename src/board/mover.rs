@@ -6,15 +6,23 @@ use super::{Bitboard, Color, File, Kind, PROMOTIONS, Passing, Ply, Position, Rol
 use super::{attacks, attacks_of, castling_rook, pawn_pushes};
 
 /// One colour about to move: its checks and pins, worked out once.
+#[derive(Clone, Copy)]
 pub struct Mover<'a> {
     position: &'a Position,
     us: Color,
+    /// The king who must be kept out of check, if there is one.
     king: Option<Square>,
     checkers: Bitboard,
     pinned: Bitboard,
     /// Where a man other than the king may land: anywhere but on his own men, or where he parries.
     landings: Bitboard,
+    /// The men that may move.
+    movable: Bitboard,
+    double_step: bool,
+    promotions: &'static [Role],
 }
+
+const COMMON_PROMOTIONS: [Role; 5] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::King];
 
 impl<'a> Mover<'a> {
     #[inline(always)]
@@ -29,7 +37,47 @@ impl<'a> Mover<'a> {
                 landings &= attacks::between(king, checker).with(checker);
             }
         }
-        Mover { position, us, king, checkers, pinned, landings }
+        Mover { king, checkers, pinned, landings, promotions: &PROMOTIONS, ..Mover::commoners(position, us) }
+    }
+
+    /// A mover whose kings are ordinary men, and whose pawns may become kings.
+    #[inline(always)]
+    pub fn commoners(position: &'a Position, us: Color) -> Mover<'a> {
+        let (ours, none) = (position.men().side(us), Bitboard::EMPTY);
+        Mover {
+            position,
+            us,
+            king: None,
+            checkers: none,
+            pinned: none,
+            landings: !ours,
+            movable: ours,
+            double_step: true,
+            promotions: &COMMON_PROMOTIONS,
+        }
+    }
+
+    /// Only these men move. Castling and en passant are left as they are.
+    pub fn only(self, men: Bitboard) -> Mover<'a> {
+        Mover { movable: self.movable & men, ..self }
+    }
+
+    pub fn with_double_step(self, double_step: bool) -> Mover<'a> {
+        Mover { double_step, ..self }
+    }
+
+    /// Commoners that only capture.
+    pub fn capturing(self) -> Mover<'a> {
+        Mover { landings: self.position.men().side(!self.us), ..self }
+    }
+
+    /// How many plies there are, with a pawn's promotions on one square counted as one, and without
+    /// castling and en passant.
+    #[inline]
+    pub fn mobility(&self) -> usize {
+        let men = |role| (self.position.men().role(role) & self.movable).into_iter();
+        let count = |role| men(role).map(|from| self.targets(role, from, Bitboard::FULL).count()).sum();
+        Role::ALL.map::<_, usize>(count).iter().sum()
     }
 
     /// Whether some legal ply passes `test`.
@@ -51,14 +99,14 @@ impl<'a> Mover<'a> {
     ) -> ControlFlow<B> {
         let men = self.position.men();
         for role in Role::ALL {
-            for from in men.of(self.us, role) {
+            for from in men.role(role) & self.movable {
                 let wanted = wanted(role, from);
                 if wanted.is_empty() {
                     continue;
                 }
                 for to in self.targets(role, from, wanted) {
                     let promotes = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
-                    let roles: &[Role] = if promotes { &PROMOTIONS } else { &[role] };
+                    let roles: &[Role] = if promotes { self.promotions } else { &[role] };
                     for &becomes in roles {
                         each(Ply { from, to, role, becomes, kind: Kind::Plain })?;
                     }
@@ -79,12 +127,14 @@ impl<'a> Mover<'a> {
         let men = self.position.men();
         let occupied = men.occupied();
         let reach = match role {
-            Role::King => {
+            Role::King if self.king.is_some() => {
                 let steps = attacks::king_attacks(from) & wanted & !men.side(self.us);
                 return steps.into_iter().filter(|&to| self.is_safe(to, from)).collect();
             }
             Role::Pawn => {
-                pawn_pushes(self.us, from.into(), occupied) | attacks::pawn_attacks(self.us, from) & occupied
+                let pushes = pawn_pushes(self.us, from.into(), occupied);
+                let pushes = if self.double_step { pushes } else { pushes & attacks::king_attacks(from) };
+                pushes | attacks::pawn_attacks(self.us, from) & occupied
             }
             _ => attacks_of(from, role.of(self.us), occupied),
         };
@@ -109,7 +159,7 @@ impl<'a> Mover<'a> {
         for to in self.position.passed(!us) & !men.occupied() {
             for from in attacks::pawn_attacks(!us, to) & men.of(us, Role::Pawn) {
                 let ply = Ply::new(Role::Pawn, from, to, Kind::EnPassant);
-                if !self.position.play(us, ply, Passing::LastPly).in_check(us) {
+                if self.king.is_none() || !self.position.play(us, ply, Passing::LastPly).in_check(us) {
                     plies.push(ply);
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{File, Role, Square};
+use super::{Bitboard, File, Role, Square};
 
 /// A number of plies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,6 +33,8 @@ pub enum Kind {
     Plain,
     EnPassant,
     Castling,
+    /// No man moves. Only [`Ply::SKIP`] has this kind, and a position cannot play it.
+    Skip,
 }
 
 /// One move of one man. Castling is the king's move.
@@ -47,6 +49,10 @@ pub struct Ply {
 }
 
 impl Ply {
+    /// The ply that is left out.
+    pub const SKIP: Ply =
+        Ply { from: Square::A1, to: Square::A1, role: Role::King, becomes: Role::King, kind: Kind::Skip };
+
     #[inline]
     pub fn new(role: Role, from: Square, to: Square, kind: Kind) -> Ply {
         Ply { from, to, role, becomes: role, kind }
@@ -54,6 +60,13 @@ impl Ply {
 
     pub fn promotion(self) -> Option<Role> {
         (self.becomes != self.role).then_some(self.becomes)
+    }
+
+    /// The squares on which the men moved now stand: two after castling.
+    #[inline]
+    pub fn arrivals(self) -> Bitboard {
+        let rook = (self.kind == Kind::Castling).then(|| castling_rook(self.to).1);
+        Bitboard::from_iter(rook).with(self.to)
     }
 
     /// The square of the man taken, if the ply takes one.

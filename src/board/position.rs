@@ -6,6 +6,8 @@ use super::{attacks, castling_rook, forward};
 /// For how long a double step can be taken en passant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passing {
+    /// Not at all.
+    Never,
     /// Only if it was the last ply.
     LastPly,
     /// If it was any ply of the last series, and the pawn has not moved since.
@@ -18,6 +20,8 @@ pub struct Position {
     men: Men,
     /// On the back ranks, the rooks that may castle. Elsewhere, the squares that a pawn passed over.
     rights: Bitboard,
+    /// Men that the rules must remember, such as those who have moved in this round.
+    marks: Bitboard,
     key: Key,
 }
 
@@ -28,7 +32,7 @@ impl Position {
         let mut key = Key::default();
         men.iter().for_each(|(square, piece)| key.toggle_man(piece, square));
         key.toggle_rights(castling | passed);
-        Position { men, rights: castling | passed, key }
+        Position { men, rights: castling | passed, marks: Bitboard::EMPTY, key }
     }
 
     #[inline]
@@ -51,6 +55,32 @@ impl Position {
     #[inline]
     pub fn passed(&self, color: Color) -> Bitboard {
         self.rights & color.relative_rank(Rank::Third)
+    }
+
+    #[inline]
+    pub fn marks(&self) -> Bitboard {
+        self.marks
+    }
+
+    #[inline]
+    pub fn set_marks(&mut self, marks: Bitboard) {
+        self.key = self.key.marked(0, self.marks ^ marks);
+        self.marks = marks;
+    }
+
+    /// The position after a ply is left out, which ends every right to take en passant.
+    pub fn skip(&self) -> Position {
+        let mut next = *self;
+        next.rights &= Bitboard::BACKRANKS;
+        next.key.toggle_rights(self.rights ^ next.rights);
+        next
+    }
+
+    /// The man that a ply of `us` takes.
+    #[inline]
+    pub fn victim(&self, us: Color, ply: Ply) -> Option<Role> {
+        let square = ply.victim_square();
+        (ply.kind != Kind::Skip && self.men.side(!us).contains(square)).then(|| self.men.role_at(square))?
     }
 
     #[inline]
@@ -93,7 +123,7 @@ impl Position {
             }
         }
         // A double step that no pawn can take leaves no trace, so that more move orders transpose.
-        if ply.role == Role::Pawn && ply.from.abs_diff(ply.to) == 16 {
+        if ply.role == Role::Pawn && ply.from.abs_diff(ply.to) == 16 && passing != Passing::Never {
             let passed = ply.to.xor(Square::A2);
             if attacks::pawn_attacks(us, passed).intersects(self.men.of(!us, Role::Pawn)) {
                 rights.add(passed);

@@ -1,14 +1,17 @@
-//! Where problems come from: `--fen`, files and standard input.
+//! Where input comes from: flags, files and standard input.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use seriatim::{Fields, InputError, Problem, read_problems};
 
-/// Input that is no problem, and where it stands.
+use super::{Outcome, complain, json};
+
+/// Input that cannot be used, and where it stands.
 pub struct Fault {
+    /// `None` for the command line.
     pub file: Option<String>,
     pub line: Option<usize>,
     pub id: Option<String>,
@@ -16,7 +19,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    fn new(file: Option<&str>, error: &InputError) -> Fault {
+    pub fn new(file: Option<&str>, error: &InputError) -> Fault {
         Fault {
             file: file.map(Into::into),
             line: error.line(),
@@ -24,62 +27,92 @@ impl Fault {
             message: error.to_string(),
         }
     }
-
-    fn of_file(file: &str, message: String) -> Fault {
-        Fault { file: Some(file.into()), line: None, id: None, message }
-    }
 }
 
 impl std::fmt::Display for Fault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.file.as_deref().unwrap_or("--fen"))?;
-        self.line.iter().try_for_each(|line| write!(f, ":{line}"))?;
+        f.write_str(self.file.as_deref().unwrap_or("the command line"))?;
+        self.line.iter().filter(|_| self.file.is_some()).try_for_each(|line| write!(f, ":{line}"))?;
         self.id.iter().try_for_each(|id| write!(f, ": {}", super::text::printable(id)))?;
         write!(f, ": {}", super::text::printable(&self.message))
     }
 }
 
-pub type Item = Result<Problem, Fault>;
-
-/// The input in order, in batches of at most `size`. A batch never waits for more input than has come,
-/// so a program can write one problem to a pipe and wait for its answer.
-pub fn batches(mut files: Vec<PathBuf>, fields: Fields, size: usize) -> Box<dyn Iterator<Item = Vec<Item>>> {
-    if fields.fen.is_some() {
-        return Box::new(
-            [vec![Problem::from_fields(fields).map_err(|error| Fault::new(None, &error))]].into_iter(),
-        );
-    }
-    if files.is_empty() {
-        if io::stdin().is_terminal() {
-            let message = "give a file or --fen; `seriatim solve --help` has examples".into();
-            return Box::new([vec![Err(Fault::of_file("no input", message))]].into_iter());
+impl Fault {
+    /// Reports the fault on standard error, and in the output too if that is JSON.
+    pub fn report(&self, out: &mut impl Write, is_json: bool) -> io::Result<Outcome> {
+        complain(format_args!("{self}"));
+        if is_json {
+            json::fault(out, self)?;
         }
-        files.push("-".into());
+        out.flush()?;
+        Ok(Outcome::BadInput)
     }
-    let items = move || files.into_iter().flat_map(move |path| read_file(&path, fields.clone()));
-    if size == 1 {
-        return Box::new(items().map(|item| vec![item]));
+}
+
+/// A thing that was read, with the name of its file.
+pub type Item<T> = Result<(T, Option<String>), Fault>;
+
+pub type Items<T> = Box<dyn Iterator<Item = Item<T>>>;
+
+/// The problem of the flags, or else those of the files.
+pub fn problems(files: Vec<PathBuf>, fields: Fields) -> Items<Problem> {
+    if fields.fen.is_some() || fields.moves.is_some() {
+        return of_flags(Problem::from_fields(fields));
+    }
+    of_files(files, "problem", move |input| read_problems(input, fields.clone()))
+}
+
+/// The same in batches of at most `size`. A batch never waits for more input than has come, so a program
+/// can write one problem to a pipe and wait for its answer.
+pub fn batches(
+    files: Vec<PathBuf>,
+    fields: Fields,
+    size: usize,
+) -> Box<dyn Iterator<Item = Vec<Item<Problem>>>> {
+    if size == 1 || fields.fen.is_some() {
+        return Box::new(problems(files, fields).map(|item| vec![item]));
     }
     let (sender, receiver) = mpsc::sync_channel(size);
-    std::thread::spawn(move || items().try_for_each(|item| sender.send(item).ok()));
+    std::thread::spawn(move || problems(files, fields).try_for_each(|item| sender.send(item).ok()));
     Box::new(std::iter::from_fn(move || {
         Some([receiver.recv().ok()?].into_iter().chain(receiver.try_iter()).take(size).collect())
     }))
 }
 
-fn read_file(path: &Path, defaults: Fields) -> Box<dyn Iterator<Item = Item>> {
-    let is_stdin = path == Path::new("-");
-    let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-    let input: Box<dyn BufRead> = match (!is_stdin).then(|| File::open(path)) {
-        None => Box::new(io::stdin().lock()),
-        Some(Ok(file)) => Box::new(BufReader::new(file)),
-        Some(Err(error)) => {
-            return Box::new([Err(Fault::of_file(&name, format!("cannot open it: {error}")))].into_iter());
-        }
+pub fn of_flags<T: 'static>(read: Result<T, InputError>) -> Items<T> {
+    Box::new([read.map(|thing| (thing, None)).map_err(|error| Fault::new(None, &error))].into_iter())
+}
+
+/// What `read` finds in each file, or in standard input if none is named. `noun` names one such thing.
+pub fn of_files<T: 'static, I: Iterator<Item = Result<T, InputError>> + 'static>(
+    mut files: Vec<PathBuf>,
+    noun: &'static str,
+    read: impl Fn(Box<dyn BufRead>) -> I + 'static,
+) -> Items<T> {
+    let fault = |file: &str, message| -> Items<T> {
+        Box::new([Err(Fault { file: Some(file.into()), line: None, id: None, message })].into_iter())
     };
-    let mut problems = read_problems(input, defaults).peekable();
-    if problems.peek().is_none() {
-        return Box::new([Err(Fault::of_file(&name, "it holds no problem".into()))].into_iter());
+    if files.is_empty() {
+        if io::stdin().is_terminal() {
+            return fault("no input", format!("give a {noun}; --help has examples"));
+        }
+        files.push("-".into());
     }
-    Box::new(problems.map(move |problem| problem.map_err(|error| Fault::new(Some(&name), &error))))
+    Box::new(files.into_iter().flat_map(move |path| {
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+        let input: Box<dyn BufRead> = match (!is_stdin).then(|| File::open(path)) {
+            None => Box::new(io::stdin().lock()),
+            Some(Ok(file)) => Box::new(BufReader::new(file)),
+            Some(Err(error)) => return fault(&name, format!("cannot open it: {error}")),
+        };
+        let mut things = read(input).peekable();
+        if things.peek().is_none() {
+            return fault(&name, format!("it holds no {noun}"));
+        }
+        Box::new(things.map(move |thing| {
+            thing.map(|thing| (thing, Some(name.clone()))).map_err(|error| Fault::new(Some(&name), &error))
+        }))
+    }))
 }

@@ -3,17 +3,46 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
-use seriatim::{Report, Status};
+use serde_json::{Value, json};
+use seriatim::{Player, Report, Solution, Status, Turns, Uci, Variation};
 
 use super::input::Fault;
 
-pub fn report(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    let status = match report.status() {
+pub fn status(status: Status) -> &'static str {
+    match status {
         Status::Solved => "solved",
         Status::None => "none",
         Status::Unknown => "unknown",
+    }
+}
+
+pub fn line(line: &Solution) -> Value {
+    json!({"uci": Vec::from_iter(line.uci().iter().map(Uci::as_str)), "text": line.text()})
+}
+
+pub fn player(player: Player) -> String {
+    player.to_string().to_lowercase()
+}
+
+pub fn error(fault: &Fault) -> Value {
+    json!({"message": fault.message, "file": fault.file, "line": fault.line})
+}
+
+fn play(variations: &[Variation]) -> Value {
+    let object = |variation: &Variation| {
+        let mut object = line(&variation.line);
+        object["part"] = format!("{:?}", variation.part).to_lowercase().into();
+        object["player"] = player(variation.player).into();
+        object["turns"] = variation.turns.map(Turns::get).into();
+        object["alike"] = variation.alike.into();
+        object["next"] = play(&variation.next);
+        object
     };
+    variations.iter().map(object).collect()
+}
+
+pub fn report(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let status = status(report.status());
     // A script that reads only `complete` must never take a list with solutions missing for the whole.
     let (exact, complete) = (report.is_complete(), report.is_complete() && report.is_fully_listed());
     let (id, count) = (json!(report.problem().id()), report.count());
@@ -30,16 +59,21 @@ pub fn report(out: &mut impl Write, report: &Report) -> io::Result<()> {
         }
         write_all(out, [r#"],"text":""#, solution.text(), "\"}"])?;
     }
+    out.write_all(b"]")?;
+    if let Some(variations) = report.play() {
+        let [depth, safe_for] = [report.depth(), report.safe_for()].map(|turns| json!(turns.map(Turns::get)));
+        write!(out, r#","depth":{depth},"safe_for":{safe_for},"play":{}"#, play(variations))?;
+    }
     let (seconds, nodes) = (report.elapsed().as_secs_f64(), report.nodes());
-    writeln!(out, r#"],"exact":{exact},"seconds":{seconds:.6},"nodes":{nodes}}}"#)
+    writeln!(out, r#","exact":{exact},"seconds":{seconds:.6},"nodes":{nodes}}}"#)
 }
 
 pub fn fault(out: &mut impl Write, fault: &Fault) -> io::Result<()> {
-    let error = json!({"message": fault.message, "file": fault.file, "line": fault.line});
+    let error = error(fault);
     writeln!(out, r#"{{"id":{},"status":"error","complete":false,"error":{error}}}"#, json!(fault.id))
 }
 
-fn comma(index: usize) -> &'static str {
+pub fn comma(index: usize) -> &'static str {
     if index == 0 { "" } else { "," }
 }
 

@@ -1,24 +1,57 @@
 //! Arguments, progress, printing and exit status.
 
-mod args;
+mod check;
+mod defend;
+mod flags;
 mod input;
 mod json;
 mod outcome;
+mod play;
 mod progress;
+mod replay;
+mod rules;
 mod solve;
 mod text;
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 
-use args::{Cli, Command};
 use outcome::Outcome;
 
+/// Finds every mate inside one series of chess moves, or proves that there is none.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the mates of a series, a forced win, or the solutions of a composed problem
+    Solve(solve::SolveArgs),
+    /// Find the series after which the opponent has no mate, or test one
+    Defend(defend::DefendArgs),
+    /// Check a game score, and find the mates in it
+    Replay(replay::ReplayArgs),
+    /// Check the proofs that `solve --proof` writes, with the rules alone
+    Check(check::CheckArgs),
+    /// List the rule words, or explain some
+    Rules(rules::RulesArgs),
+}
+
 pub fn run() -> Outcome {
-    let result = match Cli::parse().command {
-        Command::Solve(args) => solve::run(&args),
+    let command = Cli::parse().command;
+    let out = &mut BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let result = match command {
+        Command::Solve(args) => solve::run(out, &args),
+        Command::Defend(args) => defend::run(out, &args),
+        Command::Replay(args) => replay::run(out, &args),
+        Command::Check(args) => check::run(out, &args),
+        Command::Rules(args) => rules::run(out, &args),
     };
+    let result = result.and_then(|outcome| out.flush().map(|()| outcome));
     result.unwrap_or_else(|error| match error.kind() {
         ErrorKind::BrokenPipe => Outcome::Success,
         _ => {

@@ -8,6 +8,7 @@ use seriatim::{Ending, Report, Status};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Success,
+    /// Or an illegal ply, an unsafe series, or a flaw in a proof.
     NoSolution,
     CutShort,
     BadInput,
@@ -16,9 +17,13 @@ pub enum Outcome {
 impl Outcome {
     /// `needs_lines` says that a list with solutions missing is a failure too.
     pub fn of(report: &Report, needs_lines: bool) -> Outcome {
-        match report.ending() {
-            _ if needs_lines && !report.is_fully_listed() => Outcome::CutShort,
-            _ if report.status() == Status::None => Outcome::NoSolution,
+        let is_cut = needs_lines && !report.is_fully_listed();
+        if is_cut { Outcome::CutShort } else { Outcome::of_search(report.status(), report.ending()) }
+    }
+
+    pub fn of_search(status: Status, ending: Ending) -> Outcome {
+        match ending {
+            _ if status == Status::None => Outcome::NoSolution,
             Ending::Complete | Ending::FoundOne => Outcome::Success,
             _ => Outcome::CutShort,
         }

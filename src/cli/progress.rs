@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use seriatim::{Problem, Progress};
+use seriatim::Progress;
 
 const DELAY: Duration = Duration::from_millis(500);
 const REFRESH: Duration = Duration::from_millis(100);
@@ -41,8 +41,8 @@ pub fn with_bar<T>(progress: &Progress, work: impl FnOnce(&Bar) -> T) -> T {
 
 impl Bar {
     /// Shows the bar while `solve` runs, if it runs for long, and clears it after.
-    pub fn during<T>(&self, problem: &Problem, solve: impl FnOnce() -> T) -> T {
-        let name = super::text::printable(problem.id().unwrap_or("solving"));
+    pub fn during<T>(&self, name: Option<&str>, solve: impl FnOnce() -> T) -> T {
+        let name = super::text::printable(name.unwrap_or("searching"));
         *self.0.lock().expect("no holder panics") =
             Some(Running { name, started: Instant::now(), shown: None });
         let result = solve();

@@ -2,28 +2,27 @@
 
 use std::io::{self, Write};
 
-use seriatim::{Count, Ending, Report, Status};
+use seriatim::{Count, Ending, Problem, Report, Status};
 
-use super::args::{GROUPED, SolveArgs};
+use super::play;
+use super::solve::{GROUPED, SolveArgs};
 
 /// With more solutions than this, they are grouped by mate.
 const FEW: u64 = 20;
 
 /// Whether the report is shown as its mates, not its lines.
 pub fn is_grouped(report: &Report, args: &SolveArgs) -> bool {
-    args.groups() && report.count() > Count::from(FEW)
+    args.groups() && report.play().is_none() && report.count() > Count::from(FEW)
 }
 
 pub fn report(out: &mut impl Write, report: &Report, args: &SolveArgs) -> io::Result<()> {
     let problem = report.problem();
-    let heading: Vec<_> =
-        [problem.id(), problem.author(), problem.source()].into_iter().flatten().map(printable).collect();
-    if !heading.is_empty() {
-        writeln!(out, "{}", heading.join("; "))?;
-    }
-    writeln!(out, "{}{problem}\n", problem.diagram())?;
+    heading(out, problem)?;
+    writeln!(out, "{problem}\n")?;
     let most = args.max_solutions.0.and_then(|most| usize::try_from(most).ok()).unwrap_or(usize::MAX);
-    if is_grouped(report, args) {
+    if report.play().is_some() {
+        play::report(out, report, most)?;
+    } else if is_grouped(report, args) {
         mates(out, report, most)?;
     } else {
         lines(out, report, most)?;
@@ -31,10 +30,24 @@ pub fn report(out: &mut impl Write, report: &Report, args: &SolveArgs) -> io::Re
     writeln!(out, "{} ({:.3} s)\n", verdict(report), report.elapsed().as_secs_f64())
 }
 
+/// The problem's name and credits, and its diagram.
+pub fn heading(out: &mut impl Write, problem: &Problem) -> io::Result<()> {
+    let credits: Vec<_> =
+        [problem.id(), problem.author(), problem.source()].into_iter().flatten().map(printable).collect();
+    if !credits.is_empty() {
+        writeln!(out, "{}", credits.join("; "))?;
+    }
+    write!(out, "{}", problem.diagram())
+}
+
 fn lines(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
     let mut listed = 0;
     for solution in report.solutions().take(most) {
-        writeln!(out, "  {}", solution.text())?;
+        writeln!(
+            out,
+            "  {}",
+            if solution.uci().is_empty() { "(he has no legal ply)" } else { solution.text() }
+        )?;
         listed += 1;
     }
     if !report.is_fully_listed() {
@@ -70,6 +83,9 @@ fn mates(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
 }
 
 fn verdict(report: &Report) -> String {
+    if report.play().is_some() {
+        return play::verdict(report);
+    }
     let solutions = counted(&report.count(), "solution");
     match (report.status(), report.ending()) {
         (Status::None, _) => "No solution.".into(),
@@ -85,12 +101,12 @@ fn verdict(report: &Report) -> String {
     }
 }
 
-fn counted(count: &Count, noun: &str) -> String {
+pub fn counted(count: &Count, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count.to_u64() == Some(1) { "" } else { "s" })
 }
 
 /// The count with commas between its thousands.
-fn grouped(count: &Count) -> String {
+pub fn grouped(count: &Count) -> String {
     let mut text = count.to_string();
     for place in (1..text.len().saturating_sub(2)).rev().step_by(3) {
         text.insert(place, ',');

@@ -26,13 +26,14 @@ pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
         let value;
         (value, rest) = operand(after.trim_start()).map_err(|why| format!("the operation `{name}` {why}"))?;
         let lower = name.to_ascii_lowercase();
-        match fields.named(&lower)? {
+        match fields.named(&lower) {
             Some(Some(_)) => return Err(format!("the operation `{name}` is given twice")),
             Some(field) => *field = Some(value),
             None if is_commentary(&lower) => {}
             None => {
                 return Err(format!(
-                    "unknown operation `{name}`: the operations are id, rules, series, stip, hm, solutions, author and source"
+                    "unknown operation `{name}`: the operations are {}",
+                    Fields::NAMES.join(", ")
                 ));
             }
         }
@@ -45,9 +46,7 @@ fn end_of_fen(line: &str) -> usize {
     let is_operation = |word: &str| {
         let lower = word.to_ascii_lowercase();
         let is_name = word.len() > 3 && word.chars().all(|c| c.is_alphabetic() && !"KQkq".contains(c));
-        !matches!(Fields::default().named(&lower), Ok(None))
-            || is_name
-            || COMMENTARY.contains(&lower.as_str())
+        Fields::default().named(&lower).is_some() || is_name || COMMENTARY.contains(&lower.as_str())
     };
     let mut end = 0;
     for (index, word) in head.split_whitespace().enumerate() {

@@ -1,7 +1,7 @@
 //! Positions in Forsyth-Edwards Notation, of one to six fields, and the form `BOARD w 7`.
 
-use crate::board::{Bitboard, Color, File, Men, Piece, Position, Rank, Role, Square, forward};
-use crate::rules::player_name;
+use crate::board::{Bitboard, Color, File, Men, Passing, Piece, Position, Rank, Role, Square, forward};
+use crate::rules::{Laws, State, player_name};
 
 /// A FEN as written, before it is known to make sense.
 pub struct Fen<'a> {
@@ -11,7 +11,11 @@ pub struct Fen<'a> {
     pub series: Option<&'a str>,
     castling: Option<Bitboard>,
     passed: Bitboard,
+    /// The sixth field.
+    pub move_number: Option<&'a str>,
 }
+
+pub const INITIAL_ARRAY: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 const CASTLINGS: [(char, Square); 4] =
     [('K', Square::H1), ('Q', Square::A1), ('k', Square::H8), ('q', Square::A8)];
@@ -29,8 +33,14 @@ impl<'a> Fen<'a> {
             "b" | "B" => Ok(Color::Black),
             _ => Err(format!("the side to move is `{side}`, not `w` or `b`")),
         });
-        let mut fen =
-            Fen { men, side: side.transpose()?, series: None, castling: None, passed: Bitboard::EMPTY };
+        let mut fen = Fen {
+            men,
+            side: side.transpose()?,
+            series: None,
+            castling: None,
+            passed: Bitboard::EMPTY,
+            move_number: fields.get(5).copied(),
+        };
         if let [_, _, series] = fields[..]
             && is_number(series)
         {
@@ -55,12 +65,16 @@ impl<'a> Fen<'a> {
         }
     }
 
-    /// The position with `starter` to move, or every reason why there can be none.
-    pub fn position(&self, starter: Color) -> Result<Position, String> {
+    /// The position with `starter` to move, or every reason why there can be none. Rights that the laws do
+    /// not know are dropped.
+    pub fn position(&self, starter: Color, laws: &Laws) -> Result<Position, String> {
         let men = &self.men;
         let mut faults = Vec::new();
         for color in Color::ALL {
-            if men.of(color, Role::King).more_than_one() {
+            if !laws.has_checks() && men.side(color).is_empty() {
+                faults.push(format!("{} has no men, so the game is over", player_name(color)));
+            }
+            if laws.has_checks() && men.of(color, Role::King).more_than_one() {
                 faults.push(format!("{} has more than one king", player_name(color)));
             }
         }
@@ -69,7 +83,7 @@ impl<'a> Fen<'a> {
                 .into_iter()
                 .map(|square| format!("a pawn stands on {square}")),
         );
-        if men.checkers(!starter).any() {
+        if laws.has_checks() && men.checkers(!starter).any() {
             faults.push(format!(
                 "{} is in check, but {} is to move",
                 player_name(!starter),
@@ -77,7 +91,7 @@ impl<'a> Fen<'a> {
             ));
         }
         let mut castling = Bitboard::EMPTY;
-        for (letter, rook) in CASTLINGS {
+        for (letter, rook) in CASTLINGS.into_iter().filter(|_| laws.castling) {
             let color = Color::from_white(letter.is_uppercase());
             let king = Square::from_coords(File::E, rook.rank());
             let at_home =
@@ -92,14 +106,11 @@ impl<'a> Fen<'a> {
             }
         }
         let passable = forward(starter, men.of(!starter, Role::Pawn)) & starter.relative_rank(Rank::Sixth);
-        for square in self.passed & !passable {
+        let passed = if laws.passing == Passing::Never { Bitboard::EMPTY } else { self.passed };
+        for square in passed & !passable {
             faults.push(format!("no {} pawn has passed the en passant square {square}", !starter));
         }
-        if faults.is_empty() {
-            Ok(Position::new(*men, castling, self.passed))
-        } else {
-            Err(faults.join("; "))
-        }
+        if faults.is_empty() { Ok(Position::new(*men, castling, passed)) } else { Err(faults.join("; ")) }
     }
 }
 
@@ -134,4 +145,22 @@ fn parse_castling(field: &str) -> Result<Bitboard, String> {
     let rook = |letter| CASTLINGS.iter().find(|(name, _)| *name == letter).map(|&(_, rook)| rook);
     let rooks = if field == "-" { Some(Bitboard::EMPTY) } else { field.chars().map(rook).collect() };
     rooks.ok_or_else(|| format!("the castling field `{field}` is not `-` or letters of `KQkq`"))
+}
+
+/// The first four fields. The en passant field lists each square next to which an enemy pawn stands.
+pub fn write_fen(state: &State) -> String {
+    let position = &state.position;
+    let row = |rank| {
+        let letter = |file| position.men().piece_at(Square::from_coords(file, rank)).map_or('1', Piece::char);
+        let squares = File::ALL.map(letter);
+        let runs = squares.chunk_by(|a, b| *a == '1' && *b == '1');
+        runs.map(|run| if run[0] == '1' { char::from(b'0' + run.len() as u8) } else { run[0] }).collect()
+    };
+    let rows: Vec<String> = Rank::ALL.into_iter().rev().map(row).collect();
+    let rooks = position.castling(Color::White) | position.castling(Color::Black);
+    let castling = CASTLINGS.iter().filter(|(_, rook)| rooks.contains(*rook)).map(|(letter, _)| letter);
+    let passed: Vec<_> = position.passed(!state.mover).into_iter().map(|square| square.to_string()).collect();
+    let or_dash = |field: String| if field.is_empty() { "-".into() } else { field };
+    let (castling, passed) = (or_dash(castling.collect()), or_dash(passed.join(",")));
+    format!("{} {} {castling} {passed}", rows.join("/"), state.mover.char())
 }

@@ -15,7 +15,7 @@ pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
         )
     })?;
     let mut read = |name: &str, value: Value| {
-        let Some(field) = fields.named(name)? else { return Ok(()) };
+        let Some(field) = fields.named(name) else { return Ok(()) };
         *field = Some(match value {
             Value::String(text) => text,
             Value::Number(number) => number.to_string(),
@@ -26,4 +26,11 @@ pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
     // Every field is read, so that an error can name its problem.
     let present = object.into_iter().filter(|(_, value)| !value.is_null());
     present.map(|(name, value)| read(&name, value)).fold(Ok(()), Result::and)
+}
+
+/// The fields that are given, as an object.
+pub fn write(fields: &Fields) -> Map<String, Value> {
+    let mut fields = fields.clone();
+    let mut field = |name: &str| Some((name.into(), fields.named(name)?.take()?.into()));
+    ["fen"].into_iter().chain(Fields::NAMES).filter_map(&mut field).collect()
 }

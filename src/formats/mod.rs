@@ -1,13 +1,23 @@
-//! Readers and writers: text to problems, and positions and plies to text.
+//! Readers and writers: text to problems and games, and positions and plies to text.
 
 mod diagram;
 mod epd;
 mod fen;
+mod fields;
 mod json;
+mod lines;
 mod notation;
 mod problem;
+pub mod proof;
 mod reader;
+mod score;
+mod scribe;
 
-pub use notation::{Scribe, Uci};
-pub use problem::{Fields, InputError, Problem};
+pub use diagram::draw;
+pub use fen::write_fen;
+pub use fields::Fields;
+pub use notation::{Uci, write_turn};
+pub use problem::{InputError, Problem};
 pub use reader::read_problems;
+pub use score::{Score, read_scores};
+pub use scribe::Scribe;

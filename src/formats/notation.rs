@@ -1,20 +1,23 @@
-//! Plies and lines as text.
+//! Plies and turns as text.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use arrayvec::ArrayString;
 
-use super::Problem;
-use crate::board::{Bitboard, Color, Kind, Mover, Plies, Ply, Position, Role, Square, attacks};
-use crate::rules::{Order, Question};
+use crate::board::{Bitboard, Color, Kind, Ply, Position, Role, Square, attacks};
+use crate::rules::{Game, Laws, Outcome, State};
 
-/// A ply as UCI writes it: `g1f3`, `e1g1` for castling, `e7e8n` for a promotion.
+/// A ply as UCI writes it: `g1f3`, `e1g1` for castling, `e7e8n` for a promotion, `0000` for a skip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Uci(ArrayString<5>);
 
 impl Uci {
     pub(crate) fn new(ply: Ply) -> Uci {
         let mut text = ArrayString::new();
+        if ply == Ply::SKIP {
+            text.push_str("0000");
+            return Uci(text);
+        }
         let letters = square_letters(ply.from).into_iter().chain(square_letters(ply.to));
         letters.chain(ply.promotion().map(Role::char)).for_each(|letter| text.push(letter));
         Uci(text)
@@ -36,65 +39,35 @@ fn square_letters(square: Square) -> [char; 2] {
     [square.file().char(), square.rank().char()]
 }
 
-/// Writes the solutions of one length in short algebraic notation, as their readers are used to them.
-#[derive(Clone, Copy)]
-pub struct Scribe<'a> {
-    pub problem: &'a Problem,
-    /// The length of the play.
-    pub length: Plies,
+/// What says whose man moves, in a game whose players move both colours.
+pub fn color_prefix(color: Color) -> &'static str {
+    color.fold_wb("W:", "B:")
 }
 
-impl Scribe<'_> {
-    /// Appends the ply to the text of the line so far, and returns the position after it.
-    pub(crate) fn write(&self, text: &mut String, position: &Position, left: Plies, ply: Ply) -> Position {
-        let schedule = &self.problem.schedule;
-        self.write_lead(text, left);
-        let next = self.write_ply(text, position, left, ply);
-        if schedule.forced_answer && left.0 == 2 {
-            self.write_lead(text, Plies(1));
-            schedule.last_plies(&next, |answer| {
-                self.write_ply(text, &next, Plies(1), answer);
-                text.push('/');
-            });
-            text.pop();
-        }
-        next
+/// A legal line of a game in short algebraic notation.
+pub fn write_turn(game: &Game, start: &State, line: &[Ply]) -> String {
+    let (mut text, mut state) = (String::new(), *start);
+    for (index, &ply) in line.iter().enumerate() {
+        let us = state.mover;
+        text.extend((index > 0).then_some(' '));
+        text.extend(game.mixes_colors().then(|| color_prefix(us)));
+        write_move(&mut text, &game.laws, &state.position, us, ply);
+        state = game.after(&state, ply);
+        let checks = game.laws.has_checks() && state.position.in_check(!us);
+        text.extend(match game.outcome(&state) {
+            None => checks.then_some('+'),
+            Some(Outcome::Win(_)) if !game.laws.has_checks() => Some('#'),
+            Some(_) => Some(if checks { '#' } else { '=' }),
+        });
     }
-
-    /// What goes before a ply: a move number in a composed problem, and the man's colour in a game
-    /// whose series move both.
-    fn write_lead(&self, text: &mut String, left: Plies) {
-        let schedule = &self.problem.schedule;
-        let (us, played) = (schedule.mover(left), self.length.0 - left.0);
-        if played > 0 {
-            text.push(' ');
-        }
-        let _ = match (self.problem.question, schedule.order) {
-            (Question::Series(..), Order::Alternate) => text.write_str(us.fold_wb("W:", "B:")),
-            (Question::Series(..), _) => Ok(()),
-            (_, Order::Alternate) if us != schedule.attacker => write!(text, "{}.", played.div_ceil(2) + 1),
-            (_, Order::Alternate) if played == 0 => text.write_str("1..."),
-            (_, Order::Alternate) => Ok(()),
-            (_, Order::Answered) if left.0 == 1 => Ok(()),
-            (_, Order::Series | Order::Answered) => write!(text, "{}.", played + 1),
-        };
-    }
-
-    fn write_ply(&self, text: &mut String, position: &Position, left: Plies, ply: Ply) -> Position {
-        let schedule = &self.problem.schedule;
-        let us = schedule.mover(left);
-        write_move(text, position, us, ply);
-        let next = schedule.play(position, left, ply);
-        if left.0 == 1 {
-            text.push(schedule.goal.sign());
-        } else if schedule.may_check(left) && next.in_check(!us) {
-            text.push('+');
-        }
-        next
-    }
+    text
 }
 
-fn write_move(text: &mut String, position: &Position, us: Color, ply: Ply) {
+/// One ply in short algebraic notation, without a sign of check.
+pub fn write_move(text: &mut String, laws: &Laws, position: &Position, us: Color, ply: Ply) {
+    if ply == Ply::SKIP {
+        return text.push_str("--");
+    }
     if ply.kind == Kind::Castling {
         return text.push_str(if ply.to > ply.from { "O-O" } else { "O-O-O" });
     }
@@ -107,7 +80,9 @@ fn write_move(text: &mut String, position: &Position, us: Color, ply: Ply) {
         text.push(ply.role.upper_char());
         let others = attacks::attacks(ply.to, ply.role.of(us), men.occupied())
             & men.of(us, ply.role).without(ply.from);
-        let can_go = |&from: &Square| Mover::new(position, us).targets(ply.role, from, ply.to.into()).any();
+        let can_go = |&from: &Square| {
+            laws.mover_out_of_rounds(position, us).targets(ply.role, from, ply.to.into()).any()
+        };
         let rivals: Bitboard = others.into_iter().filter(can_go).collect();
         let (same_file, same_rank) = (rivals.intersects(ply.from.file()), rivals.intersects(ply.from.rank()));
         text.extend((rivals.any() && (!same_file || same_rank)).then_some(file));

@@ -1,21 +1,36 @@
-//! A problem: as its fields are written, and once they are known to make sense together.
+//! A problem whose fields are known to make sense together.
 
 use std::fmt;
 
-use super::fen::{Fen, is_number};
-use crate::board::{Plies, Position};
-use crate::rules::{Goal, MAX_PLIES, Question, Schedule, Stipulation, player_name};
+use super::fen::Fen;
+use super::fields::{Question, parse_number};
+use super::score::{Score, Sheet};
+use super::{Fields, Scribe, Uci};
+use crate::board::{Color, Plies};
+use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
 
-/// Why some input is not a problem.
+/// What is wrong with some input.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct InputError {
-    pub(super) message: String,
-    pub(super) id: Option<String>,
-    pub(super) line: Option<usize>,
+    message: String,
+    id: Option<String>,
+    line: Option<usize>,
 }
 
 impl InputError {
+    pub(crate) fn new(message: impl Into<String>) -> InputError {
+        InputError { message: message.into(), id: None, line: None }
+    }
+
+    pub(crate) fn at(self, line: Option<usize>) -> InputError {
+        InputError { line, ..self }
+    }
+
+    pub(crate) fn of(self, id: Option<String>) -> InputError {
+        InputError { id, ..self }
+    }
+
     /// The problem's name, if it had one that could be read.
     pub fn id(&self) -> Option<&str> {
         self.id.as_deref()
@@ -27,115 +42,24 @@ impl InputError {
     }
 }
 
-/// A problem's fields as text. `docs/formats.md` describes each.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Fields {
-    /// A name.
-    pub id: Option<String>,
-    /// The position: a FEN of one to six fields, or `BOARD w 7`.
-    pub fen: Option<String>,
-    /// Rule words, joined by commas.
-    pub rules: Option<String>,
-    /// The number of the series, which is its length.
-    pub series: Option<String>,
-    /// A stipulation such as `h#3`.
-    pub stip: Option<String>,
-    /// A helpmate's length in plies.
-    pub hm: Option<String>,
-    /// The number of solutions that the composer intends.
-    pub solutions: Option<String>,
-    /// The composer.
-    pub author: Option<String>,
-    /// Where it was published or played.
-    pub source: Option<String>,
-}
-
-impl Fields {
-    /// The field of this name, if there is one.
-    pub(super) fn named(&mut self, name: &str) -> Result<Option<&mut Option<String>>, String> {
-        Ok(Some(match name {
-            "id" => &mut self.id,
-            "fen" => &mut self.fen,
-            "rules" => &mut self.rules,
-            "series" => &mut self.series,
-            "stip" => &mut self.stip,
-            "hm" => &mut self.hm,
-            "solutions" => &mut self.solutions,
-            "author" => &mut self.author,
-            "source" => &mut self.source,
-            "within" | "player" => {
-                return Err(format!("`{name}` asks for a forced win across turns, which is not supported"));
-            }
-            _ => return Ok(None),
-        }))
-    }
-
-    /// What the fields ask, with `defaults` supplying what they leave out.
-    fn question(&self, in_fen: Option<&str>, defaults: &Fields) -> Result<Question, String> {
-        let in_fen = in_fen.map(|series| parse_plies("series", series)).transpose()?;
-        let series = self.series.as_deref().map(|series| parse_plies("series", series)).transpose()?;
-        if let Some((in_fen, series)) = in_fen.zip(series).filter(|(a, b)| a != b) {
-            return Err(format!("the position says series {in_fen}, but the problem says series {series}"));
-        }
-        let game = self.rules.as_deref().map(str::parse).transpose()?;
-        let stipulation = match (series.or(in_fen), &self.stip, &self.hm) {
-            (Some(series), None, None) => {
-                let game = if game.is_some() {
-                    game
-                } else {
-                    defaults.rules.as_deref().map(str::parse).transpose()?
-                };
-                return Ok(Question::Series(game.unwrap_or_default(), series));
-            }
-            (None, Some(stip), None) => stip.parse()?,
-            (None, None, Some(plies)) => Stipulation::helpmate(parse_plies("hm", plies)?),
-            (None, None, None)
-                if defaults.series.is_none() && defaults.stip.is_none() && defaults.hm.is_none() =>
-            {
-                return Err("the problem needs a series or a stipulation".into());
-            }
-            (None, None, None) => {
-                let rules = self.rules.clone().or_else(|| defaults.rules.clone());
-                return Fields { rules, ..defaults.clone() }.question(None, &Fields::default());
-            }
-            _ => return Err("the problem must have only one of a series, a stipulation and `hm`".into()),
-        };
-        match (game, stipulation.series_mate()) {
-            (None, _) => Ok(Question::Composed(stipulation)),
-            (Some(game), Some(series)) => Ok(Question::Series(game, series)),
-            (Some(game), None) => Err(format!("the rule word `{game}` does not apply to `{stipulation}`")),
-        }
-    }
-}
-
-fn parse_plies(name: &str, text: &str) -> Result<Plies, String> {
-    let plies = text
-        .parse()
-        .ok()
-        .map(Plies)
-        .filter(|plies| is_number(text) && (Plies(1)..=MAX_PLIES).contains(plies));
-    plies.ok_or_else(|| format!("`{name}` must be a whole number from 1 to {MAX_PLIES}, not `{text}`"))
-}
-
 /// A possible position, and a question that suits it.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    fields: Fields,
+    pub(super) fields: Fields,
     intended: Option<u64>,
-    pub(crate) start: Position,
-    pub(crate) question: Question,
-    pub(crate) schedule: Schedule,
+    question: Question,
+    pub(crate) start: State,
+    pub(crate) task: Task,
 }
 
 impl Problem {
-    /// Series number `series` of the game that the rule words name: `italian`, `scottish` or `poc`.
+    /// Series number `series` of the game that the rule words name, such as `italian` or `poc`.
     pub fn series(fen: &str, rules: &str, series: usize) -> Result<Problem, InputError> {
         let (rules, series) = (Some(rules.into()), Some(series.to_string()));
         Problem::from_fields(Fields { fen: Some(fen.into()), rules, series, ..Fields::default() })
     }
 
-    /// A problem with a stipulation such as `h#3` or `ser-h=7`.
+    /// A problem with a stipulation such as `#2`, `h#3` or `ser-h=7`.
     pub fn composed(fen: &str, stipulation: &str) -> Result<Problem, InputError> {
         Problem::from_fields(Fields {
             fen: Some(fen.into()),
@@ -147,26 +71,119 @@ impl Problem {
     /// The problem that the fields describe.
     pub fn from_fields(fields: Fields) -> Result<Problem, InputError> {
         let id = fields.id.clone();
-        Problem::resolve(fields, &Fields::default()).map_err(|message| InputError { message, id, line: None })
+        Problem::resolve(fields, &Fields::default()).map_err(|error| error.of(id))
     }
 
-    pub(super) fn resolve(fields: Fields, defaults: &Fields) -> Result<Problem, String> {
-        let fen = fields.fen.as_deref().ok_or("the problem has no `fen`")?;
-        let fen = Fen::parse(fen).map_err(|why| format!("bad FEN: {why}"))?;
-        let question = fields.question(fen.series, defaults)?;
-        let starter = fen.side.unwrap_or_else(|| question.usual_starter());
-        let schedule = question.schedule(starter)?;
-        let start = fen.position(starter).map_err(|why| format!("impossible position: {why}"))?;
-        if schedule.goal == Goal::Mate && start.men().king(!schedule.attacker).is_none() {
-            return Err(format!(
-                "impossible position: {} has no king to be mated",
-                player_name(!schedule.attacker)
-            ));
+    pub(super) fn resolve(mut fields: Fields, defaults: &Fields) -> Result<Problem, InputError> {
+        if fields.moves.is_some() {
+            return Problem::of_sheet(Sheet::of_fields(fields)?, defaults);
+        }
+        let text = fields.fen.clone().ok_or(InputError::new("the problem has no `fen`"))?;
+        let resolve = || {
+            let fen = Fen::parse(&text).map_err(|why| format!("bad FEN: {why}"))?;
+            fields.fill(defaults, fen.series.is_some());
+            let question = fields.question(fen.series)?;
+            let start = match &question {
+                Question::Game(game, series) => game_start(&fen, game, *series)?,
+                Question::Composed(stipulation) => {
+                    let starter = fen.side.unwrap_or_else(|| stipulation.usual_starter());
+                    State::new(
+                        fen.position(starter, &Laws::ORTHODOX).map_err(impossible)?,
+                        starter,
+                        Turn::FIRST,
+                    )
+                }
+            };
+            Problem::new(fields, question, start)
+        };
+        resolve().map_err(InputError::new)
+    }
+
+    /// The problem of the turn that is due when a game's score ends.
+    pub(super) fn of_sheet(sheet: Sheet, defaults: &Fields) -> Result<Problem, InputError> {
+        let (id, line) = (sheet.fields.id.clone(), sheet.first_line);
+        let Score { mut fields, game, plies, end, illegal, .. } = Score::of_sheet(sheet, defaults)?;
+        illegal.map_or(Ok(()), Err)?;
+        let plies: Vec<_> = plies.iter().map(|&(ply, _)| Uci::new(ply).to_string()).collect();
+        fields.moves = Some(plies.join(" "));
+        let problem = match game.outcome(&end) {
+            Some(_) => Err("the game is already over".into()),
+            None => Problem::new(fields, Question::Game(game, None), end),
+        };
+        problem.map_err(|why| InputError::new(why).of(id).at(line))
+    }
+
+    fn new(fields: Fields, question: Question, start: State) -> Result<Problem, String> {
+        let task = match &question {
+            Question::Composed(stipulation) => stipulation.task(start.position, start.mover),
+            Question::Game(game, _) => match (fields.within()?, fields.player()?) {
+                (None, None) if game.has_series() => Task::Lines(game.schedule(&start)),
+                (None, Some(_)) if game.has_series() => return Err("`player` needs `within`".into()),
+                (within, player) => {
+                    let player = player.unwrap_or_else(|| game.usual_player(&start));
+                    Task::Win(contest(game, &start, player, within.unwrap_or(Turns(1)))?)
+                }
+            },
+        };
+        let (goal, loser) = match &task {
+            Task::Lines(schedule) => (schedule.goal, !schedule.attacker),
+            Task::Win(contest) | Task::Keys(contest) => {
+                (contest.game.goal, !contest.game.striker(contest.player))
+            }
+        };
+        if goal == Goal::Mate && start.position.men().king(loser).is_none() {
+            return Err(impossible(format!("{} has no king to be mated", player_name(loser))));
         }
         let intended = fields.solutions.as_deref().map(|text| {
             text.parse().map_err(|_| format!("`solutions` must be a whole number, not `{text}`"))
         });
-        Ok(Problem { intended: intended.transpose()?, fields, start, question, schedule })
+        Ok(Problem { intended: intended.transpose()?, fields, question, start, task })
+    }
+
+    /// The win that whoever has this turn must prevent: within the problem's `within`, or else by the end of
+    /// the next turn.
+    pub(crate) fn threat(&self) -> Result<Contest, InputError> {
+        let threat = || {
+            let Question::Game(game, _) = &self.question else {
+                return Err("only a game has turns to defend with: give rules, not a stipulation".into());
+            };
+            let us = game.chooser(&self.start);
+            if game.outcome(&self.start).is_some() {
+                return Err("the game is already over".into());
+            }
+            if self.fields.player()?.is_some_and(|player| player != us) {
+                return Err(format!("it is {}'s turn, so only he can defend", player_name(us)));
+            }
+            contest(game, &self.start, !us, self.fields.within()?.unwrap_or(Turns(2)))
+        };
+        threat().map_err(|why: String| InputError::new(why).of(self.fields.id.clone()))
+    }
+
+    /// The question whether a proposed turn loses: can the opponent then win in the next turn, or in the rest
+    /// of the problem's `within`? The turn is written as in a game score, and must be whole.
+    pub fn after_turn(&self, turn: &str) -> Result<Problem, InputError> {
+        let threat = self.threat()?;
+        let line = Score::read_turn(&threat.game, &self.start, turn, self.fields.language.as_deref())
+            .map_err(|error| error.of(self.fields.id.clone()))?;
+        let (start, within) = (threat.game.after_line(&self.start, &line), threat.within.less_one());
+        let plies = line.iter().map(|&ply| Uci::new(ply).to_string());
+        let fields = Fields {
+            moves: Some(Vec::from_iter(self.fields.moves.clone().into_iter().chain(plies)).join(" ")),
+            series: self.fields.series.clone().filter(|_| self.fields.fen.is_some()),
+            player: Some(threat.player.to_string()),
+            within: Some(within.to_string()),
+            solutions: None,
+            ..self.fields.clone()
+        };
+        let task = Task::Win(Contest { start, within, ..threat });
+        Ok(Problem { fields, intended: None, question: self.question.clone(), start, task })
+    }
+
+    /// The writer of solutions whose play has this length, if the problem is cooperative.
+    pub(crate) fn scribe(&self, length: Plies) -> Option<Scribe<'_>> {
+        let Task::Lines(schedule) = &self.task else { return None };
+        let is_composed = matches!(self.question, Question::Composed(_));
+        Some(Scribe { start: &self.start.position, schedule, is_composed, length })
     }
 
     /// Its name.
@@ -189,24 +206,77 @@ impl Problem {
         self.intended
     }
 
+    /// The most turns, if it asks for a forced win in a game.
+    pub fn within(&self) -> Option<Turns> {
+        if let Task::Win(contest) = &self.task { Some(contest.within) } else { None }
+    }
+
     /// The position as a diagram in ASCII, with White at the bottom.
     pub fn diagram(&self) -> String {
-        super::diagram::draw(self.start.men())
+        super::draw(self.start.position.men())
     }
+
+    /// The rules and the turn, or the stipulation.
+    pub(crate) fn setting(&self) -> String {
+        match &self.question {
+            Question::Composed(stipulation) => stipulation.to_string(),
+            Question::Game(game, _) if self.start.starts_turn() => {
+                format!("{game} {}", game.turn_name(self.start.turn))
+            }
+            Question::Game(game, _) => {
+                format!("{game} {} from ply {}", game.turn_name(self.start.turn), self.start.played.0 + 1)
+            }
+        }
+    }
+}
+
+fn impossible(why: String) -> String {
+    format!("impossible position: {why}")
+}
+
+/// The state in which a game stands at a FEN.
+pub fn game_start(fen: &Fen, game: &Game, series: Option<Turn>) -> Result<State, String> {
+    let turn = if game.has_series() {
+        series.ok_or("the problem needs a series or a stipulation")?
+    } else {
+        // Some programs write 0 for the first move.
+        let number = fen.move_number.filter(|&number| number != "0").unwrap_or("1");
+        let number = parse_number("the move number", number, 1..=game.last_turn().move_number())?;
+        Turn::of_move(number, fen.side.unwrap_or(Color::White))
+    };
+    let starter = fen.side.unwrap_or_else(|| game.usual_starter(turn));
+    game.check_starter(starter, turn)?;
+    Ok(State::new(fen.position(starter, &game.laws).map_err(impossible)?, starter, turn))
+}
+
+fn contest(game: &Game, start: &State, player: Color, within: Turns) -> Result<Contest, String> {
+    let plies = game.plies_within(start, within);
+    if plies > MAX_PLIES.get() {
+        return Err(format!("{within} turns have {plies} plies here, and the limit is {MAX_PLIES}"));
+    }
+    Ok(Contest { game: game.clone(), start: *start, player, within })
 }
 
 /// What is asked, such as `h#3, Black starts`.
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (starter, attacker) = (self.schedule.starter(), player_name(self.schedule.attacker));
-        match self.question {
-            Question::Series(..) if starter == self.schedule.attacker => {
-                write!(f, "{}, {attacker} to mate", self.question)
+        let starter = self.start.mover;
+        write!(f, "{}, ", self.setting())?;
+        let player = match (&self.question, &self.task) {
+            (Question::Composed(_), _) | (_, Task::Keys(_)) => {
+                return write!(f, "{} starts", player_name(starter));
             }
-            Question::Series(..) => {
-                write!(f, "{}, {attacker} to mate, starting with a {starter} man", self.question)
+            (_, Task::Lines(schedule)) => {
+                let verb = if schedule.goal == Goal::Mate { "mate" } else { "win" };
+                write!(f, "{} to {verb}", player_name(schedule.attacker))?;
+                schedule.attacker
             }
-            Question::Composed(_) => write!(f, "{}, {} starts", self.question, player_name(starter)),
-        }
+            (_, Task::Win(Contest { player, within, .. })) => {
+                let turns = if within.0 == 1 { "turn" } else { "turns" };
+                write!(f, "{} to win within {within} {turns}", player_name(*player))?;
+                *player
+            }
+        };
+        if starter == player { Ok(()) } else { write!(f, ", starting with a {starter} man") }
     }
 }

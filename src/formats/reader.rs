@@ -1,16 +1,16 @@
-//! Files of problems, one to a line.
+//! Files of problems: one to a line, or game scores.
 
-use std::io::{self, BufRead, Read};
+use std::io::BufRead;
 
+use super::lines::{Line, lines};
+use super::score::{Sheets, opens_score};
 use super::{Fields, InputError, Problem, epd, json};
 
-/// The longest line, in bytes.
-const LONGEST_LINE: usize = 1 << 20;
-
 /// Reads problems as they come, a line each: JSON if it starts with `{`, else EPD or a bare FEN.
-/// Blank lines and those that start with `#` are skipped.
+/// Blank lines and those that start with `#` are skipped. A file that opens like a game score is read as
+/// one, and each game in it gives the problem of the turn that is due.
 ///
-/// `defaults` supplies the rules, series or stipulation that a problem leaves out. A bad line gives an
+/// `defaults` supplies the rules and the question where a problem leaves them out. A bad line gives an
 /// error and reading goes on; it ends at a failed read or at input that is not text.
 ///
 /// ```
@@ -20,49 +20,31 @@ const LONGEST_LINE: usize = 1 << 20;
 /// assert_eq!(read[1].as_ref().unwrap_err().line(), Some(2));
 /// ```
 pub fn read_problems(
-    mut input: impl BufRead,
+    input: impl BufRead,
     defaults: Fields,
 ) -> impl Iterator<Item = Result<Problem, InputError>> {
-    let (mut number, mut ended) = (0, false);
+    let is_blank = |line: &Line| line.text.is_empty() || line.text.starts_with('#');
+    let (mut lines, mut sheets, mut is_score) = (lines(input).peekable(), Sheets::default(), None);
     std::iter::from_fn(move || {
-        while !ended {
-            number += 1;
-            let mut fields = Fields::default();
-            let parsed = match next_line(&mut input) {
-                Ok(None) => break,
-                Ok(Some(line)) => match line.trim_start_matches('\u{feff}').trim() {
-                    line if line.is_empty() || line.starts_with('#') => continue,
-                    line if line.starts_with('{') => json::parse(line, &mut fields),
-                    line => epd::parse(line, &mut fields),
-                },
-                Err(error) => {
-                    ended = true;
-                    Err(format!("cannot read on: {error}"))
-                }
-            };
-            let id = fields.id.clone();
-            let problem = parsed.and_then(|()| Problem::resolve(fields, &defaults));
-            return Some(problem.map_err(|message| InputError { message, id, line: Some(number) }));
+        if is_score != Some(true) {
+            while lines.next_if(|line| line.as_ref().is_ok_and(is_blank)).is_some() {}
         }
-        None
+        let opens =
+            || lines.peek().is_some_and(|line| line.as_ref().is_ok_and(|line| opens_score(&line.text)));
+        if *is_score.get_or_insert_with(opens) {
+            return Some(sheets.next(&mut lines)?.and_then(|sheet| Problem::of_sheet(sheet, &defaults)));
+        }
+        Some(lines.next()?.and_then(|line| read_line(&line, &defaults)))
     })
 }
 
-/// A line that is not UTF-8 is taken to be Latin-1.
-fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
-    let mut bytes = Vec::new();
-    input.take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes)?;
-    if bytes.contains(&0) {
-        return Err(io::Error::other("this is not UTF-8 or Latin-1 text"));
-    }
-    if bytes.len() > LONGEST_LINE {
-        return Err(io::Error::other(format!("the line is longer than {LONGEST_LINE} bytes")));
-    }
-    let line = String::from_utf8(bytes)
-        .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
-    // Otherwise a file with old Macintosh line ends could pass for one comment.
-    if line.trim_end().contains('\r') {
-        return Err(io::Error::other("lines must end in LF or CRLF, not in CR alone"));
-    }
-    Ok(Some(line).filter(|line| !line.is_empty()))
+/// The problem on a line of JSON or EPD.
+pub(super) fn read_line(line: &Line, defaults: &Fields) -> Result<Problem, InputError> {
+    let mut fields = Fields::default();
+    let parse = if line.text.starts_with('{') { json::parse } else { epd::parse };
+    let parsed = parse(&line.text, &mut fields).map_err(InputError::new);
+    let id = fields.id.clone();
+    parsed
+        .and_then(|()| Problem::resolve(fields, defaults))
+        .map_err(|error| error.of(id).at(Some(line.number)))
 }

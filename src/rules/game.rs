@@ -1,84 +1,297 @@
-//! The games played in series, and the rule words that name them.
+//! The referee: who chooses the next ply, which plies are legal, and when the game is over.
 
-use std::{fmt, str::FromStr};
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::{Goal, Order, Schedule, player_name};
-use crate::board::{Color, Passing, Plies};
+use super::fibonacci::{Choice, Fibonacci};
+use super::{Goal, Laws, MAX_PLIES, Order, Schedule, State, Turn, Turns, player_name};
+use crate::board::{Bitboard, Checks, Color, Plies, Ply, Role, Square};
 
-/// A game in which series `n` has `n` plies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Game {
-    /// Only the last ply of a series may give check.
-    #[default]
-    Italian,
-    /// A check ends the series.
-    Scottish,
-    /// Progressive Orthodox Chess: colours alternate, and one player chooses for both.
+/// How the plies make up turns, and who chooses them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Turning {
+    /// Series `n` has `n` plies of its player's men.
+    Progressive,
+    /// Series `n` has `n` plies, and the colours alternate.
     Poc,
+    /// A turn is one ply, and not always of the chooser's colour.
+    Fibonacci(Fibonacci),
+    /// A problem's orthodox play. In self play the side that suffers the goal has won.
+    Duel { self_play: bool },
 }
 
-/// Each game's first word is the one that is printed.
-const WORDS: [(&str, Game); 4] =
-    [("italian", Game::Italian), ("scottish", Game::Scottish), ("poc", Game::Poc), ("007", Game::Poc)];
+/// The whole rules of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub laws: Laws,
+    pub goal: Goal,
+    pub(super) turning: Turning,
+    pub(super) words: Arc<str>,
+}
+
+/// How a game has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Win(Color),
+    Draw,
+}
+
+/// The last move number of a game whose turns are single plies.
+const LAST_MOVE: u16 = 10_000;
+
+/// So many turns in a row with no capture and no pawn move draw a progressive game.
+const IDLE_TURNS: usize = 10;
 
 impl Game {
-    /// White has the odd series.
-    fn player(series: Plies) -> Color {
-        Color::from_white(series.0 % 2 == 1)
+    pub(super) fn duel(goal: Goal, self_play: bool) -> Game {
+        Game { laws: Laws::ORTHODOX, goal, turning: Turning::Duel { self_play }, words: "".into() }
     }
 
-    pub(super) fn usual_starter(self, series: Plies) -> Color {
-        match self {
-            Game::Poc => Color::from_white(series.0 % 4 < 2),
-            _ => Game::player(series),
+    /// Whether turn `n` is a series of `n` plies. If not, each turn is one ply.
+    #[inline]
+    pub fn has_series(&self) -> bool {
+        matches!(self.turning, Turning::Progressive | Turning::Poc)
+    }
+
+    /// Whether a player may have to move the other's men.
+    pub fn mixes_colors(&self) -> bool {
+        matches!(self.turning, Turning::Poc | Turning::Fibonacci(_))
+    }
+
+    /// The last turn that can be played or searched.
+    pub fn last_turn(&self) -> Turn {
+        if self.has_series() { Turn(MAX_PLIES.0) } else { Turn::of_move(LAST_MOVE, Color::Black) }
+    }
+
+    /// How many idle turns draw the game, unless a player can force a win.
+    pub fn idle_limit(&self) -> Option<usize> {
+        (self.turning == Turning::Progressive).then_some(IDLE_TURNS)
+    }
+
+    /// Who is due to choose a turn of a game from the initial array, and the colour of each of its plies.
+    pub fn choosers(&self, turn: Turn) -> (Color, Vec<Color>) {
+        let starter = self.usual_starter(turn);
+        let series = 0..turn.0;
+        match &self.turning {
+            Turning::Progressive => (starter, series.map(|_| starter).collect()),
+            Turning::Poc => {
+                (Color::from_white(turn.0 % 2 == 1), series.map(|ply| starter ^ (ply % 2 == 1)).collect())
+            }
+            Turning::Fibonacci(variant) => (variant.due(turn.move_number(), starter), vec![starter]),
+            Turning::Duel { .. } => (starter, vec![starter]),
         }
     }
 
-    pub(super) fn schedule(self, series: Plies, starter: Color) -> Result<Schedule, String> {
-        if self != Game::Poc {
-            let shortest = if self == Game::Italian { series } else { Plies(1) };
-            return Ok(Schedule {
-                passing: Passing::WholeSeries,
-                quiet_parries: self == Game::Italian,
-                ..Schedule::orthodox(Order::Series, starter, Goal::Mate, shortest, series)
-            });
-        }
-        let due = self.usual_starter(series);
-        if starter != due {
+    /// The colour that starts this turn in a game from the initial array.
+    pub fn usual_starter(&self, turn: Turn) -> Color {
+        Color::from_white(if self.turning == Turning::Poc { turn.0 % 4 < 2 } else { turn.0 % 2 == 1 })
+    }
+
+    /// Why a colour cannot open this turn, if it cannot.
+    pub fn check_starter(&self, starter: Color, turn: Turn) -> Result<(), String> {
+        let due = self.usual_starter(turn);
+        if self.turning == Turning::Poc && starter != due {
             return Err(format!(
-                "P.O.C. series {series} begins with a {due} man, but the position has {} to move",
+                "P.O.C. series {turn} begins with a {due} man, but the position has {} to move",
                 player_name(starter)
             ));
         }
-        // The player mates with a man of his own, so the length has one parity.
-        let player = Game::player(series);
-        let shortest = if starter == player { 1 } else { 2 };
-        let longest = series.0 - (series.0 - shortest) % 2;
-        Ok(Schedule::orthodox(Order::Alternate, player, Goal::Mate, Plies(shortest), Plies(longest)))
+        Ok(())
     }
-}
 
-impl FromStr for Game {
-    type Err = String;
+    /// What players call a turn.
+    pub fn turn_name(&self, turn: Turn) -> String {
+        if self.has_series() { format!("series {turn}") } else { format!("move {}", turn.move_number()) }
+    }
 
-    /// Reads rule words joined by commas.
-    fn from_str(text: &str) -> Result<Game, String> {
-        let mut chosen: Option<Game> = None;
-        for word in text.split(',').map(str::trim) {
-            let Some(&(_, game)) = WORDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) else {
-                let known = WORDS.map(|(name, _)| name).join(", ");
-                return Err(format!("unknown rule word `{word}`: the words are {known}"));
-            };
-            if let Some(other) = chosen.replace(game).filter(|&other| other != game) {
-                return Err(format!("the rule words `{other}` and `{word}` contradict each other"));
+    /// The last field of a FEN. Where a series has one colour, it is the series' number.
+    pub fn move_number(&self, state: &State) -> usize {
+        let turn = state.turn.get();
+        match self.turning {
+            Turning::Progressive => turn,
+            Turning::Poc => (turn * (turn - 1) / 2 + state.played.get()) / 2 + 1,
+            _ => state.turn.move_number().into(),
+        }
+    }
+
+    /// The player who chooses the next ply. He is the same throughout a turn.
+    #[inline]
+    pub fn chooser(&self, state: &State) -> Color {
+        self.choice(state).0
+    }
+
+    #[inline(always)]
+    pub(super) fn choice(&self, state: &State) -> (Color, Choice) {
+        match &self.turning {
+            Turning::Progressive | Turning::Duel { .. } => (state.mover, Choice::Any),
+            Turning::Poc => (Color::from_white(state.turn.0 % 2 == 1), Choice::Any),
+            Turning::Fibonacci(variant) => variant.choice(state),
+        }
+    }
+
+    /// The player whose wins are asked about, unless the question names one.
+    pub fn usual_player(&self, state: &State) -> Color {
+        if self.has_series() { self.chooser(state) } else { state.mover }
+    }
+
+    /// The most plies that the turn can still have.
+    #[inline]
+    pub fn plies_left(&self, state: &State) -> Plies {
+        Plies(if self.has_series() { state.turn.0 - state.played.0 } else { 1 })
+    }
+
+    /// The most plies that so many turns can have, counting the one in progress.
+    pub fn plies_within(&self, state: &State, turns: Turns) -> usize {
+        let later = |turn| if self.has_series() { state.turn.get() + turn } else { 1 };
+        (1..turns.get()).map(later).sum::<usize>() + self.plies_left(state).get()
+    }
+
+    /// The legal plies, in a fixed order. There are none just when the game is over.
+    pub fn plies(&self, state: &State) -> Vec<Ply> {
+        let mut plies = Vec::with_capacity(64);
+        self.each_ply(state, |ply| plies.push(ply));
+        plies
+    }
+
+    #[inline]
+    pub fn each_ply(&self, state: &State, mut each: impl FnMut(Ply)) {
+        self.find_ply(state, |ply| {
+            each(ply);
+            false
+        });
+    }
+
+    /// The first legal ply that passes `test`.
+    #[inline]
+    pub fn find_ply(&self, state: &State, mut test: impl FnMut(Ply) -> bool) -> Option<Ply> {
+        let stop = |ply| if test(ply) { ControlFlow::Break(ply) } else { ControlFlow::Continue(()) };
+        self.visit(state, |_, _| Bitboard::FULL, stop).break_value()
+    }
+
+    /// Whether a ply, which may come from any other position, is legal here.
+    #[inline]
+    pub fn allows(&self, state: &State, ply: Ply) -> bool {
+        let is_his = state.position.men().of(state.mover, ply.role).contains(ply.from);
+        let wanted = |_, from| if from == ply.from { ply.to.into() } else { Bitboard::EMPTY };
+        let is_it = |legal| if legal == ply { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        (is_his || ply == Ply::SKIP) && self.visit(state, wanted, is_it).is_break()
+    }
+
+    #[inline(always)]
+    fn visit<B>(
+        &self,
+        state: &State,
+        wanted: impl FnMut(Role, Square) -> Bitboard,
+        mut each: impl FnMut(Ply) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (position, us, (_, choice)) = (&state.position, state.mover, self.choice(state));
+        if choice == Choice::Skip {
+            return each(Ply::SKIP);
+        }
+        let is_last = self.plies_left(state).0 == 1;
+        let barred = (self.laws.quiet && !is_last).then(|| Checks::new(position, us));
+        self.laws.mover(position, us, is_last).visit(wanted, |ply| {
+            let is_barred = barred.as_ref().is_some_and(|checks| checks.given_by(ply));
+            if !is_barred && choice.permits(position, us, ply) {
+                each(ply)
+            } else {
+                ControlFlow::Continue(())
+            }
+        })
+    }
+
+    /// The state after a legal ply.
+    #[inline(always)]
+    pub fn after(&self, state: &State, ply: Ply) -> State {
+        let us = state.mover;
+        let mut position =
+            if ply == Ply::SKIP { state.position.skip() } else { self.laws.play(&state.position, us, ply) };
+        let next_turn = Turn(state.turn.0 + 1);
+        let played = Plies(state.played.0 + 1);
+        match &self.turning {
+            // The turn is not counted, so that a position is the same at any depth.
+            Turning::Duel { .. } => State::new(position, !us, state.turn),
+            Turning::Fibonacci(variant) => {
+                let shields = variant.shields_after(state, ply, &position);
+                State { shields, ..State::new(position, !us, next_turn) }
+            }
+            Turning::Poc if played.0 < state.turn.0 => State { position, mover: !us, played, ..*state },
+            Turning::Poc => State::new(position, !us, next_turn),
+            Turning::Progressive => {
+                let checks = || self.laws.has_checks() && !self.laws.quiet && position.in_check(!us);
+                if played.0 < state.turn.0 && !checks() {
+                    return State { position, played, ..*state };
+                }
+                position.set_marks(Bitboard::EMPTY);
+                State::new(position, !us, next_turn)
             }
         }
-        Ok(chosen.unwrap_or_default())
     }
-}
 
-impl fmt::Display for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        WORDS.iter().find(|(_, game)| game == self).map_or(Ok(()), |(name, _)| f.write_str(name))
+    /// How the game has ended, if it has.
+    pub fn outcome(&self, state: &State) -> Option<Outcome> {
+        if self.find_ply(state, |_| true).is_some() {
+            return None;
+        }
+        let (us, men) = (state.mover, state.position.men());
+        let bare = Color::ALL.into_iter().find(|&color| men.side(color).is_empty());
+        Some(match self.goal {
+            Goal::Stuck => Outcome::Win(bare.unwrap_or(us)),
+            Goal::Sweep => bare.map_or(Outcome::Draw, |bare| Outcome::Win(!bare)),
+            goal if state.position.in_check(us) != (goal == Goal::Mate) => Outcome::Draw,
+            _ => Outcome::Win(self.striker(!us)),
+        })
+    }
+
+    #[inline]
+    pub fn has_won(&self, state: &State, player: Color) -> bool {
+        (self.goal != Goal::Mate || state.position.in_check(state.mover))
+            && self.outcome(state) == Some(Outcome::Win(player))
+    }
+
+    /// The colour whose ply wins the game for a player.
+    #[inline]
+    pub fn striker(&self, player: Color) -> Color {
+        player ^ (self.turning == Turning::Duel { self_play: true })
+    }
+
+    /// Of the next `turns` turns, how many it takes to include the last in which the player can win.
+    #[inline]
+    pub fn last_chance(&self, state: &State, player: Color, turns: Turns) -> Turns {
+        // In these two games a player can be forced to give his opponent the win.
+        let any_turn = self.turning == Turning::Poc || self.goal == Goal::Stuck;
+        let ends_with_striker = (state.mover == self.striker(player)) == (turns.0 % 2 == 1);
+        if any_turn || ends_with_striker { turns } else { Turns(turns.0.saturating_sub(1)) }
+    }
+
+    /// The lines by which the chooser wins in what is left of this turn.
+    #[inline]
+    pub fn schedule(&self, state: &State) -> Schedule {
+        let (left, one) = (self.plies_left(state), Plies(1));
+        let (order, attacker, shortest, longest) = match self.turning {
+            // The player mates with a man of his own, so the length has one parity.
+            Turning::Poc if self.chooser(state) == state.mover => {
+                (Order::Alternate, state.mover, one, Plies((left.0 - 1) | 1))
+            }
+            Turning::Poc => (Order::Alternate, !state.mover, Plies(2), Plies(left.0 & !1)),
+            // He is stuck only if another ply is due.
+            _ if self.goal == Goal::Stuck => (Order::Series, state.mover, one, left.less_one()),
+            _ => (Order::Series, state.mover, if self.laws.quiet { left } else { one }, left),
+        };
+        Schedule { laws: self.laws, ..Schedule::orthodox(order, attacker, self.goal, shortest, longest) }
+    }
+
+    /// Where a turn is one ply: a legal one that reaches the goal.
+    #[inline]
+    pub fn finishing_ply(&self, state: &State) -> Option<Ply> {
+        let (position, (_, choice)) = (&state.position, self.choice(state));
+        self.schedule(state).find_last_ply(position, |ply| choice.permits(position, state.mover, ply))
+    }
+
+    /// Where a turn is one ply: whether there is a legal one, and all reach the goal.
+    #[inline]
+    pub fn must_finish(&self, state: &State) -> bool {
+        let (position, (_, choice)) = (&state.position, self.choice(state));
+        self.schedule(state).goal_is_forced_among(position, |ply| choice.permits(position, state.mover, ply))
     }
 }

@@ -1,23 +1,25 @@
-//! Mate and stalemate, and the last plies that give them.
+//! What wins, and the last plies that bring it about.
 
 use std::ops::ControlFlow;
 
 use super::Schedule;
-use crate::board::{Bitboard, Checks, Mover, Ply, Position, Role, attacks};
+use crate::board::{Bitboard, Checks, Passing, Ply, Position, Role, attacks};
 
-/// What the attacker's last ply must do to the defender.
+/// What the attacker's last ply must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     Mate,
     Stalemate,
+    /// Take the defender's last man.
+    Sweep,
+    /// Leave the attacker himself with no ply, and the defender with a man.
+    Stuck,
 }
 
 impl Goal {
+    /// What is written after the ply that reaches it.
     pub fn sign(self) -> char {
-        match self {
-            Goal::Mate => '#',
-            Goal::Stalemate => '=',
-        }
+        if self == Goal::Stalemate { '=' } else { '#' }
     }
 }
 
@@ -25,18 +27,28 @@ impl Schedule {
     /// Hands `each` the attacker's plies that reach the goal at once.
     #[inline(always)]
     pub fn last_plies(&self, position: &Position, mut each: impl FnMut(Ply)) {
+        self.find_last_ply(position, |ply| {
+            each(ply);
+            false
+        });
+    }
+
+    /// The first of the attacker's plies that reaches the goal at once and passes `test`.
+    #[inline(always)]
+    pub fn find_last_ply(&self, position: &Position, mut test: impl FnMut(Ply) -> bool) -> Option<Ply> {
         let checks = Checks::new(position, self.attacker);
         let wanted = |role, from| match (self.goal, role) {
             (Goal::Mate, Role::Pawn) => checks.targets(role, from) | Bitboard::BACKRANKS,
             (Goal::Mate, _) => checks.targets(role, from),
-            (Goal::Stalemate, _) => Bitboard::FULL,
+            _ => Bitboard::FULL,
         };
-        let _ = Mover::new(position, self.attacker).visit(wanted, |ply| {
-            if self.reaches_goal(position, &checks, ply) {
-                each(ply);
+        let found = self.laws.mover(position, self.attacker, true).visit(wanted, |ply| {
+            if self.reaches_goal(position, &checks, ply) && test(ply) {
+                return ControlFlow::Break(ply);
             }
-            ControlFlow::<()>::Continue(())
+            ControlFlow::Continue(())
         });
+        found.break_value()
     }
 
     /// The number of solutions that end with the attacker's next ply, and the last ply of the first.
@@ -56,19 +68,48 @@ impl Schedule {
 
     /// Whether the attacker has a legal ply, and every one reaches the goal.
     pub fn goal_is_forced(&self, position: &Position) -> bool {
+        self.goal_is_forced_among(position, |_| true)
+    }
+
+    /// The same, if he must choose among the plies that pass `test`.
+    #[inline(always)]
+    pub fn goal_is_forced_among(&self, position: &Position, test: impl Fn(Ply) -> bool) -> bool {
         let checks = Checks::new(position, self.attacker);
         let mut has_ply = false;
-        let escapes = Mover::new(position, self.attacker).any(|ply| {
-            has_ply = true;
-            !self.reaches_goal(position, &checks, ply)
+        let escapes = self.laws.mover(position, self.attacker, true).any(|ply| {
+            test(ply) && {
+                has_ply = true;
+                !self.reaches_goal(position, &checks, ply)
+            }
         });
         has_ply && !escapes
     }
 
+    /// Whether the attacker has won before his first ply.
+    pub fn is_won_at_once(&self, position: &Position) -> bool {
+        self.goal == Goal::Stuck && self.is_stuck(position)
+    }
+
     #[inline(always)]
     fn reaches_goal(&self, position: &Position, checks: &Checks, ply: Ply) -> bool {
+        if !self.laws.has_checks() {
+            return self.commoners_reach_goal(position, ply);
+        }
         checks.given_by(ply) == (self.goal == Goal::Mate)
-            && !self.defender_can_move(&position.play(self.attacker, ply, self.passing))
+            && !self.defender_can_move(&position.play(self.attacker, ply, self.laws.passing))
+    }
+
+    fn commoners_reach_goal(&self, position: &Position, ply: Ply) -> bool {
+        let next = position.play(self.attacker, ply, self.laws.passing);
+        match self.goal {
+            Goal::Stuck => self.is_stuck(&next),
+            _ => next.men().side(!self.attacker).is_empty(),
+        }
+    }
+
+    fn is_stuck(&self, position: &Position) -> bool {
+        position.men().side(!self.attacker).any()
+            && !self.laws.mover(position, self.attacker, true).any(|_| true)
     }
 
     #[inline(always)]
@@ -80,7 +121,7 @@ impl Schedule {
             let mut steps = (attacks::king_attacks(king) & !men.side(us)).into_iter();
             if steps.any(|to| men.attackers(to, !us, occupied).is_empty()) {
                 let discovers = |their_king| men.screens(their_king, us).contains(king);
-                if !(self.quiet_parries && men.king(!us).is_some_and(discovers)) {
+                if !(self.laws.quiet && men.king(!us).is_some_and(discovers)) {
                     return true;
                 }
             }
@@ -90,7 +131,7 @@ impl Schedule {
 
     fn some_man_can_move(&self, position: &Position) -> bool {
         let us = !self.attacker;
-        Mover::new(position, us)
-            .any(|ply| !(self.quiet_parries && position.play(us, ply, self.passing).in_check(!us)))
+        let is_forbidden = |ply| self.laws.quiet && position.play(us, ply, Passing::Never).in_check(!us);
+        self.laws.mover(position, us, false).any(|ply| !is_forbidden(ply))
     }
 }

@@ -1,56 +1,52 @@
 //! Whose ply it is, which plies are legal, and who has won. Only this folder knows a game by name.
+//!
+//! A [`Game`] referees any [`State`] ply by ply. Where one player chooses every ply, a [`Schedule`] says
+//! the same in the form that the cooperative search needs.
 
+mod fibonacci;
 mod game;
 mod goal;
+mod laws;
+mod objection;
 mod schedule;
+mod state;
 mod stipulation;
+mod strategy;
+mod turns;
+mod words;
 
-pub use game::Game;
+pub use game::{Game, Outcome};
 pub use goal::Goal;
+pub use laws::Laws;
 pub use schedule::{Order, Schedule};
+pub use state::{State, Turn, Turns};
 pub use stipulation::Stipulation;
-
-use std::fmt;
+pub use strategy::{Fork, Strategy};
+pub use words::{RULE_WORDS, RuleWord};
 
 use crate::board::{Color, Plies};
 
 /// The longest series or stipulation, in plies.
 pub const MAX_PLIES: Plies = Plies(1000);
 
-/// What is asked of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    /// Is there a mate in this series of a game?
-    Series(Game, Plies),
-    /// A problemist's stipulation.
-    Composed(Stipulation),
+/// Can the player force a win within so many turns, counting the one in progress?
+#[derive(Clone, Debug)]
+pub struct Contest {
+    pub game: Game,
+    pub start: State,
+    pub player: Color,
+    pub within: Turns,
 }
 
-impl Question {
-    /// The colour that starts when the position does not say.
-    pub fn usual_starter(self) -> Color {
-        match self {
-            Question::Series(game, series) => game.usual_starter(series),
-            Question::Composed(stipulation) => stipulation.usual_starter(),
-        }
-    }
-
-    /// The schedule of play when `starter` has the first ply, or why he cannot have it.
-    pub fn schedule(self, starter: Color) -> Result<Schedule, String> {
-        match self {
-            Question::Series(game, series) => game.schedule(series, starter),
-            Question::Composed(stipulation) => Ok(stipulation.schedule(starter)),
-        }
-    }
-}
-
-impl fmt::Display for Question {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Question::Series(game, series) => write!(f, "{game} series {series}"),
-            Question::Composed(stipulation) => stipulation.fmt(f),
-        }
-    }
+/// What is to be searched.
+#[derive(Clone, Debug)]
+pub enum Task {
+    /// Every line of a play in which one player chooses all.
+    Lines(Schedule),
+    /// The least number of turns in which a player wins.
+    Win(Contest),
+    /// Every first ply that wins.
+    Keys(Contest),
 }
 
 /// A colour's name at the start of a sentence, or as a player.

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::Goal;
-use crate::board::{Bitboard, Checks, Color, Mover, Passing, Plies, Ply, Position};
+use super::{Goal, Laws};
+use crate::board::{Bitboard, Checks, Color, Plies, Ply, Position};
 use crate::board::{Role, Square};
 
 /// The order in which the colours move. The attacker always has the last ply.
@@ -27,9 +27,7 @@ pub struct Schedule {
     pub goal: Goal,
     /// The attacker resists: every answer must reach the goal, and a solution stops before it.
     pub forced_answer: bool,
-    /// A parry that gives check is illegal.
-    pub quiet_parries: bool,
-    pub passing: Passing,
+    pub laws: Laws,
     pub shortest: Plies,
     pub longest: Plies,
 }
@@ -42,17 +40,7 @@ impl Schedule {
         shortest: Plies,
         longest: Plies,
     ) -> Schedule {
-        let passing = Passing::LastPly;
-        Schedule {
-            order,
-            attacker,
-            goal,
-            forced_answer: false,
-            quiet_parries: false,
-            passing,
-            shortest,
-            longest,
-        }
+        Schedule { order, attacker, goal, forced_answer: false, laws: Laws::ORTHODOX, shortest, longest }
     }
 
     /// The lengths that the play may have, shortest first.
@@ -64,10 +52,6 @@ impl Schedule {
     /// The length of a solution whose play has `length` plies.
     pub fn written(&self, length: Plies) -> Plies {
         Plies(length.0 - u16::from(self.forced_answer))
-    }
-
-    pub fn starter(&self) -> Color {
-        self.mover(self.longest)
     }
 
     #[inline]
@@ -99,10 +83,10 @@ impl Schedule {
 
     #[inline(always)]
     pub fn play(&self, position: &Position, left: Plies, ply: Ply) -> Position {
-        position.play(self.mover(left), ply, self.passing)
+        self.laws.play(position, self.mover(left), ply)
     }
 
-    /// Hands `each` the plies that may be played now, of those that [`Mover::visit`] gives for `wanted`.
+    /// Hands `each` the plies that may be played now, of those that `Mover::visit` gives for `wanted`.
     #[inline(always)]
     pub fn plies(
         &self,
@@ -112,8 +96,8 @@ impl Schedule {
         mut each: impl FnMut(Ply),
     ) {
         let us = self.mover(left);
-        let barred = (!self.may_check(left)).then(|| Checks::new(position, us));
-        let _ = Mover::new(position, us).visit(wanted, |ply| {
+        let barred = (self.laws.has_checks() && !self.may_check(left)).then(|| Checks::new(position, us));
+        let _ = self.laws.mover(position, us, left.0 == 1).visit(wanted, |ply| {
             if !barred.as_ref().is_some_and(|checks| checks.given_by(ply)) {
                 each(ply);
             }

@@ -2,11 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Goal, MAX_PLIES, Order, Schedule};
-use crate::board::{Color, Plies};
+use super::{Contest, Game, Goal, MAX_PLIES, Order, Schedule, State, Task, Turn, Turns};
+use crate::board::{Color, Plies, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Play {
+    Direct,
+    SelfPlay,
     Help,
     HelpSelf,
     Series,
@@ -14,7 +16,9 @@ enum Play {
     SeriesSelf,
 }
 
-const PREFIXES: [(&str, Play); 5] = [
+const PREFIXES: [(&str, Play); 7] = [
+    ("", Play::Direct),
+    ("s", Play::SelfPlay),
     ("h", Play::Help),
     ("hs", Play::HelpSelf),
     ("ser-", Play::Series),
@@ -22,7 +26,7 @@ const PREFIXES: [(&str, Play); 5] = [
     ("ser-s", Play::SeriesSelf),
 ];
 
-/// A stipulation such as `h#2.5` or `ser-s=7`.
+/// A stipulation such as `#3`, `h#2.5` or `ser-s=7`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stipulation {
     play: Play,
@@ -46,27 +50,39 @@ impl Stipulation {
         self.plies.0 % 2 == 1
     }
 
-    pub(super) fn usual_starter(self) -> Color {
+    /// The colour that starts when the position does not say.
+    pub fn usual_starter(self) -> Color {
         match self.play {
             Play::Help => Color::from_white(self.is_odd()),
             Play::HelpSelf => Color::from_white(!self.is_odd()),
-            Play::Series | Play::SeriesSelf => Color::White,
+            Play::Direct | Play::SelfPlay | Play::Series | Play::SeriesSelf => Color::White,
             Play::SeriesHelp => Color::Black,
         }
     }
 
-    pub(super) fn schedule(self, starter: Color) -> Schedule {
+    /// What is to be searched when `starter` has the first ply.
+    pub fn task(self, position: Position, starter: Color) -> Task {
         let (order, attacker, shortest) = match self.play {
+            Play::Direct | Play::SelfPlay => {
+                let game = Game::duel(self.goal, self.play == Play::SelfPlay);
+                let start = State::new(position, starter, Turn::FIRST);
+                return Task::Keys(Contest {
+                    game,
+                    start,
+                    player: starter,
+                    within: Turns(self.plies.0 as u8),
+                });
+            }
             Play::Series => (Order::Series, starter, 1),
             Play::SeriesHelp | Play::SeriesSelf => (Order::Answered, !starter, 2),
             Play::Help if self.is_odd() => (Order::Alternate, starter, 1),
             Play::HelpSelf if self.is_odd() => (Order::Alternate, starter, 3),
             Play::Help | Play::HelpSelf => (Order::Alternate, !starter, 2),
         };
-        Schedule {
+        Task::Lines(Schedule {
             forced_answer: matches!(self.play, Play::HelpSelf | Play::SeriesSelf),
             ..Schedule::orthodox(order, attacker, self.goal, Plies(shortest), self.plies)
-        }
+        })
     }
 }
 
@@ -77,7 +93,7 @@ impl FromStr for Stipulation {
         let fault = |why: &str| format!("bad stipulation `{text}`: {why}");
         let unknown = || {
             fault(
-                "the forms are h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n and ser-s#n, and each with = for #",
+                "the forms are #n, s#n, h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n and ser-s#n, and each with = for #",
             )
         };
         let lower = text.trim().to_ascii_lowercase();
@@ -91,16 +107,20 @@ impl FromStr for Stipulation {
         let moves = u32::from(moves.parse().unwrap_or(u16::MAX));
         let plies = match play {
             Play::Help | Play::HelpSelf => 2 * moves + u32::from(half),
-            _ if half => return Err(fault("a series has a whole number of moves")),
+            _ if half => return Err(fault("it needs a whole number of moves")),
+            Play::Direct => (2 * moves).saturating_sub(1),
+            Play::SelfPlay => 2 * moves,
             Play::Series => moves,
             Play::SeriesHelp | Play::SeriesSelf => moves + 1,
         };
         if moves == 0 && !(half && play == Play::Help) {
             return Err(fault("it needs at least one move"));
         }
+        let is_forced = matches!(play, Play::Direct | Play::SelfPlay);
+        let limit = if is_forced { Plies(Turns::MOST.0.into()) } else { MAX_PLIES };
         match u16::try_from(plies).map(Plies) {
-            Ok(plies) if plies <= MAX_PLIES => Ok(Stipulation { play, goal, plies }),
-            _ => Err(fault(&format!("the limit is {MAX_PLIES} plies"))),
+            Ok(plies) if plies <= limit => Ok(Stipulation { play, goal, plies }),
+            _ => Err(fault(&format!("the limit is {limit} plies"))),
         }
     }
 }
@@ -110,6 +130,7 @@ impl fmt::Display for Stipulation {
         let prefix = PREFIXES.iter().find(|(_, play)| *play == self.play).map_or("", |(name, _)| name);
         let (moves, half) = match self.play {
             Play::Help | Play::HelpSelf => (self.plies.0 / 2, if self.is_odd() { ".5" } else { "" }),
+            Play::Direct | Play::SelfPlay => (self.plies.0.div_ceil(2), ""),
             Play::Series => (self.plies.0, ""),
             Play::SeriesHelp | Play::SeriesSelf => (self.plies.0 - 1, ""),
         };

@@ -26,7 +26,7 @@ impl Progress {
         self.nodes.load(Relaxed)
     }
 
-    /// The length of the solutions now being sought.
+    /// The length of the solutions now being sought: for a forced win, the plies of its longest play.
     pub fn length(&self) -> Plies {
         Plies(self.length.load(Relaxed) as u16)
     }
@@ -71,6 +71,11 @@ impl<'a> Control<'a> {
     ) -> Control<'a> {
         progress.nodes.store(0, Relaxed);
         Control { threads, memory: Memory::new(bytes), cuts, progress, deadline }
+    }
+
+    /// The control of a search within this one, on so many threads and with a progress of its own.
+    pub(super) fn inner<'b>(&self, threads: usize, progress: &'b Progress) -> Control<'b> {
+        Control { threads, memory: self.memory.clone(), cuts: self.cuts, progress, deadline: self.deadline }
     }
 
     /// Counts some work, and says whether to go on.

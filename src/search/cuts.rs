@@ -19,8 +19,12 @@ pub struct Cuts {
     pub survey: bool,
     /// Survey every play, however short or rich. Tests use this to try the survey on any problem.
     pub always_survey: bool,
-    /// Remember counts in the transposition table.
+    /// Remember counts and verdicts in the transposition table.
     pub table: bool,
+    /// Leave a series that is too short to take every man, or to leave none mobile.
+    pub commoners: bool,
+    /// In a forced win, try first the turns that served before, and those that look best.
+    pub hints: bool,
 }
 
 impl Cuts {
@@ -35,6 +39,8 @@ impl Cuts {
             survey: on,
             always_survey: false,
             table: on,
+            commoners: on,
+            hints: on,
         }
     }
 }
@@ -63,6 +69,8 @@ impl Cuts {
             Cuts { survey: false, ..all },
             Cuts { always_survey: true, ..all },
             Cuts { table: false, ..all },
+            Cuts { commoners: false, ..all },
+            Cuts { hints: false, ..all },
         ]
         .into_iter()
     }

@@ -3,6 +3,7 @@
 use super::memory::Claim;
 use super::pad::padded_solution;
 use super::scout::Scout;
+use super::table::Table;
 use super::walk::Walk;
 use super::walker::{Node, Walker};
 use super::{Control, Count, Graph, Halt};
@@ -32,6 +33,8 @@ pub enum Ending {
     FoundOne,
     /// The time ran out. There may be more solutions than were counted.
     OutOfTime,
+    /// A list that has to be held whole outgrew the memory. There may be more than was counted.
+    OutOfMemory,
 }
 
 /// The result of a search.
@@ -54,13 +57,14 @@ pub fn search(
     wanted: u64,
     control: &Control,
 ) -> Findings {
-    let walk = &Walk::new(start, schedule, control, extent == Extent::First);
-    let findings =
-        Findings { ending: Ending::Complete, counts: Vec::new(), graphs: Vec::new(), fully_traced: true };
-    // The graphs come last, so their share is set aside before the table and the pictures can take it.
-    let mut claim = control.memory.open();
-    claim.grow_to(if wanted > 0 { control.memory.total() / 4 } else { 0 });
-    let mut tally = Tally { walk, extent, wanted, findings, claim };
+    if schedule.is_won_at_once(start) {
+        let graphs = Vec::from_iter((wanted > 0).then(|| Graph::of_line(&[])));
+        let counts = vec![(Plies(0), 1.into())];
+        return Findings { ending: Ending::Complete, counts, graphs, fully_traced: true };
+    }
+    let table = Table::new(&control.memory);
+    let walk = &Walk::new(start, schedule, control, &table, extent == Extent::First);
+    let mut tally = Tally::new(walk, extent, wanted);
     if let Err(witness) = tally.deepen(start) {
         let found = extent == Extent::First && witness.is_some();
         tally.findings.ending = if found { Ending::FoundOne } else { Ending::OutOfTime };
@@ -72,6 +76,18 @@ pub fn search(
         }
     }
     tally.findings
+}
+
+/// Any one solution. The table may serve many such searches, as [`Walk::new`] says.
+pub(super) fn any_solution(
+    start: &Position,
+    schedule: &Schedule,
+    control: &Control,
+    table: &Table,
+) -> Result<Option<Vec<Ply>>, Halt> {
+    let walk = &Walk::new(start, schedule, control, table, true);
+    let mut tally = Tally::new(walk, Extent::First, 0);
+    tally.deepen(start).map_or_else(|witness| witness.map(Some).ok_or(Halt), |()| Ok(None))
 }
 
 /// The findings so far.
@@ -88,7 +104,17 @@ struct Tally<'a> {
 /// The search stopped in the middle of a length, perhaps with one solution of it.
 type Interruption = Option<Vec<Ply>>;
 
-impl Tally<'_> {
+impl<'a> Tally<'a> {
+    fn new(walk: &'a Walk<'a>, extent: Extent, wanted: u64) -> Tally<'a> {
+        let findings =
+            Findings { ending: Ending::Complete, counts: Vec::new(), graphs: Vec::new(), fully_traced: true };
+        // The graphs come last, so their share is set aside before the table and the pictures can take it.
+        let memory = &walk.control.memory;
+        let mut claim = memory.open();
+        claim.grow_to(if wanted > 0 { memory.total() / 4 } else { 0 });
+        Tally { walk, extent, wanted, findings, claim }
+    }
+
     fn deepen(&mut self, start: &Position) -> Result<(), Interruption> {
         let walk = self.walk;
         let schedule = walk.schedule;

@@ -1,10 +1,13 @@
-//! The cooperative search: every line of a schedule that reaches its goal.
+//! The cooperative search, for every line of a schedule that reaches its goal; and in `forced`, the
+//! adversarial search that is built on it.
 
 mod chart;
+mod commoners;
 mod control;
 mod count;
 mod cuts;
 mod deepen;
+mod forced;
 mod graph;
 mod memory;
 mod pad;
@@ -20,4 +23,5 @@ pub use control::{Control, Halt, Progress};
 pub use count::Count;
 pub use cuts::Cuts;
 pub use deepen::{Ending, Extent, Findings, search};
+pub use forced::{Branch, Part, Prover, Step, Unfinished};
 pub use graph::{Graph, NodeId};

@@ -139,7 +139,7 @@ impl<'a> Survey<'a> {
                 harvest.brinks.push((*id, ways));
             }
             // A check ends the series.
-            if due.0 == 1 || position.in_check(!schedule.mover(left)) {
+            if due.0 == 1 || schedule.laws.has_checks() && position.in_check(!schedule.mover(left)) {
                 continue;
             }
             schedule.plies(

@@ -1,4 +1,5 @@
-//! The transposition table: how many solutions there are from a position with so many plies left.
+//! The transposition table: how many solutions there are from a position with so many plies left, and
+//! what is known of a state in a forced win.
 //!
 //! It is only a cache. A lost entry costs a second search and never changes an answer.
 
@@ -26,7 +27,14 @@ impl Slot {
     #[inline]
     pub fn new(position: Key, left: Plies) -> Slot {
         let key = position.with(left.0.into()).0;
-        Slot { hash: key as u64, tag: ((key >> 96) as u64) << 32 | u64::from(left.0.min(255)) << 24 }
+        let slot = Slot::of_state(Key(key));
+        Slot { tag: slot.tag | u64::from(left.0.min(255)) << 24, ..slot }
+    }
+
+    /// The slot for a note. Its tag ends in 32 zeros, where an entry has the note.
+    #[inline]
+    pub fn of_state(Key(key): Key) -> Slot {
+        Slot { hash: key as u64, tag: ((key >> 96) as u64) << 32 }
     }
 }
 
@@ -103,33 +111,49 @@ impl Table {
         prefetch(self.line(slot));
     }
 
+    /// The slot's entry exclusive-ored with its tag, which leaves the high half zero only if it has one.
     #[inline]
-    pub fn get(&self, slot: Slot) -> Option<Count> {
+    fn find(&self, slot: Slot) -> u64 {
         let pick = |found, entry| {
             let (hash, data) = read(entry);
             std::hint::select_unpredictable(hash == slot.hash, data, found)
         };
-        match self.line(slot).as_chunks().0.iter().fold(0, pick) ^ slot.tag {
+        self.line(slot).as_chunks().0.iter().fold(!slot.tag, pick) ^ slot.tag
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Option<Count> {
+        match self.find(slot) {
             count @ ..LARGE => Some(count.into()),
             LARGE => self.large.get(&slot).map(|count| count.clone()),
             _ => None,
         }
     }
 
+    #[inline]
+    pub fn note(&self, slot: Slot) -> Option<u32> {
+        u32::try_from(self.find(slot)).ok()
+    }
+
     /// Stores the result of a search that ran to its end.
     #[inline]
     pub fn put(&self, slot: Slot, count: &Count) {
         let small = count.to_u64().map_or(LARGE, |count| count.min(LARGE));
-        if small == LARGE && !self.put_large(slot, count) {
-            return;
+        if small < LARGE || self.put_large(slot, count) {
+            self.put_note(slot, small as u32);
         }
-        // The entry that was cheapest to find gives way: the one with the fewest plies left.
+    }
+
+    /// The note's highest byte says how much it is worth keeping.
+    #[inline]
+    pub fn put_note(&self, slot: Slot, note: u32) {
+        // The entry that was cheapest to find gives way: the one with the fewest plies or turns left.
         let worth = |entry: &&Entry| match read(entry) {
-            (hash, _) if hash == slot.hash => 0,
-            (_, data) => data as u32 >> 24,
+            (hash, _) if hash == slot.hash => -1,
+            (_, data) => i32::from((data >> 24) as u8),
         };
         if let Some(entry) = self.line(slot).as_chunks().0.iter().min_by_key(worth) {
-            write(entry, (slot.hash, slot.tag | small));
+            write(entry, (slot.hash, slot.tag | u64::from(note)));
         }
         if ((slot.tag >> 32) as usize).is_multiple_of(SAMPLE) {
             self.stores.fetch_add(SAMPLE, Relaxed);

@@ -17,7 +17,7 @@ pub struct Walk<'a> {
     pub schedule: &'a Schedule,
     pub control: &'a Control<'a>,
     pub atlas: Atlas,
-    pub table: Table,
+    pub table: &'a Table,
     /// The positions whose drawings were given up, with the fewest plies left at which one was.
     too_rich: Mutex<FxHashMap<Key, Plies>>,
     /// Stop at the first solution.
@@ -41,15 +41,22 @@ const FEW_PARRIES: usize = 4;
 const SHORTEST_PARRY: Plies = Plies(6);
 
 impl<'a> Walk<'a> {
-    pub fn new(start: &Position, schedule: &'a Schedule, control: &'a Control<'a>, first: bool) -> Walk<'a> {
+    /// The table may hold the counts of other searches with the same order, attacker, goal and laws.
+    pub fn new(
+        start: &Position,
+        schedule: &'a Schedule,
+        control: &'a Control<'a>,
+        table: &'a Table,
+        first: bool,
+    ) -> Walk<'a> {
         let moves_early = ByColor::new_with(|color| {
             (2..=schedule.longest.0).take(2).any(|left| schedule.mover(Plies(left)) == color)
         });
         Walk {
             schedule,
             control,
-            atlas: Atlas::new(start.men(), moves_early),
-            table: Table::new(&control.memory),
+            atlas: Atlas::new(start.men(), moves_early, &schedule.laws),
+            table,
             too_rich: Mutex::default(),
             first,
             found: AtomicBool::new(false),

@@ -70,6 +70,9 @@ impl<'a> Walker<'a> {
         if node.left.0 == 1 {
             return self.count_last_plies(node.position);
         }
+        if self.walk.is_hopeless(node.position, node.left) {
+            return Ok(Count::ZERO);
+        }
         if node.guide.is_none() && self.survey.is_none() && node.left.0 > 2 {
             self.report()?;
         }

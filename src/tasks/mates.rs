@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Solution;
 use crate::board::{Bitboard, Key, Men, Plies, Ply, Position, attacks};
-use crate::formats::{Problem, Scribe};
+use crate::formats::Scribe;
 use crate::rules::{Goal, Schedule};
 use crate::search::{Count, Graph, NodeId};
 
@@ -29,10 +29,9 @@ impl Mate {
     }
 }
 
-pub fn group<'a>(problem: &Problem, graphs: impl Iterator<Item = (Plies, &'a Graph)>) -> Vec<Mate> {
+pub fn group<'a>(graphs: impl Iterator<Item = (Scribe<'a>, &'a Graph)>) -> Vec<Mate> {
     let (mut mates, mut index) = (Vec::new(), FxHashMap::default());
-    for (length, graph) in graphs {
-        let scribe = Scribe { problem, length };
+    for (scribe, graph) in graphs {
         let mut grouper = Grouper {
             scribe,
             graph,
@@ -41,7 +40,7 @@ pub fn group<'a>(problem: &Problem, graphs: impl Iterator<Item = (Plies, &'a Gra
             mates: &mut mates,
             index: &mut index,
         };
-        grouper.visit(graph.root(), &problem.start, length);
+        grouper.visit(graph.root(), scribe.start, scribe.length);
     }
     mates
 }
@@ -58,7 +57,7 @@ struct Grouper<'a> {
 
 impl Grouper<'_> {
     fn visit(&mut self, node: NodeId, position: &Position, left: Plies) {
-        let schedule = &self.scribe.problem.schedule;
+        let schedule = self.scribe.schedule;
         let paths = std::mem::replace(&mut self.paths[node.index()], Count::ZERO);
         for &(ply, child) in self.graph.edges(node) {
             let next = schedule.play(position, left, ply);
@@ -80,8 +79,12 @@ impl Grouper<'_> {
     }
 }
 
-/// The key of the men that take part in the mate. In self play it is the mate by the first answer.
+/// The key of the men that take part in the mate. In self play it is the mate by the first answer, and with
+/// no royal king all the men take part.
 fn likeness(schedule: &Schedule, end: &Position) -> Key {
+    if !schedule.laws.has_checks() {
+        return Position::new(*end.men(), Bitboard::EMPTY, Bitboard::EMPTY).key();
+    }
     let mut answer = None;
     if schedule.forced_answer {
         schedule.last_plies(end, |ply| answer = answer.or(Some(ply)));

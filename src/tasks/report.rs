@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::forced::Forced;
 use super::solutions::Lines;
-use super::{Mate, Solution, mates};
+use super::{Mate, Solution, Variation, mates};
 use crate::board::Plies;
-use crate::formats::Problem;
+use crate::formats::{Problem, Scribe};
+use crate::rules::{Task, Turns};
 use crate::search::{Count, Ending, Findings, Graph};
 
 /// Whether a problem has a solution.
@@ -19,11 +21,23 @@ pub enum Status {
     Unknown,
 }
 
+impl Status {
+    pub(super) fn of(found: bool, ending: Ending) -> Status {
+        match (found, ending) {
+            (true, _) => Status::Solved,
+            (false, Ending::Complete) => Status::None,
+            (false, _) => Status::Unknown,
+        }
+    }
+}
+
 /// The answer to a problem.
 #[derive(Debug)]
 pub struct Report {
     pub(super) problem: Problem,
     pub(super) findings: Findings,
+    /// For a problem in which the opponent resists.
+    pub(super) forced: Option<Forced>,
     pub(super) elapsed: Duration,
     pub(super) nodes: u64,
 }
@@ -36,11 +50,7 @@ impl Report {
 
     /// Whether there is a solution.
     pub fn status(&self) -> Status {
-        match (self.findings.counts.is_empty(), self.is_complete()) {
-            (false, _) => Status::Solved,
-            (true, true) => Status::None,
-            (true, false) => Status::Unknown,
-        }
+        Status::of(!self.findings.counts.is_empty(), self.ending())
     }
 
     /// Why the search ended.
@@ -71,17 +81,37 @@ impl Report {
 
     /// The solutions, shortest first, up to [`Options::max_solutions`](super::Options::max_solutions).
     /// Each is made as it is taken. After a complete search the order depends on the problem alone.
+    ///
+    /// The solutions of `#n`, `=n` and `s#n` are their keys. A forced win in a game has one: its winning turn,
+    /// which is empty if the opponent has the first.
     pub fn solutions(&self) -> impl Iterator<Item = Solution> {
-        self.graphs().flat_map(|(length, graph)| {
-            Lines::new(&self.problem, length, graph).take(usize::try_from(graph.lines).unwrap_or(usize::MAX))
-        })
+        let lines = self.graphs().flat_map(|(scribe, graph)| {
+            Lines::new(scribe, graph).take(usize::try_from(graph.lines).unwrap_or(usize::MAX))
+        });
+        lines.chain(self.forced.iter().flat_map(|forced| forced.solutions.iter().cloned()))
+    }
+
+    /// The least turns in which the win can be forced, if the opponent resists and it can.
+    pub fn depth(&self) -> Option<Turns> {
+        self.forced.as_ref()?.depth
+    }
+
+    /// If the opponent resists, the turns within which it is proved that no win can be forced.
+    pub fn safe_for(&self) -> Option<Turns> {
+        self.forced.as_ref().map(|forced| forced.safe_for)
+    }
+
+    /// If the opponent resists, the play as deep as [`Options::variations`](super::Options::variations) asks:
+    /// a problem's keys and then its tries, or a game's first turns.
+    pub fn play(&self) -> Option<&[Variation]> {
+        self.forced.as_ref().map(|forced| &forced.play[..])
     }
 
     /// The listed solutions grouped by the mate or stalemate in which they end, shortest first. To
     /// get every mate with its exact count, ask for all solutions: the cost goes with the number of
-    /// positions on them, not of lines.
+    /// positions on them, not of lines. There are none if the opponent resists.
     pub fn mates(&self) -> Vec<Mate> {
-        mates::group(&self.problem, self.graphs())
+        mates::group(self.graphs())
     }
 
     /// The time that the search took.
@@ -94,10 +124,12 @@ impl Report {
         self.nodes
     }
 
-    /// Each graph with the length of its play.
-    fn graphs(&self) -> impl Iterator<Item = (Plies, &Graph)> {
-        let answer = u16::from(self.problem.schedule.forced_answer);
-        self.by_length().map(move |(written, _)| Plies(written.0 + answer)).zip(&self.findings.graphs)
+    /// Each graph with the writer of its lines.
+    fn graphs(&self) -> impl Iterator<Item = (Scribe<'_>, &Graph)> {
+        let answer = u16::from(matches!(self.problem.task, Task::Lines(schedule) if schedule.forced_answer));
+        let scribes =
+            self.by_length().filter_map(move |(written, _)| self.problem.scribe(Plies(written.0 + answer)));
+        scribes.zip(&self.findings.graphs)
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -1,10 +1,11 @@
 //! Reading lines from the graph of solutions.
 
 use crate::board::{Plies, Ply, Position};
-use crate::formats::{Problem, Scribe, Uci};
+use crate::formats::{Scribe, Uci, write_turn};
+use crate::rules::{Game, State};
 use crate::search::{Graph, NodeId};
 
-/// One solution.
+/// One solution, or one turn of a game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Solution {
     uci: Vec<Uci>,
@@ -13,11 +14,21 @@ pub struct Solution {
 
 impl Solution {
     pub(super) fn of_line(scribe: Scribe, line: &[Ply]) -> Solution {
-        let (mut solution, mut position) = (Solution::default(), scribe.problem.start);
+        let (mut solution, mut position) = (Solution::default(), *scribe.start);
         for &ply in line {
             position = solution.push(scribe, &position, ply);
         }
         solution
+    }
+
+    pub(super) fn of_turn(game: &Game, state: &State, line: &[Ply]) -> Solution {
+        Solution { uci: line.iter().map(|&ply| Uci::new(ply)).collect(), text: write_turn(game, state, line) }
+    }
+
+    /// With a problem's move number before it. `ply` counts from 0.
+    pub(super) fn numbered(self, ply: usize) -> Solution {
+        let dots = if ply.is_multiple_of(2) { "." } else { "..." };
+        Solution { text: format!("{}{dots}{}", ply / 2 + 1, self.text), ..self }
     }
 
     /// Adds a ply made in `position`, and returns the position after it.
@@ -54,10 +65,10 @@ struct Fork<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(problem: &'a Problem, length: Plies, graph: &'a Graph) -> Lines<'a> {
+    pub fn new(scribe: Scribe<'a>, graph: &'a Graph) -> Lines<'a> {
         let root =
-            Fork { position: problem.start, untried: graph.edges(graph.root()).iter(), text_length: 0 };
-        Lines { scribe: Scribe { problem, length }, graph, forks: vec![root], line: Solution::default() }
+            Fork { position: *scribe.start, untried: graph.edges(graph.root()).iter(), text_length: 0 };
+        Lines { scribe, graph, forks: vec![root], line: Solution::default() }
     }
 }
 
@@ -65,6 +76,9 @@ impl Iterator for Lines<'_> {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
+        if self.scribe.length.0 == 0 {
+            return self.forks.pop().map(|_| Solution::default());
+        }
         loop {
             let depth = self.forks.len().checked_sub(1)?;
             let fork = &mut self.forks[depth];

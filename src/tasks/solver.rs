@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::Report;
+use super::{Report, forced};
 use crate::board::Plies;
 use crate::formats::Problem;
+use crate::rules::Task;
 use crate::search::{Control, Cuts, Ending, Extent, Progress, search};
 
 /// What to look for, and with what means.
@@ -28,12 +29,20 @@ pub struct Options {
     pub memory: usize,
     /// For each problem. By default, none.
     pub time_limit: Option<Duration>,
+    /// Where the opponent resists, through how many of his turns the play is followed. By default none, which
+    /// spares the search for threats, variations and tries.
+    pub variations: usize,
     pub(crate) cuts: Cuts,
 }
 
 impl Options {
     /// The least `memory` that a process can keep to.
     pub const LEAST_MEMORY: usize = 12 << 20;
+
+    /// How many solutions to list. The greatest number stands for all.
+    pub(super) fn wanted(&self) -> u64 {
+        self.max_solutions.unwrap_or(u64::MAX)
+    }
 }
 
 impl Default for Options {
@@ -44,6 +53,7 @@ impl Default for Options {
             threads: None,
             memory: 1 << 30,
             time_limit: None,
+            variations: 0,
             cuts: Cuts::default(),
         }
     }
@@ -63,7 +73,7 @@ const QUICK_TRY: Duration = Duration::from_millis(100);
 /// Solves problems. It starts its threads when it first needs them, and keeps them.
 #[derive(Debug)]
 pub struct Solver {
-    options: Options,
+    pub(super) options: Options,
     threads: usize,
     /// What the searches may spend.
     bytes: usize,
@@ -128,11 +138,37 @@ impl Solver {
     }
 
     fn solve_in(&self, problem: &Problem, bytes: usize) -> Report {
-        let run = |threads| self.run(problem, threads, bytes, self.options.time_limit, &self.progress);
-        match (self.threads > 1 || problem.schedule.longest > SHALLOW).then(|| self.pool()).flatten() {
-            Some(pool) => pool.install(|| run(self.threads)),
-            None => run(1),
+        let is_shallow = matches!(problem.task, Task::Lines(schedule) if schedule.longest <= SHALLOW);
+        self.on_threads(is_shallow, |threads| {
+            self.run(problem, threads, bytes, self.options.time_limit, &self.progress)
+        })
+    }
+
+    /// Runs a search with all the threads and memory, for so long at most.
+    pub(super) fn with_control<T: Send>(
+        &self,
+        limit: Option<Duration>,
+        search: impl FnOnce(&Control) -> T + Send,
+    ) -> T {
+        self.on_threads(false, |threads| search(&self.control(threads, self.bytes, limit, &self.progress)))
+    }
+
+    fn on_threads<T: Send>(&self, is_shallow: bool, work: impl FnOnce(usize) -> T + Send) -> T {
+        match (self.threads > 1 || !is_shallow).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| work(self.threads)),
+            None => work(1),
         }
+    }
+
+    fn control<'a>(
+        &self,
+        threads: usize,
+        bytes: usize,
+        limit: Option<Duration>,
+        progress: &'a Progress,
+    ) -> Control<'a> {
+        let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
+        Control::new(threads, bytes, deadline, self.options.cuts, progress)
     }
 
     /// `None` if the system gives no threads; the caller's own then does the work.
@@ -152,12 +188,21 @@ impl Solver {
         limit: Option<Duration>,
         progress: &Progress,
     ) -> Report {
-        let Options { extent, max_solutions, cuts, .. } = self.options;
-        let started = Instant::now();
-        let control =
-            Control::new(threads, bytes, limit.and_then(|limit| started.checked_add(limit)), cuts, progress);
-        let findings =
-            search(&problem.start, &problem.schedule, extent, max_solutions.unwrap_or(u64::MAX), &control);
-        Report { problem: problem.clone(), findings, elapsed: started.elapsed(), nodes: progress.nodes() }
+        let (started, control) = (Instant::now(), &self.control(threads, bytes, limit, progress));
+        let options = &self.options;
+        let (findings, forced) = match &problem.task {
+            Task::Lines(schedule) => {
+                (search(&problem.start.position, schedule, options.extent, options.wanted(), control), None)
+            }
+            Task::Win(contest) => forced::win(contest, options, control),
+            Task::Keys(contest) => forced::keys(contest, options, control),
+        };
+        Report {
+            problem: problem.clone(),
+            findings,
+            forced,
+            elapsed: started.elapsed(),
+            nodes: progress.nodes(),
+        }
     }
 }

@@ -115,7 +115,8 @@ impl<'a> Artist<'a> {
         }
         let branched = match self.studio.schedule.goal {
             Goal::Mate => self.stray_check(sketch) || self.parry(sketch) || self.flight(sketch),
-            Goal::Stalemate => {
+            // Pictures are drawn for no other goal.
+            _ => {
                 self.unchecked_route(sketch, sketch.placed)
                     || self.stray_check(sketch)
                     || self.mobile_man(sketch, sketch.fixed)

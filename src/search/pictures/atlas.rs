@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::board::{Bitboard, ByColor, Color, Men, PROMOTIONS, Role, Square, attacks};
 use crate::board::{pawn_attacks, pawn_pushes};
+use crate::rules::Laws;
 
 /// A number of plies of one man or one colour, small enough for tables.
 pub type Steps = u8;
@@ -154,11 +155,12 @@ pub struct Atlas {
 
 impl Atlas {
     /// `moves_first` says whether a colour has any ply before the other's last.
-    pub fn new(men: &Men, moves_first: ByColor<bool>) -> Atlas {
+    pub fn new(men: &Men, moves_first: ByColor<bool>, laws: &Laws) -> Atlas {
         // A pawn changes file only by taking. Men that have had no ply can be taken only at home, or
         // en passant as the very first ply, which the search plays without pictures.
         let prey = ByColor::new_with(|color| {
-            let homes = men.side(!color) & !men.role(Role::King);
+            let royal = if laws.has_checks() { men.role(Role::King) } else { Bitboard::EMPTY };
+            let homes = men.side(!color) & !royal;
             if moves_first[!color] && homes.any() { Bitboard::FULL } else { homes }
         });
         Atlas {

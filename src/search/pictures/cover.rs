@@ -250,7 +250,7 @@ impl Artist<'_> {
         self.cover.generation += 1;
         self.cover.guards.iter_mut().chain(&mut self.cover.blocks).for_each(Vec::clear);
         self.cover.decoys.clear();
-        if self.studio.schedule.quiet_parries {
+        if self.studio.schedule.laws.quiet {
             let mut sliders = start.sliders(king, self.defender, Bitboard::EMPTY);
             while let Some(slider) = sliders.first() {
                 let ray = attacks::ray(slider, king);

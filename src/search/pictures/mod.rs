@@ -21,7 +21,7 @@ mod studio;
 mod task;
 mod terrain;
 
-pub use atlas::{Atlas, Steps};
+pub use atlas::{Atlas, Spot, Steps};
 pub use doom::Doom;
 pub use gallery::Gallery;
 pub use sieve::{Fit, Guide, Sieve, Trail};

@@ -84,7 +84,9 @@ impl Artist<'_> {
         for to in [checker].into_iter().chain(attacks::between(checker, self.king)) {
             let mut men = board.attackers(to, us, occupied).without(self.king);
             if to != checker {
-                men = men & !pawns | pawn_push_origins(us, to, occupied) & pawns;
+                // With no double step, the square behind is as good as blocked.
+                let blocked = if self.studio.schedule.laws.double_step { occupied } else { Bitboard::FULL };
+                men = men & !pawns | pawn_push_origins(us, to, blocked) & pawns;
             }
             if men.is_empty() {
                 continue;
@@ -132,7 +134,7 @@ impl Artist<'_> {
     /// can always choose a role that gives no check of its own.
     #[inline]
     fn is_forbidden_check(&self, sketch: &Sketch, from: Spot, to: Square) -> bool {
-        self.studio.schedule.quiet_parries && {
+        self.studio.schedule.laws.quiet && {
             let mut board = sketch.board;
             if let Some(victim) = board.piece_at(to) {
                 board.toggle(victim, to);
@@ -146,8 +148,7 @@ impl Artist<'_> {
     /// The attacker's king ends where a placed defender's parry would check him, directly or by
     /// discovery. Such parries are forbidden only after a series, so every defender is at home or taken.
     fn forbid_by_check(&mut self, sketch: &Sketch, from: Spot, to: Square) {
-        let Some(king) = self.roster.king(self.attacker).filter(|_| self.studio.schedule.quiet_parries)
-        else {
+        let Some(king) = self.roster.king(self.attacker).filter(|_| self.studio.schedule.laws.quiet) else {
             return;
         };
         let others = sketch.fixed.without(from.square);

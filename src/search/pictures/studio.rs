@@ -43,7 +43,7 @@ pub struct Studio<'a> {
 }
 
 impl<'a> Studio<'a> {
-    /// `None` if pictures do not apply: with no king to draw them around, or too many men or plies.
+    /// `None` if pictures do not apply: with no royal king to draw them around, or too many men or plies.
     pub fn new(
         position: &'a Position,
         left: Plies,
@@ -52,8 +52,10 @@ impl<'a> Studio<'a> {
         control: &'a Control<'a>,
     ) -> Option<Studio<'a>> {
         let men = position.men();
-        let applies =
-            left <= LONGEST && men.occupied().count() <= MAX_MEN && men.king(!schedule.attacker).is_some();
+        let applies = schedule.laws.has_checks()
+            && left <= LONGEST
+            && men.occupied().count() <= MAX_MEN
+            && men.king(!schedule.attacker).is_some();
         applies.then(|| Studio {
             position,
             schedule,

@@ -1,0 +1,154 @@
+//! The `defend` command.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use seriatim::{Count, Defence, Ending, Extent, Problem, Report, Solver, Status};
+
+use super::flags::{Limit, Means, Setting, parse_limit};
+use super::input::{self, Fault};
+use super::progress::with_bar;
+use super::text::{counted, heading};
+use super::{Outcome, json, play};
+
+const HELP: &str = "\
+Examples:
+  seriatim defend --moves '1. e4 2. d5 Nc6 3. Qg4 Qxc8 Qxd8+' --first
+  seriatim defend --moves '1. e4 2. e5 d5' --propose 'exd5 Ke2 Kf3'
+  seriatim defend game.txt --rules poc --first
+
+Exit status, the first that applies: 2 bad input, 3 a search was cut short, 1 every series loses or
+the proposed one does, 0 otherwise.";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct DefendArgs {
+    /// Game scores, EPD or JSON Lines; `-` is standard input, which is also the default
+    #[arg(value_name = "FILE", conflicts_with = "fen")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    setting: Setting,
+    /// Be safe for so many turns, counting this one [default: 2]
+    #[arg(long, value_name = "K")]
+    within: Option<String>,
+    /// Test this series: say that it is safe, or show how it loses
+    #[arg(long, value_name = "PLIES", conflicts_with = "first", allow_hyphen_values = true)]
+    propose: Option<String>,
+    /// Stop at any one safe series. Without this every series is tested, which past 4 plies takes long
+    #[arg(long)]
+    first: bool,
+    /// List at most N final positions; 0 only counts; `all` lists all. The count stays exact
+    #[arg(long, value_name = "N", default_value = "100", value_parser = parse_limit)]
+    max_solutions: Limit,
+    /// Print one JSON object a line, one for each position
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    means: Means,
+}
+
+pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Outcome> {
+    let (mut options, mut fields) = (args.means.options(), args.setting.fields());
+    options.extent = if args.first { Extent::First } else { Extent::All };
+    (options.max_solutions, fields.within) = (args.max_solutions.0, args.within.clone());
+    let (solver, mut outcome) = (Solver::new(options), Outcome::Success);
+    with_bar(solver.progress(), |bar| {
+        for item in input::problems(args.files.clone(), fields) {
+            let printed = item.and_then(|(problem, file)| {
+                let printed = match &args.propose {
+                    Some(turn) => problem.after_turn(turn).map(|after| {
+                        trial(out, &bar.during(problem.id(), || solver.solve(&after)), args.json)
+                    }),
+                    None => bar
+                        .during(problem.id(), || solver.defend(&problem))
+                        .map(|defence| refuges(out, &problem, &defence, args.json)),
+                };
+                printed.map_err(|error| Fault::new(file.as_deref(), &error))
+            });
+            outcome = outcome.max(printed.unwrap_or_else(|fault| fault.report(out, args.json))?);
+            out.flush()?;
+        }
+        Ok(outcome)
+    })
+}
+
+/// Prints what the opponent can do after a proposed turn.
+fn trial(out: &mut impl Write, report: &Report, is_json: bool) -> io::Result<Outcome> {
+    let (safe, outcome) = match report.status() {
+        Status::None => (Some(true), Outcome::Success),
+        Status::Solved => (Some(false), Outcome::NoSolution),
+        Status::Unknown => (None, Outcome::CutShort),
+    };
+    let (win, seconds) = (report.solutions().next(), report.elapsed().as_secs_f64());
+    if is_json {
+        let object = json!({
+            "id": report.problem().id(), "safe": safe, "depth": report.depth().map(|turns| turns.get()),
+            "refutation": win.as_ref().map(json::line), "seconds": seconds, "nodes": report.nodes(),
+        });
+        return writeln!(out, "{object}").map(|()| outcome);
+    }
+    heading(out, report.problem())?;
+    let win = win.as_ref().map(|win| win.text()).filter(|text| !text.is_empty());
+    let verdict = match (safe, report.depth(), win) {
+        (Some(true), ..) => "Safe.".into(),
+        (_, None, _) => "Unknown: the time ran out.".into(),
+        (_, Some(depth), _) if depth.get() == 0 => "Not safe: it loses the game at once.".into(),
+        (_, Some(depth), Some(win)) if depth.get() == 1 => format!("Not safe: it loses to {win}"),
+        (_, Some(depth), Some(win)) => format!("Not safe: it loses in {} to {win}", play::turns(depth)),
+        (_, Some(depth), None) => format!("Not safe: it loses in {}.", play::turns(depth)),
+    };
+    writeln!(out, "{verdict} ({seconds:.3} s)\n").map(|()| outcome)
+}
+
+fn refuges(out: &mut impl Write, problem: &Problem, defence: &Defence, is_json: bool) -> io::Result<Outcome> {
+    if is_json { refuges_json(out, problem, defence) } else { refuges_text(out, problem, defence) }?;
+    Ok(Outcome::of_search(defence.status(), defence.ending))
+}
+
+fn refuges_json(out: &mut impl Write, problem: &Problem, defence: &Defence) -> io::Result<()> {
+    let (id, status) = (json!(problem.id()), json::status(defence.status()));
+    let (complete, count) = (defence.ending == Ending::Complete, defence.count);
+    write!(out, r#"{{"id":{id},"status":"{status}","complete":{complete},"count":{count},"solutions":["#)?;
+    for (index, refuge) in defence.refuges.iter().enumerate() {
+        let (line, lines) = (json::line(&refuge.example), refuge.lines.as_ref().map(Count::to_string));
+        let (uci, text, lines) = (&line["uci"], &line["text"], lines.as_deref().unwrap_or("null"));
+        write!(
+            out,
+            r#"{}{{"uci":{uci},"text":{text},"fen":"{}","lines":{lines}}}"#,
+            json::comma(index),
+            refuge.fen
+        )?;
+    }
+    writeln!(out, r#"],"seconds":{:.6},"nodes":{}}}"#, defence.elapsed.as_secs_f64(), defence.nodes)
+}
+
+fn refuges_text(out: &mut impl Write, problem: &Problem, defence: &Defence) -> io::Result<()> {
+    let Defence { setting, player, within, refuges, count, .. } = defence;
+    heading(out, problem)?;
+    writeln!(out, "{setting}, {player} to be safe for {}\n", play::turns(*within))?;
+    let width = refuges.iter().map(|refuge| refuge.example.text().len()).max().unwrap_or(0);
+    for refuge in refuges {
+        let lines = refuge.lines.as_ref().map(|lines| format!("   {}", counted(lines, "line")));
+        writeln!(out, "  {:width$}{}", refuge.example.text(), lines.unwrap_or_default())?;
+    }
+    if !refuges.is_empty() {
+        let more = if refuges.len() as u64 == *count {
+            ""
+        } else {
+            "  ... and more: raise --max-solutions to see them\n"
+        };
+        writeln!(out, "{more}")?;
+    }
+    let positions = counted(&Count::from(*count), "safe final position");
+    let verdict = match (defence.status(), defence.ending) {
+        (Status::None, _) => "No defence: whatever is played loses.".into(),
+        (Status::Unknown, _) => "Unknown: the time ran out before a defence was found.".into(),
+        (_, Ending::FoundOne) => "Stopped at the first defence.".into(),
+        (_, Ending::Complete) => format!("{positions}."),
+        (_, Ending::OutOfMemory) => format!("Incomplete: at least {positions} when the memory ran out."),
+        _ => format!("Incomplete: at least {positions} when the time ran out."),
+    };
+    writeln!(out, "{verdict} ({:.3} s)\n", defence.elapsed.as_secs_f64())
+}

@@ -1,0 +1,96 @@
+//! Forced wins for people: keys or winning turns, with the play after them.
+
+use std::io::{self, Write};
+
+use seriatim::{Count, Ending, Part, Report, Status, Turns, Variation};
+
+use super::text::{counted, grouped};
+
+pub fn report(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
+    let (play, is_game) = (report.play().unwrap_or_default(), report.problem().within().is_some());
+    let (tries, wins): (Vec<_>, Vec<_>) = play.iter().partition(|variation| variation.part == Part::Try);
+    if is_game {
+        wins.iter().try_for_each(|variation| game_turn(out, variation, 1))?;
+    } else {
+        wins.iter().take(most).try_for_each(|variation| problem_move(out, variation, 1))?;
+    }
+    let unplayed =
+        report.solutions().take(most).skip(wins.len()).filter(|solution| !solution.uci().is_empty());
+    let unplayed: Vec<_> = unplayed.collect();
+    for solution in &unplayed {
+        writeln!(out, "  {}{}", solution.text(), if is_game { "" } else { "!" })?;
+    }
+    if !tries.is_empty() {
+        writeln!(out, "{}  Tries:", if wins.is_empty() { "" } else { "\n" })?;
+        tries.iter().try_for_each(|variation| problem_try(out, variation))?;
+    }
+    if !report.is_fully_listed() {
+        writeln!(out, "  ... the variations were cut short by the time or memory limit")?;
+    }
+    if play.is_empty() && unplayed.is_empty() { Ok(()) } else { writeln!(out) }
+}
+
+/// A move, then on the same line what follows it as long as there is no choice.
+fn problem_move(out: &mut impl Write, mut variation: &Variation, depth: usize) -> io::Result<()> {
+    write!(out, "{:1$}", "", 2 * depth)?;
+    let mut mark = if depth == 1 { "!" } else { "" };
+    loop {
+        let lead = if variation.part == Part::Threat { "threat " } else { "" };
+        write!(out, "{lead}{}{}", variation.line.text(), std::mem::take(&mut mark))?;
+        match &variation.next[..] {
+            [only] if depth > 1 => variation = only,
+            _ => break,
+        }
+        write!(out, " ")?;
+    }
+    let is_zugzwang = variation.part != Part::Defence
+        && variation.next.first().is_some_and(|first| first.part != Part::Threat)
+        && !variation.line.text().ends_with('+');
+    writeln!(out, "{}", if is_zugzwang { " zugzwang" } else { "" })?;
+    variation.next.iter().try_for_each(|next| problem_move(out, next, depth + 1))
+}
+
+fn problem_try(out: &mut impl Write, variation: &Variation) -> io::Result<()> {
+    let texts = |part| {
+        let of_part = variation.next.iter().filter(|next| next.part == part);
+        Vec::from_iter(of_part.map(|next| next.line.text())).join(", ")
+    };
+    let threats = texts(Part::Threat);
+    let threats = if threats.is_empty() { threats } else { format!(" threat {threats},") };
+    writeln!(out, "  {}?{threats} but {}!", variation.line.text(), texts(Part::Refutation))
+}
+
+fn game_turn(out: &mut impl Write, variation: &Variation, depth: usize) -> io::Result<()> {
+    write!(out, "{:1$}{2}: {3}", "", 2 * depth, variation.player, variation.line.text())?;
+    if variation.alike > 1 {
+        write!(out, "   (and {} like it)", grouped(&Count::from(variation.alike - 1)))?;
+    }
+    writeln!(out)?;
+    variation.next.iter().try_for_each(|next| game_turn(out, next, depth + 1))
+}
+
+pub fn turns(turns: Turns) -> String {
+    counted(&Count::from(turns.get() as u64), "turn")
+}
+
+pub fn verdict(report: &Report) -> String {
+    let safe_for = report.safe_for().map(turns).unwrap_or_default();
+    let keys = counted(&report.count(), "key");
+    match (report.problem().within(), report.depth(), report.status()) {
+        (Some(_), Some(depth), _) if depth.get() == 0 => "The game is already won.".into(),
+        (Some(_), Some(depth), _) => format!("A forced win in {}.", turns(depth)),
+        (Some(_), None, Status::None) => format!("No forced win within {safe_for}."),
+        (Some(_), None, _) => format!("Unknown: the time ran out. There is no forced win within {safe_for}."),
+        (None, None, Status::None) => "No solution.".into(),
+        (None, None, _) => "Unknown: the time ran out before any key was found.".into(),
+        (None, Some(depth), _) => {
+            let moves = counted(&Count::from(depth.get().div_ceil(2) as u64), "move");
+            match report.ending() {
+                Ending::Complete if report.count().to_u64() == Some(1) => format!("1 key, in {moves}."),
+                Ending::Complete => format!("{keys}, the quickest in {moves}."),
+                Ending::FoundOne => format!("Stopped at the first key, in {moves}."),
+                _ => format!("Incomplete: at least {keys} when the time ran out."),
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Proofs of forced wins, as JSON Lines: a problem, and then a line for each turn of its tree.
+
+use std::io::{self, BufRead, Write};
+
+use serde_json::{Value, json};
+
+use super::lines::{Line, lines};
+use super::reader::read_line;
+use super::{Fields, InputError, Problem, Uci};
+use crate::board::Ply;
+use crate::rules::{Fork, Game, State, Strategy, Task, Turns};
+
+const VERSION: u64 = 1;
+
+/// A proof as it was read.
+pub struct Proof {
+    pub problem: Problem,
+    pub strategy: Strategy<String>,
+    pub line: usize,
+}
+
+/// Opens the proof that a problem is won within so many turns.
+pub fn write_claim(out: &mut impl Write, problem: &Problem, turns: Turns) -> io::Result<()> {
+    let mut claim = super::json::write(&problem.fields);
+    claim.insert("proof".into(), VERSION.into());
+    if let Task::Win(contest) = &problem.task {
+        claim.insert("within".into(), turns.get().max(1).into());
+        claim.insert("player".into(), contest.player.to_string().into());
+    }
+    writeln!(out, "{}", Value::Object(claim))
+}
+
+pub fn write_step(out: &mut impl Write, at: Fork, line: &[Ply], to: Option<Fork>) -> io::Result<()> {
+    writeln!(out, r#"{{"at":{at},"turn":"{}","to":{}}}"#, write_line(line), json!(to))
+}
+
+pub fn write_line(line: &[Ply]) -> String {
+    Vec::from_iter(line.iter().map(|&ply| Uci::new(ply).to_string())).join(" ")
+}
+
+/// The plies of a line in UCI, if they are legal.
+pub fn read_plies(game: &Game, start: &State, line: &str) -> Option<Vec<Ply>> {
+    let mut state = *start;
+    let read = |text| {
+        let ply = game.find_ply(&state, |ply| Uci::new(ply).as_str() == text)?;
+        state = game.after(&state, ply);
+        Some(ply)
+    };
+    line.split(' ').map(read).collect()
+}
+
+enum Row {
+    Claim(Box<Proof>),
+    Step(Fork, String, Option<Fork>),
+}
+
+fn read_row(line: &Line) -> Result<Row, InputError> {
+    let fault = |why: String| InputError::new(why).at(Some(line.number));
+    let row: Value =
+        serde_json::from_str(&line.text).map_err(|_| fault("this is not a line of a proof".into()))?;
+    let fork = |name: &str| row[name].as_u64().and_then(|fork| Fork::try_from(fork).ok());
+    match (&row["proof"], fork("at"), row["turn"].as_str()) {
+        (Value::Null, Some(at), Some(turn)) if row["to"].is_null() || fork("to").is_some() => {
+            Ok(Row::Step(at, turn.into(), fork("to")))
+        }
+        (Value::Null, ..) => Err(fault("a line of a proof needs `proof`, or `at`, `turn` and `to`".into())),
+        (version, ..) if *version != VERSION => {
+            Err(fault(format!("the proof has version {version}, and this program reads version {VERSION}")))
+        }
+        _ => {
+            let (problem, strategy) =
+                (read_line(line, &Fields::default())?, Strategy { turns: Default::default() });
+            Ok(Row::Claim(Box::new(Proof { problem, strategy, line: line.number })))
+        }
+    }
+}
+
+/// The proofs of a file in turn. Reading ends at the first bad line.
+pub fn read_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Proof, InputError>> {
+    let lines = lines(input).filter(|line| !line.as_ref().is_ok_and(|line| line.text.is_empty()));
+    let mut rows = Some(lines.map(|line| line.and_then(|line| Ok((read_row(&line)?, line.number)))));
+    let mut open: Option<Proof> = None;
+    std::iter::from_fn(move || {
+        let error = loop {
+            match (rows.as_mut()?.next(), &mut open) {
+                (None, _) => return open.take().map(Ok),
+                (Some(Ok((Row::Claim(next), _))), _) => {
+                    if let Some(whole) = open.replace(*next) {
+                        return Some(Ok(whole));
+                    }
+                }
+                (Some(Ok((Row::Step(at, turn, to), _))), Some(proof)) => {
+                    proof.strategy.turns.entry(at).or_default().push((turn, to));
+                }
+                (Some(Ok((_, line))), None) => {
+                    break InputError::new("a proof must open with its problem").at(Some(line));
+                }
+                (Some(Err(error)), _) => break error,
+            }
+        };
+        rows = None;
+        Some(Err(error))
+    })
+}

@@ -1,0 +1,276 @@
+//! The words of a game score: which are numbers, which plies, and which only talk.
+//!
+//! A word that has the shape of a ply is always taken for one, so a misprint is reported and not skipped.
+
+use std::collections::VecDeque;
+
+use super::language::is_man;
+use super::written::{bare, is_special};
+use crate::formats::lines::{Line, lines};
+use crate::formats::{Fields, InputError};
+
+/// One game as it was written.
+#[derive(Default)]
+pub struct Sheet {
+    pub fields: Fields,
+    /// PGN's tag, which may or may not be rule words.
+    pub variant: Option<String>,
+    pub plies: Vec<Token>,
+    pub first_line: Option<usize>,
+    players: Vec<String>,
+    has_tags: bool,
+    has_result: bool,
+    /// The last move number, if no ply has followed it yet.
+    number: Option<usize>,
+}
+
+/// The text of a ply.
+pub struct Token {
+    pub text: String,
+    pub line: Option<usize>,
+    /// The move number that stands just before it.
+    pub number: Option<usize>,
+}
+
+/// The most plies in one game.
+const LONGEST_GAME: usize = 100_000;
+
+const RESULTS: [&str; 9] = ["1-0", "0-1", "1:0", "0:1", "1/2-1/2", "1/2:1/2", "1/2", "½-½", "½:½"];
+
+/// Whether the first line of a file is that of a score.
+pub fn opens_score(line: &str) -> bool {
+    let first = line.split_whitespace().next().unwrap_or_default();
+    let is_board = first.matches('/').count() > 2;
+    !is_board
+        && !line.starts_with('{')
+        && (tag(line).is_some() || split_number(first).0.is_some() || is_ply(first, false))
+}
+
+/// A tag's name and value, and the rest of the line.
+fn tag(line: &str) -> Option<(&str, String, &str)> {
+    let (name, rest) = line.strip_prefix('[')?.split_once('"')?;
+    let (value, rest) = rest.split_once("\"]")?;
+    Some((name.trim(), value.replace("\\\"", "\"").replace("\\\\", "\\"), rest.trim_start()))
+}
+
+/// The move number that a word starts with, and the rest of it.
+fn split_number(word: &str) -> (Option<usize>, &str) {
+    let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let after = rest.trim_start_matches(['.', ':', '…']);
+    match word[..word.len() - rest.len()].parse() {
+        Ok(number) if (rest.is_empty() || after.len() < rest.len()) && !is_special(word) => {
+            (Some(number), after)
+        }
+        _ => (None, word.trim_start_matches(['.', '…'])),
+    }
+}
+
+/// In the midst of talk, only a word with a square in it is taken for a ply.
+fn is_ply(word: &str, in_talk: bool) -> bool {
+    let letters: Vec<char> = bare(word).chars().collect();
+    let is_file = |letter: &char| ('a'..='h').contains(letter);
+    let has_square = letters.windows(2).any(|pair| is_file(&pair[0]) && pair[1].is_ascii_digit());
+    let is_short = match letters[..] {
+        [first, 'x' | ':', _, ..] if letters.len() <= 5 => is_file(&first) || is_man(first),
+        [first, last] if is_file(&first) && is_file(&last) => (first as u8).abs_diff(last as u8) == 1,
+        [first, last] if is_man(first) && is_file(&last) => true,
+        [.., letter, digit] => letters.len() <= 7 && letter.is_alphabetic() && digit.is_ascii_digit(),
+        _ => false,
+    };
+    has_square || is_special(word) && !(in_talk && word == "--") || is_short && !in_talk
+}
+
+/// Reads sheets from lines.
+#[derive(Default)]
+pub struct Sheets {
+    open: Sheet,
+    whole: VecDeque<Sheet>,
+    /// The line on which a comment in braces opened, and those of the variations in brackets.
+    comment: Option<usize>,
+    variations: Vec<usize>,
+    /// The line before held no ply.
+    after_gap: bool,
+    /// The title that the next game will have.
+    title: Option<String>,
+}
+
+impl Sheets {
+    pub fn next(
+        &mut self,
+        lines: &mut impl Iterator<Item = Result<Line, InputError>>,
+    ) -> Option<Result<Sheet, InputError>> {
+        while self.whole.is_empty() {
+            let fault = match lines.next() {
+                Some(Ok(_)) if self.open.plies.len() > LONGEST_GAME => {
+                    lines.for_each(drop);
+                    InputError::new(format!("the game has over {LONGEST_GAME} plies"))
+                        .at(self.open.first_line)
+                }
+                Some(Ok(line)) => {
+                    self.read_line(&line);
+                    continue;
+                }
+                Some(Err(error)) => error,
+                None => match self.comment.or(self.variations.first().copied()) {
+                    Some(line) => {
+                        InputError::new("a comment or variation opens here and is not closed").at(Some(line))
+                    }
+                    None => {
+                        self.close();
+                        break;
+                    }
+                },
+            };
+            *self = Sheets::default();
+            return Some(Err(fault));
+        }
+        self.whole.pop_front().map(Ok)
+    }
+
+    fn close(&mut self) {
+        let mut sheet = std::mem::take(&mut self.open);
+        // Our own output puts W: or B: before a ply, and elsewhere B: is a bishop's capture.
+        if sheet.plies.iter().any(|ply| ply.text.starts_with("W:")) {
+            for ply in
+                sheet.plies.iter_mut().filter(|ply| ply.text.starts_with("W:") || ply.text.starts_with("B:"))
+            {
+                ply.text.drain(..2);
+            }
+        }
+        if !sheet.players.is_empty() {
+            sheet.fields.id = Some(sheet.players.join(" - "));
+        }
+        self.whole.extend(sheet.first_line.is_some().then_some(sheet));
+    }
+
+    fn read_line(&mut self, line: &Line) {
+        let mut text = line.text.as_str();
+        if self.comment.is_none() && text.starts_with(['#', '%']) {
+            return;
+        }
+        while let Some((name, value, rest)) = tag(text).filter(|_| self.comment.is_none()) {
+            self.read_tag(name, value, line.number);
+            text = rest;
+        }
+        let plies = self.open.plies.len();
+        let mut in_talk = false;
+        for word in self.without_comments(text, line.number).split_whitespace() {
+            if RESULTS.contains(&word.replace(['–', '—'], "-").as_str()) {
+                self.open.has_result |= !self.open.plies.is_empty();
+                continue;
+            }
+            for word in word.split([',', ';', '/']) {
+                self.read_word(word, line.number, &mut in_talk);
+            }
+        }
+        self.after_gap = self.open.plies.len() == plies;
+        if self.after_gap && in_talk && self.open.plies.is_empty() {
+            self.title.get_or_insert_with(|| text.into());
+        }
+    }
+
+    fn read_tag(&mut self, name: &str, value: String, line: usize) {
+        if !self.open.plies.is_empty() || name == "Event" && !self.open.players.is_empty() {
+            self.close();
+        }
+        let sheet = &mut self.open;
+        sheet.has_tags = true;
+        sheet.first_line.get_or_insert(line);
+        match name.to_ascii_lowercase().as_str() {
+            "white" | "black" if value != "?" => sheet.players.push(value),
+            "event" if value != "?" => sheet.fields.source = Some(value),
+            "variant" => sheet.variant = Some(value),
+            name @ ("fen" | "rules" | "series" | "language") => {
+                sheet.fields.named(name).into_iter().for_each(|field| *field = Some(value.clone()));
+            }
+            _ => {}
+        }
+    }
+
+    /// The line with a space for each comment and variation. A letter in brackets is a promotion.
+    fn without_comments(&mut self, mut text: &str, line: usize) -> String {
+        let mut kept = String::new();
+        while let Some(letter) = text.chars().next() {
+            text = &text[letter.len_utf8()..];
+            let mut ahead = text.chars();
+            let is_outside = self.variations.is_empty();
+            match (letter, ahead.next(), ahead.next()) {
+                ('}', ..) => self.comment = None,
+                _ if self.comment.is_some() => {}
+                ('{', ..) => self.comment = Some(line),
+                (';', ..) if self.open.has_tags => break,
+                ('(', Some(man), Some(')'))
+                    if is_outside && is_man(man) && kept.trim_end().ends_with(['1', '8', '=']) =>
+                {
+                    kept.truncate(kept.trim_end().len());
+                    kept.push(man);
+                    text = ahead.as_str();
+                    continue;
+                }
+                // A sad face opens nothing.
+                ('(', ..) if kept.ends_with(" :") || kept.ends_with(":-") => {}
+                ('(' | '[', ..) => self.variations.push(line),
+                (')' | ']', ..) => drop(self.variations.pop()),
+                _ if is_outside && letter != '*' => {
+                    kept.push(letter);
+                    continue;
+                }
+                _ => {}
+            }
+            kept.push(' ');
+        }
+        kept
+    }
+
+    fn read_word(&mut self, word: &str, line: usize, in_talk: &mut bool) {
+        let (number, rest) = split_number(word);
+        let is_title = *in_talk && self.open.plies.is_empty();
+        // In talk, a number is a move number only with its dot, and in a title only if it is the first.
+        if let Some(number) =
+            number.filter(|&number| !*in_talk || word.contains('.') && (number == 1 || !is_title))
+        {
+            let starts_again = number == 1 && self.after_gap && self.open.plies.len() > 1;
+            if self.open.has_result || starts_again {
+                self.close();
+            }
+            (self.open.number, *in_talk) = (Some(number), false);
+        } else if is_title {
+            return;
+        }
+        if is_ply(rest, *in_talk) {
+            if self.open.has_result {
+                self.close();
+            }
+            let sheet = &mut self.open;
+            sheet.first_line.get_or_insert(line);
+            sheet.fields.id = sheet.fields.id.take().or(self.title.take());
+            sheet.plies.push(Token { text: rest.into(), line: Some(line), number: sheet.number.take() });
+        } else {
+            *in_talk |= bare(rest).contains(char::is_alphabetic) && !matches!(bare(rest), "ep" | "e.p");
+        }
+    }
+}
+
+impl Sheet {
+    /// The sheet of the field `moves`.
+    pub fn of_fields(fields: Fields) -> Result<Sheet, InputError> {
+        let text = fields.moves.as_deref().unwrap_or_default();
+        let (mut sheets, mut lines) = (Sheets::default(), lines(text.as_bytes()));
+        let sheet = sheets.next(&mut lines).transpose()?;
+        if sheets.next(&mut lines).is_some() {
+            return Err(InputError::new("the moves hold more than one game"));
+        }
+        if sheet.is_none() && text.contains(char::is_alphabetic) {
+            return Err(InputError::new(format!("there is no ply in the moves `{text}`")));
+        }
+        drop(lines);
+        let mut sheet = sheet.unwrap_or_default();
+        let mut tags = std::mem::replace(&mut sheet.fields, fields);
+        for name in ["fen"].into_iter().chain(Fields::NAMES) {
+            if let Some((field, tag)) = sheet.fields.named(name).zip(tags.named(name)) {
+                *field = tag.take().or(field.take());
+            }
+        }
+        Ok(sheet)
+    }
+}

@@ -1,0 +1,97 @@
+//! A moment in a game, and the counting of turns.
+
+use std::fmt;
+
+use super::fibonacci::Shields;
+use crate::board::{Color, Key, Plies, Position};
+
+/// The number of a turn in its game, from 1: the series' number, or in Fibonacci chess the ply's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Turn(pub(crate) u16);
+
+impl Turn {
+    pub(crate) const FIRST: Turn = Turn(1);
+
+    /// The number itself.
+    pub fn get(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// The turn of a colour's ply on an orthodox move number, where each turn is one ply.
+    pub(crate) fn of_move(number: u16, mover: Color) -> Turn {
+        Turn(2 * number - u16::from(mover.is_white()))
+    }
+
+    /// The reverse of [`Turn::of_move`].
+    pub(crate) fn move_number(self) -> u16 {
+        self.0.div_ceil(2)
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A number of turns, of both players together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Turns(pub(crate) u8);
+
+impl Turns {
+    /// The most that a search can look ahead.
+    pub(crate) const MOST: Turns = Turns(250);
+
+    /// The number itself.
+    pub fn get(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// What is left after one more turn.
+    #[inline]
+    pub(crate) fn less_one(self) -> Turns {
+        Turns(self.0 - 1)
+    }
+}
+
+impl fmt::Display for Turns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// All that the rest of a game depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    pub position: Position,
+    /// The colour of the man that moves next.
+    pub mover: Color,
+    pub turn: Turn,
+    /// The plies of this turn so far.
+    pub played: Plies,
+    pub(super) shields: Shields,
+}
+
+impl State {
+    /// The state at the start of a turn.
+    pub fn new(position: Position, mover: Color, turn: Turn) -> State {
+        State { position, mover, turn, played: Plies(0), shields: Shields::default() }
+    }
+
+    #[inline]
+    pub fn starts_turn(&self) -> bool {
+        self.played.0 == 0
+    }
+
+    /// The state if the mover left out his ply, by which a threat is found.
+    pub fn passed(&self) -> State {
+        State { position: self.position.skip(), mover: !self.mover, ..*self }
+    }
+
+    /// It is never the key of a position with a number of plies, since the turn makes the number larger.
+    #[inline]
+    pub fn key(&self) -> Key {
+        let number = u32::from(self.turn.0) << 11 | u32::from(self.played.0) << 1 | self.mover as u32;
+        self.shields.mark(self.position.key().with(number))
+    }
+}

@@ -1,0 +1,79 @@
+//! Whole turns: playing one, and listing all that can be played.
+
+use rustc_hash::FxHashSet;
+
+use super::{Game, State};
+use crate::board::{Key, Ply};
+
+/// The turns that can be played from a state: one for each state in which a turn can end, with the
+/// first line that leads there. A turn also ends where the game does.
+pub struct Ends<'a> {
+    game: &'a Game,
+    seen: FxHashSet<Key>,
+    /// The states along the line, each with the plies not yet tried.
+    forks: Vec<(State, std::vec::IntoIter<Ply>)>,
+    line: Vec<Ply>,
+}
+
+impl Game {
+    pub fn ends(&self, state: &State) -> Ends<'_> {
+        let forks = vec![(*state, self.plies(state).into_iter())];
+        Ends { game: self, seen: FxHashSet::default(), forks, line: Vec::new() }
+    }
+
+    /// The state after as much of a line as makes a whole turn, and how many plies that is. `None` if a
+    /// ply is illegal, or the line ends too soon.
+    #[inline]
+    pub fn play_turn(&self, state: &State, line: &[Ply]) -> Option<(State, usize)> {
+        let mut state = *state;
+        for (played, &ply) in line.iter().enumerate() {
+            if !self.allows(&state, ply) {
+                return None;
+            }
+            state = self.after(&state, ply);
+            if state.starts_turn() {
+                return Some((state, played + 1));
+            }
+        }
+        self.outcome(&state).map(|_| (state, line.len()))
+    }
+
+    /// The state after a legal line.
+    pub fn after_line(&self, state: &State, line: &[Ply]) -> State {
+        line.iter().fold(*state, |state, &ply| self.after(&state, ply))
+    }
+}
+
+impl Ends<'_> {
+    /// The memory that it may need before it has gone much further: its set, while that doubles.
+    pub fn bytes(&self) -> usize {
+        let is_nearly_full = self.seen.len() + 4096 > self.seen.capacity();
+        self.seen.capacity() * 8 / 7 * (size_of::<Key>() + 1) * if is_nearly_full { 3 } else { 1 }
+    }
+}
+
+impl Iterator for Ends<'_> {
+    type Item = (Vec<Ply>, State);
+
+    fn next(&mut self) -> Option<(Vec<Ply>, State)> {
+        loop {
+            let depth = self.forks.len().checked_sub(1)?;
+            let (state, untried) = &mut self.forks[depth];
+            let Some(ply) = untried.next() else {
+                self.forks.pop();
+                continue;
+            };
+            let next = self.game.after(state, ply);
+            if !self.seen.insert(next.key()) {
+                continue;
+            }
+            self.line.truncate(depth);
+            self.line.push(ply);
+            let plies = if next.starts_turn() { Vec::new() } else { self.game.plies(&next) };
+            if plies.is_empty() {
+                return Some((self.line.clone(), next));
+            }
+            self.forks.push((next, plies.into_iter()));
+        }
+    }
+}

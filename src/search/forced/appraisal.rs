@@ -1,0 +1,62 @@
+//! Guesses at how good a ply or a series is. They only order the search.
+
+use crate::board::{Bitboard, Checks, Color, Men, Mover, Ply, Role, attacks};
+use crate::rules::{Game, Goal, State};
+
+fn worth(role: Role) -> i32 {
+    [1, 3, 3, 5, 9, 3][role as usize - 1]
+}
+
+/// The squares to which a colour's king could step.
+fn flights(men: &Men, color: Color) -> i32 {
+    men.king(color).map_or(0, |king| {
+        let occupied = men.occupied().without(king);
+        let steps = (attacks::king_attacks(king) & !men.side(color)).into_iter();
+        steps.filter(|&to| men.attackers(to, !color, occupied).is_empty()).count() as i32
+    })
+}
+
+/// A single ply for the colour that makes it, without playing it.
+#[inline]
+pub fn glance(state: &State, checks: &Checks, ply: Ply) -> i32 {
+    let victim = state.position.victim(state.mover, ply).map_or(0, worth);
+    let checks = ply != Ply::SKIP && checks.given_by(ply);
+    20 * i32::from(checks) + victim + worth(ply.becomes) - worth(ply.role)
+}
+
+/// A single ply for the colour that makes it. The fewer the replies, the less there is to search.
+#[inline]
+pub fn weigh(game: &Game, player: Color, state: &State, ply: Ply, next: &State) -> i32 {
+    let (us, men) = (state.mover, next.position.men());
+    let victim = state.position.victim(us, ply).map_or(0, worth);
+    let target = !game.striker(player);
+    let freedom = flights(men, target) * if us == target { 1 } else { -1 };
+    3 * victim + 4 * freedom - Mover::new(&next.position, !us).mobility() as i32
+}
+
+/// A state within a series or at its end, for the player whose series it is.
+pub fn appraise(game: &Game, state: &State, us: Color, is_attacker: bool) -> i32 {
+    let men = state.position.men();
+    let left = if state.starts_turn() { 0 } else { game.plies_left(state).get() as i32 };
+    let material = |color| {
+        let of_role = |role| worth(role) * men.of(color, role).count() as i32;
+        Role::ALL.into_iter().map(of_role).sum::<i32>()
+    };
+    let balance = 8 * (material(us) - material(!us));
+    if game.goal == Goal::Stuck {
+        return -balance;
+    }
+    // A man who attacks an enemy can take him at the next ply of the series.
+    let prey = men.side(!us).into_iter().filter(|&square| {
+        left > 0 && !game.mixes_colors() && men.attackers(square, us, men.occupied()).any()
+    });
+    let threat = prey.filter_map(|square| men.role_at(square)).map(worth).max().unwrap_or(0);
+    if !game.laws.has_checks() {
+        return balance + 6 * threat;
+    }
+    let room = |color| men.king(color).map_or(Bitboard::EMPTY, attacks::king_attacks) & !men.side(color);
+    let ours = 6 * flights(men, us) + 6 * room(us).count() as i32;
+    let theirs = if is_attacker { 6 * flights(men, !us) } else { 0 };
+    let check = 30 * i32::from(state.starts_turn() && state.position.in_check(!us));
+    balance + 6 * threat + ours - theirs + check
+}

@@ -1,0 +1,113 @@
+//! The whole tree of a win, turn by turn, for the checker in `rules`.
+
+use rustc_hash::FxHashMap;
+
+use super::worker::Worker;
+use super::{Line, Prover};
+use crate::board::Key;
+use crate::rules::{Fork, State, Turns};
+use crate::search::memory::Claim;
+use crate::search::{Ending, Halt};
+
+/// One turn of a proof: the position at which it is played, and the one that it leads to unless it wins.
+pub struct Step {
+    pub at: Fork,
+    pub line: Line,
+    pub to: Option<Fork>,
+}
+
+struct Writer<'a, E> {
+    /// The positions whose proofs are worth sharing.
+    forks: FxHashMap<Key, Fork>,
+    count: Fork,
+    claim: Claim,
+    emit: &'a mut dyn FnMut(Step) -> Result<(), E>,
+}
+
+/// Why the tree is not whole.
+enum Stop<E> {
+    Search(Ending),
+    Output(E),
+}
+
+impl<E> From<Halt> for Stop<E> {
+    fn from(Halt: Halt) -> Stop<E> {
+        Stop::Search(Ending::OutOfTime)
+    }
+}
+
+const FORK_BYTES: usize = 96;
+
+impl Prover<'_> {
+    /// Hands `emit` every turn of a win within so many turns, and says whether that was the whole of it. If
+    /// the player has the first turn, `firsts` are the winning ones to prove.
+    pub fn prove<E>(
+        &self,
+        state: &State,
+        turns: Turns,
+        firsts: &[Line],
+        emit: &mut dyn FnMut(Step) -> Result<(), E>,
+    ) -> Result<Ending, E> {
+        let mut writer =
+            Writer { forks: FxHashMap::default(), count: 0, claim: self.control.memory.open(), emit };
+        let written = self.with_worker(|worker| {
+            if firsts.is_empty() {
+                return writer.fork(worker, state, turns).map(drop);
+            }
+            writer.count = 1;
+            firsts.iter().try_for_each(|line| {
+                writer.step(worker, 0, line.clone(), &self.game.after_line(state, line), turns)
+            })
+        });
+        match written {
+            Ok(()) => Ok(Ending::Complete),
+            Err(Stop::Search(ending)) => Ok(ending),
+            Err(Stop::Output(error)) => Err(error),
+        }
+    }
+}
+
+impl<E> Writer<'_, E> {
+    /// Writes the proof of a state that is won within so many turns. It is always the quickest, so it serves
+    /// wherever else the state occurs.
+    fn fork(&mut self, worker: &mut Worker, state: &State, within: Turns) -> Result<Option<Fork>, Stop<E>> {
+        let Prover { game, player, control, .. } = *worker.prover;
+        if let Some(&fork) = self.forks.get(&state.key()) {
+            return Ok(Some(fork));
+        }
+        worker.tick()?;
+        let turns = worker.least(state, within)?.expect("the state is won");
+        if turns.0 == 0 {
+            return Ok(None);
+        }
+        let at = self.count;
+        self.count = at.checked_add(1).ok_or(Stop::Search(Ending::OutOfMemory))?;
+        if turns.0 > 1 && self.claim.grow_to((self.forks.len() + 1) * FORK_BYTES) {
+            self.forks.insert(state.key(), at);
+        }
+        if game.chooser(state) == player {
+            let line = worker.any_turn(state, turns)?.expect("the state is won");
+            let end = game.after_line(state, &line);
+            self.step(worker, at, line, &end, turns)?;
+        } else {
+            let (mut ends, mut claim) = (game.ends(state), control.memory.open());
+            while let Some((line, end)) = ends.next() {
+                claim.grow_to(ends.bytes()).then_some(()).ok_or(Stop::Search(Ending::OutOfMemory))?;
+                self.step(worker, at, line, &end, turns)?;
+            }
+        }
+        Ok(Some(at))
+    }
+
+    fn step(
+        &mut self,
+        worker: &mut Worker,
+        at: Fork,
+        line: Line,
+        end: &State,
+        turns: Turns,
+    ) -> Result<(), Stop<E>> {
+        let to = self.fork(worker, end, turns.less_one())?;
+        (self.emit)(Step { at, line, to }).map_err(Stop::Output)
+    }
+}

@@ -1,0 +1,123 @@
+//! The opponent's safe turns: those after which the player has no win in time.
+
+use rustc_hash::FxHashMap;
+
+use super::{Line, Prover};
+use crate::board::{Color, Key, Role};
+use crate::rules::{State, Turns};
+use crate::search::memory::Claim;
+use crate::search::{Count, Ending, Extent, Halt};
+
+/// The states in which a safe turn can end.
+#[derive(Debug)]
+pub struct Refuges {
+    pub ending: Ending,
+    pub count: u64,
+    /// The first of them, each with a line to it, and the number of such lines if that was counted.
+    pub listed: Vec<(Line, Option<Count>)>,
+}
+
+/// So many ends are shared out at a time.
+const BATCH: usize = 512;
+
+const COUNT_BYTES: usize = 112;
+
+impl Prover<'_> {
+    /// The refuges from a state in which the opponent chooses, of which the first `wanted` are listed.
+    pub fn refuges(&self, state: &State, within: Turns, extent: Extent, wanted: u64) -> Refuges {
+        self.begin(state, within);
+        let none = |ending| Refuges { ending, count: 0, listed: Vec::new() };
+        // This needs no list, so "all lose" is proved in any memory.
+        let one = match self.good_turn(state, within) {
+            Ok(Some(line)) => line,
+            Ok(None) => return none(Ending::Complete),
+            Err(Halt) => return none(Ending::OutOfTime),
+        };
+        let mut refuges = none(Ending::FoundOne);
+        if extent != Extent::First {
+            refuges.ending = self.list(state, within, wanted, &mut refuges).err().unwrap_or(Ending::Complete);
+        }
+        if refuges.count == 0 {
+            refuges.count = 1;
+            refuges.listed.extend((wanted > 0).then_some((one, None)));
+        }
+        refuges
+    }
+
+    fn list(&self, state: &State, within: Turns, wanted: u64, refuges: &mut Refuges) -> Result<(), Ending> {
+        let (mut ends, mut claim) = (self.game.ends(state), self.control.memory.open());
+        let first_plies = self.game.plies(state);
+        self.control.progress.begin_first_plies(first_plies.len());
+        let mut done = 0;
+        loop {
+            let batch: Vec<_> = ends.by_ref().take(BATCH).collect();
+            let Some((last, _)) = batch.last() else { return Ok(()) };
+            let (safe, ended) = self.with_worker(|worker| {
+                worker.map(&batch, |worker, (_, end)| worker.serves(end, within, false))
+            });
+            for ((line, end), _) in batch.iter().zip(safe).filter(|(_, safe)| *safe == Some(true)) {
+                refuges.count += 1;
+                if refuges.count <= wanted {
+                    let mut counter = Counter {
+                        prover: self,
+                        end,
+                        known: FxHashMap::default(),
+                        claim: self.control.memory.open(),
+                    };
+                    refuges.listed.push((line.clone(), counter.lines(state).ok()));
+                }
+            }
+            ended.and(self.control.tick(0)).map_err(|Halt| Ending::OutOfTime)?;
+            let listed = refuges.listed.len() * (256 + 32 * last.len());
+            claim.grow_to(ends.bytes() + listed).then_some(()).ok_or(Ending::OutOfMemory)?;
+            while first_plies[done] != last[0] {
+                done += 1;
+                self.control.progress.finish_first_ply();
+            }
+        }
+    }
+}
+
+/// Counts the lines of one turn that lead to one end.
+struct Counter<'a> {
+    prover: &'a Prover<'a>,
+    end: &'a State,
+    known: FxHashMap<Key, Count>,
+    claim: Claim,
+}
+
+impl Counter<'_> {
+    fn lines(&mut self, state: &State) -> Result<Count, Halt> {
+        if let Some(count) = self.known.get(&state.key()) {
+            return Ok(count.clone());
+        }
+        let (game, mut count) = (self.prover.game, Count::ZERO);
+        for ply in game.plies(state) {
+            let next = game.after(state, ply);
+            if next == *self.end {
+                count += &1.into();
+            } else if !next.starts_turn() && self.is_near(&next) {
+                count += &self.lines(&next)?;
+            }
+        }
+        self.prover.control.tick(1)?;
+        self.claim
+            .grow_to((self.known.len() + 1) * (COUNT_BYTES + count.bytes()))
+            .then_some(())
+            .ok_or(Halt)?;
+        self.known.insert(state.key(), count.clone());
+        Ok(count)
+    }
+
+    /// A ply brings one man to where the end has him, or two if it is castling; and none brings a man back.
+    fn is_near(&self, state: &State) -> bool {
+        let (now, then) = (state.position.men(), self.end.position.men());
+        let missing = |color| {
+            let of_role = |role| (then.of(color, role) & !now.of(color, role)).count();
+            let castles = usize::from(state.position.castling(color).any());
+            Role::ALL.map(of_role).iter().sum::<usize>().saturating_sub(castles)
+        };
+        Color::ALL.iter().all(|&color| now.side(color).count() >= then.side(color).count())
+            && missing(Color::White) + missing(Color::Black) <= self.prover.game.plies_left(state).get()
+    }
+}

@@ -1,0 +1,184 @@
+//! Turns that are series.
+//!
+//! A node first tries the series that served at its like, then those that look best, and only then all.
+//! The table holds the states within a turn too, so each distinct end is searched once.
+
+use rustc_hash::FxHashSet;
+
+use super::appraisal::appraise;
+use super::worker::{Pick, Worker};
+use super::{Line, Prover};
+use crate::board::Plies;
+use crate::rules::{State, Turns};
+use crate::search::deepen::any_solution;
+use crate::search::table::Slot;
+use crate::search::{Halt, Progress};
+
+/// A last series of so many plies is worth all the threads, if they are free.
+const LONG: Plies = Plies(7);
+
+/// The widest beam, and how much wider each is than the one before.
+const WIDEST: usize = 1024;
+const WIDENING: usize = 4;
+
+/// So many series are remembered that were followed by a search, which is dear to repeat.
+const DEAR_POOL: usize = 4;
+
+impl Worker<'_> {
+    /// A series that serves its chooser, in a game that is not over.
+    pub fn good_series(&mut self, state: &State, turns: Turns, pick: Pick) -> Result<Option<Line>, Halt> {
+        let Prover { game, player, control, .. } = *self.prover;
+        let (is_his, left) = (game.chooser(state) == player, game.plies_left(state));
+        let pools = pick == Pick::Any && control.cuts.hints;
+        if pools && let Some(line) = self.pooled_series(state, turns, is_his)? {
+            return Ok(Some(line));
+        }
+        let is_last = is_his && turns.0 == 1;
+        let found = if is_last {
+            self.winning_series(state, pick)?
+        } else if let Some(line) = self.likely_series(state, turns, is_his, pick)? {
+            Some(line)
+        } else {
+            self.rest_of_series(state, turns, is_his, pick)?.map(|line| line.into_iter().rev().collect())
+        };
+        if let Some(line) = found.as_ref().filter(|_| pools) {
+            // A remembered win costs a replay, and a miss a search that grows with the series.
+            let most = if is_last { 1 << (2 * left.get().min(6)).saturating_sub(3) } else { DEAR_POOL };
+            let pool = self.lore.pool(state, turns);
+            pool.truncate(most - 1);
+            pool.insert(0, line.clone());
+        }
+        Ok(found)
+    }
+
+    fn pooled_series(&mut self, state: &State, turns: Turns, is_his: bool) -> Result<Option<Line>, Halt> {
+        let game = self.prover.game;
+        let mut pool = std::mem::take(self.lore.pool(state, turns));
+        let mut found = Ok(None);
+        for index in 0..pool.len() {
+            let Some((end, plies)) = game.play_turn(state, &pool[index]) else { continue };
+            found =
+                self.serves(&end, turns, is_his).map(|serves| serves.then(|| pool[index][..plies].to_vec()));
+            if !matches!(found, Ok(None)) {
+                pool[..=index].rotate_right(1);
+                break;
+            }
+        }
+        *self.lore.pool(state, turns) = pool;
+        found
+    }
+
+    /// The leaf: the cooperative search, for one line. On one thread it always finds the same.
+    fn winning_series(&mut self, state: &State, pick: Pick) -> Result<Option<Line>, Halt> {
+        let Prover { game, control, ref table, .. } = *self.prover;
+        let schedule = game.schedule(state);
+        let shares = self.watch.is_none() && schedule.longest >= LONG && control.threads > 1;
+        let progress = Progress::default();
+        let search =
+            |threads| any_solution(&state.position, &schedule, &control.inner(threads, &progress), table);
+        let mut found = search(if shares { control.threads } else { 1 })?;
+        if shares && pick == Pick::Steady && found.is_some() {
+            found = search(1)?;
+        }
+        self.lore.nodes += progress.nodes();
+        Ok(found)
+    }
+
+    /// Tries the ends of ever wider beams, until they are a fair part of all that the series can reach.
+    fn likely_series(
+        &mut self,
+        state: &State,
+        turns: Turns,
+        is_his: bool,
+        pick: Pick,
+    ) -> Result<Option<Line>, Halt> {
+        let Prover { game, control, .. } = *self.prover;
+        if turns.0 == 1 || !control.cuts.hints {
+            return Ok(None);
+        }
+        let widths = std::iter::successors(Some(2), |width| Some(width * WIDENING));
+        for width in widths.take(game.plies_left(state).get()).take_while(|&width| width <= 2 * WIDEST) {
+            let ends = self.beam(state, is_his, width)?;
+            let found = self.find(&ends, pick, true, |worker, (_, line)| {
+                Ok(worker.serves(&game.after_line(state, line), turns, is_his)?.then(|| line.clone()))
+            })?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whole series, the best-looking first, from the `width` best-looking states at each ply.
+    fn beam(&mut self, start: &State, is_his: bool, width: usize) -> Result<Vec<(i32, Line)>, Halt> {
+        let Prover { game, control, .. } = *self.prover;
+        let us = game.chooser(start);
+        let bytes = width * (BEAM_BYTES + 32 * game.plies_left(start).get());
+        let Some(_claim) = control.memory.claim(bytes) else { return Ok(Vec::new()) };
+        let (mut layer, mut ends) = (vec![(*start, Line::new())], Vec::new());
+        while !layer.is_empty() {
+            let (mut seen, mut children) = (FxHashSet::default(), Vec::new());
+            for (index, (state, _)) in layer.iter().enumerate() {
+                game.each_ply(state, |ply| {
+                    let next = game.after(state, ply);
+                    if seen.insert(next.key().0 as u64) {
+                        children.push((-appraise(game, &next, us, is_his), next.starts_turn(), index, ply));
+                    }
+                });
+            }
+            self.lore.nodes += children.len() as u64;
+            self.tick()?;
+            children.sort_by_key(|&(score, ..)| score);
+            let line = |index: usize, ply| [&layer[index].1[..], &[ply]].concat();
+            let (ended, going): (Vec<_>, Vec<_>) = children.into_iter().partition(|&(_, ended, ..)| ended);
+            ends.extend(
+                ended.into_iter().take(2 * width).map(|(score, _, index, ply)| (score, line(index, ply))),
+            );
+            ends.sort_by_key(|&(score, _)| score);
+            ends.truncate(2 * width);
+            let going = going.into_iter().take(width);
+            layer =
+                going.map(|(.., index, ply)| (game.after(&layer[index].0, ply), line(index, ply))).collect();
+        }
+        Ok(ends)
+    }
+
+    /// Tries every way to end the series. The line comes back reversed.
+    fn rest_of_series(
+        &mut self,
+        state: &State,
+        turns: Turns,
+        is_his: bool,
+        pick: Pick,
+    ) -> Result<Option<Line>, Halt> {
+        let Prover { game, player, ref table, .. } = *self.prover;
+        let plies = game.plies(state);
+        if plies.is_empty() {
+            return Ok((game.has_won(state, player) == is_his).then(Line::new));
+        }
+        self.tick()?;
+        plies.iter().for_each(|&ply| table.prefetch(Slot::of_state(game.after(state, ply).key())));
+        let shares = turns.0 > 2 || game.plies_left(state).0 > 1;
+        self.find(&plies, pick, shares, |worker, &ply| {
+            let next = game.after(state, ply);
+            if next.starts_turn() {
+                return Ok(worker.serves(&next, turns, is_his)?.then(|| vec![ply]));
+            }
+            worker.lore.nodes += 1;
+            let slot = Slot::of_state(next.key());
+            let verdict = worker.recall(slot);
+            if verdict.answer(turns) == Some(!is_his) {
+                return Ok(None);
+            }
+            let mut rest = worker.rest_of_series(&next, turns, is_his, pick)?;
+            match &mut rest {
+                Some(rest) => rest.push(ply),
+                None => worker.remember(slot, verdict.with(turns, !is_his)),
+            }
+            Ok(rest)
+        })
+    }
+}
+
+/// A generous size for a state of a beam with its children, their keys and their sorting.
+const BEAM_BYTES: usize = 6000;

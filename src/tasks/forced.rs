@@ -1,0 +1,127 @@
+//! The answers to problems in which the opponent resists.
+
+use super::{Options, Player, Solution};
+use crate::board::{Plies, Ply};
+use crate::rules::{Contest, State, Turns};
+use crate::search::{Branch, Control, Ending, Extent, Findings, Halt, Part, Prover, Unfinished};
+
+/// A turn in the play of a forced win, and what follows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variation {
+    /// The part that it plays.
+    pub part: Part,
+    /// Who chooses it.
+    pub player: Player,
+    /// Its plies.
+    pub line: Solution,
+    /// The turns that the win needs after it. A try and its refutation have none.
+    pub turns: Option<Turns>,
+    /// For a defence in a game, how many with different final positions have this same answer. Otherwise 1.
+    pub alike: u64,
+    /// After a problem's move: its threats, the defences that stop them all, and a try's refutation. After a
+    /// game's turn: the main defences. After a defence: its answers.
+    pub next: Vec<Variation>,
+}
+
+#[derive(Debug)]
+pub struct Forced {
+    pub depth: Option<Turns>,
+    pub safe_for: Turns,
+    /// Every winning first turn that was found, and those of them that are listed.
+    pub firsts: Vec<Vec<Ply>>,
+    pub solutions: Vec<Solution>,
+    pub play: Vec<Variation>,
+}
+
+/// The play is followed after so many keys at most.
+const PLAYED_KEYS: usize = 10;
+
+pub fn win(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
+    let Contest { game, start, player, within } = contest;
+    let prover = Prover::new(game, *player, control);
+    let (found, safe_for, ending) = match prover.least(start, *within) {
+        Ok(Some((turns, line))) => (Some((turns, line)), Turns(turns.0.saturating_sub(1)), Ending::Complete),
+        Ok(None) => (None, *within, Ending::Complete),
+        Err(Unfinished(turns)) => (None, turns, Ending::OutOfTime),
+    };
+    let play = match &found {
+        Some((turns, line)) if options.variations > 0 => {
+            prover.game_play(start, *turns, line.clone(), options.variations)
+        }
+        _ => Ok(Vec::new()),
+    };
+    let (depth, firsts) =
+        (found.as_ref().map(|(turns, _)| *turns), Vec::from_iter(found.map(|(_, line)| line)));
+    let forced = Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new() };
+    Writer { contest, is_composed: false }.finish(forced, ending, play, options)
+}
+
+pub fn keys(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
+    let Contest { game, start, player, within } = contest;
+    let prover = Prover::new(game, *player, control);
+    let (keys, safe_for, ending) = prover.keys(start, *within, options.extent);
+    let play = || {
+        let depth = options.variations;
+        let played = keys.iter().take(PLAYED_KEYS.min(options.wanted().try_into().unwrap_or(usize::MAX)));
+        let mut play: Vec<_> = played
+            .map(|&(key, turns)| prover.key_play(start, key, turns, depth))
+            .collect::<Result<_, _>>()?;
+        if options.extent == Extent::All {
+            play.extend(prover.tries(start, *within, 1)?);
+        }
+        Ok(play)
+    };
+    let play = if options.variations > 0 && ending != Ending::OutOfTime { play() } else { Ok(Vec::new()) };
+    let (depth, firsts) =
+        (keys.first().map(|&(_, turns)| turns), keys.iter().map(|&(key, _)| vec![key]).collect());
+    let forced = Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new() };
+    Writer { contest, is_composed: true }.finish(forced, ending, play, options)
+}
+
+struct Writer<'a> {
+    contest: &'a Contest,
+    is_composed: bool,
+}
+
+impl Writer<'_> {
+    fn finish(
+        &self,
+        mut forced: Forced,
+        ending: Ending,
+        play: Result<Vec<Branch>, Halt>,
+        options: &Options,
+    ) -> (Findings, Option<Forced>) {
+        let start = &self.contest.start;
+        let counts =
+            forced.firsts.first().map(|line| (Plies(line.len() as u16), (forced.firsts.len() as u64).into()));
+        let findings = Findings {
+            ending,
+            counts: Vec::from_iter(counts),
+            graphs: Vec::new(),
+            fully_traced: play.is_ok(),
+        };
+        let listed = forced.firsts.iter().take(options.wanted().try_into().unwrap_or(usize::MAX));
+        forced.solutions = listed.map(|line| self.line(start, line, 0)).collect();
+        forced.play = self.variations(start, play.unwrap_or_default(), 0);
+        (findings, Some(forced))
+    }
+
+    fn line(&self, state: &State, line: &[Ply], turn: usize) -> Solution {
+        let solution = Solution::of_turn(&self.contest.game, state, line);
+        if self.is_composed { solution.numbered(turn) } else { solution }
+    }
+
+    /// `turn` counts the turns before these.
+    fn variations(&self, state: &State, branches: Vec<Branch>, turn: usize) -> Vec<Variation> {
+        let game = &self.contest.game;
+        let write = |Branch { part, line, turns, defences, next }| {
+            let (state, turn) =
+                if part == Part::Threat { (state.passed(), turn + 1) } else { (*state, turn) };
+            let next = self.variations(&game.after_line(&state, &line), next, turn + 1);
+            let (player, line) = (Player::of(game.chooser(&state)), self.line(&state, &line, turn));
+            Variation { part, player, line, turns, alike: defences, next }
+        };
+        branches.into_iter().map(write).collect()
+    }
+}

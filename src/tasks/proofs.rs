@@ -1,0 +1,53 @@
+//! Writing the proofs of forced wins, and checking them.
+
+use std::io::{self, BufRead, Write};
+
+use super::{Report, Solver};
+use crate::formats::proof::{Proof, read_plies, read_proofs, write_claim, write_line, write_step};
+use crate::formats::{InputError, Problem};
+use crate::rules::{Task, Turns};
+use crate::search::{Ending, Prover, Step};
+
+/// What the checker makes of one proof.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Check {
+    /// What the proof claims to solve.
+    pub problem: Problem,
+    /// The most turns that its play needs, or its first flaw.
+    pub turns: Result<Turns, String>,
+}
+
+/// Checks each proof of a file with the rules alone: every turn must be legal, every defence answered, and
+/// every line won in time. Reading ends at the first line that is no part of a proof.
+pub fn check_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Check, InputError>> {
+    read_proofs(input).map(|proof| {
+        let Proof { problem, strategy, line } = proof?;
+        let (Task::Win(contest) | Task::Keys(contest)) = &problem.task else {
+            return Err(InputError::new("the problem asks for no forced win").at(Some(line)));
+        };
+        let turns = strategy.check(contest, |state, line| read_plies(&contest.game, state, line), write_line);
+        Ok(Check { problem, turns })
+    })
+}
+
+impl Solver {
+    /// Writes the whole tree of the forced win that a report has found, for [`check_proofs`]; and says whether
+    /// that was finished. If the report has no forced win, it writes nothing and gives `None`.
+    pub fn write_proof(&self, report: &Report, out: &mut (impl Write + Send)) -> io::Result<Option<Ending>> {
+        let (Some(forced), Some(depth)) = (&report.forced, report.depth()) else { return Ok(None) };
+        let (contest, turns) = match &report.problem.task {
+            Task::Win(contest) => (contest, depth),
+            Task::Keys(contest) => (contest, contest.within),
+            Task::Lines(_) => return Ok(None),
+        };
+        write_claim(out, &report.problem, turns)?;
+        let firsts = Vec::from_iter(forced.firsts.iter().filter(|line| !line.is_empty()).cloned());
+        self.with_control(self.options.time_limit, |control| {
+            let mut emit = |Step { at, line, to }| write_step(out, at, &line, to);
+            Prover::new(&contest.game, contest.player, control)
+                .prove(&contest.start, turns, &firsts, &mut emit)
+                .map(Some)
+        })
+    }
+}
