@@ -163,7 +163,7 @@ fn bad_input_is_named_and_the_rest_is_solved() {
         (format!("{ROOK} w - - stip h#99999999999;"), "the limit is 1000 plies"),
         (format!("{ROOK} w - - id \"open; series 1;"), "no closing quote"),
         (format!("{ROOK} w - -"), "needs a series or a stipulation"),
-        (format!("{{\"fen\": \"{ROOK}\", \"series\": 1, \"within\": 3}}"), "not supported"),
+        (format!("{{\"fen\": \"{ROOK}\", \"series\": 1, \"within\": 0}}"), "`within` must be"),
         ("{\"fen\": ".into(), "bad JSON at column"),
     ];
     let mut file = tempfile::NamedTempFile::new().unwrap();

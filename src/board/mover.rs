@@ -129,7 +129,8 @@ impl<'a> Mover<'a> {
         let reach = match role {
             Role::King if self.king.is_some() => {
                 let steps = attacks::king_attacks(from) & wanted & !men.side(self.us);
-                return steps.into_iter().filter(|&to| self.is_safe(to, from)).collect();
+                let safe = steps.into_iter().filter(|&to| self.is_safe(to, from));
+                return safe.fold(Bitboard::EMPTY, Bitboard::with);
             }
             Role::Pawn => {
                 let pushes = pawn_pushes(self.us, from.into(), occupied);

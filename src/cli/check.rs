@@ -12,7 +12,7 @@ use super::{Outcome, input, play};
 
 const HELP: &str = "\
 Example:
-  seriatim solve --fen '8/8/8/4k3/8/8/8/R3K3 w' --series 3 --within 3 --proof win.jsonl
+  seriatim solve --fen '8/1P6/8/8/2P5/7K/2P5/3k4 w' --series 3 --within 3 --proof win.jsonl
   seriatim check win.jsonl
 
 Exit status, the first that applies: 2 bad input, 1 a proof has a flaw, 0 otherwise.";

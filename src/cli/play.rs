@@ -33,14 +33,16 @@ pub fn report(out: &mut impl Write, report: &Report, most: usize) -> io::Result<
 /// A move, then on the same line what follows it as long as there is no choice.
 fn problem_move(out: &mut impl Write, mut variation: &Variation, depth: usize) -> io::Result<()> {
     write!(out, "{:1$}", "", 2 * depth)?;
-    let mut mark = if depth == 1 { "!" } else { "" };
+    let (mut mark, mut text) = (if depth == 1 { "!" } else { "" }, variation.line.text());
     loop {
         let lead = if variation.part == Part::Threat { "threat " } else { "" };
-        write!(out, "{lead}{}{}", variation.line.text(), std::mem::take(&mut mark))?;
+        write!(out, "{lead}{text}{}", std::mem::take(&mut mark))?;
         match &variation.next[..] {
             [only] if depth > 1 => variation = only,
             _ => break,
         }
+        // A reply on its move's line needs no number.
+        text = variation.line.text().rsplit("...").next().unwrap_or_default();
         write!(out, " ")?;
     }
     let is_zugzwang = variation.part != Part::Defence

@@ -15,7 +15,7 @@ const HELP: &str = "\
 Examples:
   seriatim solve --fen 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w' --series 4 --rules scottish
   seriatim solve --moves '1. d4 2. c5 cxd4 3. e4 Bd3 Ke2' --rules scottish
-  seriatim solve --fen '8/8/8/4k3/8/8/8/R3K3 w' --series 3 --within 3
+  seriatim solve --fen '8/1P6/8/8/2P5/7K/2P5/3k4 w' --series 3 --within 3
   seriatim solve --fen '8/8/q7/8/1R4K1/k2N4/8/8' --stip 'h#2'
   seriatim solve --json problems.epd
 

@@ -24,7 +24,7 @@ pub use stipulation::Stipulation;
 pub use strategy::{Fork, Strategy};
 pub use words::{RULE_WORDS, RuleWord};
 
-use crate::board::{Color, Plies};
+use crate::board::{Color, Plies, Role};
 
 /// The longest series or stipulation, in plies.
 pub const MAX_PLIES: Plies = Plies(1000);
@@ -52,4 +52,8 @@ pub enum Task {
 /// A colour's name at the start of a sentence, or as a player.
 pub fn player_name(color: Color) -> &'static str {
     color.fold_wb("White", "Black")
+}
+
+pub fn role_name(role: Role) -> &'static str {
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1]
 }

@@ -1,7 +1,7 @@
 //! Which rule an illegal ply breaks.
 
 use super::fibonacci::Choice;
-use super::{Game, State, player_name};
+use super::{Game, State, player_name, role_name};
 use crate::board::{Bitboard, Kind, Mover, Passing, Ply, Rank, Role, attacks, castling_rook, forward};
 
 /// A rule that a ply breaks. A later one means that the ply came nearer to being legal.
@@ -80,11 +80,13 @@ impl Game {
 }
 
 impl Objection {
-    /// The rule, as it applies to this ply.
-    pub fn explain(self, state: &State, ply: Ply) -> String {
+    /// The rule, as it applies to this ply. `has_rivals` says that other men of its role may have been meant.
+    pub fn explain(self, state: &State, ply: Ply, has_rivals: bool) -> String {
+        let role = role_name(ply.role);
         let (us, to) = (state.mover, ply.to);
         match self {
-            Objection::Reach => format!("no such {us} man can reach {to}"),
+            Objection::Reach if has_rivals => format!("no {us} {role} can reach {to}"),
+Objection::Reach => format!("the {us} {role} on {} cannot reach {to}", ply.from),
             Objection::OwnMan => format!("a {us} man stands on {to}"),
             Objection::NoCastling => "this game has no castling".into(),
             Objection::CastlingRight => "the king or the rook has moved, or is gone".into(),

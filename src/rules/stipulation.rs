@@ -8,7 +8,7 @@ use crate::board::{Color, Plies, Position};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Play {
     Direct,
-    SelfPlay,
+    Selfmate,
     Help,
     HelpSelf,
     Series,
@@ -18,7 +18,7 @@ enum Play {
 
 const PREFIXES: [(&str, Play); 7] = [
     ("", Play::Direct),
-    ("s", Play::SelfPlay),
+    ("s", Play::Selfmate),
     ("h", Play::Help),
     ("hs", Play::HelpSelf),
     ("ser-", Play::Series),
@@ -55,7 +55,7 @@ impl Stipulation {
         match self.play {
             Play::Help => Color::from_white(self.is_odd()),
             Play::HelpSelf => Color::from_white(!self.is_odd()),
-            Play::Direct | Play::SelfPlay | Play::Series | Play::SeriesSelf => Color::White,
+            Play::Direct | Play::Selfmate | Play::Series | Play::SeriesSelf => Color::White,
             Play::SeriesHelp => Color::Black,
         }
     }
@@ -63,8 +63,8 @@ impl Stipulation {
     /// What is to be searched when `starter` has the first ply.
     pub fn task(self, position: Position, starter: Color) -> Task {
         let (order, attacker, shortest) = match self.play {
-            Play::Direct | Play::SelfPlay => {
-                let game = Game::duel(self.goal, self.play == Play::SelfPlay);
+            Play::Direct | Play::Selfmate => {
+                let game = Game::duel(self.goal, self.play == Play::Selfmate);
                 let start = State::new(position, starter, Turn::FIRST);
                 return Task::Keys(Contest {
                     game,
@@ -109,14 +109,14 @@ impl FromStr for Stipulation {
             Play::Help | Play::HelpSelf => 2 * moves + u32::from(half),
             _ if half => return Err(fault("it needs a whole number of moves")),
             Play::Direct => (2 * moves).saturating_sub(1),
-            Play::SelfPlay => 2 * moves,
+            Play::Selfmate => 2 * moves,
             Play::Series => moves,
             Play::SeriesHelp | Play::SeriesSelf => moves + 1,
         };
         if moves == 0 && !(half && play == Play::Help) {
             return Err(fault("it needs at least one move"));
         }
-        let is_forced = matches!(play, Play::Direct | Play::SelfPlay);
+        let is_forced = matches!(play, Play::Direct | Play::Selfmate);
         let limit = if is_forced { Plies(Turns::MOST.0.into()) } else { MAX_PLIES };
         match u16::try_from(plies).map(Plies) {
             Ok(plies) if plies <= limit => Ok(Stipulation { play, goal, plies }),
@@ -130,7 +130,7 @@ impl fmt::Display for Stipulation {
         let prefix = PREFIXES.iter().find(|(_, play)| *play == self.play).map_or("", |(name, _)| name);
         let (moves, half) = match self.play {
             Play::Help | Play::HelpSelf => (self.plies.0 / 2, if self.is_odd() { ".5" } else { "" }),
-            Play::Direct | Play::SelfPlay => (self.plies.0.div_ceil(2), ""),
+            Play::Direct | Play::Selfmate => (self.plies.0.div_ceil(2), ""),
             Play::Series => (self.plies.0, ""),
             Play::SeriesHelp | Play::SeriesSelf => (self.plies.0 - 1, ""),
         };

@@ -30,7 +30,8 @@ pub struct Walk<'a> {
     pub idle: Mutex<Vec<Scratch>>,
 }
 
-/// With fewer plies left, looking is cheaper than drawing.
+/// With fewer plies left, looking is cheaper than drawing. A look that may stop at its first solution stays
+/// cheaper for longer.
 const SHORTEST_DRAWING: Plies = Plies(3);
 
 /// How many drawings that were given up are remembered.
@@ -98,7 +99,12 @@ impl<'a> Walk<'a> {
 
     /// The pictures for a position, unless they are not worth having or too many.
     pub fn draw(&self, position: &Position, left: Plies, artists: usize) -> Option<Gallery> {
-        if !self.control.cuts.pictures || left < SHORTEST_DRAWING || self.has_few_parries(position, left) {
+        let shortest = match (self.first, self.schedule.order) {
+            (false, _) => SHORTEST_DRAWING,
+            (true, Order::Alternate) => Plies(SHORTEST_DRAWING.0 + 2),
+            (true, _) => Plies(SHORTEST_DRAWING.0 + 1),
+        };
+        if !self.control.cuts.pictures || left < shortest || self.has_few_parries(position, left) {
             return None;
         }
         let too_rich = || self.too_rich.lock().expect("no holder panics");

@@ -188,10 +188,10 @@ pub fn resolve(game: &Game, state: &State, text: &str, language: &Language) -> R
     match suited[..] {
         [ply] => Ok(ply),
         [] => {
-            let objections =
-                written.attempts(game, state).into_iter().map(|ply| (game.objection(state, ply), ply));
+            let attempts = written.attempts(game, state);
+            let objections = attempts.iter().map(|&ply| (game.objection(state, ply), ply));
             let rule = match objections.max_by_key(|&(objection, _)| objection) {
-                Some((objection, ply)) => objection.explain(state, ply),
+                Some((objection, ply)) => objection.explain(state, ply, attempts.len() > 1),
                 None => format!("there is no such {us} man"),
             };
             Err(with_suggestions(format!("is illegal: {rule}")))

@@ -1,6 +1,6 @@
 //! Guesses at how good a ply or a series is. They only order the search.
 
-use crate::board::{Bitboard, Checks, Color, Men, Mover, Ply, Role, attacks};
+use crate::board::{Checks, Color, Men, Mover, Ply, Role, Square, attacks};
 use crate::rules::{Game, Goal, State};
 
 fn worth(role: Role) -> i32 {
@@ -37,26 +37,29 @@ pub fn weigh(game: &Game, player: Color, state: &State, ply: Ply, next: &State) 
 /// A state within a series or at its end, for the player whose series it is.
 pub fn appraise(game: &Game, state: &State, us: Color, is_attacker: bool) -> i32 {
     let men = state.position.men();
-    let left = if state.starts_turn() { 0 } else { game.plies_left(state).get() as i32 };
     let material = |color| {
         let of_role = |role| worth(role) * men.of(color, role).count() as i32;
         Role::ALL.into_iter().map(of_role).sum::<i32>()
     };
-    let balance = 8 * (material(us) - material(!us));
+    let (ours, theirs) = (material(us), material(!us));
     if game.goal == Goal::Stuck {
-        return -balance;
+        return theirs - ours;
     }
-    // A man who attacks an enemy can take him at the next ply of the series.
-    let prey = men.side(!us).into_iter().filter(|&square| {
-        left > 0 && !game.mixes_colors() && men.attackers(square, us, men.occupied()).any()
-    });
-    let threat = prey.filter_map(|square| men.role_at(square)).map(worth).max().unwrap_or(0);
-    if !game.laws.has_checks() {
-        return balance + 6 * threat;
-    }
-    let room = |color| men.king(color).map_or(Bitboard::EMPTY, attacks::king_attacks) & !men.side(color);
-    let ours = 6 * flights(men, us) + 6 * room(us).count() as i32;
-    let theirs = if is_attacker { 6 * flights(men, !us) } else { 0 };
-    let check = 30 * i32::from(state.starts_turn() && state.position.in_check(!us));
-    balance + 6 * threat + ours - theirs + check
+    // A man who attacks an enemy can take him at the next ply.
+    let moves_next = !state.starts_turn() && state.mover == us;
+    let is_prey = |&square: &Square| moves_next && men.attackers(square, us, men.occupied()).any();
+    let prey = men.side(!us).into_iter().filter(is_prey).filter_map(|square| men.role_at(square));
+    let gain = 6 * prey.map(worth).max().unwrap_or(0) - 8 * theirs;
+    let Some(king) = men.king(us).filter(|_| game.laws.has_checks()) else { return gain + 8 * ours };
+    let room = (attacks::king_attacks(king) & !men.side(us)).count() as i32;
+    let check = i32::from(state.starts_turn() && state.position.in_check(state.mover));
+    let net = if is_attacker { 6 * flights(men, !us) } else { 0 };
+    // A king is safest in the open, unless the opponent can walk him into a mate.
+    let safety = if game.mixes_colors() {
+        let mobility = Mover::new(&state.position, !us).mobility() as i32;
+        2 * ours + 20 * check - 2 * room - 20 * us.relative_rank(king.rank()) as i32 - mobility
+    } else {
+        8 * ours + 30 * check + 6 * room + 6 * flights(men, us)
+    };
+    gain + safety - net
 }

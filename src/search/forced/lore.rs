@@ -1,6 +1,7 @@
 //! What one thread has learnt about which turns to try first. It never changes an answer.
 
 use super::Line;
+use super::leaf::Leaves;
 use crate::board::Ply;
 use crate::rules::{State, Turns};
 
@@ -10,6 +11,8 @@ pub struct Lore {
     killers: Vec<[Option<Ply>; 2]>,
     /// By the series' number and the turns left, series that have served, the latest first.
     pools: rustc_hash::FxHashMap<(usize, Turns), Vec<Line>>,
+    /// By the series' number, what its searches for a win have shown.
+    pub leaves: rustc_hash::FxHashMap<usize, Leaves>,
     /// Spare lists of plies, each with a score.
     pub lists: Vec<Vec<(i32, Ply)>>,
     /// The nodes not yet reported.

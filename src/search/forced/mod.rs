@@ -6,7 +6,9 @@
 
 mod appraisal;
 mod branches;
+mod hunch;
 mod keys;
+mod leaf;
 mod lore;
 mod proof;
 mod prover;

@@ -53,11 +53,6 @@ impl<'a> Prover<'a> {
         self.control.progress.begin_length(Plies(self.game.plies_within(state, turns) as u16));
     }
 
-    /// Whether the player wins within so many turns.
-    pub fn wins(&self, state: &State, within: Turns) -> Result<bool, Halt> {
-        self.with_worker(|worker| worker.wins(state, within))
-    }
-
     /// The least turns in which the player wins. If he has the first, the winning one comes too: always the
     /// same, whatever the threads and the memory.
     pub fn least(&self, state: &State, within: Turns) -> Result<Option<(Turns, Line)>, Unfinished> {

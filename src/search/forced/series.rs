@@ -8,14 +8,11 @@ use rustc_hash::FxHashSet;
 use super::appraisal::appraise;
 use super::worker::{Pick, Worker};
 use super::{Line, Prover};
-use crate::board::Plies;
-use crate::rules::{State, Turns};
-use crate::search::deepen::any_solution;
-use crate::search::table::Slot;
-use crate::search::{Halt, Progress};
 
-/// A last series of so many plies is worth all the threads, if they are free.
-const LONG: Plies = Plies(7);
+use crate::rules::{State, Turns};
+
+use crate::search::Halt;
+use crate::search::table::Slot;
 
 /// The widest beam, and how much wider each is than the one before.
 const WIDEST: usize = 1024;
@@ -66,22 +63,6 @@ impl Worker<'_> {
         }
         *self.lore.pool(state, turns) = pool;
         found
-    }
-
-    /// The leaf: the cooperative search, for one line. On one thread it always finds the same.
-    fn winning_series(&mut self, state: &State, pick: Pick) -> Result<Option<Line>, Halt> {
-        let Prover { game, control, ref table, .. } = *self.prover;
-        let schedule = game.schedule(state);
-        let shares = self.watch.is_none() && schedule.longest >= LONG && control.threads > 1;
-        let progress = Progress::default();
-        let search =
-            |threads| any_solution(&state.position, &schedule, &control.inner(threads, &progress), table);
-        let mut found = search(if shares { control.threads } else { 1 })?;
-        if shares && pick == Pick::Steady && found.is_some() {
-            found = search(1)?;
-        }
-        self.lore.nodes += progress.nodes();
-        Ok(found)
     }
 
     /// Tries the ends of ever wider beams, until they are a fair part of all that the series can reach.
@@ -152,11 +133,15 @@ impl Worker<'_> {
         pick: Pick,
     ) -> Result<Option<Line>, Halt> {
         let Prover { game, player, ref table, .. } = *self.prover;
-        let plies = game.plies(state);
+        let mut plies = game.plies(state);
         if plies.is_empty() {
             return Ok((game.has_won(state, player) == is_his).then(Line::new));
         }
         self.tick()?;
+        if game.plies_left(state).0 > 2 && self.prover.control.cuts.hints {
+            let us = game.chooser(state);
+            plies.sort_by_cached_key(|&ply| -appraise(game, &game.after(state, ply), us, is_his));
+        }
         plies.iter().for_each(|&ply| table.prefetch(Slot::of_state(game.after(state, ply).key())));
         let shares = turns.0 > 2 || game.plies_left(state).0 > 1;
         self.find(&plies, pick, shares, |worker, &ply| {

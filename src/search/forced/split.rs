@@ -64,7 +64,7 @@ impl Worker<'_> {
         &mut self,
         items: &[I],
         pick: Pick,
-        try_item: &(dyn Fn(&mut Worker, &I) -> Result<Option<T>, Halt> + Sync),
+        try_item: &(impl Fn(&mut Worker, &I) -> Result<Option<T>, Halt> + Sync),
     ) -> Result<Option<T>, Halt> {
         let (prover, above) = (self.prover, self.watch);
         let (next, best, halted) = (AtomicUsize::new(0), AtomicUsize::new(NONE), AtomicUsize::new(NONE));
