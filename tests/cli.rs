@@ -1,38 +1,19 @@
-//! The program, end to end.
+//! The `solve` command on one series, end to end.
+
+#[path = "support/program.rs"]
+mod program;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 
+use program::{Run, run};
 use serde_json::{Value, json};
 
 const ARRAY: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 const ROOK: &str = "k7/8/1K6/8/8/8/8/7R";
 
-struct Run {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Run {
-    fn json(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
-    fn column(&self, field: &str) -> Value {
-        self.json().iter().map(|report| report[field].clone()).collect()
-    }
-}
-
 fn solve(args: &[&str], input: impl Into<Vec<u8>>) -> Run {
-    let output = assert_cmd::Command::new(env!("CARGO_BIN_EXE_seriatim"))
-        .arg("solve")
-        .args(args)
-        .write_stdin(input)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    run("solve", args, input)
 }
 
 fn texts(fen: &str, question: &[&str]) -> Vec<String> {

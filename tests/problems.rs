@@ -38,5 +38,5 @@ fn the_search_keeps_its_signature() {
     };
     let nodes: u64 =
         problems("benchmark.epd").par_iter().map(|problem| solve(problem, listing_all()).nodes()).sum();
-    assert_eq!(nodes, 743_768);
+    assert_eq!(nodes, 743_919);
 }

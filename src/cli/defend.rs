@@ -26,7 +26,7 @@ the proposed one does, 0 otherwise.";
 #[command(after_help = HELP)]
 pub struct DefendArgs {
     /// Game scores, EPD or JSON Lines; `-` is standard input, which is also the default
-    #[arg(value_name = "FILE", conflicts_with = "fen")]
+    #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     files: Vec<PathBuf>,
     #[command(flatten)]
     setting: Setting,
@@ -56,7 +56,7 @@ pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Outcome> {
     let (solver, mut outcome) = (Solver::new(options), Outcome::Success);
     with_bar(solver.progress(), |bar| {
         for item in input::problems(args.files.clone(), fields) {
-            let printed = item.and_then(|(problem, file)| {
+            let printed = item.and_then(|(problem, place)| {
                 let printed = match &args.propose {
                     Some(turn) => problem.after_turn(turn).map(|after| {
                         trial(out, &bar.during(problem.id(), || solver.solve(&after)), args.json)
@@ -65,7 +65,7 @@ pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Outcome> {
                         .during(problem.id(), || solver.defend(&problem))
                         .map(|defence| refuges(out, &problem, &defence, args.json)),
                 };
-                printed.map_err(|error| Fault::new(file.as_deref(), &error))
+                printed.map_err(|error| Fault::new(&place, &error))
             });
             outcome = outcome.max(printed.unwrap_or_else(|fault| fault.report(out, args.json))?);
             out.flush()?;

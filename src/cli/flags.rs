@@ -13,7 +13,7 @@ pub struct Setting {
     #[arg(long)]
     fen: Option<String>,
     /// A game score, played from --fen or else from the initial array
-    #[arg(long, value_name = "SCORE", conflicts_with = "files", allow_hyphen_values = true)]
+    #[arg(long, value_name = "SCORE", allow_hyphen_values = true)]
     moves: Option<String>,
     /// The number of the position's series, which is its length in plies
     #[arg(long, value_name = "N")]
@@ -36,15 +36,30 @@ impl Setting {
     }
 }
 
-/// What a search may spend.
+/// How much of the machine to use.
 #[derive(Args)]
-pub struct Means {
+pub struct Machine {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// A bound on the whole process, such as 512M or 4G
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = parse_size)]
     memory: usize,
+}
+
+impl Machine {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.threads, options.memory) = (self.threads, self.memory);
+        options
+    }
+}
+
+/// What a search may spend.
+#[derive(Args)]
+pub struct Means {
+    #[command(flatten)]
+    machine: Machine,
     /// Give up each search after so long
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
@@ -52,8 +67,8 @@ pub struct Means {
 
 impl Means {
     pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        (options.threads, options.memory, options.time_limit) = (self.threads, self.memory, self.time_limit);
+        let mut options = self.machine.options();
+        options.time_limit = self.time_limit;
         options
     }
 }

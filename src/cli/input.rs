@@ -9,19 +9,25 @@ use seriatim::{Fields, InputError, Problem, read_problems};
 
 use super::{Outcome, complain, json};
 
+/// Where some input is from.
+#[derive(Clone)]
+pub enum Place {
+    File(String),
+    Flag(&'static str),
+}
+
 /// Input that cannot be used, and where it stands.
 pub struct Fault {
-    /// `None` for the command line.
-    pub file: Option<String>,
+    pub place: Place,
     pub line: Option<usize>,
     pub id: Option<String>,
     pub message: String,
 }
 
 impl Fault {
-    pub fn new(file: Option<&str>, error: &InputError) -> Fault {
+    pub fn new(place: &Place, error: &InputError) -> Fault {
         Fault {
-            file: file.map(Into::into),
+            place: place.clone(),
             line: error.line(),
             id: error.id().map(Into::into),
             message: error.to_string(),
@@ -31,8 +37,11 @@ impl Fault {
 
 impl std::fmt::Display for Fault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.file.as_deref().unwrap_or("the command line"))?;
-        self.line.iter().filter(|_| self.file.is_some()).try_for_each(|line| write!(f, ":{line}"))?;
+        match (&self.place, self.line) {
+            (Place::File(name), Some(line)) => write!(f, "{name}:{line}"),
+            (Place::File(name), None) => f.write_str(name),
+            (Place::Flag(name), _) => f.write_str(name),
+        }?;
         self.id.iter().try_for_each(|id| write!(f, ": {}", super::text::printable(id)))?;
         write!(f, ": {}", super::text::printable(&self.message))
     }
@@ -50,15 +59,15 @@ impl Fault {
     }
 }
 
-/// A thing that was read, with the name of its file.
-pub type Item<T> = Result<(T, Option<String>), Fault>;
+/// A thing that was read, with its place.
+pub type Item<T> = Result<(T, Place), Fault>;
 
 pub type Items<T> = Box<dyn Iterator<Item = Item<T>>>;
 
 /// The problem of the flags, or else those of the files.
 pub fn problems(files: Vec<PathBuf>, fields: Fields) -> Items<Problem> {
     if fields.fen.is_some() || fields.moves.is_some() {
-        return of_flags(Problem::from_fields(fields));
+        return of_flags(fields, Problem::from_fields);
     }
     of_files(files, "problem", move |input| read_problems(input, fields.clone()))
 }
@@ -80,8 +89,13 @@ pub fn batches(
     }))
 }
 
-pub fn of_flags<T: 'static>(read: Result<T, InputError>) -> Items<T> {
-    Box::new([read.map(|thing| (thing, None)).map_err(|error| Fault::new(None, &error))].into_iter())
+pub fn of_flags<T: 'static>(fields: Fields, read: fn(Fields) -> Result<T, InputError>) -> Items<T> {
+    let place = Place::Flag(if fields.moves.is_some() { "--moves" } else { "--fen" });
+    Box::new([placed(read(fields), &place)].into_iter())
+}
+
+fn placed<T>(read: Result<T, InputError>, place: &Place) -> Item<T> {
+    read.map(|thing| (thing, place.clone())).map_err(|error| Fault::new(place, &error))
 }
 
 /// What `read` finds in each file, or in standard input if none is named. `noun` names one such thing.
@@ -91,7 +105,7 @@ pub fn of_files<T: 'static, I: Iterator<Item = Result<T, InputError>> + 'static>
     read: impl Fn(Box<dyn BufRead>) -> I + 'static,
 ) -> Items<T> {
     let fault = |file: &str, message| -> Items<T> {
-        Box::new([Err(Fault { file: Some(file.into()), line: None, id: None, message })].into_iter())
+        Box::new([Err(Fault { place: Place::File(file.into()), line: None, id: None, message })].into_iter())
     };
     if files.is_empty() {
         if io::stdin().is_terminal() {
@@ -111,8 +125,7 @@ pub fn of_files<T: 'static, I: Iterator<Item = Result<T, InputError>> + 'static>
         if things.peek().is_none() {
             return fault(&name, format!("it holds no {noun}"));
         }
-        Box::new(things.map(move |thing| {
-            thing.map(|thing| (thing, Some(name.clone()))).map_err(|error| Fault::new(Some(&name), &error))
-        }))
+        let place = Place::File(name);
+        Box::new(things.map(move |thing| placed(thing, &place)))
     }))
 }

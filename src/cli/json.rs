@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 use seriatim::{Player, Report, Solution, Status, Turns, Uci, Variation};
 
-use super::input::Fault;
+use super::input::{Fault, Place};
 
 pub fn status(status: Status) -> &'static str {
     match status {
@@ -25,7 +25,8 @@ pub fn player(player: Player) -> String {
 }
 
 pub fn error(fault: &Fault) -> Value {
-    json!({"message": fault.message, "file": fault.file, "line": fault.line})
+    let file = if let Place::File(name) = &fault.place { Some(name) } else { None };
+    json!({"message": fault.message, "file": file, "line": fault.line})
 }
 
 fn play(variations: &[Variation]) -> Value {

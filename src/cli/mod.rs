@@ -5,12 +5,15 @@ mod defend;
 mod flags;
 mod input;
 mod json;
+mod openings;
 mod outcome;
 mod play;
 mod progress;
 mod replay;
 mod rules;
+mod save;
 mod solve;
+mod taylor;
 mod text;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -35,7 +38,11 @@ enum Command {
     Defend(defend::DefendArgs),
     /// Check a game score, and find the mates in it
     Replay(replay::ReplayArgs),
-    /// Check the proofs that `solve --proof` writes, with the rules alone
+    /// Derive Taylor's table for P.O.C., and test it on a census of positions
+    Taylor(taylor::TaylorArgs),
+    /// Say for each first turn of a game whether it is a proved loss, a proved win or open
+    Openings(openings::OpeningsArgs),
+    /// Check the proofs that `--proof` writes, with the rules alone
     Check(check::CheckArgs),
     /// List the rule words, or explain some
     Rules(rules::RulesArgs),
@@ -48,7 +55,9 @@ pub fn run() -> Outcome {
         Command::Solve(args) => solve::run(out, &args),
         Command::Defend(args) => defend::run(out, &args),
         Command::Replay(args) => replay::run(out, &args),
-        Command::Check(args) => check::run(out, &args),
+        Command::Taylor(args) => taylor::run(out, &args),
+Command::Openings(args) => openings::run(out, &args),
+Command::Check(args) => check::run(out, &args),
         Command::Rules(args) => rules::run(out, &args),
     };
     let result = result.and_then(|outcome| out.flush().map(|()| outcome));

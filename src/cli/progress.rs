@@ -66,6 +66,7 @@ impl Bar {
                 .with_elapsed(DELAY)
         });
         bar.set_position((progress.fraction() * STEPS as f64) as u64);
-        bar.set_message(format!("{} plies, {} nodes", progress.length(), HumanCount(progress.nodes())));
+        let search = || format!("{} plies, {} nodes", progress.length(), HumanCount(progress.nodes()));
+bar.set_message(Some(progress.stage()).filter(|stage| !stage.is_empty()).unwrap_or_else(search));
     }
 }

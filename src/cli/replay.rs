@@ -29,7 +29,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[command(after_help = HELP)]
 pub struct ReplayArgs {
     /// Plain scores or PGN; `-` is standard input, which is also the default
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", conflicts_with = "moves")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     setting: Setting,
@@ -47,13 +47,13 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Outcome> {
     let (mut options, fields) = (args.means.options(), args.setting.fields());
     options.time_limit = options.time_limit.or(args.analyse.then_some(PATIENCE));
     let scores = match fields.moves {
-        Some(_) => input::of_flags(Score::from_fields(fields)),
+        Some(_) => input::of_flags(fields, Score::from_fields),
         None => input::of_files(args.files.clone(), "game", move |input| read_scores(input, fields.clone())),
     };
     let (solver, mut outcome) = (Solver::new(options), Outcome::Success);
     with_bar(solver.progress(), |bar| {
         for item in scores {
-            let (score, file) = match item {
+            let (score, place) = match item {
                 Ok(item) => item,
                 Err(fault) => {
                     outcome = fault.report(out, args.json)?;
@@ -62,7 +62,7 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Outcome> {
             };
             let play = if args.analyse { Solver::analyse } else { Solver::replay };
             let replay = bar.during(score.id(), || play(&solver, &score));
-            let fault = replay.illegal.as_ref().map(|error| Fault::new(file.as_deref(), error));
+            let fault = replay.illegal.as_ref().map(|error| Fault::new(&place, error));
             if args.json {
                 writeln!(out, "{}", object(&score, &replay, fault.as_ref(), args.analyse))?;
             } else {

@@ -26,7 +26,7 @@ solution, 0 otherwise.";
 #[command(after_help = HELP)]
 pub struct SolveArgs {
     /// EPD, JSON Lines or game scores; `-` is standard input, which is also the default
-    #[arg(value_name = "FILE", conflicts_with = "fen")]
+    #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     files: Vec<PathBuf>,
     #[command(flatten)]
     setting: Setting,

@@ -1,7 +1,7 @@
 //! Positions in Forsyth-Edwards Notation, of one to six fields, and the form `BOARD w 7`.
 
 use crate::board::{Bitboard, Color, File, Men, Passing, Piece, Position, Rank, Role, Square, forward};
-use crate::rules::{Laws, State, player_name};
+use crate::rules::{Laws, State, Turn, player_name};
 
 /// A FEN as written, before it is known to make sense.
 pub struct Fen<'a> {
@@ -16,6 +16,12 @@ pub struct Fen<'a> {
 }
 
 pub const INITIAL_ARRAY: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+/// The state in which a game begins.
+pub fn initial_array(laws: &Laws) -> State {
+    let position = Fen::parse(INITIAL_ARRAY).and_then(|fen| fen.position(Color::White, laws));
+    State::new(position.expect("the initial array is possible"), Color::White, Turn::FIRST)
+}
 
 const CASTLINGS: [(char, Square); 4] =
     [('K', Square::H1), ('Q', Square::A1), ('k', Square::H8), ('q', Square::A8)];

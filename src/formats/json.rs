@@ -31,6 +31,10 @@ pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
 /// The fields that are given, as an object.
 pub fn write(fields: &Fields) -> Map<String, Value> {
     let mut fields = fields.clone();
-    let mut field = |name: &str| Some((name.into(), fields.named(name)?.take()?.into()));
+    let mut field = |name: &str| {
+        let text = fields.named(name)?.take()?;
+        let number = text.parse::<u64>().ok().filter(|_| ["series", "within", "hm", "solutions"].contains(&name));
+        Some((name.into(), number.map_or(text.into(), Value::from)))
+    };
     ["fen"].into_iter().chain(Fields::NAMES).filter_map(&mut field).collect()
 }

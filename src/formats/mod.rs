@@ -1,5 +1,6 @@
 //! Readers and writers: text to problems and games, and positions and plies to text.
 
+pub mod book;
 mod diagram;
 mod epd;
 mod fen;
@@ -12,9 +13,10 @@ pub mod proof;
 mod reader;
 mod score;
 mod scribe;
+mod svg;
 
 pub use diagram::draw;
-pub use fen::write_fen;
+pub use fen::{initial_array, write_fen};
 pub use fields::Fields;
 pub use notation::{Uci, write_turn};
 pub use problem::{InputError, Problem};

@@ -6,7 +6,7 @@ use super::fen::Fen;
 use super::fields::{Question, parse_number};
 use super::score::{Score, Sheet};
 use super::{Fields, Scribe, Uci};
-use crate::board::{Color, Plies};
+use crate::board::{Color, Plies, Ply};
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
 
 /// What is wrong with some input.
@@ -143,10 +143,8 @@ impl Problem {
     /// The win that whoever has this turn must prevent: within the problem's `within`, or else by the end of
     /// the next turn.
     pub(crate) fn threat(&self) -> Result<Contest, InputError> {
+        let game = self.game()?;
         let threat = || {
-            let Question::Game(game, _) = &self.question else {
-                return Err("only a game has turns to defend with: give rules, not a stipulation".into());
-            };
             let us = game.chooser(&self.start);
             if game.outcome(&self.start).is_some() {
                 return Err("the game is already over".into());
@@ -166,17 +164,7 @@ impl Problem {
         let line = Score::read_turn(&threat.game, &self.start, turn, self.fields.language.as_deref())
             .map_err(|error| error.of(self.fields.id.clone()))?;
         let (start, within) = (threat.game.after_line(&self.start, &line), threat.within.less_one());
-        let plies = line.iter().map(|&ply| Uci::new(ply).to_string());
-        let fields = Fields {
-            moves: Some(Vec::from_iter(self.fields.moves.clone().into_iter().chain(plies)).join(" ")),
-            series: self.fields.series.clone().filter(|_| self.fields.fen.is_some()),
-            player: Some(threat.player.to_string()),
-            within: Some(within.to_string()),
-            solutions: None,
-            ..self.fields.clone()
-        };
-        let task = Task::Win(Contest { start, within, ..threat });
-        Ok(Problem { fields, intended: None, question: self.question.clone(), start, task })
+        Ok(self.after_line(&line, Contest { start, within, ..threat }))
     }
 
     /// The writer of solutions whose play has this length, if the problem is cooperative.
@@ -214,6 +202,41 @@ impl Problem {
     /// The position as a diagram in ASCII, with White at the bottom.
     pub fn diagram(&self) -> String {
         super::draw(self.start.position.men())
+    }
+
+    /// The position as an SVG image that needs no font for its men.
+    pub fn svg(&self) -> String {
+        super::svg::draw(self.start.position.men())
+    }
+
+    /// The problem as one line of JSON, with the fields that it was given.
+    pub fn to_json(&self) -> String {
+        serde_json::Value::Object(super::json::write(&self.fields)).to_string()
+    }
+
+    /// Its game, unless it has a stipulation.
+    pub(crate) fn game(&self) -> Result<&Game, InputError> {
+        match &self.question {
+            Question::Game(game, _) => Ok(game),
+            Question::Composed(_) => {
+                Err(InputError::new("only a game has turns: give rules, not a stipulation").of(self.fields.id.clone()))
+            }
+        }
+    }
+
+    /// The question whether a player wins after a legal line of this problem's game.
+    pub(crate) fn after_line(&self, line: &[Ply], contest: Contest) -> Problem {
+        let plies = line.iter().map(|&ply| Uci::new(ply).to_string());
+        let moves = self.fields.moves.clone().filter(|moves| !moves.is_empty()).into_iter().chain(plies);
+        let fields = Fields {
+            moves: Some(Vec::from_iter(moves).join(" ")),
+            series: self.fields.series.clone().filter(|_| self.fields.fen.is_some()),
+            player: Some(contest.player.to_string()),
+            within: Some(contest.within.to_string()),
+            solutions: None,
+            ..self.fields.clone()
+        };
+        Problem { fields, intended: None, question: self.question.clone(), start: contest.start, task: Task::Win(contest) }
     }
 
     /// The rules and the turn, or the stipulation.

@@ -155,6 +155,10 @@ impl Shields {
         self.young | self.lasting | self.ending
     }
 
+    pub fn layers(&self) -> [Bitboard; 3] {
+        [self.young, self.lasting, self.ending]
+    }
+
     /// The shields once they have followed the man moved, and the man taken has lost his. A rook who
     /// may castle has never moved, so he has none.
     fn following(self, ply: Ply) -> Shields {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::fibonacci::{Choice, Fibonacci};
 use super::{Goal, Laws, MAX_PLIES, Order, Schedule, State, Turn, Turns, player_name};
-use crate::board::{Bitboard, Checks, Color, Plies, Ply, Role, Square};
+use crate::board::{Bitboard, Checks, Color, Kind, Plies, Ply, Role, Square};
 
 /// How the plies make up turns, and who chooses them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Turning {
 }
 
 /// The whole rules of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Game {
     pub laws: Laws,
     pub goal: Goal,
@@ -45,6 +45,18 @@ const IDLE_TURNS: usize = 10;
 impl Game {
     pub(super) fn duel(goal: Goal, self_play: bool) -> Game {
         Game { laws: Laws::ORTHODOX, goal, turning: Turning::Duel { self_play }, words: "".into() }
+    }
+
+    /// Whether the two have the same rules, whatever their words.
+    pub fn is_same(&self, other: &Game) -> bool {
+        (self.laws, self.goal, &self.turning) == (other.laws, other.goal, &other.turning)
+    }
+
+    /// The state with its en passant rights dropped if no legal ply uses one.
+    pub fn without_idle_rights(&self, state: &State) -> State {
+        let is_idle = state.position.passed(!state.mover).any()
+            && self.find_ply(state, |ply| ply.kind == Kind::EnPassant).is_none();
+        if is_idle { State { position: state.position.skip(), ..*state } } else { *state }
     }
 
     /// Whether turn `n` is a series of `n` plies. If not, each turn is one ply.

@@ -12,6 +12,7 @@ mod schedule;
 mod state;
 mod stipulation;
 mod strategy;
+pub mod taylor;
 mod turns;
 mod words;
 

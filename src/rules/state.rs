@@ -88,6 +88,13 @@ impl State {
         State { position: self.position.skip(), mover: !self.mover, ..*self }
     }
 
+    /// As text, what the state holds beyond a FEN of four fields.
+    pub fn remainder(&self) -> String {
+        let marked = [self.position.marks()].into_iter().chain(self.shields.layers());
+        let marked = Vec::from_iter(marked.map(|men| format!("{:x}", men.0))).join("/");
+        format!("turn {}, ply {}, marks {marked}", self.turn, self.played.0 + 1)
+    }
+
     /// It is never the key of a position with a number of plies, since the turn makes the number larger.
     #[inline]
     pub fn key(&self) -> Key {

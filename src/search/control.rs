@@ -1,5 +1,6 @@
 //! What stops a search, and what it tells of itself while it runs.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -18,6 +19,7 @@ pub struct Progress {
     length: AtomicU32,
     first_plies: AtomicU32,
     first_plies_done: AtomicU32,
+ stage: Mutex<String>,
 }
 
 impl Progress {
@@ -36,6 +38,17 @@ impl Progress {
         f64::from(self.first_plies_done.load(Relaxed)) / f64::from(self.first_plies.load(Relaxed).max(1))
     }
 
+    /// What a study of many positions is now doing. Its `fraction` is then of that stage. Otherwise empty.
+    pub fn stage(&self) -> String {
+        self.stage.lock().expect("no holder panics").clone()
+    }
+
+    /// Starts a stage of so many steps, each of which ends with `finish_first_ply`.
+    pub(crate) fn begin_stage(&self, stage: String, steps: usize) {
+        *self.stage.lock().expect("no holder panics") = stage;
+        self.begin_first_plies(steps);
+    }
+
     pub(super) fn begin_length(&self, length: Plies) {
         self.length.store(length.0.into(), Relaxed);
         self.begin_first_plies(0);
@@ -46,7 +59,7 @@ impl Progress {
         self.first_plies.store(plies as u32, Relaxed);
     }
 
-    pub(super) fn finish_first_ply(&self) {
+    pub(crate) fn finish_first_ply(&self) {
         self.first_plies_done.fetch_add(1, Relaxed);
     }
 }
@@ -59,6 +72,8 @@ pub struct Control<'a> {
     pub cuts: Cuts,
     pub progress: &'a Progress,
     deadline: Option<Instant>,
+    /// The search stops after so many nodes. On one thread that is at the same place in every run.
+    pub budget: u64,
 }
 
 impl<'a> Control<'a> {
@@ -70,17 +85,18 @@ impl<'a> Control<'a> {
         progress: &'a Progress,
     ) -> Control<'a> {
         progress.nodes.store(0, Relaxed);
-        Control { threads, memory: Memory::new(bytes), cuts, progress, deadline }
+        Control { threads, memory: Memory::new(bytes), cuts, progress, deadline, budget: u64::MAX }
     }
 
     /// The control of a search within this one, on so many threads and with a progress of its own.
     pub(super) fn inner<'b>(&self, threads: usize, progress: &'b Progress) -> Control<'b> {
-        Control { threads, memory: self.memory.clone(), cuts: self.cuts, progress, deadline: self.deadline }
+        let budget = self.budget.saturating_sub(self.progress.nodes());
+Control { threads, memory: self.memory.clone(), cuts: self.cuts, progress, deadline: self.deadline, budget }
     }
 
     /// Counts some work, and says whether to go on.
     pub(super) fn tick(&self, nodes: u64) -> Result<(), Halt> {
-        self.progress.nodes.fetch_add(nodes, Relaxed);
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Halt) } else { Ok(()) }
+        let is_spent = self.progress.nodes.fetch_add(nodes, Relaxed) + nodes > self.budget;
+        if is_spent || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Halt) } else { Ok(()) }
     }
 }

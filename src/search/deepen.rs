@@ -6,7 +6,7 @@ use super::scout::Scout;
 use super::table::Table;
 use super::walk::Walk;
 use super::walker::{Node, Walker};
-use super::{Control, Count, Graph, Halt};
+use super::{Control, Count, Graph, Halt, Progress};
 use crate::board::{Plies, Ply, Position};
 use crate::rules::{Order, Schedule};
 
@@ -88,6 +88,21 @@ pub(super) fn any_solution(
     let walk = &Walk::new(start, schedule, control, table, true);
     let mut tally = Tally::new(walk, Extent::First, 0);
     tally.deepen(start).map_or_else(|witness| witness.map(Some).ok_or(Halt), |()| Ok(None))
+}
+
+/// A solver of many small problems with one schedule, which share a table. Each runs on the thread that asks,
+/// and gives the length of a shortest solution. The control must have no limit.
+pub fn shortest_solutions<'a>(
+    schedule: &'a Schedule,
+    control: &'a Control<'a>,
+) -> impl Fn(&Position) -> Option<Plies> + Sync + 'a {
+    let table = Table::of_size(&control.memory, control.memory.total() / 8);
+    move |position| {
+        let progress = Progress::default();
+        let found = any_solution(position, schedule, &control.inner(1, &progress), &table);
+        let line = if schedule.is_won_at_once(position) { Vec::new() } else { found.expect("there is no limit")? };
+        Some(Plies(line.len() as u16))
+    }
 }
 
 /// The findings so far.

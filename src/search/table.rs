@@ -86,7 +86,12 @@ pub struct Table {
 impl Table {
     pub fn new(memory: &Memory) -> Table {
         // The rest of the memory is left for pictures and for the graph of solutions.
-        let most = (memory.total() / 8 * 5 / size_of::<Line>()).max(FIRST);
+        Table::of_size(memory, memory.total() / 8 * 5)
+    }
+
+    /// A table that grows to so many bytes at most.
+    pub fn of_size(memory: &Memory, bytes: usize) -> Table {
+        let most = (bytes / size_of::<Line>()).max(FIRST);
         Table {
             slab: Slab::reserve(most, FIRST).expect("the system has 16 KiB of memory to spare"),
             buckets: AtomicUsize::new(FIRST),

@@ -3,16 +3,19 @@
 mod defence;
 mod forced;
 mod mates;
+mod openings;
 mod proofs;
 mod replay;
 mod report;
 mod rules;
 mod solutions;
 mod solver;
+pub mod taylor;
 
 pub use defence::{Defence, Refuge};
 pub use forced::Variation;
 pub use mates::Mate;
+pub use openings::{Book, Opening};
 pub use proofs::{Check, check_proofs};
 pub use replay::{GameResult, PlayedTurn, Remarks, Replay};
 pub use report::{Report, Status};

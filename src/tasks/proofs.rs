@@ -3,9 +3,10 @@
 use std::io::{self, BufRead, Write};
 
 use super::{Report, Solver};
+use crate::board::Ply;
 use crate::formats::proof::{Proof, read_plies, read_proofs, write_claim, write_line, write_step};
 use crate::formats::{InputError, Problem};
-use crate::rules::{Task, Turns};
+use crate::rules::{Contest, Task, Turns};
 use crate::search::{Ending, Prover, Step};
 
 /// What the checker makes of one proof.
@@ -41,13 +42,22 @@ impl Solver {
             Task::Keys(contest) => (contest, contest.within),
             Task::Lines(_) => return Ok(None),
         };
-        write_claim(out, &report.problem, turns)?;
         let firsts = Vec::from_iter(forced.firsts.iter().filter(|line| !line.is_empty()).cloned());
+        self.prove(&report.problem, &Contest { within: turns, ..contest.clone() }, &firsts, out).map(Some)
+    }
+
+    /// Writes the proof of a problem whose contest is known to be won, by these first turns if any are given.
+    pub(super) fn prove(
+        &self,
+        problem: &Problem,
+        contest: &Contest,
+        firsts: &[Vec<Ply>],
+        out: &mut (impl Write + Send),
+    ) -> io::Result<Ending> {
+        write_claim(out, problem, contest.within)?;
         self.with_control(self.options.time_limit, |control| {
             let mut emit = |Step { at, line, to }| write_step(out, at, &line, to);
-            Prover::new(&contest.game, contest.player, control)
-                .prove(&contest.start, turns, &firsts, &mut emit)
-                .map(Some)
+            Prover::new(&contest.game, contest.player, control).prove(&contest.start, contest.within, firsts, &mut emit)
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -69,6 +70,25 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// In a batch, each problem first gets so long on one thread, beside the others.
 const QUICK_TRY: Duration = Duration::from_millis(100);
+
+/// The memory of one job of a study.
+const JOB_BYTES: usize = 48 << 20;
+
+/// The means of one job.
+pub struct Bench {
+    bytes: usize,
+    cuts: Cuts,
+}
+
+impl Bench {
+    /// Runs a search on this thread, for so many nodes at most.
+    pub fn with_budget<T>(&self, budget: u64, search: impl FnOnce(&Control) -> T) -> T {
+        let progress = Progress::default();
+        let mut control = Control::new(1, self.bytes, None, self.cuts, &progress);
+        control.budget = budget;
+        search(&control)
+    }
+}
 
 /// Solves problems. It starts its threads when it first needs them, and keeps them.
 #[derive(Debug)]
@@ -151,6 +171,24 @@ impl Solver {
         search: impl FnOnce(&Control) -> T + Send,
     ) -> T {
         self.on_threads(false, |threads| search(&self.control(threads, self.bytes, limit, &self.progress)))
+    }
+
+    /// Does the numbered jobs of a stage side by side. Each has one thread and the same memory however many
+    /// threads there are, so what it finds within a budget of nodes is the same too.
+    pub(super) fn run_jobs<T: Send>(&self, stage: String, jobs: usize, work: impl Fn(usize, &Bench) -> T + Sync) -> Vec<T> {
+        self.progress.begin_stage(stage, jobs);
+        let bench = &Bench { bytes: self.bytes.min(JOB_BYTES), cuts: self.options.cuts };
+        let (next, workers) = (AtomicUsize::new(0), self.bytes / bench.bytes);
+        let take_jobs = |_| {
+            let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&job| job < jobs);
+            Vec::from_iter(taken.map(|job| (job, work(job, bench))).inspect(|_| self.progress.finish_first_ply()))
+        };
+        let mut done = self.on_threads(false, |threads| match threads.min(workers) {
+            1 => take_jobs(0),
+            workers => (0..workers).into_par_iter().with_max_len(1).flat_map_iter(take_jobs).collect(),
+        });
+        done.sort_by_key(|&(job, _)| job);
+        done.into_iter().map(|(_, result)| result).collect()
     }
 
     fn on_threads<T: Send>(&self, is_shallow: bool, work: impl FnOnce(usize) -> T + Send) -> T {

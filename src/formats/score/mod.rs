@@ -51,6 +51,11 @@ impl Score {
         self.fields.id.as_deref()
     }
 
+    /// What is wrong with the score's first illegal ply, if it has one.
+    pub fn illegal(&self) -> Option<&InputError> {
+        self.illegal.as_ref()
+    }
+
     pub(super) fn of_sheet(sheet: Sheet, defaults: &Fields) -> Result<Score, InputError> {
         let (id, line) = (sheet.fields.id.clone(), sheet.first_line);
         let mut score =

@@ -90,7 +90,7 @@ pub struct Sheets {
     variations: Vec<usize>,
     /// The line before held no ply.
     after_gap: bool,
-    /// The title that the next game will have.
+    /// The first line of talk since the last ply: the title, if a game starts next.
     title: Option<String>,
 }
 
@@ -164,7 +164,9 @@ impl Sheets {
             }
         }
         self.after_gap = self.open.plies.len() == plies;
-        if self.after_gap && in_talk && self.open.plies.is_empty() {
+        if !self.after_gap {
+            self.title = None;
+        } else if in_talk {
             self.title.get_or_insert_with(|| text.into());
         }
     }
@@ -243,7 +245,7 @@ impl Sheets {
             }
             let sheet = &mut self.open;
             sheet.first_line.get_or_insert(line);
-            sheet.fields.id = sheet.fields.id.take().or(self.title.take());
+            if sheet.plies.is_empty() { sheet.fields.id = self.title.take(); }
             sheet.plies.push(Token { text: rest.into(), line: Some(line), number: sheet.number.take() });
         } else {
             *in_talk |= bare(rest).contains(char::is_alphabetic) && !matches!(bare(rest), "ep" | "e.p");

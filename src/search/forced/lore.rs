@@ -9,7 +9,8 @@ use crate::rules::{State, Turns};
 pub struct Lore {
     /// By the turns left, the two plies that last served their chooser.
     killers: Vec<[Option<Ply>; 2]>,
-    /// By the series' number and the turns left, series that have served, the latest first.
+    /// By the series' number and the turns left, series that have served, the latest first. Those that won at
+    /// once are under no turns.
     pools: rustc_hash::FxHashMap<(usize, Turns), Vec<Line>>,
     /// By the series' number, what its searches for a win have shown.
     pub leaves: rustc_hash::FxHashMap<usize, Leaves>,
@@ -34,6 +35,12 @@ impl Lore {
         if killers[0] != Some(ply) {
             *killers = [Some(ply), killers[0]];
         }
+    }
+
+    pub fn add_to_pool(&mut self, state: &State, turns: Turns, line: &Line, most: usize) {
+        let pool = self.pool(state, turns);
+        pool.truncate(most - 1);
+        pool.insert(0, line.clone());
     }
 
     pub fn pool(&mut self, state: &State, turns: Turns) -> &mut Vec<Line> {

@@ -76,7 +76,8 @@ impl<E> Writer<'_, E> {
             return Ok(Some(fork));
         }
         worker.tick()?;
-        let turns = worker.least(state, within)?.expect("the state is won");
+        // Only a first state, whose win was taken from a file, can fail to be won. The checker will say so.
+let Some(turns) = worker.least(state, within)? else { return Ok(None) };
         if turns.0 == 0 {
             return Ok(None);
         }

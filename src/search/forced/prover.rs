@@ -16,7 +16,12 @@ pub struct Prover<'a> {
     pub(super) game: &'a Game,
     pub(super) player: Color,
     pub(super) control: &'a Control<'a>,
+    /// Verdicts, and the counts of the player's series.
     pub(super) table: Table,
+    /// The counts of the opponent's series, whose slots would be taken for the player's.
+    pub(super) their_table: Table,
+    /// The opponent's own wins are the first of his turns to be tried.
+    pub(super) they_may_win: bool,
     /// What workers that have finished had learnt.
     idle: Mutex<Vec<Lore>>,
 }
@@ -26,7 +31,15 @@ pub struct Unfinished(pub Turns);
 
 impl<'a> Prover<'a> {
     pub fn new(game: &'a Game, player: Color, control: &'a Control<'a>) -> Prover<'a> {
-        Prover { game, player, control, table: Table::new(&control.memory), idle: Mutex::default() }
+        let [table, their_table] =
+            [2, 8].map(|part| Table::of_size(&control.memory, control.memory.total() / part));
+        Prover { game, player, control, table, their_table, they_may_win: true, idle: Mutex::default() }
+    }
+
+    /// A prover that does not look for the opponent's own wins first. It gives the same answers, but a turn
+    /// that it finds for him is seldom a mate.
+    pub fn without_counterplay(self) -> Prover<'a> {
+        Prover { they_may_win: false, ..self }
     }
 
     pub(super) fn with_lore<T>(&self, work: impl FnOnce(&mut Lore) -> T) -> T {
@@ -51,6 +64,11 @@ impl<'a> Prover<'a> {
     /// Tells the progress that a search of so many turns begins.
     pub(super) fn begin(&self, state: &State, turns: Turns) {
         self.control.progress.begin_length(Plies(self.game.plies_within(state, turns) as u16));
+    }
+
+    /// Whether the player wins within so many turns.
+    pub fn wins(&self, state: &State, within: Turns) -> Result<bool, Halt> {
+        self.with_worker(|worker| worker.wins(state, within))
     }
 
     /// The least turns in which the player wins. If he has the first, the winning one comes too: always the

@@ -15,47 +15,60 @@ use crate::search::Halt;
 use crate::search::table::Slot;
 
 /// The widest beam, and how much wider each is than the one before.
-const WIDEST: usize = 1024;
+const WIDEST: usize = 2048;
 const WIDENING: usize = 4;
 
-/// So many series are remembered that were followed by a search, which is dear to repeat.
-const DEAR_POOL: usize = 4;
+/// So many series that served are remembered. Each costs a search to try.
+const POOL: usize = 4;
 
 impl Worker<'_> {
     /// A series that serves its chooser, in a game that is not over.
     pub fn good_series(&mut self, state: &State, turns: Turns, pick: Pick) -> Result<Option<Line>, Halt> {
-        let Prover { game, player, control, .. } = *self.prover;
-        let (is_his, left) = (game.chooser(state) == player, game.plies_left(state));
-        let pools = pick == Pick::Any && control.cuts.hints;
-        if pools && let Some(line) = self.pooled_series(state, turns, is_his)? {
+        let Prover { game, player, control, they_may_win, .. } = *self.prover;
+        let is_his = game.chooser(state) == player;
+        if is_his && turns.0 == 1 {
+            return self.winning_series(state, pick);
+        }
+        // The opponent's own mate is cheaper to find than any proof that he is safe.
+        let hints = control.cuts.hints;
+        if hints
+            && !is_his
+            && turns.0 > 1
+            && they_may_win
+            && let Some(line) = self.winning_series(state, pick)?
+        {
             return Ok(Some(line));
         }
-        let is_last = is_his && turns.0 == 1;
-        let found = if is_last {
-            self.winning_series(state, pick)?
-        } else if let Some(line) = self.likely_series(state, turns, is_his, pick)? {
-            Some(line)
-        } else {
-            self.rest_of_series(state, turns, is_his, pick)?.map(|line| line.into_iter().rev().collect())
+        let pools = hints && pick == Pick::Any;
+        let serves = |worker: &mut Worker, end: &State| worker.serves(end, turns, is_his);
+        if pools && let Some(line) = self.pooled_series(state, turns, serves)? {
+            return Ok(Some(line));
+        }
+        let found = match self.likely_series(state, turns, is_his, pick)? {
+            Some(line) => Some(line),
+            None => {
+                self.rest_of_series(state, turns, is_his, pick)?.map(|line| line.into_iter().rev().collect())
+            }
         };
         if let Some(line) = found.as_ref().filter(|_| pools) {
-            // A remembered win costs a replay, and a miss a search that grows with the series.
-            let most = if is_last { 1 << (2 * left.get().min(6)).saturating_sub(3) } else { DEAR_POOL };
-            let pool = self.lore.pool(state, turns);
-            pool.truncate(most - 1);
-            pool.insert(0, line.clone());
+            self.lore.add_to_pool(state, turns, line, POOL);
         }
         Ok(found)
     }
 
-    fn pooled_series(&mut self, state: &State, turns: Turns, is_his: bool) -> Result<Option<Line>, Halt> {
+    /// The first series of a pool that is legal here and passes `test`. It moves to the front.
+    pub fn pooled_series(
+        &mut self,
+        state: &State,
+        turns: Turns,
+        test: impl Fn(&mut Worker, &State) -> Result<bool, Halt>,
+    ) -> Result<Option<Line>, Halt> {
         let game = self.prover.game;
         let mut pool = std::mem::take(self.lore.pool(state, turns));
         let mut found = Ok(None);
         for index in 0..pool.len() {
             let Some((end, plies)) = game.play_turn(state, &pool[index]) else { continue };
-            found =
-                self.serves(&end, turns, is_his).map(|serves| serves.then(|| pool[index][..plies].to_vec()));
+            found = test(self, &end).map(|passes| passes.then(|| pool[index][..plies].to_vec()));
             if !matches!(found, Ok(None)) {
                 pool[..=index].rotate_right(1);
                 break;
@@ -78,7 +91,7 @@ impl Worker<'_> {
             return Ok(None);
         }
         let widths = std::iter::successors(Some(2), |width| Some(width * WIDENING));
-        for width in widths.take(game.plies_left(state).get()).take_while(|&width| width <= 2 * WIDEST) {
+        for width in widths.take(game.plies_left(state).get()).take_while(|&width| width <= WIDEST) {
             let ends = self.beam(state, is_his, width)?;
             let found = self.find(&ends, pick, true, |worker, (_, line)| {
                 Ok(worker.serves(&game.after_line(state, line), turns, is_his)?.then(|| line.clone()))

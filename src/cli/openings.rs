@@ -1,0 +1,140 @@
+//! The `openings` command.
+
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use seriatim::{Book, Ending, InputError, Opening, Player, Problem, Solver};
+
+use super::flags::{Means, Setting};
+use super::input::{Fault, Place};
+use super::progress::with_bar;
+use super::{Outcome, complain, json, play, save};
+
+const HELP: &str = "\
+Examples:
+  seriatim openings --rules poc --within 4
+  seriatim openings --rules italian --within 6 --replies --checkpoint italian.json --time-limit 3600
+  seriatim openings --moves '1. e4' --within 4 --proof wins.jsonl
+
+--time-limit is for the whole search. With --checkpoint it can also be stopped at any moment, and the
+same command then goes on from the last line that was settled.
+
+Exit status, the first that applies: 2 bad input, 3 the time ran out, 0 otherwise.";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct OpeningsArgs {
+    #[command(flatten)]
+    setting: Setting,
+    /// Look so many turns ahead, counting the first. Both players' turns count
+    #[arg(long, value_name = "K")]
+    within: String,
+    /// Judge each reply to each first turn too
+    #[arg(long)]
+    replies: bool,
+    /// Keep what is proved in this file, and go on from it if it is there
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Write the proof of each win and loss to this file, for `seriatim check`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Print one JSON object a line, one for each first turn or reply
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    means: Means,
+}
+
+fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
+    let mut fields = args.setting.fields();
+    fields.within = Some(args.within.clone());
+    fields.moves = fields.moves.or_else(|| fields.fen.is_none().then(String::new));
+    let of_flags = |error: InputError| Fault::new(&Place::Flag("openings"), &error);
+    let book = Problem::from_fields(fields).and_then(|problem| Book::new(&problem, args.replies)).map_err(of_flags)?;
+    let Some(path) = &args.checkpoint else { return Ok(book) };
+    let place = Place::File(path.display().to_string());
+    let fault = |message| Fault { place: place.clone(), line: None, id: None, message };
+    match File::open(path) {
+        _ if args.proof == args.checkpoint => Err(fault("it cannot hold both the checkpoint and the proofs".into())),
+        Ok(file) => book.resume(BufReader::new(file)).map_err(|error| Fault::new(&place, &error)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(book),
+        Err(error) => Err(fault(format!("cannot open it: {error}"))),
+    }
+}
+
+pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Outcome> {
+    let mut book = match open(args) {
+        Ok(book) => book,
+        Err(fault) => return fault.report(out, args.json),
+    };
+    args.checkpoint.iter().chain(&args.proof).try_for_each(|path| save::check(path))?;
+    let solver = Solver::new(args.means.options());
+    with_bar(solver.progress(), |bar| {
+        let save = |book: &Book| args.checkpoint.iter().try_for_each(|path| save::replace(path, |out| book.write_checkpoint(out)));
+        let mut is_whole = bar.during(Some("openings"), || solver.deepen(&mut book, save))? == Ending::Complete;
+        let openings: Vec<_> = book.openings().collect();
+        if args.json {
+            openings.iter().try_for_each(|opening| writeln!(out, "{}", object(opening)))?;
+        } else {
+            text(out, &openings, is_whole)?;
+        }
+        out.flush()?;
+        if let Some(path) = &args.proof {
+            let write = || save::replace(path, |out| solver.write_book_proofs(&book, out));
+            if bar.during(Some("proofs"), write)? != Ending::Complete {
+                complain(format_args!("{}: a proof was cut short by the time or memory limit", path.display()));
+                is_whole = false;
+            }
+        }
+        Ok(if is_whole { Outcome::Success } else { Outcome::CutShort })
+    })
+}
+
+/// For the player who chose the line's last turn.
+fn verdict(opening: &Opening) -> &'static str {
+    opening.winner.map_or("open", |(winner, _)| if winner == opening.player { "win" } else { "loss" })
+}
+
+fn object(opening: &Opening) -> serde_json::Value {
+    json!({
+        "turns": Vec::from_iter(opening.turns.iter().map(json::line)),
+        "player": json::player(opening.player),
+        "verdict": verdict(opening),
+        "depth": opening.winner.map(|(_, turns)| turns.get()),
+        "no_white_win": opening.no_white_win.get(),
+        "no_black_win": opening.no_black_win.get(),
+    })
+}
+
+fn text(out: &mut impl Write, openings: &[Opening], is_whole: bool) -> io::Result<()> {
+    let name = |opening: &Opening| {
+        let last = opening.turns.last().map_or("", |turn| turn.text());
+        format!("{:1$}{last}", "", 2 * opening.turns.len())
+    };
+    let width = openings.iter().map(|opening| name(opening).len()).max().unwrap_or(0);
+    for opening in openings {
+        let detail = match opening.winner {
+            Some((winner, turns)) => format!("{winner} wins in {}", play::turns(turns)),
+            None => format!(
+                "no win for {} within {}, nor for {} within {}",
+                Player::White,
+                play::turns(opening.no_white_win),
+                Player::Black,
+                opening.no_black_win
+            ),
+        };
+        writeln!(out, "{:width$}   {:4}   {detail}", name(opening), verdict(opening))?;
+    }
+    writeln!(out)?;
+    for (turns, name) in [(1, "First turns"), (2, "Replies")] {
+        let lines = Vec::from_iter(openings.iter().filter(|opening| opening.turns.len() == turns));
+        let [wins, losses, open] = ["win", "loss", "open"].map(|kind| lines.iter().filter(|line| verdict(line) == kind).count());
+        if !lines.is_empty() {
+            writeln!(out, "{name}: {wins} proved to win, {losses} proved to lose, {open} open.")?;
+        }
+    }
+    if is_whole { Ok(()) } else { writeln!(out, "Incomplete: the time ran out before the depth asked for.") }
+}

@@ -1,0 +1,153 @@
+//! The `taylor` command.
+
+mod data;
+mod html;
+mod plot;
+mod tables;
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::Args;
+use seriatim::taylor::{Plan, Study};
+use seriatim::{Fields, Rules, Solver, read_scores};
+
+use super::flags::Machine;
+use super::input::{self, Fault, Place};
+use super::progress::with_bar;
+use super::{Outcome, complain, save};
+
+const HELP: &str = "\
+Examples:
+  seriatim taylor
+  seriatim taylor --series 1-12 --samples 400 --careful 100 --effort 5000000 --html report.html
+  seriatim taylor --series 4 --exact 4 --rules poc --samples 0 --careful 0
+  seriatim taylor --games tournament/*.txt
+
+One seed gives the same figures at any number of threads. A search that is given up is counted as
+unfinished, and widens its figure's interval.
+
+Exit status, the first that applies: 2 bad input, 1 a game has an illegal ply, 0 otherwise.";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct TaylorArgs {
+    /// The series to report on, such as 4 or 1-12 [default: 1-8]
+    #[arg(long, value_name = "RANGE", value_parser = parse_range)]
+    series: Option<RangeInclusive<usize>>,
+    /// A game for the census; repeat the flag for more [default: poc, italian and scottish]
+    #[arg(long, value_name = "WORDS")]
+    rules: Vec<Rules>,
+    /// Count every position up to this series, at most 4
+    #[arg(long, value_name = "SERIES", default_value_t = Plan::default().exact)]
+    exact: usize,
+    /// How many games of random play, and how many positions with their twins
+    #[arg(long, value_name = "N", default_value_t = Plan::default().samples)]
+    samples: usize,
+    /// How many games of play that avoids an immediate mate
+    #[arg(long, value_name = "N", default_value_t = Plan::default().careful)]
+    careful: usize,
+    /// Scores of real games. Those that name no rules are under the first game of the census
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    games: Vec<PathBuf>,
+    /// Give up a search after so many nodes
+    #[arg(long, value_name = "NODES", default_value_t = Plan::default().effort)]
+    effort: u64,
+    /// The seed of the random play
+    #[arg(long, value_name = "N", default_value_t = Plan::default().seed)]
+    seed: u64,
+    /// Print one JSON object a line, one for each row
+    #[arg(long)]
+    json: bool,
+    /// Write every figure to this file, one to a row
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a self-contained report with plots and diagrams to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the plot of the twins' chances of mate to this file, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+fn parse_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (first, last) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
+    let range = first.trim().parse().ok().zip(last.trim_start_matches('=').trim().parse().ok());
+    range.map(|(first, last)| first..=last).ok_or("give a series such as 4, or a range such as 1-12")
+}
+
+impl TaylorArgs {
+    fn plan(&self) -> Plan {
+        let mut plan = Plan::default();
+        plan.series = self.series.clone().unwrap_or(plan.series);
+        plan.rules = if self.rules.is_empty() { plan.rules } else { self.rules.clone() };
+        (plan.exact, plan.samples, plan.careful) = (self.exact, self.samples, self.careful);
+        (plan.effort, plan.seed) = (self.effort, self.seed);
+        plan
+    }
+}
+
+pub fn run(out: &mut impl Write, args: &TaylorArgs) -> io::Result<Outcome> {
+    let (solver, mut plan, mut outcome) = (Solver::new(args.machine.options()), args.plan(), Outcome::Success);
+    let mut defaults = Fields::default();
+    defaults.rules = plan.rules.first().map(Rules::to_string);
+    let read = move |input| read_scores(input, defaults.clone());
+    for item in (!args.games.is_empty()).then(|| input::of_files(args.games.clone(), "game", read)).into_iter().flatten() {
+        match item {
+            Ok((score, place)) => {
+                if let Some(error) = score.illegal() {
+                    complain(format_args!("{}. The plies before it are used.", Fault::new(&place, error)));
+                    outcome = outcome.max(Outcome::NoSolution);
+                }
+                plan.games.push(score);
+            }
+            Err(fault) => outcome = fault.report(out, args.json)?,
+        }
+    }
+    // Figures from only some of the games would pass for the whole.
+    if outcome == Outcome::BadInput {
+        return Ok(outcome);
+    }
+    [&args.csv, &args.html, &args.plot].into_iter().flatten().try_for_each(|path| save::check(path))?;
+    let study = match with_bar(solver.progress(), |bar| bar.during(Some("taylor"), || solver.taylor(&plan))) {
+        Ok(study) => study,
+        Err(error) => return Fault::new(&Place::Flag("taylor"), &error).report(out, args.json),
+    };
+    args.csv.iter().try_for_each(|path| save::replace(path, |out| data::csv(out, &study)))?;
+    args.html.iter().try_for_each(|path| save::replace(path, |out| html::report(out, &study, &method(&plan))))?;
+    args.plot.iter().try_for_each(|path| save::replace(path, |out| out.write_all(plot::twins(&study)?.as_bytes())))?;
+    if args.json { data::json(out, &study) } else { text(out, &study, &method(&plan)) }?;
+    Ok(outcome)
+}
+
+/// The flags that give these figures again.
+fn method(plan: &Plan) -> String {
+    let Plan { series, exact, samples, careful, effort, seed, .. } = plan;
+    let rules = String::from_iter(plan.rules.iter().map(|rules| format!(" --rules {rules}")));
+    let games = if plan.games.is_empty() { String::new() } else { format!(", with {} real games", plan.games.len()) };
+    format!(
+        "seriatim taylor --series {}-{}{rules} --exact {exact} --samples {samples} --careful {careful} \
+         --effort {effort} --seed {seed}{games}",
+        series.start(),
+        series.end()
+    )
+}
+
+const COLUMNS: usize = 100;
+
+fn text(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
+    for table in [tables::rows(study), tables::witnesses(study)].into_iter().chain(tables::census(study)) {
+        writeln!(out, "{}\n", textwrap::fill(&table.title, COLUMNS))?;
+        let width = |column: usize| table.cells.iter().map(|row| row[column].len()).max().unwrap_or(0);
+        for row in &table.cells {
+            let cells = row.iter().enumerate().map(|(column, cell)| format!("  {cell:0$}", width(column)));
+            writeln!(out, "{}", String::from_iter(cells).trim_end())?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out, "{}\n\nFrom: {method}", textwrap::fill(tables::LEGEND, COLUMNS))?;
+    study.verdict.iter().try_for_each(|paragraph| writeln!(out, "\n{}", textwrap::fill(paragraph, COLUMNS)))
+}

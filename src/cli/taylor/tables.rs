@@ -1,0 +1,104 @@
+//! A study as tables of text, for the terminal and the report alike.
+
+use seriatim::taylor::{Budget, Figure, Measure, Row, Sample, Study};
+
+pub struct Table {
+    pub title: String,
+    /// The headings, and then the rows.
+    pub cells: Vec<Vec<String>>,
+}
+
+pub const LEGEND: &str = "Figures are percentages, with 95% intervals in brackets. ?N counts searches that were given \
+    up: the figure leaves them out, and the interval allows for either result. Exact: every position. Random: random \
+    plies. Careful: series that allow no mate, where one is found. Real: the games given. Twins: the same positions \
+    for every series, each with its colours flipped too.";
+
+fn strings<const N: usize>(cells: [&str; N]) -> Vec<String> {
+    cells.map(String::from).into()
+}
+
+pub fn rows(study: &Study) -> Table {
+    let numbers = |budget: Budget| [budget.white_men, budget.black_men, budget.mate_moves, budget.helps];
+    let row = |Row { series, player, derived, published, .. }: &Row| {
+        let theirs = published.map(numbers);
+        let printed = theirs.map_or("-".into(), |numbers| numbers.map(|number| number.to_string()).join(" "));
+        let marked = numbers(*derived).into_iter().enumerate().map(|(index, number)| {
+            format!("{number}{}", if theirs.is_some_and(|theirs| theirs[index] != number) { " *" } else { "" })
+        });
+        [series.to_string(), player.to_string()].into_iter().chain(marked).chain([printed]).collect()
+    };
+    let headings = strings(["series", "player", "white men", "black men", "mate moves", "helps", "published"]);
+    let title = "Taylor's table, derived from the rules. * marks a difference from the published row.".into();
+    Table { title, cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() }
+}
+
+pub fn witnesses(study: &Study) -> Table {
+    let row = |row: &Row| match &row.witness {
+        Some(witness) => strings([&row.series.to_string(), &witness.fen, witness.mate.text()]),
+        None => strings([&row.series.to_string(), "none was found before the search was given up", ""]),
+    };
+    let title = "Witnesses: positions whose shortest mate needs the whole row. --json and --html give their games.";
+    let headings = strings(["series", "position", "a mate"]);
+    Table { title: title.into(), cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() }
+}
+
+fn share(figure: &Figure) -> String {
+    let [value, low, high] = [figure.value, figure.interval.0, figure.interval.1].map(|share| 100.0 * share);
+    let unfinished = if figure.unfinished > 0 { format!(" ?{}", figure.unfinished) } else { String::new() };
+    match (figure.sample, figure.measure) {
+        (Sample::Exact, _) => format!("{value:.3}"),
+        _ if figure.unfinished == figure.total => unfinished.trim().into(),
+        (_, Measure::Gain) => format!("{value:+.0} ({low:.0} to {high:.0}){unfinished}"),
+        _ => format!("{value:.0} ({low:.0}-{high:.0}){unfinished}"),
+    }
+}
+
+fn lengths(figure: &Figure) -> String {
+    let lengths = Vec::from_iter(figure.by_length.iter().map(|(length, count)| format!("{count} in {length}")));
+    format!("{} of {}", if lengths.is_empty() { "0".into() } else { lengths.join(", ") }, figure.total)
+}
+
+/// One column of figures, by series.
+type Column<'a> = (String, Sample, Measure, &'a dyn Fn(&Figure) -> String);
+
+fn by_series(title: String, study: &Study, figures: &[Figure], columns: &[Column]) -> Option<Table> {
+    let of_column = |&(_, sample, measure, _): &Column| {
+        figures.iter().filter(move |figure| figure.sample == sample && figure.measure == measure)
+    };
+    let columns = Vec::from_iter(columns.iter().filter(|column| of_column(column).next().is_some()));
+    let row = |row: &Row| {
+        let cell = |column: &&Column| of_column(column).find(|figure| figure.series == row.series).map(column.3);
+        let cells = columns.iter().map(|column| cell(column).unwrap_or_default());
+        [format!("{} {}", row.series, row.player)].into_iter().chain(cells).collect()
+    };
+    let headings = ["series".into()].into_iter().chain(columns.iter().map(|column| column.0.clone())).collect();
+    (!columns.is_empty()).then(|| Table { title, cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() })
+}
+
+/// The tables of one game's figures.
+pub fn of_game(study: &Study, figures: &[Figure]) -> Vec<Table> {
+    use Measure::{Gain, LastPly, Mate, Undefended};
+    use Sample::{Careful, Exact, Random, Real, Twins};
+    let each = |samples: &[Sample], measure, cell: &'static dyn Fn(&Figure) -> String| -> Vec<Column> {
+        samples.iter().map(|&sample| (sample.to_string(), sample, measure, cell)).collect()
+    };
+    let mut chances = each(&[Exact, Random, Careful, Real, Twins], Mate, &share);
+    chances.push(("twins' gain".into(), Twins, Gain, &share));
+    let mut endings = each(&[Random, Real], LastPly, &share);
+    endings.push(("careful play gave up before it".into(), Careful, Undefended, &share));
+    let tables = [
+        ("positions in which the series holds a mate", chances),
+        ("the same, counted by the plies of the shortest mate", each(&[Exact, Random, Careful, Real], Mate, &lengths)),
+        ("series whose last ply decides whether the opponent can mate", endings),
+    ];
+    let table = |(title, columns): (_, Vec<_>)| by_series(format!("{}: {title}", figures[0].rules), study, figures, &columns);
+    tables.into_iter().filter_map(table).collect()
+}
+
+pub fn games(study: &Study) -> impl Iterator<Item = &[Figure]> {
+    study.figures.chunk_by(|a, b| a.rules == b.rules)
+}
+
+pub fn census(study: &Study) -> impl Iterator<Item = Table> {
+    games(study).flat_map(|figures| of_game(study, figures))
+}

@@ -1,0 +1,145 @@
+//! The census by samples: random games, careful games and real ones.
+
+use super::figure::Subject;
+use super::play::{Dice, Purpose, Shortest};
+use super::{Figure, Measure, Plan, Sample};
+use crate::board::Ply;
+use crate::formats::{Score, initial_array};
+use crate::rules::{Game, MAX_PLIES, State, Turn, Turns};
+use crate::search::{Halt, Prover};
+use crate::tasks::Solver;
+use crate::tasks::solver::Bench;
+
+/// A careful player tries so many random series before he searches for a safe one.
+const CAREFUL_TRIES: usize = 24;
+
+/// What was seen of one series of one game.
+struct Seen {
+    start: State,
+    shortest: Shortest,
+    /// Whether its last ply matters. There is no answer for a series that was not played to its end.
+    last_ply: Option<Option<bool>>,
+    /// Whether the search for a safe series before it was given up.
+    undefended: bool,
+}
+
+struct Observer<'a> {
+    game: &'a Game,
+    plan: &'a Plan,
+    bench: &'a Bench,
+}
+
+pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
+    let scores = Vec::from_iter(plan.games.iter().filter(|score| score.game.is_same(game)));
+    let samples = [(Sample::Random, plan.samples), (Sample::Careful, plan.careful), (Sample::Real, scores.len())];
+    let figures = samples.into_iter().flat_map(|(sample, jobs)| {
+        let games = solver.run_jobs(format!("{game}: {sample} games"), jobs, |job, bench| {
+            let observer = Observer { game, plan, bench };
+            match sample {
+                Sample::Real => observer.real_game(scores[job]),
+                _ => observer.sampled_game(job, sample == Sample::Careful),
+            }
+        });
+        summarise(plan, game, sample, &games)
+    });
+    figures.collect()
+}
+
+impl Observer<'_> {
+    /// A game that cannot go on without ending stops short.
+    fn sampled_game(&self, job: usize, is_careful: bool) -> Vec<Seen> {
+        let dice = &mut Dice::new(self.plan.seed, if is_careful { Purpose::Careful } else { Purpose::Random }, job);
+        let (mut state, mut seen, mut safe) = (initial_array(&self.game.laws), Vec::new(), Ok(None));
+        for turn in self.plan.turns() {
+            let (is_safe, undefended) = (matches!(safe, Ok(Some(_))), safe.is_err());
+            let is_last = turn.get() == *self.plan.series.end();
+            safe = if is_careful && !is_last { self.safe_turn(&state, dice) } else { Ok(None) };
+            let line = safe.clone().ok().flatten().or_else(|| dice.turn(self.game, &state));
+            let last_ply = line.as_ref().filter(|_| !is_careful).map(|line| self.last_ply_matters(&state, line));
+            let shortest = if is_safe { Shortest::None } else { self.shortest(&state) };
+            seen.push(Seen { start: state, shortest, last_ply, undefended });
+            let Some(line) = line else { break };
+            state = self.game.after_line(&state, &line);
+        }
+        seen
+    }
+
+    fn real_game(&self, score: &Score) -> Vec<Seen> {
+        let (mut state, mut seen) = (score.start, Vec::new());
+        let mut plies = &Vec::from_iter(score.plies.iter().map(|&(ply, _)| ply))[..];
+        while state.turn.get() <= *self.plan.series.end() && self.game.outcome(&state).is_none() {
+            let turn = self.game.play_turn(&state, plies);
+            let goes_on = turn.filter(|(end, _)| self.game.outcome(end).is_none());
+            let last_ply = goes_on.map(|(_, played)| self.last_ply_matters(&state, &plies[..played]));
+            seen.push(Seen { start: state, shortest: self.shortest(&state), last_ply, undefended: false });
+            let Some((end, played)) = turn else { break };
+            (state, plies) = (end, &plies[played..]);
+        }
+        seen
+    }
+
+    fn shortest(&self, state: &State) -> Shortest {
+        Shortest::find(self.bench, self.plan.effort, &state.position, &self.game.schedule(state))
+    }
+
+    /// A turn that allows no mate and does not end the game: a random one if that serves, or else the one that
+    /// `defend` finds.
+    fn safe_turn(&self, state: &State, dice: &mut Dice) -> Result<Option<Vec<Ply>>, Halt> {
+        let game = self.game;
+        let opponent = !game.chooser(state);
+        let random = self.bench.with_budget(self.plan.effort, |control| {
+            let prover = Prover::new(game, opponent, control);
+            let mut lines = (0..CAREFUL_TRIES).filter_map(|_| dice.turn(game, state));
+            lines.find(|line| matches!(prover.wins(&game.after_line(state, line), Turns(1)), Ok(false)))
+        });
+        if random.is_some() {
+            return Ok(random);
+        }
+        let found = self.bench.with_budget(self.plan.effort, |control| {
+            Prover::new(game, opponent, control).without_counterplay().good_turn(state, Turns(2))
+        })?;
+        // A safe series that ends the game is of no use here, and another may have been missed.
+        found.map(|line| game.outcome(&game.after_line(state, &line)).map_or(Ok(line), |_| Err(Halt))).transpose()
+    }
+
+    /// Whether, with the rest of the turn as it was played, some last ply allows a mate and some other does not.
+    fn last_ply_matters(&self, start: &State, line: &[Ply]) -> Option<bool> {
+        let game = self.game;
+        let state = &game.after_line(start, &line[..line.len() - 1]);
+        self.bench.with_budget(self.plan.effort, |control| {
+            let (prover, mut first) = (Prover::new(game, !game.chooser(start), control), None);
+            for end in game.plies(state).into_iter().map(|ply| game.after(state, ply)).filter(State::starts_turn) {
+                let loses = prover.wins(&end, Turns(1)).ok()?;
+                if *first.get_or_insert(loses) != loses {
+                    return Some(true);
+                }
+            }
+            Some(false)
+        })
+    }
+}
+
+fn summarise(plan: &Plan, game: &Game, sample: Sample, games: &[Vec<Seen>]) -> Vec<Figure> {
+    let (mut mates, mut others) = (Vec::new(), Vec::new());
+    for series in plan.turns() {
+        let subject = Subject { game, sample, series };
+        let seen = Vec::from_iter(games.iter().flatten().filter(|seen| seen.start.turn == series));
+        let answers = |answer: fn(&Seen) -> Option<Option<bool>>| Vec::from_iter(seen.iter().filter_map(|seen| answer(seen)));
+        if let Some(mut figure) = subject.share(Measure::Mate, &answers(|seen| Some(seen.shortest.is_within(MAX_PLIES))), 1) {
+            let lengths = seen.iter().filter_map(|seen| seen.shortest.length());
+            lengths.for_each(|length| *figure.by_length.entry(length).or_default() += 1);
+            mates.push(figure);
+        }
+        others.extend(subject.share(Measure::LastPly, &answers(|seen| seen.last_ply), 1));
+        if sample == Sample::Careful {
+            others.extend(subject.share(Measure::Undefended, &answers(|seen| Some(Some(seen.undefended))), 1));
+        }
+    }
+    let first_chance = |seen: &Vec<Seen>| {
+        let first = seen.iter().find(|seen| seen.shortest != Shortest::None)?;
+        Some(first.shortest.length().map(|_| game.chooser(&first.start).is_black()))
+    };
+    let subject = Subject { game, sample, series: Turn(*plan.series.end() as u16) };
+    others.extend(subject.share(Measure::BlackFirst, &Vec::from_iter(games.iter().filter_map(first_chance)), 1));
+    [mates, others].concat()
+}

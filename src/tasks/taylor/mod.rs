@@ -1,0 +1,122 @@
+//! Bill Taylor's table for Progressive Orthodox Chess, derived from the rules and put to the test.
+//!
+//! [`Solver::taylor`] turns a [`Plan`] into a [`Study`]. Its searches are limited by nodes and not by time, so
+//! one plan gives the same figures on any machine and at any number of threads.
+
+mod census;
+mod exact;
+mod figure;
+mod play;
+mod rows;
+mod twins;
+mod verdict;
+
+use std::ops::RangeInclusive;
+
+pub use figure::{Figure, Measure, Sample};
+pub use rows::{Row, Witness};
+
+use super::{Rules, Solver};
+use crate::formats::{InputError, Score};
+pub use crate::rules::taylor::Budget;
+use crate::rules::{Turn, taylor};
+
+/// What to study, and how hard.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The series to report on: by default, those of the published table.
+    pub series: RangeInclusive<usize>,
+    /// The games of the census: by default P.O.C., Italian and Scottish. The table is always P.O.C.'s.
+    pub rules: Vec<Rules>,
+    /// The census is exact up to this series, which is at most 4.
+    pub exact: usize,
+    /// The number of games of random play, and of positions with their twins.
+    pub samples: usize,
+    /// The number of games of careful play.
+    pub careful: usize,
+    /// Real games, each under one of `rules`.
+    pub games: Vec<Score>,
+    /// The nodes after which one search is given up.
+    pub effort: u64,
+    /// The seed of all the random play.
+    pub seed: u64,
+}
+
+impl Default for Plan {
+    fn default() -> Plan {
+        Plan {
+            series: 1..=8,
+            rules: taylor::GAMES.iter().map(|words| words.parse().expect("they are rule words")).collect(),
+            exact: 3,
+            samples: 30,
+            careful: 8,
+            games: Vec::new(),
+            effort: 500_000,
+            seed: 1,
+        }
+    }
+}
+
+/// The last series that can be studied, and the last that can be counted exactly.
+const LAST_SERIES: usize = 100;
+const LAST_EXACT: usize = 4;
+
+/// The most games or positions in a sample.
+const MOST_SAMPLES: usize = 1_000_000;
+
+/// What a plan has shown.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Study {
+    /// The table.
+    pub rows: Vec<Row>,
+    /// Every figure of the census, by game, sample, measure and series.
+    pub figures: Vec<Figure>,
+    /// What the figures say of Taylor's claims, a paragraph for each.
+    pub verdict: Vec<String>,
+}
+
+impl Plan {
+    fn check(&self) -> Result<(), String> {
+        let (&first, &last) = (self.series.start(), self.series.end());
+        if first == 0 || first > last || last > LAST_SERIES {
+            return Err(format!("the series must run upward, from 1 to {LAST_SERIES} at most, not from {first} to {last}"));
+        }
+        if self.exact > LAST_EXACT {
+            return Err(format!("the exact census reaches series {LAST_EXACT} at most, not {}", self.exact));
+        }
+        if self.samples.max(self.careful) > MOST_SAMPLES {
+            return Err(format!("a sample has {MOST_SAMPLES} games at most"));
+        }
+        if let Some(rules) = self.rules.iter().find(|rules| !rules.game.has_series()) {
+            return Err(format!("`{rules}` has no series"));
+        }
+        match self.games.iter().find(|score| !self.rules.iter().any(|rules| rules.game.is_same(&score.game))) {
+            Some(score) => Err(format!("a game is played under `{}`, which is not among the rules studied", score.game)),
+            None => Ok(()),
+        }
+    }
+
+    /// Every series up to the last, since a game must pass through them all.
+    fn turns(&self) -> impl Iterator<Item = Turn> + use<> {
+        (1..=*self.series.end() as u16).map(Turn)
+    }
+}
+
+impl Solver {
+    /// Carries out a plan. It is an error if the plan is out of range, or its exact census outgrows the memory.
+    pub fn taylor(&self, plan: &Plan) -> Result<Study, InputError> {
+        plan.check().map_err(InputError::new)?;
+        let mut figures = Vec::new();
+        for Rules { game, .. } in &plan.rules {
+            figures.extend(exact::census(self, plan, game)?);
+            figures.extend(census::sampled(self, plan, game));
+            figures.extend(twins::compare(self, plan, game));
+        }
+        figures.retain(|figure| plan.series.contains(&figure.series.get()));
+        let rows = rows::table(self, plan);
+        self.progress().begin_stage(String::new(), 0);
+        Ok(Study { verdict: verdict::judge(&rows, &figures), rows, figures })
+    }
+}

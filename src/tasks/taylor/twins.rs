@@ -1,0 +1,57 @@
+//! The chance of mate under each series' budget, on the same positions for all.
+//!
+//! A position serves once with White to give the mate and once with Black. By symmetry the second is its
+//! colour-flipped twin with White to give it, so neither colour's lead in the position counts. No king is in
+//! check and there is no en passant right, so either colour can have the first ply.
+
+use std::ops::RangeInclusive;
+
+use super::figure::Subject;
+use super::play::{Dice, Purpose, Shortest};
+use super::{Figure, Measure, Plan, Sample};
+use crate::board::{Color, Position};
+use crate::formats::initial_array;
+use crate::rules::{Game, Schedule, State, taylor};
+use crate::tasks::Solver;
+
+/// The positions come after so many random orthodox plies: from the start of P.O.C. series 4 to that of 8.
+const PLIES: RangeInclusive<usize> = 6..=28;
+
+pub fn position(seed: u64, job: usize, game: &Game) -> Position {
+    let orthodox: Game = taylor::GAMES[0].parse().expect("it is a rule word");
+    let dice = &mut Dice::new(seed, Purpose::Twins, job);
+    loop {
+        let plies = PLIES.start() + dice.roll(PLIES.count());
+        if let Some((_, end)) = dice.game(&orthodox, plies, 0).filter(|(_, end)| !end.position.in_check(end.mover)) {
+            let rooks = |color| end.position.castling(color) & initial_array(&game.laws).position.castling(color);
+            return Position::new(*end.position.men(), rooks(Color::White) | rooks(Color::Black), Default::default());
+        }
+    }
+}
+
+pub fn compare(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
+    let array = initial_array(&game.laws).position;
+    let schedule = |series| game.schedule(&State::new(array, game.usual_starter(series), series));
+    let schedules = Vec::from_iter(plan.turns().map(schedule));
+    let answers = solver.run_jobs(format!("{game}: twins"), plan.samples, |job, bench| {
+        let position = &position(plan.seed, job, game);
+        Color::ALL.map(|attacker| {
+            // Schedules with one shortest length differ only in their longest, so one search serves them all.
+            let mut known: Vec<(_, Shortest)> = Vec::new();
+            let answer = |schedule: &Schedule| {
+                let found = known.iter().find(|(shortest, _)| *shortest == schedule.shortest).map(|&(_, found)| found);
+                let found = found.unwrap_or_else(|| Shortest::find(bench, plan.effort, position, &Schedule { attacker, ..*schedule }));
+                known.push((schedule.shortest, found));
+                found.is_within(schedule.longest)
+            };
+            let mut answers = Vec::from_iter(schedules.iter().rev().map(answer));
+            answers.reverse();
+            answers
+        })
+    });
+    let of_series = |index: usize| Vec::from_iter(answers.iter().flatten().map(|answers| answers[index]));
+    let subjects = || plan.turns().map(|series| Subject { game, sample: Sample::Twins, series }).enumerate();
+    let chances = subjects().filter_map(|(index, subject)| subject.share(Measure::Mate, &of_series(index), 2));
+    let gains = subjects().skip(1).filter_map(|(index, subject)| subject.gain(&of_series(index - 1), &of_series(index), 2));
+    chances.chain(gains).collect()
+}

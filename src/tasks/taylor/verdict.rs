@@ -1,0 +1,82 @@
+//! What the figures say of Taylor's claims.
+
+use super::{Figure, Measure, Row, Sample};
+use crate::rules::{Turn, taylor};
+use crate::tasks::Rules;
+
+pub fn judge(rows: &[Row], figures: &[Figure]) -> Vec<String> {
+    let his_game: Rules = taylor::GAMES[0].parse().expect("it is a rule word");
+    let is_his = |figure: &&Figure| figure.rules.parse::<Rules>().is_ok_and(|rules| rules.game.is_same(&his_game.game));
+    let gains = Vec::from_iter(figures.iter().filter(is_his).filter(|figure| figure.measure == Measure::Gain));
+    let firsts = figures.iter().filter(|figure| figure.measure == Measure::BlackFirst).collect::<Vec<_>>();
+    let edges = firsts.chunk_by(|a, b| a.rules == b.rules).map(edge);
+    [table(rows), worth(&gains)].into_iter().flatten().chain(edges).chain([fourth_series(&gains)]).collect()
+}
+
+fn points(figure: &Figure) -> String {
+    let (value, (low, high)) = (100.0 * figure.value, figure.interval);
+    format!("{value:.1} points (95%: {:.1} to {:.1})", 100.0 * low, 100.0 * high)
+}
+
+fn table(rows: &[Row]) -> Option<String> {
+    let published = Vec::from_iter(rows.iter().filter_map(|row| Some((row, row.published?))));
+    let differences = published.iter().filter(|(row, published)| row.derived != *published).map(|(row, published)| {
+        let [ours, his] = [row.derived, *published].map(|budget| format!("{} + {}", budget.mate_moves, budget.helps));
+        format!("series {} has {ours}, not {his}", row.series)
+    });
+    Some(match Vec::from_iter(differences) {
+        _ if published.is_empty() => return None,
+        none if none.is_empty() => "The table agrees with the rules in these rows.".into(),
+        some => format!("The table differs from the rules, in mate moves + helps: {}.", some.join("; ")),
+    })
+}
+
+/// What one ply more adds, where a series has just one more than the series before.
+fn worth(gains: &[&Figure]) -> Option<String> {
+    let game = taylor::GAMES[0].parse().expect("it is a rule word");
+    let added = |figure: &&Figure| {
+        let [before, now] = [1, 0].map(|back| taylor::derived(&game, Turn(figure.series.0 - back)).1);
+        let ply = match (now.mate_moves - before.mate_moves, now.helps - before.helps) {
+            (1, 0) => format!("mate move {}", now.mate_moves),
+            (0, 1) => format!("help {}", now.helps),
+            _ => return None,
+        };
+        Some(format!("{ply} adds {}", points(figure)))
+    };
+    let parts = Vec::from_iter(gains.iter().filter_map(added));
+    (!parts.is_empty()).then(|| format!("To the chance of mate on the same positions, {}.", parts.join("; ")))
+}
+
+/// Who first has a mate, in each sample of one game.
+fn edge(figures: &[&Figure]) -> String {
+    let part = |figure: &&Figure| {
+        let (low, high) = figure.interval;
+        let edge = match (low > 0.5, high < 0.5) {
+            (true, _) => "an edge for Black",
+            (_, true) => "an edge for White",
+            _ => "no clear edge",
+        };
+        let games = if figure.sample == Sample::Real { "real games".into() } else { format!("{} play", figure.sample) };
+        let [value, low, high] = [figure.value, low, high].map(|share| 100.0 * share);
+        format!("{value:.0}% of the time in {games} ({low:.0} to {high:.0}: {edge})")
+    };
+    let parts = Vec::from_iter(figures.iter().map(part));
+    format!("In {}, the first series to hold a mate is Black's {}.", figures[0].rules, parts.join(", and "))
+}
+
+fn fourth_series(gains: &[&Figure]) -> String {
+    let fourths = Vec::from_iter(gains.iter().filter(|figure| figure.series.get().is_multiple_of(4)));
+    let answer = match fourths.iter().filter(|figure| figure.interval.0 > 0.0).count() {
+        _ if fourths.is_empty() => return "Does Black gain at every fourth series? None was sampled.".into(),
+        _ if fourths.iter().any(|figure| figure.interval.1 < 0.0) => "No: at one of them he loses.",
+        sure if sure == fourths.len() => "Yes, at each one studied, with 95% confidence for each.",
+        0 => "These samples cannot tell.",
+        _ => "Yes where the interval is above 0; for the rest these samples cannot tell.",
+    };
+    let parts = Vec::from_iter(fourths.iter().map(|figure| format!("{} at series {}", points(figure), figure.series)));
+    format!(
+        "Does Black gain at every fourth series? {answer} On the same positions, his chance of mate exceeds \
+         White's in the series before by {}.",
+        parts.join(", and ")
+    )
+}
