@@ -1,12 +1,40 @@
 //! Hooks for this crate's own tests and benchmarks. They may change in any release.
 
-use crate::board::{Color, Mover, Passing, Ply, Position};
+use std::sync::Mutex;
+
+use crate::board::{Color, Mover, Passing, Plies, Ply, Position};
+use crate::formats::write_fen;
+use crate::rules::{State, Turn};
 pub use crate::search::Cuts;
-use crate::{Options, Problem};
+use crate::tasks::taylor::{exact::each_mate, twins::position as twin_position};
+use crate::{Options, Problem, Solver};
 
 /// The options with only these shortcuts in use.
 pub fn with_cuts(options: Options, cuts: Cuts) -> Options {
     Options { cuts, ..options }
+}
+
+/// Each position of the exact census that holds a mate, as a FEN with the length of its shortest, if `keep`
+/// wants the FEN; and the number of all the positions.
+pub fn exact_census(
+    solver: &Solver,
+    rules: &str,
+    series: u16,
+    keep: impl Fn(&str) -> bool + Sync,
+) -> (Vec<(String, usize)>, u64) {
+    let (game, mates) = (rules.parse().expect("the rule words are good"), Mutex::new(Vec::new()));
+    let note = |state: &State, length: Plies| {
+        let mate = Some((write_fen(state), length.get())).filter(|(fen, _)| keep(fen));
+        mates.lock().expect("no holder panics").extend(mate);
+    };
+    let total = solver.with_control(None, |control| each_mate(&game, Turn(series), control, &note));
+    (mates.into_inner().expect("no holder panics"), total.expect("the memory suffices"))
+}
+
+/// The positions of the twins' sample, as FENs.
+pub fn twins(seed: u64, samples: usize) -> Vec<String> {
+    let state = |job| State::new(twin_position(seed, job, &Default::default()), Color::White, Turn::FIRST);
+    (0..samples).map(|job| write_fen(&state(job))).collect()
 }
 
 /// The number of orthodox lines of `depth` plies from the problem's position.

@@ -9,8 +9,8 @@ use super::pictures::{Guide, Steps, Trail};
 use super::table::Table;
 use super::walk::Walk;
 use super::walker::{Child, Node, Walker};
-use super::{Control, Halt, KeySet};
-use crate::board::{ByColor, Plies, Position};
+use super::{Control, Count, Halt, KeySet};
+use crate::board::{Bitboard, ByColor, Plies, Ply, Position};
 use crate::rules::Schedule;
 
 /// So many plies are shared out among the threads.
@@ -39,7 +39,7 @@ pub fn each_solvable(
         let drawn = gallery.as_ref().map(|gallery| (gallery, Trail::new(gallery), gallery.fits(ByColor::new_with(fewer))));
         let guide = drawn.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
         let frontier = Frontier { length, rest: Plies(length.0 - opening.0), seen: KeySet::new(control), each };
-        frontier.visit(&mut Walker::new(walk, None), &Node { position: start, left: length, guide })?;
+        frontier.visit(&mut Walker::new(walk, None), &mut Pool::default(), &Node { position: start, left: length, guide })?;
     }
     Ok(())
 }
@@ -52,15 +52,15 @@ struct Frontier<'a, F> {
 }
 
 impl<F: Fn(&Position, Plies) -> Result<(), Halt> + Sync> Frontier<'_, F> {
-    fn visit(&self, walker: &mut Walker, node: &Node) -> Result<(), Halt> {
+    fn visit(&self, walker: &mut Walker, pool: &mut Pool, node: &Node) -> Result<(), Halt> {
         if node.left == self.rest {
-            return if is_solvable(walker, node)? { (self.each)(node.position, self.rest) } else { Ok(()) };
+            return if pool.solves(walker, node)? { (self.each)(node.position, self.rest) } else { Ok(()) };
         }
         let (walk, depth) = (walker.walk, self.length.0 - node.left.0);
-        let follow = |walker: &mut Walker, child: &Child| {
+        let follow = |walker: &mut Walker, pool: &mut Pool, child: &Child| {
             let key = walk.schedule.play(node.position, node.left, child.ply).key().with(node.left.0.into());
             if self.seen.insert(key)? {
-                walker.descend(node, child.ply, |walker, next| self.visit(walker, next)).transpose()?;
+                walker.descend(node, child.ply, |walker, next| self.visit(walker, pool, next)).transpose()?;
             }
             if depth == 0 {
                 walk.control.progress.finish_first_ply();
@@ -72,36 +72,70 @@ impl<F: Fn(&Position, Plies) -> Result<(), Halt> + Sync> Frontier<'_, F> {
                 walk.control.progress.begin_first_plies(children.len());
             }
             if walk.control.threads > 1 && depth < SHARED_PLIES {
-                children.par_iter().try_for_each(|child| follow(&mut Walker::new(walk, None), child))
+                children.par_iter().try_for_each(|child| follow(&mut Walker::new(walk, None), &mut Pool::default(), child))
             } else {
-                children.iter().try_for_each(|child| follow(walker, child))
+                children.iter().try_for_each(|child| follow(walker, pool, child))
             }
         })
     }
 }
 
-/// The table is this search's own, and holds 1 for any number of solutions.
-fn is_solvable(walker: &mut Walker, node: &Node) -> Result<bool, Halt> {
+/// Solutions of positions met lately, each reversed, the latest first. A neighbour often has the same.
+#[derive(Default)]
+struct Pool(Vec<Vec<Ply>>);
+
+const POOL: usize = 64;
+
+impl Pool {
+    fn solves(&mut self, walker: &mut Walker, node: &Node) -> Result<bool, Halt> {
+        if let Some(index) = self.0.iter().position(|line| is_solution(walker.walk.schedule, node, line)) {
+            self.0[..=index].rotate_right(1);
+            return Ok(true);
+        }
+        let Some(line) = any_solution(walker, node)? else { return Ok(false) };
+        self.0.truncate(POOL - 1);
+        self.0.insert(0, line);
+        Ok(true)
+    }
+}
+
+/// Whether the plies are legal, and some last one after them reaches the goal.
+fn is_solution(schedule: &Schedule, node: &Node, reversed: &[Ply]) -> bool {
+    let (mut position, mut left) = (*node.position, node.left);
+    for &ply in reversed.iter().rev() {
+        let mut is_legal = false;
+        if position.men().of(schedule.mover(left), ply.role).contains(ply.from) {
+            let wanted = |_, from| if from == ply.from { ply.to.into() } else { Bitboard::EMPTY };
+            schedule.plies(&position, left, wanted, |legal| is_legal |= legal == ply);
+        }
+        if !is_legal {
+            return false;
+        }
+        (position, left) = (schedule.play(&position, left, ply), left.less_one());
+    }
+    schedule.find_last_ply(&position, |_| true).is_some()
+}
+
+/// A solution without its last ply, reversed.
+fn any_solution(walker: &mut Walker, node: &Node) -> Result<Option<Vec<Ply>>, Halt> {
     let Walk { schedule, table, .. } = walker.walk;
     walker.tick()?;
     if node.left.0 == 1 {
-        return Ok(schedule.find_last_ply(node.position, |_| true).is_some());
+        return Ok(schedule.find_last_ply(node.position, |_| true).map(|_| Vec::new()));
     }
     walker.with_plies(node, |walker, children| {
+        // Nearer the end, a search costs less than a look in the table.
         let is_stored = node.left.0 > 3;
-        let known = |child: &Child| is_stored.then(|| table.get(child.slot)).flatten().map(|count| !count.is_zero());
-        if children.iter().any(|child| known(child) == Some(true)) {
-            return Ok(true);
-        }
-        for child in children.iter().filter(|child| known(child) != Some(false)) {
-            let solves = walker.descend(node, child.ply, is_solvable).transpose()?;
-            if let Some(solves) = solves.filter(|_| is_stored) {
-                table.put(child.slot, &u64::from(solves).into());
-            }
-            if solves == Some(true) {
-                return Ok(true);
+        for child in children.iter().filter(|child| !is_stored || table.get(child.slot).is_none()) {
+            match walker.descend(node, child.ply, any_solution).transpose()? {
+                Some(Some(mut line)) => {
+                    line.push(child.ply);
+                    return Ok(Some(line));
+                }
+                Some(None) if is_stored => table.put(child.slot, &Count::ZERO),
+                _ => {}
             }
         }
-        Ok(false)
+        Ok(None)
     })
 }

@@ -165,7 +165,7 @@ impl Solver {
     }
 
     /// Runs a search with all the threads and memory, for so long at most.
-    pub(super) fn with_control<T: Send>(
+    pub(crate) fn with_control<T: Send>(
         &self,
         limit: Option<Duration>,
         search: impl FnOnce(&Control) -> T + Send,

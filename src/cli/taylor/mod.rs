@@ -45,7 +45,8 @@ pub struct TaylorArgs {
     /// How many games of random play, and how many positions with their twins
     #[arg(long, value_name = "N", default_value_t = Plan::default().samples)]
     samples: usize,
-    /// How many games of play that avoids an immediate mate
+    /// How many games of play that avoids an immediate mate, and in how many random games the last plies are
+/// weighed. Both are slow
     #[arg(long, value_name = "N", default_value_t = Plan::default().careful)]
     careful: usize,
     /// Scores of real games. Those that name no rules are under the first game of the census

@@ -55,7 +55,7 @@ impl Observer<'_> {
             let is_last = turn.get() == *self.plan.series.end();
             safe = if is_careful && !is_last { self.safe_turn(&state, dice) } else { Ok(None) };
             let line = safe.clone().ok().flatten().or_else(|| dice.turn(self.game, &state));
-            let last_ply = line.as_ref().filter(|_| !is_careful).map(|line| self.last_ply_matters(&state, line));
+            let last_ply = line.as_ref().filter(|_| !is_careful && job < self.plan.careful).map(|line| self.last_ply_matters(&state, line));
             let shortest = if is_safe { Shortest::None } else { self.shortest(&state) };
             seen.push(Seen { start: state, shortest, last_ply, undefended });
             let Some(line) = line else { break };
@@ -137,7 +137,8 @@ fn summarise(plan: &Plan, game: &Game, sample: Sample, games: &[Vec<Seen>]) -> V
     }
     let first_chance = |seen: &Vec<Seen>| {
         let first = seen.iter().find(|seen| seen.shortest != Shortest::None)?;
-        Some(first.shortest.length().map(|_| game.chooser(&first.start).is_black()))
+        // A better defender might have prevented a mate that careful play gave up on.
+Some(first.shortest.length().filter(|_| !first.undefended).map(|_| game.chooser(&first.start).is_black()))
     };
     let subject = Subject { game, sample, series: Turn(*plan.series.end() as u16) };
     others.extend(subject.share(Measure::BlackFirst, &Vec::from_iter(games.iter().filter_map(first_chance)), 1));

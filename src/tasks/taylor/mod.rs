@@ -4,11 +4,11 @@
 //! one plan gives the same figures on any machine and at any number of threads.
 
 mod census;
-mod exact;
+pub(crate) mod exact;
 mod figure;
 mod play;
 mod rows;
-mod twins;
+pub(crate) mod twins;
 mod verdict;
 
 use std::ops::RangeInclusive;
@@ -33,7 +33,7 @@ pub struct Plan {
     pub exact: usize,
     /// The number of games of random play, and of positions with their twins.
     pub samples: usize,
-    /// The number of games of careful play.
+    /// The number of games of careful play, and of random games whose last plies are weighed. Both are slow.
     pub careful: usize,
     /// Real games, each under one of `rules`.
     pub games: Vec<Score>,
@@ -49,10 +49,9 @@ impl Default for Plan {
             series: 1..=8,
             rules: taylor::GAMES.iter().map(|words| words.parse().expect("they are rule words")).collect(),
             exact: 3,
-            samples: 30,
-            careful: 8,
+            samples: 25, careful: 3,
             games: Vec::new(),
-            effort: 500_000,
+            effort: 200_000,
             seed: 1,
         }
     }

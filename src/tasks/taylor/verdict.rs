@@ -58,7 +58,10 @@ fn edge(figures: &[&Figure]) -> String {
         };
         let games = if figure.sample == Sample::Real { "real games".into() } else { format!("{} play", figure.sample) };
         let [value, low, high] = [figure.value, low, high].map(|share| 100.0 * share);
-        format!("{value:.0}% of the time in {games} ({low:.0} to {high:.0}: {edge})")
+        match figure.unfinished {
+            0 => format!("{value:.0}% of the time in {games} ({low:.0} to {high:.0}: {edge})"),
+            unfinished => format!("{low:.0} to {high:.0}% of the time in {games}, with {unfinished} of {} undecided ({edge})", figure.total),
+        }
     };
     let parts = Vec::from_iter(figures.iter().map(part));
     format!("In {}, the first series to hold a mate is Black's {}.", figures[0].rules, parts.join(", and "))
