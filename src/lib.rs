@@ -28,6 +28,6 @@ pub use formats::{Fields, InputError, Problem, Score, Uci, read_problems, read_s
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
 pub use search::{Count, Ending, Extent, Part, Progress};
 pub use tasks::{
-    Book, Check, Defence, Opening, taylor, GameResult, Mate, Options, PlayedTurn, Player, Refuge, Remarks, Replay, Report, Rules,
-    Solution, Solver, Status, Variation, check_proofs,
+    Book, Check, Defence, GameResult, Mate, Opening, Options, PlayedTurn, Player, Refuge, Remarks, Replay,
+    Report, Rules, Solution, Solver, Status, Variation, check_proofs, taylor,
 };

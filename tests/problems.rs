@@ -28,6 +28,16 @@ fn every_problem_has_its_stated_number_of_solutions() {
     });
 }
 
+#[test]
+fn every_rule_word_has_an_example() {
+    let examples = ["progressive.epd", "poc.epd", "variants.epd", "forced.epd"].map(problems).concat();
+    let questions: Vec<_> = examples.iter().map(Problem::to_string).collect();
+    for word in seriatim::RULE_WORDS {
+        let has_word = |question: &String| question.split([' ', ',']).any(|part| part.starts_with(word.name()));
+        assert!(questions.iter().any(has_word), "{}", word.name());
+    }
+}
+
 /// A change that is not meant to alter the search keeps this number. One that is, states the new one.
 #[test]
 fn the_search_keeps_its_signature() {

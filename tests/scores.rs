@@ -77,7 +77,7 @@ fn an_illegal_ply_names_its_rule() {
         ("italian", "1. O-O", "castling needs empty squares"),
         ("italian", "1. Nd2", "a white man stands on d2"),
         ("italian", "1. Nf4", "no white knight can reach f4; the nearest legal plies are f4, Nf3"),
-        ("italian", "1. e4 2. e5 Lf6", "the nearest legal plies are Sf6"),
+        ("italian", "1. e4 2. e5 Lf6", "the nearest legal plies are f6, Sf6"),
         ("italian", "1. Nf9", "not a ply in algebraic notation"),
         ("italian", "1. e4 2. Nf", "not a ply in algebraic notation"),
         ("italian", "1. d4 2. a6 a5 3. Nf3 Nd2", "ambiguous: it can be Nbd2 or Nfd2"),
@@ -194,7 +194,7 @@ fn a_score_stands_for_its_position_with_its_series_and_rights() {
     // What is left of a series can be asked too.
     assert_eq!(count(&["--moves", "1. e4 2. a6 a5 3. Bc4"], ""), 4);
     for (args, cause) in
-        [(["--series", "5"], "ends at series 4, not 5"), (["--stip", "h#2"], "does not apply")]
+        [(["--series", "5"], "ends at series 4, not 5"), (["--stip", "h#2"], "not a stipulation")]
     {
         let run = run("solve", &args, score);
         assert!(run.status == 2 && run.err.contains(cause), "{}", run.err);

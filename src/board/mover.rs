@@ -114,7 +114,8 @@ impl<'a> Mover<'a> {
             }
         }
         // A rook cannot castle while his neighbour stands at home, which spares most openings the call.
-        let rooks = self.position.castling(self.us) & !(men.occupied().shift(1) & File::H | men.occupied().shift(-1) & File::A);
+        let rooks = self.position.castling(self.us)
+            & !(men.occupied().shift(1) & File::H | men.occupied().shift(-1) & File::A);
         if (self.position.passed(!self.us) | rooks).any() {
             for ply in self.special_plies() {
                 each(ply)?;

@@ -56,8 +56,8 @@ pub fn run() -> Outcome {
         Command::Defend(args) => defend::run(out, &args),
         Command::Replay(args) => replay::run(out, &args),
         Command::Taylor(args) => taylor::run(out, &args),
-Command::Openings(args) => openings::run(out, &args),
-Command::Check(args) => check::run(out, &args),
+        Command::Openings(args) => openings::run(out, &args),
+        Command::Check(args) => check::run(out, &args),
         Command::Rules(args) => rules::run(out, &args),
     };
     let result = result.and_then(|outcome| out.flush().map(|()| outcome));

@@ -53,12 +53,16 @@ fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
     fields.within = Some(args.within.clone());
     fields.moves = fields.moves.or_else(|| fields.fen.is_none().then(String::new));
     let of_flags = |error: InputError| Fault::new(&Place::Flag("openings"), &error);
-    let book = Problem::from_fields(fields).and_then(|problem| Book::new(&problem, args.replies)).map_err(of_flags)?;
+    let book = Problem::from_fields(fields)
+        .and_then(|problem| Book::new(&problem, args.replies))
+        .map_err(of_flags)?;
     let Some(path) = &args.checkpoint else { return Ok(book) };
     let place = Place::File(path.display().to_string());
     let fault = |message| Fault { place: place.clone(), line: None, id: None, message };
     match File::open(path) {
-        _ if args.proof == args.checkpoint => Err(fault("it cannot hold both the checkpoint and the proofs".into())),
+        _ if args.proof == args.checkpoint => {
+            Err(fault("it cannot hold both the checkpoint and the proofs".into()))
+        }
         Ok(file) => book.resume(BufReader::new(file)).map_err(|error| Fault::new(&place, &error)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(book),
         Err(error) => Err(fault(format!("cannot open it: {error}"))),
@@ -73,8 +77,11 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Outcome> {
     args.checkpoint.iter().chain(&args.proof).try_for_each(|path| save::check(path))?;
     let solver = Solver::new(args.means.options());
     with_bar(solver.progress(), |bar| {
-        let save = |book: &Book| args.checkpoint.iter().try_for_each(|path| save::replace(path, |out| book.write_checkpoint(out)));
-        let mut is_whole = bar.during(Some("openings"), || solver.deepen(&mut book, save))? == Ending::Complete;
+        let save = |book: &Book| {
+            args.checkpoint.iter().try_for_each(|path| save::replace(path, |out| book.write_checkpoint(out)))
+        };
+        let mut is_whole =
+            bar.during(Some("openings"), || solver.deepen(&mut book, save))? == Ending::Complete;
         let openings: Vec<_> = book.openings().collect();
         if args.json {
             openings.iter().try_for_each(|opening| writeln!(out, "{}", object(opening)))?;
@@ -85,7 +92,10 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Outcome> {
         if let Some(path) = &args.proof {
             let write = || save::replace(path, |out| solver.write_book_proofs(&book, out));
             if bar.during(Some("proofs"), write)? != Ending::Complete {
-                complain(format_args!("{}: a proof was cut short by the time or memory limit", path.display()));
+                complain(format_args!(
+                    "{}: a proof was cut short by the time or memory limit",
+                    path.display()
+                ));
                 is_whole = false;
             }
         }
@@ -131,7 +141,8 @@ fn text(out: &mut impl Write, openings: &[Opening], is_whole: bool) -> io::Resul
     writeln!(out)?;
     for (turns, name) in [(1, "First turns"), (2, "Replies")] {
         let lines = Vec::from_iter(openings.iter().filter(|opening| opening.turns.len() == turns));
-        let [wins, losses, open] = ["win", "loss", "open"].map(|kind| lines.iter().filter(|line| verdict(line) == kind).count());
+        let [wins, losses, open] =
+            ["win", "loss", "open"].map(|kind| lines.iter().filter(|line| verdict(line) == kind).count());
         if !lines.is_empty() {
             writeln!(out, "{name}: {wins} proved to win, {losses} proved to lose, {open} open.")?;
         }

@@ -67,6 +67,6 @@ impl Bar {
         });
         bar.set_position((progress.fraction() * STEPS as f64) as u64);
         let search = || format!("{} plies, {} nodes", progress.length(), HumanCount(progress.nodes()));
-bar.set_message(Some(progress.stage()).filter(|stage| !stage.is_empty()).unwrap_or_else(search));
+        bar.set_message(Some(progress.stage()).filter(|stage| !stage.is_empty()).unwrap_or_else(search));
     }
 }

@@ -6,7 +6,10 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 /// What is written goes to a new file beside the path, which then takes its place. An error names the path.
-pub fn replace<T>(path: &Path, write: impl FnOnce(&mut BufWriter<NamedTempFile>) -> io::Result<T>) -> io::Result<T> {
+pub fn replace<T>(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<NamedTempFile>) -> io::Result<T>,
+) -> io::Result<T> {
     let replace = || {
         let mut out = BufWriter::new(beside(path)?);
         let result = write(&mut out)?;

@@ -37,28 +37,43 @@ impl Checkpoint {
             json!({"line": line, "white": safe_for.white.get(), "black": safe_for.black.get(), "winner": winner})
         };
         let lines = Vec::from_iter(self.lines.iter().map(line));
-        writeln!(out, "{}", json!({"openings": VERSION, "rules": self.rules, "start": self.start, "lines": lines}))
+        writeln!(
+            out,
+            "{}",
+            json!({"openings": VERSION, "rules": self.rules, "start": self.start, "lines": lines})
+        )
     }
 
     pub fn read(input: impl Read) -> Result<Checkpoint, InputError> {
-        let damaged = |why: &str| InputError::new(format!("it is no checkpoint of `openings`, or is damaged: {why}"));
-        let object: Value = serde_json::from_reader(input.take(LARGEST)).map_err(|error| damaged(&error.to_string()))?;
+        let damaged =
+            |why: &str| InputError::new(format!("it is no checkpoint of `openings`, or is damaged: {why}"));
+        let object: Value =
+            serde_json::from_reader(input.take(LARGEST)).map_err(|error| damaged(&error.to_string()))?;
         match object["openings"].as_u64() {
             Some(VERSION) => {}
             Some(version) => {
-                return Err(InputError::new(format!("it has version {version}, and this program reads version {VERSION}")));
+                return Err(InputError::new(format!(
+                    "it has version {version}, and this program reads version {VERSION}"
+                )));
             }
             None => return Err(damaged("it has no version")),
         }
         let line = |line: &Value| {
-            let turns = |color: Color| line[color.to_string()].as_u64().filter(|&turns| turns <= Turns::MOST.0.into());
+            let turns = |color: Color| {
+                line[color.to_string()].as_u64().filter(|&turns| turns <= Turns::MOST.0.into())
+            };
             let [white, black] = [turns(Color::White)?, turns(Color::Black)?].map(|turns| Turns(turns as u8));
-            let winner = if line["winner"].is_null() { None } else { Some(line["winner"].as_str()?.parse().ok()?) };
+            let winner =
+                if line["winner"].is_null() { None } else { Some(line["winner"].as_str()?.parse().ok()?) };
             Some((line["line"].as_str()?.into(), Standing { safe_for: ByColor { white, black }, winner }))
         };
         let whole = || {
             let lines = object["lines"].as_array()?.iter().map(line).collect::<Option<_>>()?;
-            Some(Checkpoint { rules: object["rules"].as_str()?.into(), start: object["start"].as_str()?.into(), lines })
+            Some(Checkpoint {
+                rules: object["rules"].as_str()?.into(),
+                start: object["start"].as_str()?.into(),
+                lines,
+            })
         };
         whole().ok_or_else(|| damaged("a field is missing or out of range"))
     }

@@ -33,7 +33,8 @@ pub fn write(fields: &Fields) -> Map<String, Value> {
     let mut fields = fields.clone();
     let mut field = |name: &str| {
         let text = fields.named(name)?.take()?;
-        let number = text.parse::<u64>().ok().filter(|_| ["series", "within", "hm", "solutions"].contains(&name));
+        let number =
+            text.parse::<u64>().ok().filter(|_| ["series", "within", "hm", "solutions"].contains(&name));
         Some((name.into(), number.map_or(text.into(), Value::from)))
     };
     ["fen"].into_iter().chain(Fields::NAMES).filter_map(&mut field).collect()

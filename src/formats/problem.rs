@@ -219,7 +219,8 @@ impl Problem {
         match &self.question {
             Question::Game(game, _) => Ok(game),
             Question::Composed(_) => {
-                Err(InputError::new("only a game has turns: give rules, not a stipulation").of(self.fields.id.clone()))
+                Err(InputError::new("only a game has turns: give rules, not a stipulation")
+                    .of(self.fields.id.clone()))
             }
         }
     }
@@ -236,7 +237,13 @@ impl Problem {
             solutions: None,
             ..self.fields.clone()
         };
-        Problem { fields, intended: None, question: self.question.clone(), start: contest.start, task: Task::Win(contest) }
+        Problem {
+            fields,
+            intended: None,
+            question: self.question.clone(),
+            start: contest.start,
+            task: Task::Win(contest),
+        }
     }
 
     /// The rules and the turn, or the stipulation.

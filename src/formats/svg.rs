@@ -43,7 +43,9 @@ pub fn draw(men: &Men) -> String {
     svg += r#""/>"#;
     for (file, rank) in File::ALL.into_iter().zip(Rank::ALL) {
         let (x, y) = corner(Square::from_coords(file, rank));
-        for (x, y, label) in [(x + SIDE / 2, size - 4, file.char()), (MARGIN / 2, y + SIDE / 2 + 4, rank.char())] {
+        for (x, y, label) in
+            [(x + SIDE / 2, size - 4, file.char()), (MARGIN / 2, y + SIDE / 2 + 4, rank.char())]
+        {
             let _ = write!(svg, r##"<text x="{x}" y="{y}" fill="#777">{label}</text>"##);
         }
     }

@@ -20,8 +20,16 @@ pub struct Budget {
     pub helps: usize,
 }
 
-const PUBLISHED: [[usize; 4]; 8] =
-    [[1, 0, 1, 0], [1, 1, 1, 0], [1, 2, 1, 1], [2, 2, 2, 1], [3, 2, 3, 2], [3, 3, 3, 2], [3, 4, 3, 3], [4, 4, 4, 3]];
+const PUBLISHED: [[usize; 4]; 8] = [
+    [1, 0, 1, 0],
+    [1, 1, 1, 0],
+    [1, 2, 1, 1],
+    [2, 2, 2, 1],
+    [3, 2, 3, 2],
+    [3, 3, 3, 2],
+    [3, 4, 3, 3],
+    [4, 4, 4, 3],
+];
 
 pub fn published(series: Turn) -> Option<Budget> {
     let &[white_men, black_men, mate_moves, helps] = PUBLISHED.get(series.get() - 1)?;

@@ -19,7 +19,7 @@ pub struct Progress {
     length: AtomicU32,
     first_plies: AtomicU32,
     first_plies_done: AtomicU32,
- stage: Mutex<String>,
+    stage: Mutex<String>,
 }
 
 impl Progress {
@@ -91,12 +91,23 @@ impl<'a> Control<'a> {
     /// The control of a search within this one, on so many threads and with a progress of its own.
     pub(super) fn inner<'b>(&self, threads: usize, progress: &'b Progress) -> Control<'b> {
         let budget = self.budget.saturating_sub(self.progress.nodes());
-Control { threads, memory: self.memory.clone(), cuts: self.cuts, progress, deadline: self.deadline, budget }
+        Control {
+            threads,
+            memory: self.memory.clone(),
+            cuts: self.cuts,
+            progress,
+            deadline: self.deadline,
+            budget,
+        }
     }
 
     /// Counts some work, and says whether to go on.
     pub(super) fn tick(&self, nodes: u64) -> Result<(), Halt> {
         let is_spent = self.progress.nodes.fetch_add(nodes, Relaxed) + nodes > self.budget;
-        if is_spent || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Halt) } else { Ok(()) }
+        if is_spent || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Halt)
+        } else {
+            Ok(())
+        }
     }
 }

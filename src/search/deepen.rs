@@ -100,7 +100,8 @@ pub fn shortest_solutions<'a>(
     move |position| {
         let progress = Progress::default();
         let found = any_solution(position, schedule, &control.inner(1, &progress), &table);
-        let line = if schedule.is_won_at_once(position) { Vec::new() } else { found.expect("there is no limit")? };
+        let line =
+            if schedule.is_won_at_once(position) { Vec::new() } else { found.expect("there is no limit")? };
         Some(Plies(line.len() as u16))
     }
 }

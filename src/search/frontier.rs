@@ -35,11 +35,19 @@ pub fn each_solvable(
         return Err(Halt);
     }
     for length in schedule.lengths().filter(|&length| length > opening) {
-        let fewer = |color| (schedule.budget(color, schedule.longest).0 - schedule.budget(color, length).0) as Steps;
-        let drawn = gallery.as_ref().map(|gallery| (gallery, Trail::new(gallery), gallery.fits(ByColor::new_with(fewer))));
+        let fewer =
+            |color| (schedule.budget(color, schedule.longest).0 - schedule.budget(color, length).0) as Steps;
+        let drawn = gallery
+            .as_ref()
+            .map(|gallery| (gallery, Trail::new(gallery), gallery.fits(ByColor::new_with(fewer))));
         let guide = drawn.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
-        let frontier = Frontier { length, rest: Plies(length.0 - opening.0), seen: KeySet::new(control), each };
-        frontier.visit(&mut Walker::new(walk, None), &mut Pool::default(), &Node { position: start, left: length, guide })?;
+        let frontier =
+            Frontier { length, rest: Plies(length.0 - opening.0), seen: KeySet::new(control), each };
+        frontier.visit(
+            &mut Walker::new(walk, None),
+            &mut Pool::default(),
+            &Node { position: start, left: length, guide },
+        )?;
     }
     Ok(())
 }
@@ -72,7 +80,9 @@ impl<F: Fn(&Position, Plies) -> Result<(), Halt> + Sync> Frontier<'_, F> {
                 walk.control.progress.begin_first_plies(children.len());
             }
             if walk.control.threads > 1 && depth < SHARED_PLIES {
-                children.par_iter().try_for_each(|child| follow(&mut Walker::new(walk, None), &mut Pool::default(), child))
+                children
+                    .par_iter()
+                    .try_for_each(|child| follow(&mut Walker::new(walk, None), &mut Pool::default(), child))
             } else {
                 children.iter().try_for_each(|child| follow(walker, pool, child))
             }

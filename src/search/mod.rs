@@ -27,5 +27,5 @@ pub use cuts::Cuts;
 pub use deepen::{Ending, Extent, Findings, search, shortest_solutions};
 pub use forced::{Branch, Part, Prover, Step, Unfinished};
 pub use frontier::each_solvable;
-pub use starts::{KeySet, each_start};
 pub use graph::{Graph, NodeId};
+pub use starts::{KeySet, each_start};

@@ -27,7 +27,11 @@ const KEY_BYTES: usize = 40;
 
 impl KeySet {
     pub fn new(control: &Control) -> KeySet {
-        KeySet { keys: DashSet::default(), size: AtomicUsize::new(0), claim: Mutex::new(control.memory.open()) }
+        KeySet {
+            keys: DashSet::default(),
+            size: AtomicUsize::new(0),
+            claim: Mutex::new(control.memory.open()),
+        }
     }
 
     /// Whether the key is new. It halts when the memory is full.
@@ -36,7 +40,12 @@ impl KeySet {
         let is_new = self.keys.insert(key);
         if is_new && ((key.0 >> 64) as usize).is_multiple_of(SAMPLE) {
             let size = self.size.fetch_add(SAMPLE, Relaxed) + SAMPLE;
-            self.claim.lock().expect("no holder panics").grow_to(size * KEY_BYTES).then_some(()).ok_or(Halt)?;
+            self.claim
+                .lock()
+                .expect("no holder panics")
+                .grow_to(size * KEY_BYTES)
+                .then_some(())
+                .ok_or(Halt)?;
         }
         Ok(is_new)
     }

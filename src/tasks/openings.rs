@@ -63,7 +63,9 @@ impl Book {
         let lines = game.ends(&problem.start).flat_map(|(first, end)| {
             let replies = replies.then(|| game.ends(&end)).into_iter().flatten();
             let opening = line(vec![first.clone()], end);
-            [opening].into_iter().chain(replies.map(move |(reply, end)| line(vec![first.clone(), reply], end)))
+            [opening]
+                .into_iter()
+                .chain(replies.map(move |(reply, end)| line(vec![first.clone(), reply], end)))
         });
         let lines: Vec<_> = lines.take(LARGEST + 1).collect();
         if lines.len() > LARGEST {
@@ -83,7 +85,10 @@ impl Book {
         for line in &mut book.lines {
             line.standing = known.remove(&line.uci()).unwrap_or(line.standing);
             if line.standing.safe_for.iter().any(|turns| turns.get() + 1 < line.turns.len()) {
-                return Err(InputError::new(format!("it is damaged: the depths of `{}` are impossible", line.uci())));
+                return Err(InputError::new(format!(
+                    "it is damaged: the depths of `{}` are impossible",
+                    line.uci()
+                )));
             }
         }
         match known.keys().min() {
@@ -133,16 +138,27 @@ impl Line {
 impl Solver {
     /// Deepens every open line of a book, a turn at a time, as far as the `within` of its problem. The time
     /// limit is for the whole. `save` is called now and then, and at the end.
-    pub fn deepen(&self, book: &mut Book, mut save: impl FnMut(&Book) -> io::Result<()> + Send) -> io::Result<Ending> {
+    pub fn deepen(
+        &self,
+        book: &mut Book,
+        mut save: impl FnMut(&Book) -> io::Result<()> + Send,
+    ) -> io::Result<Ending> {
         let within = book.problem.within().unwrap_or(Turns(1));
         let (game, mut saved) = (book.game.clone(), Instant::now());
         let ending = self.with_control(self.options.time_limit, |control| {
-            for (turns, player) in (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player))) {
-                let is_due = |Line { standing, .. }: &Line| standing.winner.is_none() && standing.safe_for[player] < turns;
-                let mut due = Vec::from_iter((0..book.lines.len()).filter(|&index| is_due(&book.lines[index])));
+            for (turns, player) in
+                (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player)))
+            {
+                let is_due = |Line { standing, .. }: &Line| {
+                    standing.winner.is_none() && standing.safe_for[player] < turns
+                };
+                let mut due =
+                    Vec::from_iter((0..book.lines.len()).filter(|&index| is_due(&book.lines[index])));
                 // Replies come first, since they settle their first turn.
                 due.sort_by_key(|&index| std::cmp::Reverse(book.lines[index].turns.len()));
-                control.progress.begin_stage(format!("{} within {turns} turns", Player::of(player)), due.len());
+                control
+                    .progress
+                    .begin_stage(format!("{} within {turns} turns", Player::of(player)), due.len());
                 let prover = Prover::new(&game, player, control);
                 for index in due {
                     let line = &mut book.lines[index];
@@ -174,7 +190,9 @@ impl Solver {
             if within.0 > 0 {
                 let contest = Contest { game: book.game.clone(), start: line.end, player, within };
                 let problem = book.problem.after_line(&line.turns.concat(), contest.clone());
-                ending = Some(self.prove(&problem, &contest, &[], out)?).filter(|&end| end != Ending::Complete).unwrap_or(ending);
+                ending = Some(self.prove(&problem, &contest, &[], out)?)
+                    .filter(|&end| end != Ending::Complete)
+                    .unwrap_or(ending);
             }
         }
         Ok(ending)

@@ -57,7 +57,12 @@ impl Solver {
         write_claim(out, problem, contest.within)?;
         self.with_control(self.options.time_limit, |control| {
             let mut emit = |Step { at, line, to }| write_step(out, at, &line, to);
-            Prover::new(&contest.game, contest.player, control).prove(&contest.start, contest.within, firsts, &mut emit)
+            Prover::new(&contest.game, contest.player, control).prove(
+                &contest.start,
+                contest.within,
+                firsts,
+                &mut emit,
+            )
         })
     }
 }

@@ -175,13 +175,20 @@ impl Solver {
 
     /// Does the numbered jobs of a stage side by side. Each has one thread and the same memory however many
     /// threads there are, so what it finds within a budget of nodes is the same too.
-    pub(super) fn run_jobs<T: Send>(&self, stage: String, jobs: usize, work: impl Fn(usize, &Bench) -> T + Sync) -> Vec<T> {
+    pub(super) fn run_jobs<T: Send>(
+        &self,
+        stage: String,
+        jobs: usize,
+        work: impl Fn(usize, &Bench) -> T + Sync,
+    ) -> Vec<T> {
         self.progress.begin_stage(stage, jobs);
         let bench = &Bench { bytes: self.bytes.min(JOB_BYTES), cuts: self.options.cuts };
         let (next, workers) = (AtomicUsize::new(0), self.bytes / bench.bytes);
         let take_jobs = |_| {
             let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&job| job < jobs);
-            Vec::from_iter(taken.map(|job| (job, work(job, bench))).inspect(|_| self.progress.finish_first_ply()))
+            Vec::from_iter(
+                taken.map(|job| (job, work(job, bench))).inspect(|_| self.progress.finish_first_ply()),
+            )
         };
         let mut done = self.on_threads(false, |threads| match threads.min(workers) {
             1 => take_jobs(0),

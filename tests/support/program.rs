@@ -1,4 +1,5 @@
 //! Running the program.
+#![allow(dead_code, reason = "each test program uses a part")]
 
 use serde_json::Value;
 

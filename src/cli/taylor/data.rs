@@ -13,8 +13,10 @@ fn budget(budget: Budget) -> Value {
 }
 
 fn figure(figure: &Figure) -> Value {
-    let Figure { rules, sample, measure, total, unfinished, value, interval: (low, high), by_length, .. } = figure;
-    let by_length = Map::from_iter(by_length.iter().map(|(length, &count)| (length.to_string(), count.into())));
+    let Figure { rules, sample, measure, total, unfinished, value, interval: (low, high), by_length, .. } =
+        figure;
+    let by_length =
+        Map::from_iter(by_length.iter().map(|(length, &count)| (length.to_string(), count.into())));
     json!({
         "rules": rules, "sample": sample.to_string(), "measure": measure.to_string(), "total": total,
         "unfinished": unfinished, "value": (unfinished < total).then_some(value), "low": low, "high": high,
@@ -30,11 +32,15 @@ pub fn json(out: &mut impl Write, study: &Study) -> io::Result<()> {
         object["published"] = row.published.map(budget).into();
         object["agrees"] = row.published.map(|published| published == row.derived).into();
         let witness = row.witness.as_ref();
-        object["witness"] = witness.map(|witness| serde_json::from_str::<Value>(&witness.problem.to_json())).transpose()?.into();
+        object["witness"] = witness
+            .map(|witness| serde_json::from_str::<Value>(&witness.problem.to_json()))
+            .transpose()?
+            .into();
         object["witness_mate"] = witness.map(|witness| line(&witness.mate)).into();
         object["witness_game"] = witness.map(|witness| line(&witness.game)).into();
         object["witness_on_time"] = witness.map(|witness| witness.is_on_time).into();
-        object["figures"] = study.figures.iter().filter(|figure| figure.series == row.series).map(figure).collect();
+        object["figures"] =
+            study.figures.iter().filter(|figure| figure.series == row.series).map(figure).collect();
         object["verdict"] = (index + 1 == study.rows.len()).then(|| study.verdict.clone()).into();
         writeln!(out, "{object}")?;
     }
@@ -43,7 +49,8 @@ pub fn json(out: &mut impl Write, study: &Study) -> io::Result<()> {
 
 pub fn csv(out: &mut impl Write, study: &Study) -> io::Result<()> {
     let mut out = csv::Writer::from_writer(out);
-    let fields = ["rules", "sample", "measure", "series", "total", "unfinished", "value", "low", "high", "by_length"];
+    let fields =
+        ["rules", "sample", "measure", "series", "total", "unfinished", "value", "low", "high", "by_length"];
     out.write_record(fields)?;
     for row in &study.figures {
         let mut object = figure(row);

@@ -20,7 +20,10 @@ fn escape(text: &str) -> String {
 
 pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
     let title = "Taylor's table put to the test";
-    writeln!(out, r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">"#)?;
+    writeln!(
+        out,
+        r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">"#
+    )?;
     writeln!(out, "<title>{title}</title><style>{STYLE}</style><h1>{title}</h1><div class=\"verdict\">")?;
     study.verdict.iter().try_for_each(|paragraph| writeln!(out, "<p>{}</p>", escape(paragraph)))?;
     writeln!(out, "</div><p>From <code>{}</code></p><h2>The table</h2>", escape(method))?;
@@ -33,7 +36,10 @@ pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<(
         writeln!(out, "<h3>{}</h3>{}", escape(&figures[0].rules), plot::samples(figures)?)?;
         tables::of_game(study, figures).iter().try_for_each(|one| table(out, one))?;
     }
-    writeln!(out, "<h2>Witnesses</h2><p>The shortest mate in each needs all of its row's mate moves and helps.</p>")?;
+    writeln!(
+        out,
+        "<h2>Witnesses</h2><p>The shortest mate in each needs all of its row's mate moves and helps.</p>"
+    )?;
     writeln!(out, "<div class=\"witnesses\">")?;
     study.rows.iter().try_for_each(|row| witness(out, row))?;
     writeln!(out, "</div></html>")
@@ -43,7 +49,11 @@ fn table(out: &mut impl Write, table: &Table) -> io::Result<()> {
     writeln!(out, "<p>{}</p><table>", escape(&table.title))?;
     for (index, row) in table.cells.iter().enumerate() {
         let tag = if index == 0 { "th" } else { "td" };
-        writeln!(out, "<tr>{}</tr>", String::from_iter(row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell)))))?;
+        writeln!(
+            out,
+            "<tr>{}</tr>",
+            String::from_iter(row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))))
+        )?;
     }
     writeln!(out, "</table>")
 }

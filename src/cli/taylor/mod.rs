@@ -46,7 +46,7 @@ pub struct TaylorArgs {
     #[arg(long, value_name = "N", default_value_t = Plan::default().samples)]
     samples: usize,
     /// How many games of play that avoids an immediate mate, and in how many random games the last plies are
-/// weighed. Both are slow
+    /// weighed. Both are slow
     #[arg(long, value_name = "N", default_value_t = Plan::default().careful)]
     careful: usize,
     /// Scores of real games. Those that name no rules are under the first game of the census
@@ -92,11 +92,16 @@ impl TaylorArgs {
 }
 
 pub fn run(out: &mut impl Write, args: &TaylorArgs) -> io::Result<Outcome> {
-    let (solver, mut plan, mut outcome) = (Solver::new(args.machine.options()), args.plan(), Outcome::Success);
+    let (solver, mut plan, mut outcome) =
+        (Solver::new(args.machine.options()), args.plan(), Outcome::Success);
     let mut defaults = Fields::default();
     defaults.rules = plan.rules.first().map(Rules::to_string);
     let read = move |input| read_scores(input, defaults.clone());
-    for item in (!args.games.is_empty()).then(|| input::of_files(args.games.clone(), "game", read)).into_iter().flatten() {
+    for item in (!args.games.is_empty())
+        .then(|| input::of_files(args.games.clone(), "game", read))
+        .into_iter()
+        .flatten()
+    {
         match item {
             Ok((score, place)) => {
                 if let Some(error) = score.illegal() {
@@ -118,8 +123,12 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs) -> io::Result<Outcome> {
         Err(error) => return Fault::new(&Place::Flag("taylor"), &error).report(out, args.json),
     };
     args.csv.iter().try_for_each(|path| save::replace(path, |out| data::csv(out, &study)))?;
-    args.html.iter().try_for_each(|path| save::replace(path, |out| html::report(out, &study, &method(&plan))))?;
-    args.plot.iter().try_for_each(|path| save::replace(path, |out| out.write_all(plot::twins(&study)?.as_bytes())))?;
+    args.html
+        .iter()
+        .try_for_each(|path| save::replace(path, |out| html::report(out, &study, &method(&plan))))?;
+    args.plot
+        .iter()
+        .try_for_each(|path| save::replace(path, |out| out.write_all(plot::twins(&study)?.as_bytes())))?;
     if args.json { data::json(out, &study) } else { text(out, &study, &method(&plan)) }?;
     Ok(outcome)
 }
@@ -128,7 +137,8 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs) -> io::Result<Outcome> {
 fn method(plan: &Plan) -> String {
     let Plan { series, exact, samples, careful, effort, seed, .. } = plan;
     let rules = String::from_iter(plan.rules.iter().map(|rules| format!(" --rules {rules}")));
-    let games = if plan.games.is_empty() { String::new() } else { format!(", with {} real games", plan.games.len()) };
+    let games =
+        if plan.games.is_empty() { String::new() } else { format!(", with {} real games", plan.games.len()) };
     format!(
         "seriatim taylor --series {}-{}{rules} --exact {exact} --samples {samples} --careful {careful} \
          --effort {effort} --seed {seed}{games}",

@@ -23,11 +23,15 @@ pub fn rows(study: &Study) -> Table {
         let theirs = published.map(numbers);
         let printed = theirs.map_or("-".into(), |numbers| numbers.map(|number| number.to_string()).join(" "));
         let marked = numbers(*derived).into_iter().enumerate().map(|(index, number)| {
-            format!("{number}{}", if theirs.is_some_and(|theirs| theirs[index] != number) { " *" } else { "" })
+            format!(
+                "{number}{}",
+                if theirs.is_some_and(|theirs| theirs[index] != number) { " *" } else { "" }
+            )
         });
         [series.to_string(), player.to_string()].into_iter().chain(marked).chain([printed]).collect()
     };
-    let headings = strings(["series", "player", "white men", "black men", "mate moves", "helps", "published"]);
+    let headings =
+        strings(["series", "player", "white men", "black men", "mate moves", "helps", "published"]);
     let title = "Taylor's table, derived from the rules. * marks a difference from the published row.".into();
     Table { title, cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() }
 }
@@ -37,7 +41,8 @@ pub fn witnesses(study: &Study) -> Table {
         Some(witness) => strings([&row.series.to_string(), &witness.fen, witness.mate.text()]),
         None => strings([&row.series.to_string(), "none was found before the search was given up", ""]),
     };
-    let title = "Witnesses: positions whose shortest mate needs the whole row. --json and --html give their games.";
+    let title =
+        "Witnesses: positions whose shortest mate needs the whole row. --json and --html give their games.";
     let headings = strings(["series", "position", "a mate"]);
     Table { title: title.into(), cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() }
 }
@@ -54,7 +59,8 @@ fn share(figure: &Figure) -> String {
 }
 
 fn lengths(figure: &Figure) -> String {
-    let lengths = Vec::from_iter(figure.by_length.iter().map(|(length, count)| format!("{count} in {length}")));
+    let lengths =
+        Vec::from_iter(figure.by_length.iter().map(|(length, count)| format!("{count} in {length}")));
     format!("{} of {}", if lengths.is_empty() { "0".into() } else { lengths.join(", ") }, figure.total)
 }
 
@@ -67,12 +73,15 @@ fn by_series(title: String, study: &Study, figures: &[Figure], columns: &[Column
     };
     let columns = Vec::from_iter(columns.iter().filter(|column| of_column(column).next().is_some()));
     let row = |row: &Row| {
-        let cell = |column: &&Column| of_column(column).find(|figure| figure.series == row.series).map(column.3);
+        let cell =
+            |column: &&Column| of_column(column).find(|figure| figure.series == row.series).map(column.3);
         let cells = columns.iter().map(|column| cell(column).unwrap_or_default());
         [format!("{} {}", row.series, row.player)].into_iter().chain(cells).collect()
     };
-    let headings = ["series".into()].into_iter().chain(columns.iter().map(|column| column.0.clone())).collect();
-    (!columns.is_empty()).then(|| Table { title, cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() })
+    let headings =
+        ["series".into()].into_iter().chain(columns.iter().map(|column| column.0.clone())).collect();
+    (!columns.is_empty())
+        .then(|| Table { title, cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() })
 }
 
 /// The tables of one game's figures.
@@ -88,10 +97,15 @@ pub fn of_game(study: &Study, figures: &[Figure]) -> Vec<Table> {
     endings.push(("careful play gave up before it".into(), Careful, Undefended, &share));
     let tables = [
         ("positions in which the series holds a mate", chances),
-        ("the same, counted by the plies of the shortest mate", each(&[Exact, Random, Careful, Real], Mate, &lengths)),
+        (
+            "the same, counted by the plies of the shortest mate",
+            each(&[Exact, Random, Careful, Real], Mate, &lengths),
+        ),
         ("series whose last ply decides whether the opponent can mate", endings),
     ];
-    let table = |(title, columns): (_, Vec<_>)| by_series(format!("{}: {title}", figures[0].rules), study, figures, &columns);
+    let table = |(title, columns): (_, Vec<_>)| {
+        by_series(format!("{}: {title}", figures[0].rules), study, figures, &columns)
+    };
     tables.into_iter().filter_map(table).collect()
 }
 

@@ -245,7 +245,9 @@ impl Sheets {
             }
             let sheet = &mut self.open;
             sheet.first_line.get_or_insert(line);
-            if sheet.plies.is_empty() { sheet.fields.id = self.title.take(); }
+            if sheet.plies.is_empty() {
+                sheet.fields.id = self.title.take();
+            }
             sheet.plies.push(Token { text: rest.into(), line: Some(line), number: sheet.number.take() });
         } else {
             *in_talk |= bare(rest).contains(char::is_alphabetic) && !matches!(bare(rest), "ep" | "e.p");

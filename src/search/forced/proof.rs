@@ -77,7 +77,7 @@ impl<E> Writer<'_, E> {
         }
         worker.tick()?;
         // Only a first state, whose win was taken from a file, can fail to be won. The checker will say so.
-let Some(turns) = worker.least(state, within)? else { return Ok(None) };
+        let Some(turns) = worker.least(state, within)? else { return Ok(None) };
         if turns.0 == 0 {
             return Ok(None);
         }

@@ -31,7 +31,8 @@ struct Observer<'a> {
 
 pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
     let scores = Vec::from_iter(plan.games.iter().filter(|score| score.game.is_same(game)));
-    let samples = [(Sample::Random, plan.samples), (Sample::Careful, plan.careful), (Sample::Real, scores.len())];
+    let samples =
+        [(Sample::Random, plan.samples), (Sample::Careful, plan.careful), (Sample::Real, scores.len())];
     let figures = samples.into_iter().flat_map(|(sample, jobs)| {
         let games = solver.run_jobs(format!("{game}: {sample} games"), jobs, |job, bench| {
             let observer = Observer { game, plan, bench };
@@ -48,14 +49,18 @@ pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
 impl Observer<'_> {
     /// A game that cannot go on without ending stops short.
     fn sampled_game(&self, job: usize, is_careful: bool) -> Vec<Seen> {
-        let dice = &mut Dice::new(self.plan.seed, if is_careful { Purpose::Careful } else { Purpose::Random }, job);
+        let dice =
+            &mut Dice::new(self.plan.seed, if is_careful { Purpose::Careful } else { Purpose::Random }, job);
         let (mut state, mut seen, mut safe) = (initial_array(&self.game.laws), Vec::new(), Ok(None));
         for turn in self.plan.turns() {
             let (is_safe, undefended) = (matches!(safe, Ok(Some(_))), safe.is_err());
             let is_last = turn.get() == *self.plan.series.end();
             safe = if is_careful && !is_last { self.safe_turn(&state, dice) } else { Ok(None) };
             let line = safe.clone().ok().flatten().or_else(|| dice.turn(self.game, &state));
-            let last_ply = line.as_ref().filter(|_| !is_careful && job < self.plan.careful).map(|line| self.last_ply_matters(&state, line));
+            let last_ply = line
+                .as_ref()
+                .filter(|_| !is_careful && job < self.plan.careful)
+                .map(|line| self.last_ply_matters(&state, line));
             let shortest = if is_safe { Shortest::None } else { self.shortest(&state) };
             seen.push(Seen { start: state, shortest, last_ply, undefended });
             let Some(line) = line else { break };
@@ -99,7 +104,9 @@ impl Observer<'_> {
             Prover::new(game, opponent, control).without_counterplay().good_turn(state, Turns(2))
         })?;
         // A safe series that ends the game is of no use here, and another may have been missed.
-        found.map(|line| game.outcome(&game.after_line(state, &line)).map_or(Ok(line), |_| Err(Halt))).transpose()
+        found
+            .map(|line| game.outcome(&game.after_line(state, &line)).map_or(Ok(line), |_| Err(Halt)))
+            .transpose()
     }
 
     /// Whether, with the rest of the turn as it was played, some last ply allows a mate and some other does not.
@@ -108,7 +115,9 @@ impl Observer<'_> {
         let state = &game.after_line(start, &line[..line.len() - 1]);
         self.bench.with_budget(self.plan.effort, |control| {
             let (prover, mut first) = (Prover::new(game, !game.chooser(start), control), None);
-            for end in game.plies(state).into_iter().map(|ply| game.after(state, ply)).filter(State::starts_turn) {
+            for end in
+                game.plies(state).into_iter().map(|ply| game.after(state, ply)).filter(State::starts_turn)
+            {
                 let loses = prover.wins(&end, Turns(1)).ok()?;
                 if *first.get_or_insert(loses) != loses {
                     return Some(true);
@@ -124,23 +133,41 @@ fn summarise(plan: &Plan, game: &Game, sample: Sample, games: &[Vec<Seen>]) -> V
     for series in plan.turns() {
         let subject = Subject { game, sample, series };
         let seen = Vec::from_iter(games.iter().flatten().filter(|seen| seen.start.turn == series));
-        let answers = |answer: fn(&Seen) -> Option<Option<bool>>| Vec::from_iter(seen.iter().filter_map(|seen| answer(seen)));
-        if let Some(mut figure) = subject.share(Measure::Mate, &answers(|seen| Some(seen.shortest.is_within(MAX_PLIES))), 1) {
+        let answers = |answer: fn(&Seen) -> Option<Option<bool>>| {
+            Vec::from_iter(seen.iter().filter_map(|seen| answer(seen)))
+        };
+        if let Some(mut figure) =
+            subject.share(Measure::Mate, &answers(|seen| Some(seen.shortest.is_within(MAX_PLIES))), 1)
+        {
             let lengths = seen.iter().filter_map(|seen| seen.shortest.length());
             lengths.for_each(|length| *figure.by_length.entry(length).or_default() += 1);
             mates.push(figure);
         }
         others.extend(subject.share(Measure::LastPly, &answers(|seen| seen.last_ply), 1));
         if sample == Sample::Careful {
-            others.extend(subject.share(Measure::Undefended, &answers(|seen| Some(Some(seen.undefended))), 1));
+            others.extend(subject.share(
+                Measure::Undefended,
+                &answers(|seen| Some(Some(seen.undefended))),
+                1,
+            ));
         }
     }
     let first_chance = |seen: &Vec<Seen>| {
         let first = seen.iter().find(|seen| seen.shortest != Shortest::None)?;
         // A better defender might have prevented a mate that careful play gave up on.
-Some(first.shortest.length().filter(|_| !first.undefended).map(|_| game.chooser(&first.start).is_black()))
+        Some(
+            first
+                .shortest
+                .length()
+                .filter(|_| !first.undefended)
+                .map(|_| game.chooser(&first.start).is_black()),
+        )
     };
     let subject = Subject { game, sample, series: Turn(*plan.series.end() as u16) };
-    others.extend(subject.share(Measure::BlackFirst, &Vec::from_iter(games.iter().filter_map(first_chance)), 1));
+    others.extend(subject.share(
+        Measure::BlackFirst,
+        &Vec::from_iter(games.iter().filter_map(first_chance)),
+        1,
+    ));
     [mates, others].concat()
 }

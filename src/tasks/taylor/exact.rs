@@ -16,7 +16,9 @@ pub fn census(solver: &Solver, plan: &Plan, game: &Game) -> Result<Vec<Figure>, 
     let count = |series: Turn| {
         let by_length = Mutex::new(BTreeMap::new());
         let total = solver.with_control(None, |control| {
-            let note = |_: &State, length| *by_length.lock().expect("no holder panics").entry(length).or_default() += 1;
+            let note = |_: &State, length| {
+                *by_length.lock().expect("no holder panics").entry(length).or_default() += 1
+            };
             each_mate(game, series, control, &note)
         });
         let total = total.map_err(|Halt| {
@@ -25,7 +27,10 @@ pub fn census(solver: &Solver, plan: &Plan, game: &Game) -> Result<Vec<Figure>, 
         let by_length = by_length.into_inner().expect("no holder panics");
         Ok(Subject { game, sample: Sample::Exact, series }.exactly(total, by_length))
     };
-    plan.turns().filter(|series| series.get() <= plan.exact && plan.series.contains(&series.get())).map(count).collect()
+    plan.turns()
+        .filter(|series| series.get() <= plan.exact && plan.series.contains(&series.get()))
+        .map(count)
+        .collect()
 }
 
 /// Hands `note` each position in which the series can begin and holds a mate, with the length of the shortest;
@@ -44,7 +49,9 @@ pub fn each_mate(
         let solver = shortest_solutions(&schedule, control);
         each_start(game, array, series, control, &|state| {
             total.fetch_add(1, Relaxed);
-            if let Some(length) = solver(&state.position) { note(state, length); }
+            if let Some(length) = solver(&state.position) {
+                note(state, length);
+            }
         })?;
         return Ok(total.into_inner());
     }
@@ -55,12 +62,18 @@ pub fn each_mate(
     let opening = Plies((game.plies_within(array, Turns(series.0 as u8)) - series.get()) as u16);
     let [shortest, longest] = [schedule.shortest, schedule.longest].map(|length| Plies(opening.0 + length.0));
     let mated = KeySet::new(control);
-    each_solvable(&array.position, &Schedule { shortest, longest, ..schedule }, opening, control, &|position, length| {
-        let state = game.without_idle_rights(&State::new(*position, first.mover, series));
-        if mated.insert(state.key())? {
-            note(&state, length);
-        }
-        Ok(())
-    })?;
+    each_solvable(
+        &array.position,
+        &Schedule { shortest, longest, ..schedule },
+        opening,
+        control,
+        &|position, length| {
+            let state = game.without_idle_rights(&State::new(*position, first.mover, series));
+            if mated.insert(state.key())? {
+                note(&state, length);
+            }
+            Ok(())
+        },
+    )?;
     Ok(total.into_inner())
 }

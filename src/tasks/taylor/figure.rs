@@ -98,7 +98,17 @@ impl Subject<'_> {
         let Subject { game, sample, series } = self;
         let value = sum / (total - unfinished).max(1) as f64;
         let by_length = BTreeMap::new();
-        Figure { rules: game.to_string(), sample, measure, series, total, unfinished, value, interval, by_length }
+        Figure {
+            rules: game.to_string(),
+            sample,
+            measure,
+            series,
+            total,
+            unfinished,
+            value,
+            interval,
+            by_length,
+        }
     }
 
     pub fn exactly(self, total: u64, by_length: BTreeMap<Plies, u64>) -> Figure {
@@ -126,13 +136,17 @@ impl Subject<'_> {
             let difference = |&(before, now): &(Option<bool>, Option<bool>)| {
                 f64::from(now.unwrap_or(is_high)) - f64::from(before.unwrap_or(!is_high))
             };
-            let groups = pairs.chunks(group).map(|pairs| pairs.iter().map(difference).sum::<f64>() / group as f64);
-            let (sum, squares) = groups.fold((0.0, 1.0), |(sum, squares), mean| (sum + mean, squares + mean * mean));
+            let groups =
+                pairs.chunks(group).map(|pairs| pairs.iter().map(difference).sum::<f64>() / group as f64);
+            let (sum, squares) =
+                groups.fold((0.0, 1.0), |(sum, squares), mean| (sum + mean, squares + mean * mean));
             let trials = (pairs.len() / group) as f64 + 2.0;
             let margin = Z * (squares - sum * sum / trials).sqrt() / trials;
             (sum / trials + if is_high { margin } else { -margin }).clamp(-1.0, 1.0)
         };
-        let finished = Vec::from_iter(pairs.iter().filter_map(|&(before, now)| Some(f64::from(now?) - f64::from(before?))));
+        let finished = Vec::from_iter(
+            pairs.iter().filter_map(|&(before, now)| Some(f64::from(now?) - f64::from(before?))),
+        );
         let (total, unfinished) = (pairs.len() as u64, (pairs.len() - finished.len()) as u64);
         let sum = finished.iter().fold(0.0, |sum, difference| sum + difference);
         (total > 0).then(|| self.figure(Measure::Gain, total, unfinished, sum, (bound(false), bound(true))))
@@ -142,7 +156,8 @@ impl Subject<'_> {
 fn wilson(share: f64, trials: f64) -> (f64, f64) {
     let weight = Z * Z / trials;
     let margin = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt();
-    let [low, high] = [-margin, margin].map(|margin| ((share + weight / 2.0 + margin) / (1.0 + weight)).clamp(0.0, 1.0));
+    let [low, high] =
+        [-margin, margin].map(|margin| ((share + weight / 2.0 + margin) / (1.0 + weight)).clamp(0.0, 1.0));
     (low, high)
 }
 
@@ -168,7 +183,11 @@ mod tests {
         assert_eq!((cut.value, cut.unfinished), (1.0, 50));
         assert_near(cut.interval, (0.4038, 1.0));
 
-        let gain = subject.gain(&answers(&[(98, Some(false))]), &answers(&[(30, Some(true)), (68, Some(false))]), 1);
-        assert_near(gain.unwrap().interval, (0.3 - Z * 22_f64.sqrt() / 100.0, 0.3 + Z * 22_f64.sqrt() / 100.0));
+        let gain =
+            subject.gain(&answers(&[(98, Some(false))]), &answers(&[(30, Some(true)), (68, Some(false))]), 1);
+        assert_near(
+            gain.unwrap().interval,
+            (0.3 - Z * 22_f64.sqrt() / 100.0, 0.3 + Z * 22_f64.sqrt() / 100.0),
+        );
     }
 }

@@ -49,7 +49,8 @@ impl Default for Plan {
             series: 1..=8,
             rules: taylor::GAMES.iter().map(|words| words.parse().expect("they are rule words")).collect(),
             exact: 3,
-            samples: 25, careful: 3,
+            samples: 25,
+            careful: 3,
             games: Vec::new(),
             effort: 200_000,
             seed: 1,
@@ -80,7 +81,9 @@ impl Plan {
     fn check(&self) -> Result<(), String> {
         let (&first, &last) = (self.series.start(), self.series.end());
         if first == 0 || first > last || last > LAST_SERIES {
-            return Err(format!("the series must run upward, from 1 to {LAST_SERIES} at most, not from {first} to {last}"));
+            return Err(format!(
+                "the series must run upward, from 1 to {LAST_SERIES} at most, not from {first} to {last}"
+            ));
         }
         if self.exact > LAST_EXACT {
             return Err(format!("the exact census reaches series {LAST_EXACT} at most, not {}", self.exact));
@@ -91,8 +94,11 @@ impl Plan {
         if let Some(rules) = self.rules.iter().find(|rules| !rules.game.has_series()) {
             return Err(format!("`{rules}` has no series"));
         }
-        match self.games.iter().find(|score| !self.rules.iter().any(|rules| rules.game.is_same(&score.game))) {
-            Some(score) => Err(format!("a game is played under `{}`, which is not among the rules studied", score.game)),
+        match self.games.iter().find(|score| !self.rules.iter().any(|rules| rules.game.is_same(&score.game)))
+        {
+            Some(score) => {
+                Err(format!("a game is played under `{}`, which is not among the rules studied", score.game))
+            }
             None => Ok(()),
         }
     }

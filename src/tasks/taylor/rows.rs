@@ -5,8 +5,8 @@ use super::{Budget, Plan};
 use crate::formats::{Fields, Problem, initial_array, write_fen};
 use crate::rules::{Game, State, Turn, Turns, taylor};
 use crate::search::{Extent, search};
-use crate::tasks::solver::Bench;
 use crate::tasks::solutions::Lines;
+use crate::tasks::solver::Bench;
 use crate::tasks::{Player, Solution, Solver};
 
 /// One series of Progressive Orthodox Chess.
@@ -32,8 +32,8 @@ pub struct Witness {
     /// The position with its series.
     pub problem: Problem,
     /// The position, as a FEN of four fields.
-pub fen: String,
-/// One of its mates.
+    pub fen: String,
+    /// One of its mates.
     pub mate: Solution,
     /// The plies that lead to it from the initial array.
     pub game: Solution,
@@ -79,12 +79,25 @@ fn witness(game: &Game, series: Turn, length: usize, seed: u64, bench: &Bench) -
             findings
         });
         // The lengths are searched in turn, so there is no shorter mate.
-        if let Some(&(shortest, _)) = findings.counts.first().filter(|(shortest, _)| shortest.get() == length) {
+        if let Some(&(shortest, _)) = findings.counts.first().filter(|(shortest, _)| shortest.get() == length)
+        {
             let (id, fen) = (Some(format!("witness-{series}")), Some(write_fen(&state)));
-            let fields = Fields { id, fen, rules: Some(game.to_string()), series: Some(series.to_string()), ..Fields::default() };
+            let fields = Fields {
+                id,
+                fen,
+                rules: Some(game.to_string()),
+                series: Some(series.to_string()),
+                ..Fields::default()
+            };
             let problem = Problem::from_fields(fields).expect("a game reaches only possible positions");
             let mate = Lines::new(problem.scribe(shortest)?, findings.graphs.first()?).next()?;
-            return Some(Witness { fen: write_fen(&state), mate, game: Solution::of_turn(game, array, &line), is_on_time: plies == on_time, problem });
+            return Some(Witness {
+                fen: write_fen(&state),
+                mate,
+                game: Solution::of_turn(game, array, &line),
+                is_on_time: plies == on_time,
+                problem,
+            });
         }
         if spent > WHOLE_EFFORT {
             break;

@@ -22,9 +22,16 @@ pub fn position(seed: u64, job: usize, game: &Game) -> Position {
     let dice = &mut Dice::new(seed, Purpose::Twins, job);
     loop {
         let plies = PLIES.start() + dice.roll(PLIES.count());
-        if let Some((_, end)) = dice.game(&orthodox, plies, 0).filter(|(_, end)| !end.position.in_check(end.mover)) {
-            let rooks = |color| end.position.castling(color) & initial_array(&game.laws).position.castling(color);
-            return Position::new(*end.position.men(), rooks(Color::White) | rooks(Color::Black), Default::default());
+        if let Some((_, end)) =
+            dice.game(&orthodox, plies, 0).filter(|(_, end)| !end.position.in_check(end.mover))
+        {
+            let rooks =
+                |color| end.position.castling(color) & initial_array(&game.laws).position.castling(color);
+            return Position::new(
+                *end.position.men(),
+                rooks(Color::White) | rooks(Color::Black),
+                Default::default(),
+            );
         }
     }
 }
@@ -39,8 +46,13 @@ pub fn compare(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
             // Schedules with one shortest length differ only in their longest, so one search serves them all.
             let mut known: Vec<(_, Shortest)> = Vec::new();
             let answer = |schedule: &Schedule| {
-                let found = known.iter().find(|(shortest, _)| *shortest == schedule.shortest).map(|&(_, found)| found);
-                let found = found.unwrap_or_else(|| Shortest::find(bench, plan.effort, position, &Schedule { attacker, ..*schedule }));
+                let found = known
+                    .iter()
+                    .find(|(shortest, _)| *shortest == schedule.shortest)
+                    .map(|&(_, found)| found);
+                let found = found.unwrap_or_else(|| {
+                    Shortest::find(bench, plan.effort, position, &Schedule { attacker, ..*schedule })
+                });
                 known.push((schedule.shortest, found));
                 found.is_within(schedule.longest)
             };
@@ -51,7 +63,10 @@ pub fn compare(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
     });
     let of_series = |index: usize| Vec::from_iter(answers.iter().flatten().map(|answers| answers[index]));
     let subjects = || plan.turns().map(|series| Subject { game, sample: Sample::Twins, series }).enumerate();
-    let chances = subjects().filter_map(|(index, subject)| subject.share(Measure::Mate, &of_series(index), 2));
-    let gains = subjects().skip(1).filter_map(|(index, subject)| subject.gain(&of_series(index - 1), &of_series(index), 2));
+    let chances =
+        subjects().filter_map(|(index, subject)| subject.share(Measure::Mate, &of_series(index), 2));
+    let gains = subjects()
+        .skip(1)
+        .filter_map(|(index, subject)| subject.gain(&of_series(index - 1), &of_series(index), 2));
     chances.chain(gains).collect()
 }

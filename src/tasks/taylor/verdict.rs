@@ -6,8 +6,11 @@ use crate::tasks::Rules;
 
 pub fn judge(rows: &[Row], figures: &[Figure]) -> Vec<String> {
     let his_game: Rules = taylor::GAMES[0].parse().expect("it is a rule word");
-    let is_his = |figure: &&Figure| figure.rules.parse::<Rules>().is_ok_and(|rules| rules.game.is_same(&his_game.game));
-    let gains = Vec::from_iter(figures.iter().filter(is_his).filter(|figure| figure.measure == Measure::Gain));
+    let is_his = |figure: &&Figure| {
+        figure.rules.parse::<Rules>().is_ok_and(|rules| rules.game.is_same(&his_game.game))
+    };
+    let gains =
+        Vec::from_iter(figures.iter().filter(is_his).filter(|figure| figure.measure == Measure::Gain));
     let firsts = figures.iter().filter(|figure| figure.measure == Measure::BlackFirst).collect::<Vec<_>>();
     let edges = firsts.chunk_by(|a, b| a.rules == b.rules).map(edge);
     [table(rows), worth(&gains)].into_iter().flatten().chain(edges).chain([fourth_series(&gains)]).collect()
@@ -20,10 +23,12 @@ fn points(figure: &Figure) -> String {
 
 fn table(rows: &[Row]) -> Option<String> {
     let published = Vec::from_iter(rows.iter().filter_map(|row| Some((row, row.published?))));
-    let differences = published.iter().filter(|(row, published)| row.derived != *published).map(|(row, published)| {
-        let [ours, his] = [row.derived, *published].map(|budget| format!("{} + {}", budget.mate_moves, budget.helps));
-        format!("series {} has {ours}, not {his}", row.series)
-    });
+    let differences =
+        published.iter().filter(|(row, published)| row.derived != *published).map(|(row, published)| {
+            let [ours, his] =
+                [row.derived, *published].map(|budget| format!("{} + {}", budget.mate_moves, budget.helps));
+            format!("series {} has {ours}, not {his}", row.series)
+        });
     Some(match Vec::from_iter(differences) {
         _ if published.is_empty() => return None,
         none if none.is_empty() => "The table agrees with the rules in these rows.".into(),
@@ -56,11 +61,18 @@ fn edge(figures: &[&Figure]) -> String {
             (_, true) => "an edge for White",
             _ => "no clear edge",
         };
-        let games = if figure.sample == Sample::Real { "real games".into() } else { format!("{} play", figure.sample) };
+        let games = if figure.sample == Sample::Real {
+            "real games".into()
+        } else {
+            format!("{} play", figure.sample)
+        };
         let [value, low, high] = [figure.value, low, high].map(|share| 100.0 * share);
         match figure.unfinished {
             0 => format!("{value:.0}% of the time in {games} ({low:.0} to {high:.0}: {edge})"),
-            unfinished => format!("{low:.0} to {high:.0}% of the time in {games}, with {unfinished} of {} undecided ({edge})", figure.total),
+            unfinished => format!(
+                "{low:.0} to {high:.0}% of the time in {games}, with {unfinished} of {} undecided ({edge})",
+                figure.total
+            ),
         }
     };
     let parts = Vec::from_iter(figures.iter().map(part));
@@ -76,7 +88,9 @@ fn fourth_series(gains: &[&Figure]) -> String {
         0 => "These samples cannot tell.",
         _ => "Yes where the interval is above 0; for the rest these samples cannot tell.",
     };
-    let parts = Vec::from_iter(fourths.iter().map(|figure| format!("{} at series {}", points(figure), figure.series)));
+    let parts = Vec::from_iter(
+        fourths.iter().map(|figure| format!("{} at series {}", points(figure), figure.series)),
+    );
     format!(
         "Does Black gain at every fourth series? {answer} On the same positions, his chance of mate exceeds \
          White's in the series before by {}.",
