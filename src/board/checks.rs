@@ -1,6 +1,6 @@
 //! Which plies give check.
 
-use super::{Bitboard, Color, Kind, Passing, Ply, Position, Role, Square, attacks};
+use super::{Bitboard, Color, Kind, Passing, Ply, Position, Role, Square, attacks, forward, pawn_attacks};
 
 /// The ways in which one colour can check a king that is not in check now.
 pub struct Checks<'a> {
@@ -37,6 +37,16 @@ impl<'a> Checks<'a> {
             Some(king) if self.screens.contains(from) => direct | !attacks::ray(king, from),
             _ => direct,
         }
+    }
+
+    /// The men that may give check, castling and en passant aside: every piece, and each pawn or king that
+    /// is a screen, and each pawn that is a step from a checking square or from promotion.
+    #[inline(always)]
+    pub fn candidates(&self) -> Bitboard {
+        let (men, them) = (self.position.men(), !self.us);
+        let goals = self.squares[0] | them.backrank();
+        let origins = pawn_attacks(them, goals) | forward(them, goals | forward(them, self.squares[0]));
+        !(men.role(Role::Pawn) & !origins | men.role(Role::King)) | self.screens
     }
 
     #[inline(always)]

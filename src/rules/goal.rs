@@ -42,7 +42,8 @@ impl Schedule {
             (Goal::Mate, _) => checks.targets(role, from),
             _ => Bitboard::FULL,
         };
-        let found = self.laws.mover(position, self.attacker, true).visit(wanted, |ply| {
+        let men = if self.goal == Goal::Mate { checks.candidates() } else { Bitboard::FULL };
+let found = self.laws.mover(position, self.attacker, true).only(men).visit(wanted, |ply| {
             if self.reaches_goal(position, &checks, ply) && test(ply) {
                 return ControlFlow::Break(ply);
             }

@@ -134,8 +134,8 @@ fn any_solution(walker: &mut Walker, node: &Node) -> Result<Option<Vec<Ply>>, Ha
         return Ok(schedule.find_last_ply(node.position, |_| true).map(|_| Vec::new()));
     }
     walker.with_plies(node, |walker, children| {
-        // Nearer the end, a search costs less than a look in the table.
-        let is_stored = node.left.0 > 3;
+        // For the last ply, a search costs less than a look in the table.
+        let is_stored = node.left.0 > 2;
         for child in children.iter().filter(|child| !is_stored || table.get(child.slot).is_none()) {
             match walker.descend(node, child.ply, any_solution).transpose()? {
                 Some(Some(mut line)) => {
