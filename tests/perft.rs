@@ -2,10 +2,11 @@
 
 mod support;
 
-use seriatim::Problem;
 use seriatim::internals::perft;
+use seriatim::{Fields, Problem, Solver};
 use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
+use shakmaty::variant::Antichess;
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, Role, Square};
 
 fn assert_same_perft(position: &Chess, depth: usize) {
     let fen = Fen::from_position(position, EnPassantMode::Always).to_string();
@@ -51,4 +52,54 @@ fn the_initial_array_has_its_known_mates() {
     };
     assert_eq!(by_length("h#2.5"), [(5, 347)]);
     assert_eq!(by_length("h#3"), [(4, 8), (6, 10_828)]);
+}
+
+/// The plies of series 1 after which the opponent has not already won, sorted.
+fn safe_plies(solver: &Solver, position: &Antichess, rules: &str) -> Vec<String> {
+    let mut fields = Fields::default();
+    fields.fen = Some(Fen::from_position(position, EnPassantMode::Always).to_string());
+    (fields.rules, fields.series, fields.within) = (Some(rules.into()), Some("1".into()), Some("1".into()));
+    let defence = solver.defend(&Problem::from_fields(fields).unwrap()).unwrap();
+    let mut plies = Vec::from_iter(defence.refuges.iter().map(|refuge| refuge.example.uci()[0].to_string()));
+    plies.sort();
+    plies
+}
+
+#[test]
+fn the_games_without_check_have_the_plies_of_antichess() {
+    let (mut rng, solver) = (fastrand::Rng::with_seed(1), Solver::new(support::options(1)));
+    let (mut quiet, mut optional, mut en_passant, mut kings) = (0, 0, 0, 0);
+    for _ in 0..60 {
+        let mut position = Antichess::default();
+        for _ in 0..100 {
+            let moves = position.legal_moves();
+            let Some(&chosen) = rng.choice(&moves) else { break };
+            let written = |keep: &dyn Fn(Antichess) -> bool| {
+                let kept = moves.iter().filter(|&&m| keep(position.clone().play(m).unwrap()));
+                let mut plies = Vec::from_iter(kept.map(|m| m.to_uci(CastlingMode::Standard).to_string()));
+                plies.sort();
+                plies
+            };
+            let losing = written(&|next| !next.legal_moves().is_empty());
+            assert_eq!(safe_plies(&solver, &position, "losing"), losing, "{}", position.board());
+
+            // Take-all adds only the quiet plies that a capture would have ruled out.
+            let mut take_all = safe_plies(&solver, &position, "take-all");
+            if chosen.is_capture() {
+                optional += usize::from(take_all.len() > moves.len());
+                take_all.retain(|ply| {
+                    let [from, to] = [&ply[..2], &ply[2..4]].map(|text| text.parse::<Square>().unwrap());
+                    position.them().contains(to)
+                        || position.board().pawns().contains(from) && from.file() != to.file()
+                });
+            }
+            assert_eq!(take_all, written(&|_| true), "{}", position.board());
+
+            quiet += usize::from(!chosen.is_capture());
+            en_passant += moves.iter().filter(|m| m.is_en_passant()).count();
+            kings += moves.iter().filter(|m| m.promotion() == Some(Role::King)).count();
+            position.play_unchecked(chosen);
+        }
+    }
+    assert!([quiet, optional, en_passant, kings].iter().all(|&met| met >= 3));
 }

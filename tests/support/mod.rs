@@ -2,7 +2,10 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 pub mod maker;
+pub mod minimax;
+pub mod openings;
 pub mod plain;
+pub mod referee;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
