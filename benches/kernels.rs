@@ -25,9 +25,13 @@ fn after(moves: &str, rules: &str, within: usize, player: Option<&str>) -> Probl
 /// The progressive cases spend their time in searches of 3 or 4 plies, which are the leaves of every forced win.
 fn forced_wins(criterion: &mut Criterion) {
     let (solver, mut group) = (solver(Extent::All), criterion.benchmark_group("within"));
-    for (rules, within) in [("italian", 4), ("english", 4), ("poc", 4), ("fibonacci", 10), ("double-trouble", 10)] {
+    for (rules, within) in
+        [("italian", 4), ("english", 4), ("poc", 4), ("fibonacci", 10), ("double-trouble", 10)]
+    {
         let problem = after("", rules, within, Some("black"));
-        group.bench_function(format!("{rules} {within}"), |bencher| bencher.iter(|| solver.solve(&problem).nodes()));
+        group.bench_function(format!("{rules} {within}"), |bencher| {
+            bencher.iter(|| solver.solve(&problem).nodes())
+        });
     }
     let examples = read_problems(&include_bytes!("../problems/forced.epd")[..], Default::default());
     let examples: Vec<_> = examples.map(|problem| problem.expect("the examples are good")).collect();
@@ -39,11 +43,18 @@ fn defences(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("defend");
     for (name, extent, rules, moves) in [
         ("every series 3", Extent::All, "italian", "e4 e5 d5"),
-        ("a series 6", Extent::First, "scottish", "e4 e5 d5 d4 Bg5 Bxd8 Bg4 Bxd1 Kxd8 Kd7 Kxd1 Kd2 Ke3 dxe5 exd5"),
+        (
+            "a series 6",
+            Extent::First,
+            "scottish",
+            "e4 e5 d5 d4 Bg5 Bxd8 Bg4 Bxd1 Kxd8 Kd7 Kxd1 Kd2 Ke3 dxe5 exd5",
+        ),
         ("a P.O.C. series 5", Extent::First, "poc", "b4 b5 f3 f6 e4 Kf7 Ke2 e6 a3 g6"),
     ] {
         let (solver, problem) = (solver(extent), after(moves, rules, 2, None));
-        group.bench_function(name, |bencher| bencher.iter(|| solver.defend(&problem).expect("it is a game").nodes));
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| solver.defend(&problem).expect("it is a game").nodes)
+        });
     }
 }
 
@@ -80,6 +91,6 @@ fn main() {
     let mut criterion = criterion.measurement_time(Duration::from_secs(3)).configure_from_args();
     generator(&mut criterion);
     solves(&mut criterion);
-forced_wins(&mut criterion);
-defences(&mut criterion);
+    forced_wins(&mut criterion);
+    defences(&mut criterion);
 }

@@ -397,6 +397,17 @@ fn keys_and_tries_are_those_of_plain_minimax() {
     tally.assert_met(1, &["three moves"]);
 }
 
+/// What tells one final position from another: the men and the outcome, or else the legal plies too.
+fn final_position(rules: &Rules, end: &Node) -> String {
+    let board = &end.state.board;
+    if let Some(outcome) = rules.outcome(end) {
+        return format!("{board} {outcome:?}");
+    }
+    let mut plies = Vec::from_iter(rules.plies(end).into_iter().map(|(ply, _)| uci(ply)));
+    plies.sort();
+    format!("{board} {:?} {}", end.state.castling, plies.join(" "))
+}
+
 #[test]
 fn the_safe_turns_are_those_of_plain_minimax() {
     let tally = Tally::of(&games(), 10, |rules, rng| {
@@ -419,7 +430,7 @@ fn the_safe_turns_are_those_of_plain_minimax() {
         });
         let mut expected = BTreeMap::<String, u64>::new();
         for (_, (end, count, _)) in ends.iter().filter(|(is_safe, _)| *is_safe) {
-            *expected.entry(end.fen()).or_default() += count;
+            *expected.entry(final_position(rules, end)).or_default() += count;
         }
         let mut fields = opening.fields();
         fields.within = (within != 2).then(|| within.to_string());
@@ -429,13 +440,14 @@ fn the_safe_turns_are_those_of_plain_minimax() {
             let defence = Solver::new(options).defend(&problem).unwrap();
             assert_eq!(defence.player, player(rules.chooser(&opening.node)), "{case}");
             assert_eq!(defence.count, defence.refuges.len() as u64, "{case}");
-            // Refuges in one position are added up. That each is listed once has its own tests.
             let mut counted = BTreeMap::<String, u64>::new();
             for refuge in defence.refuges {
-                let fen = rules.after_turn(&opening.node, &plies(&refuge.example)).expect(&case).fen();
-                assert!(refuge.fen.split(' ').take(3).eq(fen.split(' ').take(3)), "{fen}: {case}");
+                let end = rules.after_turn(&opening.node, &plies(&refuge.example)).expect(&case);
+                let fen = final_position(rules, &end);
+                assert!(refuge.fen.split(' ').take(3).eq(end.fen().split(' ').take(3)), "{fen}: {case}");
                 assert!(expected.contains_key(&fen), "{fen} is not safe: {case}");
-                *counted.entry(fen).or_default() += refuge.lines.map_or(0, |lines| lines.to_u64().unwrap());
+                let lines = refuge.lines.map_or(0, |lines| lines.to_u64().unwrap());
+                assert!(counted.insert(fen, lines).is_none(), "{} is listed twice: {case}", refuge.fen);
             }
             counted
         };
@@ -473,9 +485,7 @@ fn refuges_with(board: &str, fen: &str, rules: &str, series: usize) -> Vec<Strin
 #[test]
 fn a_game_that_ends_at_different_plies_is_one_refuge() {
     let board = "8/8/8/8/8/8/2k5/8";
-    let mut fens = refuges_with(board, "8/8/8/8/8/3k4/2P5/8 b", "take-all", 3);
-    fens.retain(|fen| fen.contains(" b "));
-    assert_eq!(fens, [format!("{board} b - -")]);
+    assert_eq!(refuges_with(board, "8/8/8/8/8/3k4/2P5/8 b", "take-all", 3).len(), 1);
 }
 
 #[test]

@@ -33,7 +33,8 @@ fn every_rule_word_has_an_example() {
     let examples = ["progressive.epd", "poc.epd", "variants.epd", "forced.epd"].map(problems).concat();
     let questions: Vec<_> = examples.iter().map(Problem::to_string).collect();
     for word in seriatim::RULE_WORDS {
-        let has_word = |question: &String| question.split([' ', ',']).any(|part| part.starts_with(word.name()));
+        let has_word =
+            |question: &String| question.split([' ', ',']).any(|part| part.starts_with(word.name()));
         assert!(questions.iter().any(has_word), "{}", word.name());
     }
 }
@@ -48,5 +49,5 @@ fn the_search_keeps_its_signature() {
     };
     let nodes: u64 =
         problems("benchmark.epd").par_iter().map(|problem| solve(problem, listing_all()).nodes()).sum();
-    assert_eq!(nodes, 743_919);
+    assert_eq!(nodes, 2_952_869);
 }

@@ -82,11 +82,7 @@ fn an_illegal_ply_names_its_rule() {
         ("italian", "1. e4 2. Nf", "not a ply in algebraic notation"),
         ("italian", "1. d4 2. a6 a5 3. Nf3 Nd2", "ambiguous: it can be Nbd2 or Nfd2"),
         ("poc", "1. f3 e5 2. g4 Qh4# 3. a3", "after the end of the game"),
-        (
-            "no-forced-captures",
-            "1. e4 d5 2. a3 a6 3. a4 Nf6 4. e5 Nh5 5. a5 Nf4 6. g3 e6 7. gxf4 Qg5 8. h3 Qh4 9. gxh4",
-            "shielded",
-        ),
+        ("no-forced-captures", "1. e4 a6 2. a3 a5 3. a4 d5 4. exd5", "shielded"),
         ("forced-captures-a", "1. -- -- 2. -- -- 3. -- -- 4. --", "cannot be skipped"),
     ];
     for (rules, score, cause) in cases {

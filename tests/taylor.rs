@@ -209,6 +209,10 @@ fn openings_are_judged_proved_and_resumed() {
     let checked = run("check", &["--json", &proof], "");
     assert_eq!((checked.status, checked.json().len()), (0, losses));
 
+    assert!(
+        openings(&["--within", "3", "--player", "black"]).json().iter().all(|line| line["verdict"] == "open")
+    );
+
     // A run that is stopped, or shallower, goes on to the same answer.
     assert_eq!(openings(&["--within", "1", "--checkpoint", &book]).status, 0);
     assert_eq!(openings(&["--within", "3", "--checkpoint", &book, "--time-limit", "0.000001"]).status, 3);

@@ -72,7 +72,7 @@ impl<'a> Case<'a> {
     pub fn time_popeye(&self, popeye: &OsStr, cap: Duration) -> Result<Option<f64>, Box<dyn Error>> {
         let mut best = None;
         // The intelligent mode is for cooperative play only.
-for mode in ["intelligent", ""].into_iter().skip(usize::from(self.class() == "direct")) {
+        for mode in ["intelligent", ""].into_iter().skip(usize::from(self.class() == "direct")) {
             let cap = best.map_or(cap, Duration::from_secs_f64);
             match run(Command::new(popeye).args(["-maxmem", "2G"]), &self.for_popeye(mode)?, cap)? {
                 Some((seconds, output)) if output.contains("solution finished") => {

@@ -32,6 +32,9 @@ pub struct OpeningsArgs {
     /// Look so many turns ahead, counting the first. Both players' turns count
     #[arg(long, value_name = "K")]
     within: String,
+    /// Look only for this player's wins: white or black
+    #[arg(long, value_name = "COLOUR")]
+    player: Option<String>,
     /// Judge each reply to each first turn too
     #[arg(long)]
     replies: bool,
@@ -50,7 +53,7 @@ pub struct OpeningsArgs {
 
 fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
     let mut fields = args.setting.fields();
-    fields.within = Some(args.within.clone());
+    (fields.within, fields.player) = (Some(args.within.clone()), args.player.clone());
     fields.moves = fields.moves.or_else(|| fields.fen.is_none().then(String::new));
     let of_flags = |error: InputError| Fault::new(&Place::Flag("openings"), &error);
     let book = Problem::from_fields(fields)

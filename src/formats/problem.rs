@@ -214,6 +214,11 @@ impl Problem {
         serde_json::Value::Object(super::json::write(&self.fields)).to_string()
     }
 
+    /// The `player` that it was given.
+    pub(crate) fn named_player(&self) -> Option<Color> {
+        self.fields.player().ok()?
+    }
+
     /// Its game, unless it has a stipulation.
     pub(crate) fn game(&self) -> Result<&Game, InputError> {
         match &self.question {

@@ -43,7 +43,7 @@ impl Schedule {
             _ => Bitboard::FULL,
         };
         let men = if self.goal == Goal::Mate { checks.candidates() } else { Bitboard::FULL };
-let found = self.laws.mover(position, self.attacker, true).only(men).visit(wanted, |ply| {
+        let found = self.laws.mover(position, self.attacker, true).only(men).visit(wanted, |ply| {
             if self.reaches_goal(position, &checks, ply) && test(ply) {
                 return ControlFlow::Break(ply);
             }

@@ -1,4 +1,5 @@
-//! The checker of proofs. It trusts nothing but the referee: no search, no table and no cut.
+//! The checker of proofs. It has no search and no cut. It trusts the referee, and that no two states of a
+//! proof have the same 128-bit key.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,10 +65,10 @@ where
             let (end, _) = end.ok_or_else(|| format!("`{line}` is not a legal turn at position {fork}"))?;
             let needs = self.check(*next, &end, left.less_one());
             deepest = deepest.max(needs.map_err(|flaw| format!("after `{line}`, {flaw}"))?);
-            met.insert(end.key());
+            met.insert(game.end_key(&end));
         }
         if game.chooser(state) != *player
-            && let Some((line, _)) = game.ends(state).find(|(_, end)| !met.contains(&end.key()))
+            && let Some((line, _)) = game.ends(state).find(|(_, end)| !met.contains(&game.end_key(end)))
         {
             return Err(format!("the defence `{}` at position {fork} has no answer", (self.write)(&line)));
         }

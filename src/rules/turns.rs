@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Game, State};
-use crate::board::{Key, Ply};
+use super::{Game, Outcome, State};
+use crate::board::{Bitboard, Key, Ply, Position};
 
 /// The turns that can be played from a state: one for each state in which a turn can end, with the
 /// first line that leads there. A turn also ends where the game does.
@@ -38,6 +38,17 @@ impl Game {
         self.outcome(&state).map(|_| (state, line.len()))
     }
 
+    /// The key by which the ends of turns are told apart. An en passant right counts only if it can be used,
+    /// and once the game is over only the men and the outcome count.
+    pub fn end_key(&self, end: &State) -> Key {
+        let outcome = match self.outcome(end) {
+            None => return self.without_idle_rights(end).key(),
+            Some(Outcome::Win(winner)) => winner as u32,
+            Some(Outcome::Draw) => 2,
+        };
+        Position::new(*end.position.men(), Bitboard::EMPTY, Bitboard::EMPTY).key().with(outcome)
+    }
+
     /// The state after a legal line.
     pub fn after_line(&self, state: &State, line: &[Ply]) -> State {
         line.iter().fold(*state, |state, &ply| self.after(&state, ply))
@@ -64,16 +75,18 @@ impl Iterator for Ends<'_> {
                 continue;
             };
             let next = self.game.after(state, ply);
-            if !self.seen.insert(next.key()) {
+            let key = if next.starts_turn() { self.game.end_key(&next) } else { next.key() };
+            if !self.seen.insert(key) {
                 continue;
             }
             self.line.truncate(depth);
             self.line.push(ply);
             let plies = if next.starts_turn() { Vec::new() } else { self.game.plies(&next) };
-            if plies.is_empty() {
+            if !plies.is_empty() {
+                self.forks.push((next, plies.into_iter()));
+            } else if next.starts_turn() || self.seen.insert(self.game.end_key(&next)) {
                 return Some((self.line.clone(), next));
             }
-            self.forks.push((next, plies.into_iter()));
         }
     }
 }

@@ -59,7 +59,7 @@ impl Solver {
             Prover::new(game, *player, control).refuges(start, *within, options.extent, options.wanted())
         });
         let refuge = |(line, lines): (Vec<_>, _)| Refuge {
-            fen: write_fen(&game.after_line(start, &line)),
+            fen: write_fen(&game.without_idle_rights(&game.after_line(start, &line))),
             example: Solution::of_turn(game, start, &line),
             lines,
         };

@@ -136,19 +136,18 @@ impl Line {
 }
 
 impl Solver {
-    /// Deepens every open line of a book, a turn at a time, as far as the `within` of its problem. The time
-    /// limit is for the whole. `save` is called now and then, and at the end.
+    /// Deepens every open line of a book, a turn at a time, as far as the `within` of its problem; if that names a
+    /// `player`, for his wins alone. The time limit is for the whole. `save` is called now and then, and at the end.
     pub fn deepen(
         &self,
         book: &mut Book,
         mut save: impl FnMut(&Book) -> io::Result<()> + Send,
     ) -> io::Result<Ending> {
         let within = book.problem.within().unwrap_or(Turns(1));
-        let (game, mut saved) = (book.game.clone(), Instant::now());
+        let (game, named, mut saved) = (book.game.clone(), book.problem.named_player(), Instant::now());
         let ending = self.with_control(self.options.time_limit, |control| {
-            for (turns, player) in
-                (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player)))
-            {
+            let rounds = (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player)));
+            for (turns, player) in rounds.filter(|&(_, player)| named.is_none_or(|named| named == player)) {
                 let is_due = |Line { standing, .. }: &Line| {
                     standing.winner.is_none() && standing.safe_for[player] < turns
                 };

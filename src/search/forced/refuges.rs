@@ -94,7 +94,9 @@ impl Counter<'_> {
         let (game, mut count) = (self.prover.game, Count::ZERO);
         for ply in game.plies(state) {
             let next = game.after(state, ply);
-            if next == *self.end {
+            let is_end = next.position.men() == self.end.position.men()
+                && (next.starts_turn() || game.outcome(&next).is_some());
+            if is_end && game.end_key(&next) == game.end_key(self.end) {
                 count += &1.into();
             } else if !next.starts_turn() && self.is_near(&next) {
                 count += &self.lines(&next)?;

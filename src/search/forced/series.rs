@@ -18,6 +18,12 @@ use crate::search::table::Slot;
 const WIDEST: usize = 2048;
 const WIDENING: usize = 4;
 
+/// A generous size for a state of a beam with its children, their keys and their sorting.
+const BEAM_BYTES: usize = 6000;
+
+/// So much of a beam comes out of its thread's allowance.
+const UNCLAIMED: usize = 32;
+
 /// So many series that served are remembered. Each costs a search to try.
 const POOL: usize = 4;
 
@@ -91,7 +97,9 @@ impl Worker<'_> {
             return Ok(None);
         }
         let widths = std::iter::successors(Some(2), |width| Some(width * WIDENING));
-        for width in widths.take(game.plies_left(state).get()).take_while(|&width| width <= WIDEST) {
+        // The turn that is picked must not depend on the memory, so its beams are those that need no claim.
+        let widest = if pick == Pick::Steady { UNCLAIMED } else { WIDEST };
+        for width in widths.take(game.plies_left(state).get()).take_while(|&width| width <= widest) {
             let ends = self.beam(state, is_his, width)?;
             let found = self.find(&ends, pick, true, |worker, (_, line)| {
                 Ok(worker.serves(&game.after_line(state, line), turns, is_his)?.then(|| line.clone()))
@@ -107,7 +115,7 @@ impl Worker<'_> {
     fn beam(&mut self, start: &State, is_his: bool, width: usize) -> Result<Vec<(i32, Line)>, Halt> {
         let Prover { game, control, .. } = *self.prover;
         let us = game.chooser(start);
-        let bytes = width * (BEAM_BYTES + 32 * game.plies_left(start).get());
+        let bytes = width.saturating_sub(UNCLAIMED) * (BEAM_BYTES + 32 * game.plies_left(start).get());
         let Some(_claim) = control.memory.claim(bytes) else { return Ok(Vec::new()) };
         let (mut layer, mut ends) = (vec![(*start, Line::new())], Vec::new());
         while !layer.is_empty() {
@@ -177,6 +185,3 @@ impl Worker<'_> {
         })
     }
 }
-
-/// A generous size for a state of a beam with its children, their keys and their sorting.
-const BEAM_BYTES: usize = 6000;
