@@ -15,16 +15,16 @@ pub fn with_cuts(options: Options, cuts: Cuts) -> Options {
 }
 
 /// Each position of the exact census that holds a mate, as a FEN with the length of its shortest, if `keep`
-/// wants the FEN; and the number of all the positions.
+/// wants it; and the number of all the positions.
 pub fn exact_census(
     solver: &Solver,
     rules: &str,
     series: u16,
-    keep: impl Fn(&str) -> bool + Sync,
+    keep: impl Fn(&str, usize) -> bool + Sync,
 ) -> (Vec<(String, usize)>, u64) {
     let (game, mates) = (rules.parse().expect("the rule words are good"), Mutex::new(Vec::new()));
     let note = |state: &State, length: Plies| {
-        let mate = Some((write_fen(state), length.get())).filter(|(fen, _)| keep(fen));
+        let mate = Some((write_fen(state), length.get())).filter(|(fen, length)| keep(fen, *length));
         mates.lock().expect("no holder panics").extend(mate);
     };
     let total = solver.with_control(None, |control| each_mate(&game, Turn(series), control, &note));

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use seriatim::internals::{Cuts, with_cuts};
-use seriatim::{Count, Extent, Options, Status};
-use shakmaty::{Role, Square};
+use seriatim::{Count, Extent, Options, Problem, Status};
+use shakmaty::{Bitboard, Role, Square, attacks};
 use support::maker::make;
 use support::plain::{Case, Kind};
 use support::{Answer, lines, options, setting, solve};
@@ -40,7 +40,7 @@ fn corners(case: &Case, answer: &Answer) -> Vec<&'static str> {
         }
         let board = &state.board;
         let checkers = |without: Option<Square>| {
-            let occupied = board.occupied() & !without.into_iter().collect::<shakmaty::Bitboard>();
+            let occupied = board.occupied() & !without.into_iter().collect::<Bitboard>();
             board.attacks_to(board.king_of(terms.loser).unwrap(), !terms.loser, occupied).count()
         };
         found.extend((checkers(None) == 2).then_some("double check"));
@@ -169,4 +169,32 @@ fn first_shortest_and_a_short_list_are_parts_of_the_whole_answer() {
             more => panic!("{more:?}: {}", case.epd()),
         }
     });
+}
+
+/// The referee holds the search without this cut, on smaller cases. Here the pawns that the cut counts are
+/// next to a king, where they may be pinned or give a forbidden check.
+#[test]
+fn the_bound_on_rounds_loses_no_solution() {
+    let check = |seed: u64| {
+        let (mut rng, mut case) = (fastrand::Rng::with_seed(seed), make(16 * seed + seed % 3, 300.0));
+        let (us, board) = (!case.terms.loser, &mut case.start.board);
+        for king in board.kings() {
+            let pawn = rng.choice(attacks::king_attacks(king) & !board.occupied() & !Bitboard::BACKRANKS)?;
+            board.set_piece_at(pawn, us.pawn());
+            let behind =
+                attacks::queen_attacks(pawn, board.occupied()) & attacks::ray(king, pawn) & !board.occupied();
+            if let Some(square) = rng.choice(behind).filter(|_| board.white().contains(king) == us.is_white())
+            {
+                board.set_piece_at(square, Role::Queen.of(!us));
+            }
+        }
+        let rules = if case.terms.kind == Kind::Italian { "english,italian" } else { "english" };
+        let problem = Problem::series(&case.fen(), rules, rng.usize(4..=7)).ok()?;
+        let [with, without] = [true, false]
+            .map(|rounds| solve(&problem, with_cuts(options(1), Cuts { rounds, ..Cuts::default() })));
+        assert_eq!(Answer::of(&with), Answer::of(&without), "{problem}: {}", case.fen());
+        Some(with.status() == Status::Solved && with.nodes() < without.nodes())
+    };
+    let cut_and_solved = seeds(400).into_par_iter().filter(|&seed| check(seed) == Some(true)).count();
+    assert!(cut_and_solved >= 10, "{cut_and_solved}");
 }

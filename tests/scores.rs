@@ -187,6 +187,9 @@ fn a_score_stands_for_its_position_with_its_series_and_rights() {
     assert_eq!(with_right, count(&[], score));
     assert_eq!(with_right, count(&["--moves", score, "--series", "4"], ""));
     assert_eq!(with_right, count(&[], &json!({"moves": score}).to_string()));
+    let from = |field: &str| json!({field: "k7/8/1K6/8/8/8/8/7R w", "series": 2, "moves": "Rg1"}).to_string();
+    assert_eq!(count(&[], &from("start")), 1);
+    assert_eq!(count(&[], &from("fen")), count(&["--fen", "k7/8/1K6/8/8/8/8/7R w 2"], ""));
     // What is left of a series can be asked too.
     assert_eq!(count(&["--moves", "1. e4 2. a6 a5 3. Bc4"], ""), 4);
     for (args, cause) in

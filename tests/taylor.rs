@@ -6,6 +6,7 @@ mod support;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
+use std::sync::Mutex;
 
 use program::run;
 use rayon::prelude::*;
@@ -112,20 +113,24 @@ fn a_sample_of_the_exact_census_of_series_4_is_the_plain_solvers() {
             sample.insert(Case { start: start.clone(), terms, plies: 4 }.fen(), start);
         }
     }
-    let (mates, total) =
-        exact_census(&Solver::new(Default::default()), "poc", 4, |fen| sample.contains_key(fen));
+    let by_length = Mutex::new(BTreeMap::<usize, u64>::new());
+    let keep = |fen: &str, length| {
+        *by_length.lock().unwrap().entry(length).or_default() += 1;
+        sample.contains_key(fen)
+    };
+    let (mates, total) = exact_census(&Solver::new(Default::default()), "poc", 4, keep);
     let plain = sample
         .into_par_iter()
         .filter_map(|(fen, state)| Some((fen, shortest(state, Kind::Poc, Color::White, 4)?)));
     let plain: BTreeMap<_, _> = plain.collect();
-    println!("{} of the sample have a mate", plain.len());
+    println!("{by_length:?} of {total} have a mate, and {} of the sample", plain.len());
     assert_eq!((BTreeMap::from_iter(mates), total), (plain, 9_417_681));
 }
 
 #[test]
 fn the_census_names_the_positions_that_it_counts() {
     let (mates, total) =
-        exact_census(&Solver::new(options(2)), "poc", 3, |fen| fen.contains("/4P3/8/PPPP1PPP/RNBQKBNR b"));
+        exact_census(&Solver::new(options(2)), "poc", 3, |fen, _| fen.contains("/4P3/8/PPPP1PPP/RNBQKBNR b"));
     assert!(
         total == 5362
             && mates.iter().any(|(fen, length)| fen.starts_with("rnbqkbnr/ppppp1pp/5p2/") && *length == 2)

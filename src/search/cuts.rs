@@ -15,6 +15,8 @@ pub struct Cuts {
     pub wanted: bool,
     /// Drop a stalemate picture whose doomed men cannot all be taken.
     pub doom: bool,
+    /// Drop a picture that needs a new round before one can open.
+    pub rounds: bool,
     /// Survey a long play breadth first, where its positions are few.
     pub survey: bool,
     /// Survey every play, however short or rich. Tests use this to try the survey on any problem.
@@ -36,6 +38,7 @@ impl Cuts {
             facing_pawns: on,
             wanted: on,
             doom: on,
+            rounds: on,
             survey: on,
             always_survey: false,
             table: on,
@@ -66,6 +69,7 @@ impl Cuts {
             Cuts { facing_pawns: false, ..all },
             Cuts { wanted: false, ..all },
             Cuts { doom: false, ..all },
+            Cuts { rounds: false, ..all },
             Cuts { survey: false, ..all },
             Cuts { always_survey: true, ..all },
             Cuts { table: false, ..all },

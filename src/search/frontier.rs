@@ -28,7 +28,7 @@ pub fn each_solvable(
     control: &Control,
     each: &(impl Fn(&Position, Plies) -> Result<(), Halt> + Sync),
 ) -> Result<(), Halt> {
-    let table = Table::of_size(&control.memory, control.memory.total() / 4);
+    let table = Table::of_size(&control.memory, control.memory.total() / 8);
     let walk = &Walk::new(start, schedule, control, &table, false);
     let gallery = walk.draw(start, schedule.longest, control.threads);
     if gallery.is_none() && schedule.longest > LONGEST_UNGUIDED {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::pictures::{Doom, Fit, Guide, Sieve, Steps, Trail};
+use super::pictures::{Doom, Fit, Guide, Round, Sieve, Steps, Trail};
 use super::survey::Survey;
 use super::table::Slot;
 use super::walk::Walk;
@@ -250,6 +250,11 @@ impl<'a> Walker<'a> {
                 let (guide, plies) =
                     (Guide { trail, ..*guide }, schedule.budget(schedule.attacker, left).0 as Steps);
                 fits.retain(|fit| self.scratch.doom.may_strike(atlas, &guide, fit, schedule.attacker, plies));
+            }
+            if schedule.laws.rounds && self.walk.control.cuts.rounds {
+                let position = schedule.play(node.position, node.left, ply);
+                let round = Round::new(&position, schedule.attacker, &schedule.laws, left);
+                fits.retain(|fit| round.allows(atlas, &Guide { trail, ..*guide }, fit));
             }
             if !fits.is_empty() {
                 result = Some(enter(self, Some(Guide { trail, fits: &fits, ..*guide })));

@@ -3,7 +3,7 @@
 //! A picture fits while each colour's plies left cover the sum of its men's needs. A ply moves one man,
 //! and each need is a lower bound on one man's own plies, so a solution that fits a picture at the start
 //! fits it after every ply. Nothing else here drops a picture but a ply that contradicts one of its
-//! facts; `doom` has a further bound for stalemates.
+//! facts; `doom` has a further bound for stalemates, and `rounds` one for men that move in rounds.
 
 use super::atlas::{Atlas, FAR, Spot, Steps};
 use super::gallery::{Gallery, Picture, TaskId};
