@@ -14,16 +14,18 @@ use crate::formats::initial_array;
 use crate::rules::{Game, Schedule, State, taylor};
 use crate::tasks::Solver;
 
-/// The positions come after so many random orthodox plies: from the start of P.O.C. series 4 to that of 8.
-const PLIES: RangeInclusive<usize> = 6..=28;
+/// The positions come after so many random orthodox plies: from the start of P.O.C. series 4 to that of 10.
+const PLIES: RangeInclusive<usize> = 6..=45;
 
 pub fn position(seed: u64, job: usize, game: &Game) -> Position {
     let orthodox: Game = taylor::GAMES[0].parse().expect("it is a rule word");
     let dice = &mut Dice::new(seed, Purpose::Twins, job);
     loop {
-        let plies = PLIES.start() + dice.roll(PLIES.count());
+        // On a full board six plies nearly always mate, so the longer budgets are told apart only where many men
+        // are gone. The games range from no liking for captures to taking whatever can be taken.
+        let (plies, greed) = (PLIES.start() + dice.roll(PLIES.count()), dice.roll(101));
         if let Some((_, end)) =
-            dice.game(&orthodox, plies, 0).filter(|(_, end)| !end.position.in_check(end.mover))
+            dice.game(&orthodox, plies, greed).filter(|(_, end)| !end.position.in_check(end.mover))
         {
             let rooks =
                 |color| end.position.castling(color) & initial_array(&game.laws).position.castling(color);

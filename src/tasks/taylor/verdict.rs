@@ -81,12 +81,22 @@ fn edge(figures: &[&Figure]) -> String {
 
 fn fourth_series(gains: &[&Figure]) -> String {
     let fourths = Vec::from_iter(gains.iter().filter(|figure| figure.series.get().is_multiple_of(4)));
-    let answer = match fourths.iter().filter(|figure| figure.interval.0 > 0.0).count() {
+    let series = |test: fn(&(f64, f64)) -> bool| {
+        let figures = fourths.iter().filter(|figure| test(&figure.interval));
+        Vec::from_iter(figures.map(|figure| figure.series.to_string())).join(" and ")
+    };
+    let answer = match [
+        series(|&(low, _)| low > 0.0),
+        series(|&(low, _)| low <= 0.0),
+        series(|&(_, high)| high < 0.0),
+    ] {
         _ if fourths.is_empty() => return "Does Black gain at every fourth series? None was sampled.".into(),
-        _ if fourths.iter().any(|figure| figure.interval.1 < 0.0) => "No: at one of them he loses.",
-        sure if sure == fourths.len() => "Yes, at each one studied, with 95% confidence for each.",
-        0 => "These samples cannot tell.",
-        _ => "Yes where the interval is above 0; for the rest these samples cannot tell.",
+        [_, _, lost] if !lost.is_empty() => format!("No: at series {lost} he loses."),
+        [sure, open, _] if open.is_empty() => format!("Yes, at series {sure}, with 95% confidence for each."),
+        [sure, ..] if sure.is_empty() => "These samples show no clear gain.".into(),
+        [sure, open, _] => {
+            format!("At series {sure}, yes; at series {open} these samples show no clear gain.")
+        }
     };
     let parts = Vec::from_iter(
         fourths.iter().map(|figure| format!("{} at series {}", points(figure), figure.series)),
