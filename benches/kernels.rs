@@ -1,4 +1,5 @@
-//! Times the generator, the solves of `problems/benchmark.epd` by class, forced wins and `defend`, on one thread.
+//! Times the generator, the solves of `problems/benchmark.epd` by class, forced wins and `defend`, on one
+//! thread.
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
@@ -22,7 +23,8 @@ fn after(moves: &str, rules: &str, within: usize, player: Option<&str>) -> Probl
     Problem::from_fields(fields).expect("the score is legal")
 }
 
-/// The progressive cases spend their time in searches of 3 or 4 plies, which are the leaves of every forced win.
+/// The progressive cases spend their time in searches of 3 or 4 plies, which are the leaves of every forced
+/// win.
 fn forced_wins(criterion: &mut Criterion) {
     let (solver, mut group) = (solver(Extent::All), criterion.benchmark_group("within"));
     for (rules, within) in

@@ -1,7 +1,8 @@
 //! Finds every mate inside one series of chess moves, or proves that there is none.
 //!
 //! It solves series of progressive chess and its variants, and the problemists' helpmates and series-movers.
-//! It also finds forced wins across turns, direct mates and selfmates, and safe series, and checks game scores.
+//! It also finds forced wins across turns, direct mates and selfmates, and safe series, and checks game
+//! scores.
 //!
 //! ```
 //! use seriatim::{Options, Problem, Solver};

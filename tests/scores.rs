@@ -21,10 +21,10 @@ fn every_form_of_one_game_reads_alike() {
     let forms = [
         "1. e4 2. d5 Nf6 3. exd5 Nf3 Bb5+ 4. c6 Nxd5 Qa5 g6 5. O-O dxc6?? ",
         "1.e4\r\n2.d5, Sf6\r\n3.e:d5, Sf3, Lb5+\r\n4.c6; S:d5; Da5; g6\r\n5.0-0 dxc6",
-        "1 e4 2 d5 Cf6 3 exd5 Cf3 Fb5+ 4 c6 Cxd5 Da5 g6 5 0–0 dxc6",
+        "1 e4 2 d5 C f6 3 exd5 Cf3 Fb5ch 4 c6 Cxd5 Da5 g6 5 0–0 dxc6",
         "1) e4 2) d5/Cf6 3) ed/Cf3/Ab5+ 4) c6/C:d5/Da5/g6 5) O-O/dxc6",
         "1. e2-e4 2. d7-d5 Ng8-f6 3. e4xd5 Ng1-f3 Bf1-b5+ 4. c7-c6 Nf6:d5 Qd8-a5 g7-g6 5. Ke1-g1 dxc6",
-        "1. e4 2. d5 ♞f6 3. exd5 ♘f3 ♗b5+ 4. c6 ♞xd5 ♛a5 g6 5. O-O dxc6",
+        "1. e4 2. d5 ♞ f6 3. exd5 ♘f3 ♗b5+ 4. c6 ♞xd5 ♛a5 g6 5. O-O dxc6",
         "e2e4 d7d5 g8f6 e4d5 g1f3 f1b5 c7c6 f6d5 d8a5 g7g6 e1g1 dxc6",
         "\u{feff}Club night, 3 March\n\n1. e4 a fine start :)\n2. d5 Nf6!?\n3. exd5 Nf3 Bb5+\n4. c6 Nxd5 Qa5 g6\n5. OO dxc6",
         "[Event \"?\"]\n\n1. e4 {or\n d4} 2. d5 Nf6 $2 (2. e5 (2. a6) d6) 3. exd5 Nf3 Bb5+ ; Qh5\n4. c6 Nxd5 Qa5 g6 5. O-O dxc6 *",

@@ -123,7 +123,7 @@ fn a_sample_of_the_exact_census_of_series_4_is_the_plain_solvers() {
         .into_par_iter()
         .filter_map(|(fen, state)| Some((fen, shortest(state, Kind::Poc, Color::White, 4)?)));
     let plain: BTreeMap<_, _> = plain.collect();
-    println!("{by_length:?} of {total} have a mate, and {} of the sample", plain.len());
+    println!("{:?} of {total} have a mate, and {} of the sample", by_length.lock().unwrap(), plain.len());
     assert_eq!((BTreeMap::from_iter(mates), total), (plain, 9_417_681));
 }
 

@@ -83,7 +83,8 @@ impl Fields {
         })
     }
 
-    /// Takes from `defaults` what the fields leave out. A problem with a stipulation of its own takes nothing.
+    /// Takes from `defaults` what the fields leave out. A problem with a stipulation of its own takes
+    /// nothing.
     pub(super) fn fill(&mut self, defaults: &Fields, has_series_in_fen: bool) {
         if self.stip.is_some() && self.rules.is_none() || self.hm.is_some() {
             return;

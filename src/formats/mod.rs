@@ -3,6 +3,7 @@
 pub mod book;
 mod diagram;
 mod epd;
+mod error;
 mod fen;
 mod fields;
 mod json;
@@ -16,10 +17,11 @@ mod scribe;
 mod svg;
 
 pub use diagram::draw;
+pub use error::InputError;
 pub use fen::{initial_array, write_fen};
 pub use fields::Fields;
 pub use notation::{Uci, write_turn};
-pub use problem::{InputError, Problem};
+pub use problem::Problem;
 pub use reader::read_problems;
 pub use score::{Score, read_scores};
 pub use scribe::Scribe;

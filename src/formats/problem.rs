@@ -5,42 +5,9 @@ use std::fmt;
 use super::fen::Fen;
 use super::fields::{Question, parse_number};
 use super::score::{Score, Sheet};
-use super::{Fields, Scribe, Uci};
+use super::{Fields, InputError, Scribe, Uci};
 use crate::board::{Color, Plies, Ply};
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
-
-/// What is wrong with some input.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct InputError {
-    message: String,
-    id: Option<String>,
-    line: Option<usize>,
-}
-
-impl InputError {
-    pub(crate) fn new(message: impl Into<String>) -> InputError {
-        InputError { message: message.into(), id: None, line: None }
-    }
-
-    pub(crate) fn at(self, line: Option<usize>) -> InputError {
-        InputError { line, ..self }
-    }
-
-    pub(crate) fn of(self, id: Option<String>) -> InputError {
-        InputError { id, ..self }
-    }
-
-    /// The problem's name, if it had one that could be read.
-    pub fn id(&self) -> Option<&str> {
-        self.id.as_deref()
-    }
-
-    /// The line of the file, counted from 1.
-    pub fn line(&self) -> Option<usize> {
-        self.line
-    }
-}
 
 /// A possible position, and a question that suits it.
 #[derive(Clone, Debug)]

@@ -85,7 +85,8 @@ impl<'a> Walk<'a> {
         self.witness.lock().expect("no holder panics").take()
     }
 
-    /// Pictures know nothing of a check at their start. When few plies meet it, drawing after each is cheaper.
+    /// Pictures know nothing of a check at their start. When few plies meet it, drawing after each is
+    /// cheaper.
     fn has_few_parries(&self, position: &Position, left: Plies) -> bool {
         let mut parries = 0;
         self.schedule.order == Order::Alternate

@@ -136,8 +136,9 @@ impl Line {
 }
 
 impl Solver {
-    /// Deepens every open line of a book, a turn at a time, as far as the `within` of its problem; if that names a
-    /// `player`, for his wins alone. The time limit is for the whole. `save` is called now and then, and at the end.
+    /// Deepens every open line of a book, a turn at a time, as far as the `within` of its problem; if that
+    /// names a `player`, for his wins alone. The time limit is for the whole. `save` is called now and then,
+    /// and at the end.
     pub fn deepen(
         &self,
         book: &mut Book,

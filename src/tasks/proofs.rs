@@ -33,8 +33,8 @@ pub fn check_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Check, I
 }
 
 impl Solver {
-    /// Writes the whole tree of the forced win that a report has found, for [`check_proofs`]; and says whether
-    /// that was finished. If the report has no forced win, it writes nothing and gives `None`.
+    /// Writes the whole tree of the forced win that a report has found, for [`check_proofs`]; and says
+    /// whether that was finished. If the report has no forced win, it writes nothing and gives `None`.
     pub fn write_proof(&self, report: &Report, out: &mut (impl Write + Send)) -> io::Result<Option<Ending>> {
         let (Some(forced), Some(depth)) = (&report.forced, report.depth()) else { return Ok(None) };
         let (contest, turns) = match &report.problem.task {

@@ -82,8 +82,8 @@ impl Report {
     /// The solutions, shortest first, up to [`Options::max_solutions`](super::Options::max_solutions).
     /// Each is made as it is taken. After a complete search the order depends on the problem alone.
     ///
-    /// The solutions of `#n`, `=n` and `s#n` are their keys. A forced win in a game has one: its winning turn,
-    /// which is empty if the opponent has the first.
+    /// The solutions of `#n`, `=n` and `s#n` are their keys. A forced win in a game has one: its winning
+    /// turn, which is empty if the opponent has the first.
     pub fn solutions(&self) -> impl Iterator<Item = Solution> {
         let lines = self.graphs().flat_map(|(scribe, graph)| {
             Lines::new(scribe, graph).take(usize::try_from(graph.lines).unwrap_or(usize::MAX))

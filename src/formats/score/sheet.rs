@@ -80,6 +80,25 @@ fn is_ply(word: &str, in_talk: bool) -> bool {
     has_square || is_special(word) && !(in_talk && word == "--") || is_short && !in_talk
 }
 
+/// The words of a line, with a man's letter that stands apart joined to his move, as in `N f3`. Otherwise the
+/// letter would pass for talk, and the move for a pawn's.
+fn join_men(text: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        let is_letter = |last: &&mut String| {
+            let mut letters = split_number(last.rsplit([',', ';', '/']).next().unwrap_or(last)).1.chars();
+            letters.next().is_some_and(is_man) && letters.next().is_none()
+        };
+        let is_move =
+            !word.starts_with(char::is_uppercase) && is_ply(word, true) && split_number(word).0.is_none();
+        match words.last_mut().filter(is_letter).filter(|_| is_move) {
+            Some(letter) => letter.push_str(word),
+            None => words.push(word.into()),
+        }
+    }
+    words
+}
+
 /// Reads sheets from lines.
 #[derive(Default)]
 pub struct Sheets {
@@ -154,7 +173,7 @@ impl Sheets {
         }
         let plies = self.open.plies.len();
         let mut in_talk = false;
-        for word in self.without_comments(text, line.number).split_whitespace() {
+        for word in join_men(&self.without_comments(text, line.number)) {
             if RESULTS.contains(&word.replace(['–', '—'], "-").as_str()) {
                 self.open.has_result |= !self.open.plies.is_empty();
                 continue;

@@ -31,8 +31,9 @@ pub fn bare(text: &str) -> &str {
         text.trim_end_matches(['+', '#', '!', '?', '=', '†', '‡', '.', '±', '∓', '\u{fe0e}'])
     }
     let text = trim(text);
-    let passing = ["ep", "e.p"].into_iter().find_map(|suffix| text.strip_suffix(suffix));
-    passing.map(trim).filter(|rest| rest.ends_with(|last: char| last.is_ascii_digit())).unwrap_or(text)
+    let rest =
+        ["ep", "e.p", "mate", "matt", "mat", "ch"].into_iter().find_map(|suffix| text.strip_suffix(suffix));
+    rest.map(trim).filter(|rest| rest.ends_with(|last: char| last.is_ascii_digit())).unwrap_or(text)
 }
 
 /// Castling or a skip, which name no square.

@@ -25,7 +25,8 @@ const HUNCH_SHARE: f32 = 0.5;
 const HUNCH_NODES: (f32, f32) = (200.0, 12_000.0);
 
 impl Worker<'_> {
-    /// A series by which the chooser wins: one that has won before, or a hunch, or else the full search. On one thread the full search always finds the same.
+    /// A series by which the chooser wins: one that has won before, or a hunch, or else the full search. On
+    /// one thread the full search always finds the same.
     pub fn winning_series(&mut self, state: &State, pick: Pick) -> Result<Option<Line>, Halt> {
         let game = self.prover.game;
         let schedule = &game.schedule(state);

@@ -8,9 +8,7 @@ use rustc_hash::FxHashSet;
 use super::appraisal::appraise;
 use super::worker::{Pick, Worker};
 use super::{Line, Prover};
-
 use crate::rules::{State, Turns};
-
 use crate::search::Halt;
 use crate::search::table::Slot;
 

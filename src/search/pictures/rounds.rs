@@ -20,8 +20,8 @@ pub struct Round {
 impl Round {
     /// An unmoved pawn with an empty square ahead has a legal ply until he moves or a man lands there. The
     /// enemy stands still and it is too late for en passant, so that man is a piece, and one ply serves one
-    /// such pawn at most. A pawn is not counted if he may come to be pinned, wherever the king's one ply takes
-    /// him; nor, where checks are forbidden, if his step may come to give one.
+    /// such pawn at most. A pawn is not counted if he may come to be pinned, wherever the king's one ply
+    /// takes him; nor, where checks are forbidden, if his step may come to give one.
     pub fn new(position: &Position, us: Color, laws: &Laws, left: Plies) -> Round {
         let (men, moved) = (position.men(), position.marks());
         let mut pawns = men.of(us, Role::Pawn) & !moved & forward(!us, !men.occupied());

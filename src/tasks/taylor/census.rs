@@ -87,8 +87,8 @@ impl Observer<'_> {
         Shortest::find(self.bench, self.plan.effort, &state.position, &self.game.schedule(state))
     }
 
-    /// A turn that allows no mate and does not end the game: a random one if that serves, or else the one that
-    /// `defend` finds.
+    /// A turn that allows no mate and does not end the game: a random one if that serves, or else the one
+    /// that `defend` finds.
     fn safe_turn(&self, state: &State, dice: &mut Dice) -> Result<Option<Vec<Ply>>, Halt> {
         let game = self.game;
         let opponent = !game.chooser(state);
@@ -109,7 +109,8 @@ impl Observer<'_> {
             .transpose()
     }
 
-    /// Whether, with the rest of the turn as it was played, some last ply allows a mate and some other does not.
+    /// Whether, with the rest of the turn as it was played, some last ply allows a mate and some other does
+    /// not.
     fn last_ply_matters(&self, start: &State, line: &[Ply]) -> Option<bool> {
         let game = self.game;
         let state = &game.after_line(start, &line[..line.len() - 1]);

@@ -33,8 +33,8 @@ pub fn census(solver: &Solver, plan: &Plan, game: &Game) -> Result<Vec<Figure>, 
         .collect()
 }
 
-/// Hands `note` each position in which the series can begin and holds a mate, with the length of the shortest;
-/// and counts all the positions.
+/// Hands `note` each position in which the series can begin and holds a mate, with the length of the
+/// shortest; and counts all the positions.
 pub fn each_mate(
     game: &Game,
     series: Turn,

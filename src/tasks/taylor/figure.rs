@@ -128,8 +128,8 @@ impl Subject<'_> {
     }
 
     /// The share of `now` less that of `before`, which are about the same things in the same groups. The
-    /// interval is the normal one on the groups' mean differences, with half a group added at each extreme, as
-    /// Agresti and Min propose for pairs.
+    /// interval is the normal one on the groups' mean differences, with half a group added at each extreme,
+    /// as Agresti and Min propose for pairs.
     pub fn gain(self, before: &[Option<bool>], now: &[Option<bool>], group: usize) -> Option<Figure> {
         let pairs: Vec<_> = before.iter().copied().zip(now.iter().copied()).collect();
         let bound = |is_high: bool| {

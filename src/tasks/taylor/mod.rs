@@ -1,7 +1,7 @@
 //! Bill Taylor's table for Progressive Orthodox Chess, derived from the rules and put to the test.
 //!
-//! [`Solver::taylor`] turns a [`Plan`] into a [`Study`]. Its searches are limited by nodes and not by time, so
-//! one plan gives the same figures on any machine and at any number of threads.
+//! [`Solver::taylor`] turns a [`Plan`] into a [`Study`]. Its searches are limited by nodes and not by time,
+//! so one plan gives the same figures on any machine and at any number of threads.
 
 mod census;
 pub(crate) mod exact;
@@ -110,7 +110,8 @@ impl Plan {
 }
 
 impl Solver {
-    /// Carries out a plan. It is an error if the plan is out of range, or its exact census outgrows the memory.
+    /// Carries out a plan. It is an error if the plan is out of range, or its exact census outgrows the
+    /// memory.
     pub fn taylor(&self, plan: &Plan) -> Result<Study, InputError> {
         plan.check().map_err(InputError::new)?;
         let mut figures = Vec::new();

@@ -21,8 +21,8 @@ pub fn position(seed: u64, job: usize, game: &Game) -> Position {
     let orthodox: Game = taylor::GAMES[0].parse().expect("it is a rule word");
     let dice = &mut Dice::new(seed, Purpose::Twins, job);
     loop {
-        // On a full board six plies nearly always mate, so the longer budgets are told apart only where many men
-        // are gone. The games range from no liking for captures to taking whatever can be taken.
+        // On a full board six plies nearly always mate, so the longer budgets are told apart only where many
+        // men are gone. The games range from no liking for captures to taking whatever can be taken.
         let (plies, greed) = (PLIES.start() + dice.roll(PLIES.count()), dice.roll(101));
         if let Some((_, end)) =
             dice.game(&orthodox, plies, greed).filter(|(_, end)| !end.position.in_check(end.mover))
