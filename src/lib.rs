@@ -30,5 +30,5 @@ pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
 pub use search::{Count, Ending, Extent, Part, Progress};
 pub use tasks::{
     Book, Check, Defence, GameResult, Mate, Opening, Options, PlayedTurn, Player, Refuge, Remarks, Replay,
-    Report, Rules, Solution, Solver, Status, Variation, check_proofs, taylor,
+    Report, Rules, Solution, Solver, Status, Variation, Verdict, check_proofs, taylor,
 };

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use seriatim::{Player, Report, Solution, Status, Turns, Uci, Variation};
+use seriatim::{Player, Report, Solution, Status, Turns, Uci, Variation, Verdict};
 
 use super::input::{Fault, Place};
 
@@ -42,7 +42,7 @@ fn play(variations: &[Variation]) -> Value {
     variations.iter().map(object).collect()
 }
 
-pub fn report(out: &mut impl Write, report: &Report) -> io::Result<()> {
+pub fn report(out: &mut impl Write, report: &Report, verdict: Option<Verdict>) -> io::Result<()> {
     let status = status(report.status());
     // A script that reads only `complete` must never take a list with solutions missing for the whole.
     let (exact, complete) = (report.is_complete(), report.is_complete() && report.is_fully_listed());
@@ -65,6 +65,7 @@ pub fn report(out: &mut impl Write, report: &Report) -> io::Result<()> {
         let [depth, safe_for] = [report.depth(), report.safe_for()].map(|turns| json!(turns.map(Turns::get)));
         write!(out, r#","depth":{depth},"safe_for":{safe_for},"play":{}"#, play(variations))?;
     }
+    verdict.iter().try_for_each(|verdict| write!(out, r#","verdict":"{verdict}""#))?;
     let (seconds, nodes) = (report.elapsed().as_secs_f64(), report.nodes());
     writeln!(out, r#","exact":{exact},"seconds":{seconds:.6},"nodes":{nodes}}}"#)
 }

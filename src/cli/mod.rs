@@ -1,5 +1,6 @@
 //! Arguments, progress, printing and exit status.
 
+mod batch;
 mod check;
 mod defend;
 mod flags;
@@ -15,6 +16,7 @@ mod save;
 mod solve;
 mod taylor;
 mod text;
+mod verify;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 
@@ -34,6 +36,8 @@ struct Cli {
 enum Command {
     /// Find the mates of a series, a forced win, or the solutions of a composed problem
     Solve(solve::SolveArgs),
+    /// Say whether each composed problem is sound, and if not, why
+    Verify(verify::VerifyArgs),
     /// Find the series after which the opponent has no mate, or test one
     Defend(defend::DefendArgs),
     /// Check a game score, and find the mates in it
@@ -53,6 +57,7 @@ pub fn run() -> Outcome {
     let out = &mut BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let result = match command {
         Command::Solve(args) => solve::run(out, &args),
+        Command::Verify(args) => verify::run(out, &args),
         Command::Defend(args) => defend::run(out, &args),
         Command::Replay(args) => replay::run(out, &args),
         Command::Taylor(args) => taylor::run(out, &args),

@@ -8,8 +8,7 @@ use clap::Args;
 use seriatim::{Ending, Extent, Fields, Options, Report, Solver};
 
 use super::flags::{Limit, Means, Setting, parse_limit};
-use super::progress::with_bar;
-use super::{Outcome, complain, input, json, text};
+use super::{Outcome, batch, complain, json, text};
 
 const HELP: &str = "\
 Examples:
@@ -25,7 +24,7 @@ solution, 0 otherwise.";
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct SolveArgs {
-    /// EPD, JSON Lines or game scores; `-` is standard input, which is also the default
+    /// EPD, JSON Lines, CSV, Popeye input, Olive collections or game scores; `-` is standard input, which is also the default
     #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -101,33 +100,19 @@ pub fn run(out: &mut impl Write, args: &SolveArgs) -> io::Result<Outcome> {
         complain(format_args!("--proof names a file of the input"));
         return Ok(Outcome::BadInput);
     }
-    let mut outcome = Outcome::Success;
-    with_bar(solver.progress(), |bar| {
-        for batch in input::batches(args.files.clone(), args.fields(), solver.batch_size()) {
-            let problems: Vec<_> = batch.iter().flatten().map(|(problem, _)| problem).collect();
-            let mut reports = solver.solve_each(&problems);
-            for item in &batch {
-                let problem = match item {
-                    Ok((problem, _)) => problem,
-                    Err(fault) => {
-                        outcome = fault.report(out, args.json)?;
-                        continue;
-                    }
-                };
-                let report = bar.during(problem.id(), || reports.next()).expect("each problem has a report");
-                outcome = outcome.max(Outcome::of(&report, !text::is_grouped(&report, args)));
-                if args.json { json::report(out, &report) } else { text::report(out, &report, args) }?;
-                out.flush()?;
-                if let Some(proofs) = &mut proofs {
-                    outcome = outcome.max(bar.during(Some("proof"), || proofs.add(&solver, &report)));
-                }
-            }
-        }
-        if let Some(Proofs { path, file: None }) = proofs {
-            complain(format_args!("{}: not written, since no forced win was found", path.display()));
-        }
-        Ok(outcome)
-    })
+    let outcome =
+        batch::solve_each(out, &solver, &args.files, args.fields(), args.json, |out, report, bar| {
+            let Ok(report) = report else { return Ok(Outcome::BadInput) };
+            if args.json { json::report(out, report, None) } else { text::report(out, report, args) }?;
+            out.flush()?;
+            let proof =
+                proofs.as_mut().map(|proofs| bar.during(Some("proof"), || proofs.add(&solver, report)));
+            Ok(Outcome::of(report, !text::is_grouped(report, args)).max(proof.unwrap_or(Outcome::Success)))
+        })?;
+    if let Some(Proofs { path, file: None }) = proofs {
+        complain(format_args!("{}: not written, since no forced win was found", path.display()));
+    }
+    Ok(outcome)
 }
 
 /// The file of `--proof`. It is made when the first win is found.

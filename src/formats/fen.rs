@@ -120,7 +120,7 @@ impl<'a> Fen<'a> {
     }
 }
 
-fn parse_men(field: &str) -> Result<Men, String> {
+pub fn parse_men(field: &str) -> Result<Men, String> {
     let rows: Vec<&str> = field.split('/').collect();
     if rows.len() != 8 {
         return Err(format!("the board `{field}` needs 8 ranks, and has {}", rows.len()));
@@ -156,17 +156,22 @@ fn parse_castling(field: &str) -> Result<Bitboard, String> {
 /// The first four fields. The en passant field lists each square next to which an enemy pawn stands.
 pub fn write_fen(state: &State) -> String {
     let position = &state.position;
+    let rooks = position.castling(Color::White) | position.castling(Color::Black);
+    write_board(position.men(), state.mover, rooks, position.passed(!state.mover))
+}
+
+/// The first four fields, given the rooks that may castle and the squares that pawns have passed.
+pub fn write_board(men: &Men, mover: Color, rooks: Bitboard, passed: Bitboard) -> String {
     let row = |rank| {
-        let letter = |file| position.men().piece_at(Square::from_coords(file, rank)).map_or('1', Piece::char);
+        let letter = |file| men.piece_at(Square::from_coords(file, rank)).map_or('1', Piece::char);
         let squares = File::ALL.map(letter);
         let runs = squares.chunk_by(|a, b| *a == '1' && *b == '1');
         runs.map(|run| if run[0] == '1' { char::from(b'0' + run.len() as u8) } else { run[0] }).collect()
     };
     let rows: Vec<String> = Rank::ALL.into_iter().rev().map(row).collect();
-    let rooks = position.castling(Color::White) | position.castling(Color::Black);
     let castling = CASTLINGS.iter().filter(|(_, rook)| rooks.contains(*rook)).map(|(letter, _)| letter);
-    let passed: Vec<_> = position.passed(!state.mover).into_iter().map(|square| square.to_string()).collect();
+    let passed: Vec<_> = passed.into_iter().map(|square| square.to_string()).collect();
     let or_dash = |field: String| if field.is_empty() { "-".into() } else { field };
     let (castling, passed) = (or_dash(castling.collect()), or_dash(passed.join(",")));
-    format!("{} {} {castling} {passed}", rows.join("/"), state.mover.char())
+    format!("{} {} {castling} {passed}", rows.join("/"), mover.char())
 }

@@ -12,6 +12,8 @@ pub struct Line {
     /// Counted from 1.
     pub number: usize,
     pub text: String,
+    /// How many spaces went before it.
+    pub indent: usize,
 }
 
 /// The lines as they come. They end after a failed read, or input that is not text.
@@ -22,7 +24,14 @@ pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = Result<Line, Input
         let line = if ended { Ok(None) } else { next_line(&mut input) };
         ended = !matches!(line, Ok(Some(_)));
         match line {
-            Ok(text) => Some(Ok(Line { number, text: text?.trim_start_matches('\u{feff}').trim().into() })),
+            Ok(text) => {
+                let text = text.as_ref()?.trim_start_matches('\u{feff}');
+                Some(Ok(Line {
+                    number,
+                    text: text.trim().into(),
+                    indent: text.len() - text.trim_start_matches(' ').len(),
+                }))
+            }
             Err(error) => Some(Err(InputError::new(format!("cannot read on: {error}")).at(Some(number)))),
         }
     })

@@ -1,6 +1,7 @@
 //! Readers and writers: text to problems and games, and positions and plies to text.
 
 pub mod book;
+mod composition;
 mod diagram;
 mod epd;
 mod error;
@@ -9,12 +10,15 @@ mod fields;
 mod json;
 mod lines;
 mod notation;
+mod olive;
+mod popeye;
 mod problem;
 pub mod proof;
 mod reader;
 mod score;
 mod scribe;
 mod svg;
+mod table;
 
 pub use diagram::draw;
 pub use error::InputError;

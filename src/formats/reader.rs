@@ -1,16 +1,43 @@
-//! Files of problems: one to a line, or game scores.
+//! Files of problems, whose format is recognised from their first line.
 
+use std::collections::VecDeque;
 use std::io::BufRead;
 
 use super::lines::{Line, lines};
 use super::score::{Sheets, opens_score};
-use super::{Fields, InputError, Problem, epd, json};
+use super::table::Columns;
+use super::{Fields, InputError, Problem, epd, json, olive, popeye};
 
-/// Reads problems as they come, a line each: JSON if it starts with `{`, else EPD or a bare FEN.
-/// Blank lines and those that start with `#` are skipped. A file that opens like a game score is read as
-/// one, and each game in it gives the problem of the turn that is due.
+enum Format {
+    /// JSON or EPD.
+    Lines,
+    Table(Columns),
+    Scores(Box<Sheets>),
+    Popeye(popeye::Reader),
+    Olive,
+}
+
+impl Format {
+    fn opened_by(line: &Line) -> Format {
+        if let Some(language) = popeye::opens_popeye(&line.text) {
+            Format::Popeye(popeye::Reader::new(language))
+        } else if olive::opens_olive(line) {
+            Format::Olive
+        } else if let Some(columns) = Columns::of_headings(&line.text) {
+            Format::Table(columns)
+        } else if opens_score(&line.text) {
+            Format::Scores(Box::default())
+        } else {
+            Format::Lines
+        }
+    }
+}
+
+/// Reads problems as they come, from JSON Lines, EPD, bare FENs, CSV, Popeye's input, Olive's collections or
+/// game scores. Each twin, set play and duplex is a problem of its own, and a game gives the problem of the turn
+/// that is due. `docs/formats.md` describes them all.
 ///
-/// `defaults` supplies the rules and the question where a problem leaves them out. A bad line gives an
+/// `defaults` supplies the rules and the question where a problem leaves them out. A bad problem gives an
 /// error and reading goes on; it ends at a failed read or at input that is not text.
 ///
 /// ```
@@ -24,24 +51,55 @@ pub fn read_problems(
     defaults: Fields,
 ) -> impl Iterator<Item = Result<Problem, InputError>> {
     let is_blank = |line: &Line| line.text.is_empty() || line.text.starts_with('#');
-    let (mut lines, mut sheets, mut is_score) = (lines(input).peekable(), Sheets::default(), None);
+    let (mut lines, mut format) = (lines(input).peekable(), None);
+    let (mut parts, mut compositions) = (VecDeque::new(), 0);
     std::iter::from_fn(move || {
-        if is_score != Some(true) {
-            while lines.next_if(|line| line.as_ref().is_ok_and(is_blank)).is_some() {}
+        while parts.is_empty() {
+            if !matches!(format, Some(Format::Scores(_) | Format::Popeye(_))) {
+                while lines.next_if(|line| line.as_ref().is_ok_and(is_blank)).is_some() {}
+            }
+            if format.is_none() {
+                format = Some(lines.peek()?.as_ref().map_or(Format::Lines, Format::opened_by));
+                if matches!(format, Some(Format::Table(_))) {
+                    lines.next();
+                    continue;
+                }
+            }
+            let composition = match format.as_mut()? {
+                Format::Lines => return Some(lines.next()?.and_then(|line| read_line(&line, &defaults))),
+                Format::Table(columns) => {
+                    let parse = |text: &str, fields: &mut Fields| columns.parse(text, fields);
+                    return Some(lines.next()?.and_then(|line| read_with(parse, &line, &defaults)));
+                }
+                Format::Scores(sheets) => {
+                    return Some(
+                        sheets.next(&mut lines)?.and_then(|sheet| Problem::of_sheet(sheet, &defaults)),
+                    );
+                }
+                Format::Popeye(reader) => reader.next(&mut lines)?,
+                Format::Olive => olive::next(&mut lines)?,
+            };
+            compositions += 1;
+            match composition {
+                Ok((composition, line)) => parts.extend(composition.parts(compositions, line, &defaults)),
+                Err(error) => return Some(Err(error)),
+            }
         }
-        let opens =
-            || lines.peek().is_some_and(|line| line.as_ref().is_ok_and(|line| opens_score(&line.text)));
-        if *is_score.get_or_insert_with(opens) {
-            return Some(sheets.next(&mut lines)?.and_then(|sheet| Problem::of_sheet(sheet, &defaults)));
-        }
-        Some(lines.next()?.and_then(|line| read_line(&line, &defaults)))
+        parts.pop_front()
     })
 }
 
 /// The problem on a line of JSON or EPD.
 pub(super) fn read_line(line: &Line, defaults: &Fields) -> Result<Problem, InputError> {
+    read_with(if line.text.starts_with('{') { json::parse } else { epd::parse }, line, defaults)
+}
+
+fn read_with(
+    parse: impl Fn(&str, &mut Fields) -> Result<(), String>,
+    line: &Line,
+    defaults: &Fields,
+) -> Result<Problem, InputError> {
     let mut fields = Fields::default();
-    let parse = if line.text.starts_with('{') { json::parse } else { epd::parse };
     let parsed = parse(&line.text, &mut fields).map_err(InputError::new);
     let id = fields.id.clone();
     parsed

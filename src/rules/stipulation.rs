@@ -46,6 +46,22 @@ impl Stipulation {
         (self.play == Play::Series && self.goal == Goal::Mate).then_some(self.plies)
     }
 
+    /// The same help play with its first move left out, so that the other side starts.
+    pub fn without_first_move(self) -> Option<Stipulation> {
+        let least = match self.play {
+            Play::Help => 1,
+            Play::HelpSelf => 2,
+            _ => return None,
+        };
+        (self.plies.0 > least).then(|| Stipulation { plies: self.plies.less_one(), ..self })
+    }
+
+    /// What could be played if the first side left out its first move, or its series.
+    pub fn set_play(self) -> Option<Stipulation> {
+        let answer = Stipulation { play: Play::Help, plies: Plies(1), ..self };
+        if self.play == Play::SeriesHelp { Some(answer) } else { self.without_first_move() }
+    }
+
     fn is_odd(self) -> bool {
         self.plies.0 % 2 == 1
     }

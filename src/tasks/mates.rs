@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Solution;
+use super::solutions::Lines;
 use crate::board::{Bitboard, Key, Men, Plies, Ply, Position, attacks};
 use crate::formats::Scribe;
 use crate::rules::{Goal, Schedule};
@@ -15,6 +16,7 @@ use crate::search::{Count, Graph, NodeId};
 pub struct Mate {
     example: Solution,
     lines: Count,
+    dual: Option<Solution>,
 }
 
 impl Mate {
@@ -23,11 +25,19 @@ impl Mate {
         &self.example
     }
 
+    /// Another solution that ends so, if one is among the first thousand of a length.
+    pub fn dual(&self) -> Option<&Solution> {
+        self.dual.as_ref()
+    }
+
     /// How many solutions end so.
     pub fn lines(&self) -> &Count {
         &self.lines
     }
 }
+
+/// So many lines of each length are read in search of duals.
+const DUALS_SOUGHT: usize = 1000;
 
 pub fn group<'a>(graphs: impl Iterator<Item = (Scribe<'a>, &'a Graph)>) -> Vec<Mate> {
     let (mut mates, mut index) = (Vec::new(), FxHashMap::default());
@@ -41,6 +51,14 @@ pub fn group<'a>(graphs: impl Iterator<Item = (Scribe<'a>, &'a Graph)>) -> Vec<M
             index: &mut index,
         };
         grouper.visit(graph.root(), scribe.start, scribe.length);
+        let mut lines = Lines::new(scribe, graph);
+        for _ in 0..DUALS_SOUGHT {
+            let Some(line) = lines.next() else { break };
+            let mate = index.get(&likeness(scribe.schedule, lines.end())).map(|&index| &mut mates[index]);
+            if let Some(Mate { dual: dual @ None, .. }) = mate.filter(|mate| mate.example != line) {
+                *dual = Some(line);
+            }
+        }
     }
     mates
 }
@@ -68,6 +86,7 @@ impl Grouper<'_> {
                     self.mates.push(Mate {
                         example: Solution::of_line(self.scribe, &self.line),
                         lines: Count::ZERO,
+                        dual: None,
                     });
                 }
                 self.mates[index].lines += &paths;

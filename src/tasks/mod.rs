@@ -11,6 +11,7 @@ mod rules;
 mod solutions;
 mod solver;
 pub mod taylor;
+mod verdict;
 
 pub use defence::{Defence, Refuge};
 pub use forced::Variation;
@@ -22,3 +23,4 @@ pub use report::{Report, Status};
 pub use rules::{Player, Rules};
 pub use solutions::Solution;
 pub use solver::{Options, Solver};
+pub use verdict::Verdict;

@@ -55,6 +55,7 @@ pub struct Lines<'a> {
     graph: &'a Graph,
     forks: Vec<Fork<'a>>,
     line: Solution,
+    end: Position,
 }
 
 /// A node on the current path.
@@ -68,7 +69,12 @@ impl<'a> Lines<'a> {
     pub fn new(scribe: Scribe<'a>, graph: &'a Graph) -> Lines<'a> {
         let root =
             Fork { position: *scribe.start, untried: graph.edges(graph.root()).iter(), text_length: 0 };
-        Lines { scribe, graph, forks: vec![root], line: Solution::default() }
+        Lines { scribe, graph, forks: vec![root], line: Solution::default(), end: *scribe.start }
+    }
+
+    /// The position after the line that was last given.
+    pub fn end(&self) -> &Position {
+        &self.end
     }
 }
 
@@ -90,6 +96,7 @@ impl Iterator for Lines<'_> {
             self.line.text.truncate(fork.text_length);
             let position = self.line.push(self.scribe, &fork.position, ply);
             if node == NodeId::GOAL {
+                self.end = position;
                 return Some(self.line.clone());
             }
             self.forks.push(Fork {

@@ -1,0 +1,194 @@
+//! Composers' files, and `verify`.
+
+#[path = "support/program.rs"]
+mod program;
+
+use program::run;
+use serde_json::{Value, json};
+use seriatim::read_problems;
+
+/// Each part's id, with its position and stipulation or with why it is refused.
+fn parts(file: &str) -> Vec<String> {
+    let part = |read: Result<seriatim::Problem, seriatim::InputError>| match read {
+        Ok(problem) => {
+            let fields: Value = serde_json::from_str(&problem.to_json()).unwrap();
+            ["id", "fen", "stip"].map(|name| fields[name].as_str().unwrap_or("-")).join(" | ")
+        }
+        Err(error) => format!("{} | {error}", error.id().unwrap_or_default()),
+    };
+    read_problems(file.as_bytes(), Default::default()).map(part).collect()
+}
+
+fn popeye(commands: &str) -> Vec<String> {
+    parts(&format!("BeginProblem\n{commands}\nEndProblem\n"))
+}
+
+const FORSBERG: &str = "8/8/q7/8/1R4K1/k2N4/8/8";
+
+#[test]
+fn three_languages_and_olive_give_one_problem() {
+    let files = [
+        "beg pie whi Kg4 Rb4 Sd3 bla Ka3 Qa6 sti h#2 opt nobo intell 2 end",
+        "BeginProblem\nAuthor Next Twin\nForsyth 8/8/q7/8/1R4K1/k2S4/8/8\nStipulation H#2\nEndProblem",
+        "anfang\nsteine weiss kg4, tb4, sd3\n  schwarz ka3 da6\nford h#2\noption ohnebrett zug\nende",
+        "DebutProbleme Pieces Blanc Rg4 Tb4 Cd3 Noir Ra3 Da6 Enonce h#2 FinProbleme",
+        "---\nalgebraic:\n  white: [Kg4, Rb4, Sd3]\n  black:\n  - Ka3\n  - Qa6\nstipulation: !!python/unicode 'h#2'\n",
+    ];
+    for file in files {
+        assert_eq!(parts(file), [format!("1 | {FORSBERG} b - - | h#2")], "{file}");
+    }
+}
+
+#[test]
+fn each_twin_command_makes_its_position() {
+    let cases = [
+        ("move a6 h7", "8/7q/8/8/1R4K1/k2N4/8/8"),
+        ("exchange a6 d3", "8/8/N7/8/1R4K1/k2q4/8/8"),
+        ("remove a6d3", "8/8/8/8/1R4K1/k7/8/8"),
+        ("add black Ra6 white Pb2h2 move b2 c2", "8/8/r7/8/1R4K1/k2N4/2P4P/8"),
+        ("substitute Q B", "8/8/b7/8/1R4K1/k2N4/8/8"),
+        ("rotate 90", "8/4K3/8/8/5N2/8/4R3/2q2k2"),
+        ("rotate 180", "8/8/4N2k/1K4R1/8/7q/8/8"),
+        ("rotate 270", "2k2q2/3R4/8/2N5/8/8/3K4/8"),
+        ("mirror a1<-->h1", "8/8/7q/8/1K4R1/4N2k/8/8"),
+        ("mirror a1<-->a8", "8/8/k2N4/1R4K1/8/q7/8/8"),
+        ("mirror a1<-->h8", "2q2k2/4R3/8/5N2/8/8/4K3/8"),
+        ("mirror a8<-->h1", "8/3K4/8/8/2N5/8/3R4/2k2q2"),
+        ("shift a1 b3", "1q6/8/2R4K/1k2N3/8/8/8/8"),
+        ("remove a6 PolishType", "8/8/8/8/1r4k1/K2n4/8/8"),
+    ];
+    for (twin, board) in cases {
+        let parts = popeye(&format!("pieces white Kg4 Rb4 Sd3 black Ka3 Qa6 stip h#2 twin {twin}"));
+        assert_eq!(
+            parts,
+            [format!("1a | {FORSBERG} b - - | h#2"), format!("1b | {board} b - - | h#2")],
+            "{twin}"
+        );
+    }
+}
+
+#[test]
+fn twins_start_from_the_diagram_unless_continued() {
+    let popeye =
+        popeye("fors k7/8/8/8/8/8/8/KQ6 stip #2 zero rem b1 add white Rb2 twin cont stip =3 twin move b1 c1");
+    let olive = "algebraic: {white: [Ka1, Qb1], black: [Ka8]}\nstipulation: '#2'\n\
+                 twins: {a: Remove b1 Add White Rb2, b: Continued Stipulation =3, c: Move b1 c1}";
+    let expected = [
+        "1a | k7/8/8/8/8/8/1R6/K7 w - - | #2",
+        "1b | k7/8/8/8/8/8/1R6/K7 w - - | =3",
+        "1c | k7/8/8/8/8/8/8/K1Q5 w - - | #2",
+    ];
+    assert_eq!(
+        (popeye, parts(olive)),
+        (expected.map(String::from).into(), expected.map(String::from).into())
+    );
+}
+
+#[test]
+fn options_choose_the_parts_and_the_rights() {
+    let board = "r3k3/8/8/8/3pP3/8/8/R3K2R";
+    let cases: [(&str, &[&str]); 6] = [
+        ("setplay", &["1 set play | w KQq - | h#1.5", "1 | b KQq - | h#2"]),
+        ("duplex enpassant e2e3e4", &["1 | b KQq e3 | h#2", "1 duplex | w KQq - | h#2"]),
+        ("halfduplex", &["1 duplex | w KQq - | h#2"]),
+        ("whitetoplay", &["1 | w KQq - | h#1.5"]),
+        ("nocastling h1e8 enpassant e3", &["1 | b Q e3 | h#2"]),
+        ("maxtime 5 try defence 1 variation", &["1 | b KQq - | h#2"]),
+    ];
+    for (options, expected) in cases {
+        let parts = popeye(&format!("forsyth {board} stip h#2 option {options}"));
+        assert_eq!(Vec::from_iter(parts.iter().map(|part| part.replace(&format!("{board} "), ""))), expected);
+    }
+}
+
+#[test]
+fn what_is_not_orthodox_is_refused_by_name_and_the_rest_is_read() {
+    let cases = [
+        ("pieces white Nb1", "fairy man `N`"),
+        ("pieces white LIb1", "fairy man `LI`"),
+        ("pieces white royal Sb1", "`royal`"),
+        ("pieces neutral Sb1", "neutral men"),
+        ("forsyth 8/8/8/8/8/8/8/G7", "fairy man `G`"),
+        ("condition AntiCirce Cheylan", "fairy condition `AntiCirce Cheylan`"),
+        ("option quodlibet", "option `quodlibet`"),
+        ("stip r#2", "`r#2`"),
+        ("sstipulation white 2hd", "`sstipulation`"),
+        ("stip ser-#2 option whitetoplay", "does not apply"),
+        ("condtion circe", "`condtion` is no command"),
+        ("zero move h1 h2", "needs a man on h1"),
+        ("zero shift b1 a1", "off the board"),
+        ("zero condition madrasi", "fairy condition `madrasi`"),
+        ("zero add white Gh1", "fairy man `G`"),
+    ];
+    let good = "pieces white Ka1 black Ka8 stip h#2";
+    for (commands, cause) in cases {
+        let parts = popeye(&format!("{good}\n{commands}\nNextProblem {good}"));
+        assert!(parts.len() == 2 && parts[0].contains(cause) && parts[1].starts_with("2 | k7/"), "{parts:?}");
+    }
+    let olive =
+        |more: &str| format!("---\nalgebraic: {{white: [Ka1], black: [Ka8]}}\nstipulation: h#2\n{more}\n");
+    let parts = parts(
+        &[olive("options: [Circe]"), olive("twins: ["), olive("options: [SetPlay, Defence 1]")].concat(),
+    );
+    assert!(
+        parts.len() == 4 && parts[0].contains("fairy condition `Circe`") && parts[1].contains("bad YAML"),
+        "{parts:?}"
+    );
+}
+
+#[test]
+fn a_condition_may_be_our_rule_words() {
+    let file = "begin initialgamearray stip ser-#4 condition scottish logical end";
+    let run = run("solve", &["--json"], file);
+    assert_eq!(run.column("count"), json!([8]));
+}
+
+#[test]
+fn a_test_set_in_csv_is_read_by_its_headings() {
+    for file in [
+        "id,FEN,note\n7,\"k7/8/1K6/8/8/8/8/7R w 1\",\"a, b\"\n8,x\n",
+        "note;fen;id\nz;k7/8/1K6/8/8/8/8/7R w 1;7\n;;8;\n",
+    ] {
+        let run = run("solve", &["--json"], file);
+        assert_eq!((run.column("id"), run.column("status")), (json!(["7", "8"]), json!(["solved", "error"])));
+        assert!(run.err.contains(":3: 8: the line has"), "{}", run.err);
+    }
+}
+
+#[test]
+fn each_verdict_is_given_with_its_exit_status() {
+    let rook = "k7/8/1K6/8/8/8/8/7R w - -";
+    let cases = [
+        (format!("{FORSBERG} b - - stip h#2;"), "sound", 0),
+        (format!("{FORSBERG} b - - stip h#2; solutions 2;"), "missing", 1),
+        (format!("{FORSBERG} b - - stip h#1;"), "unsolvable", 1),
+        (format!("{FORSBERG} b - - stip h#3; solutions 9999;"), "short", 1),
+        (format!("{rook} stip #2; solutions 99;"), "short", 1),
+        (format!("{rook} stip #1;"), "sound", 0),
+        (format!("{rook} rules italian; series 2;"), "cooked", 1),
+        (
+            "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - rules poc; series 4; solutions 8;".into(),
+            "sound",
+            0,
+        ),
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - stip h=9.5;".into(), "unknown", 3),
+    ];
+    for (problem, verdict, status) in cases {
+        let limit: &[&str] = if verdict == "unknown" { &["--time-limit", "0.2"] } else { &[] };
+        let run = run("verify", &[&["--json"], limit].concat(), problem.as_str());
+        assert_eq!((run.column("verdict"), run.status), (json!([verdict]), status), "{problem}");
+    }
+}
+
+#[test]
+fn verify_shows_duals_and_lists_the_unsound_first() {
+    let file = format!(
+        "{FORSBERG} b - - id good; stip h#2;\n{FORSBERG} b - - id none; stip h#1;\nbad\n\
+         rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - id fool; stip h#2;\n"
+    );
+    let run = run("verify", &[], file);
+    assert!(run.out.contains("cooked: 8 solutions, 1 intended") && run.out.contains("dual: "), "{}", run.out);
+    assert!(run.out.contains("1.f3 e6 2.g4 Qh4# parts from it at ply 2"), "{}", run.out);
+    let summary = "Of 4 problems:\n  1 unsolvable: none\n  1 cooked: fool\n  1 sound\n  1 refused";
+    assert!(run.status == 2 && run.out.contains(summary), "{}", run.out);
+}
