@@ -4,8 +4,9 @@ use std::fmt;
 
 use super::fen::Fen;
 use super::fields::{Question, parse_number};
+use super::proof::write_line;
 use super::score::{Score, Sheet};
-use super::{Fields, InputError, Scribe, Uci};
+use super::{Fields, InputError, Scribe};
 use crate::board::{Color, Plies, Ply};
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
 
@@ -71,8 +72,7 @@ impl Problem {
         let (id, line) = (sheet.fields.id.clone(), sheet.first_line);
         let Score { mut fields, game, plies, end, illegal, .. } = Score::of_sheet(sheet, defaults)?;
         illegal.map_or(Ok(()), Err)?;
-        let plies: Vec<_> = plies.iter().map(|&(ply, _)| Uci::new(ply).to_string()).collect();
-        fields.moves = Some(plies.join(" "));
+        fields.moves = Some(write_line(&Vec::from_iter(plies.iter().map(|&(ply, _)| ply))));
         let problem = match game.outcome(&end) {
             Some(_) => Err("the game is already over".into()),
             None => Problem::new(fields, Question::Game(game, None), end),
@@ -199,10 +199,9 @@ impl Problem {
 
     /// The question whether a player wins after a legal line of this problem's game.
     pub(crate) fn after_line(&self, line: &[Ply], contest: Contest) -> Problem {
-        let plies = line.iter().map(|&ply| Uci::new(ply).to_string());
-        let moves = self.fields.moves.clone().filter(|moves| !moves.is_empty()).into_iter().chain(plies);
+        let moves = format!("{} {}", self.fields.moves.as_deref().unwrap_or_default(), write_line(line));
         let fields = Fields {
-            moves: Some(Vec::from_iter(moves).join(" ")),
+            moves: Some(moves.trim().into()),
             series: self.fields.series.clone().filter(|_| self.fields.fen.is_some()),
             player: Some(contest.player.to_string()),
             within: Some(contest.within.to_string()),

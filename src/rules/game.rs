@@ -118,10 +118,9 @@ impl Game {
 
     /// The last field of a FEN. Where a series has one colour, it is the series' number.
     pub fn move_number(&self, state: &State) -> usize {
-        let turn = state.turn.get();
         match self.turning {
-            Turning::Progressive => turn,
-            Turning::Poc => (turn * (turn - 1) / 2 + state.played.get()) / 2 + 1,
+            Turning::Progressive => state.turn.get(),
+            Turning::Poc => (state.turn.plies_before() + state.played.get()) / 2 + 1,
             _ => state.turn.move_number().into(),
         }
     }

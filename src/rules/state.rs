@@ -17,6 +17,11 @@ impl Turn {
         usize::from(self.0)
     }
 
+    /// The plies of all the series before this one, if each is played in full.
+    pub(crate) fn plies_before(self) -> usize {
+        self.get() * (self.get() - 1) / 2
+    }
+
     /// The turn of a colour's ply on an orthodox move number, where each turn is one ply.
     pub(crate) fn of_move(number: u16, mover: Color) -> Turn {
         Turn(2 * number - u16::from(mover.is_white()))

@@ -6,6 +6,11 @@ use crate::board::Color;
 /// His game, and then those with which he compares it.
 pub const GAMES: [&str; 3] = ["poc", "italian", "scottish"];
 
+/// His game.
+pub fn game() -> Game {
+    GAMES[0].parse().expect("it is a rule word")
+}
+
 /// What the plies of one series are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

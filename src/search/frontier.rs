@@ -5,12 +5,12 @@
 
 use rayon::prelude::*;
 
-use super::pictures::{Guide, Steps, Trail};
+use super::pictures::{Guide, Trail};
 use super::table::Table;
 use super::walk::Walk;
 use super::walker::{Child, Node, Walker};
 use super::{Control, Count, Halt, KeySet};
-use crate::board::{Bitboard, ByColor, Plies, Ply, Position};
+use crate::board::{Bitboard, Plies, Ply, Position};
 use crate::rules::Schedule;
 
 /// So many plies are shared out among the threads.
@@ -35,11 +35,9 @@ pub fn each_solvable(
         return Err(Halt);
     }
     for length in schedule.lengths().filter(|&length| length > opening) {
-        let fewer =
-            |color| (schedule.budget(color, schedule.longest).0 - schedule.budget(color, length).0) as Steps;
-        let drawn = gallery
-            .as_ref()
-            .map(|gallery| (gallery, Trail::new(gallery), gallery.fits(ByColor::new_with(fewer))));
+        let drawn = gallery.as_ref().map(|gallery| {
+            (gallery, Trail::new(gallery), gallery.fits_shorter(schedule, schedule.longest, length))
+        });
         let guide = drawn.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
         let frontier =
             Frontier { length, rest: Plies(length.0 - opening.0), seen: KeySet::new(control), each };

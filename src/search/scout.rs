@@ -1,11 +1,11 @@
 //! The choice of what guides the search at each length: a survey, or pictures.
 
-use super::pictures::{Gallery, Guide, Steps, Trail};
+use super::pictures::{Gallery, Guide, Trail};
 use super::survey::{Abandoned, Survey};
 use super::walk::Walk;
 use super::walker::{Node, Walker};
 use super::{Count, Extent};
-use crate::board::{ByColor, Plies, Position};
+use crate::board::{Plies, Position};
 
 /// Shorter plays are never surveyed.
 const SHORTEST_SURVEY: Plies = Plies(10);
@@ -57,9 +57,7 @@ impl<'a> Scout<'a> {
             self.drawing = draw(self.drawn_for(length)).or_else(|| draw(length));
         }
         let prepared = self.drawing.as_ref().map(|(gallery, drawn)| {
-            let fewer =
-                |color| (schedule.budget(color, *drawn).0 - schedule.budget(color, length).0) as Steps;
-            (gallery, Trail::new(gallery), gallery.fits(ByColor::new_with(fewer)))
+            (gallery, Trail::new(gallery), gallery.fits_shorter(schedule, *drawn, length))
         });
         let guide = prepared.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
         Some(search(&mut Walker::new(walk, None), &Node { guide, ..root }, None))

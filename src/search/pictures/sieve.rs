@@ -9,7 +9,8 @@ use super::atlas::{Atlas, FAR, Spot, Steps};
 use super::gallery::{Gallery, Picture, TaskId};
 use super::roster::{ByMan, Cast, Man};
 use super::task::Progress;
-use crate::board::{Bitboard, ByColor, Color, Kind, Ply, Position, Role, Square, castling_rook};
+use crate::board::{Bitboard, ByColor, Color, Kind, Plies, Ply, Position, Role, Square, castling_rook};
+use crate::rules::Schedule;
 
 /// A picture that still fits. It repeats what most plies are judged by, to spare a look at the picture.
 #[derive(Clone, Copy)]
@@ -24,6 +25,12 @@ impl Gallery {
     #[inline]
     pub(super) fn picture(&self, fit: &Fit) -> &Picture {
         &self.pictures[fit.picture as usize]
+    }
+
+    /// The pictures that fit a play of `length` plies, when they were drawn for one of `drawn`.
+    pub fn fits_shorter(&self, schedule: &Schedule, drawn: Plies, length: Plies) -> Vec<Fit> {
+        let fewer = |color| (schedule.budget(color, drawn).0 - schedule.budget(color, length).0) as Steps;
+        self.fits(ByColor::new_with(fewer))
     }
 
     /// The pictures that fit when each colour has `fewer` plies than they were drawn for.

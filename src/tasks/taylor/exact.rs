@@ -8,7 +8,7 @@ use super::figure::Subject;
 use super::{Figure, Plan, Sample};
 use crate::board::Plies;
 use crate::formats::{InputError, initial_array};
-use crate::rules::{Game, Order, Schedule, State, Turn, Turns};
+use crate::rules::{Game, Order, Schedule, State, Turn};
 use crate::search::{Control, Halt, KeySet, each_solvable, each_start, shortest_solutions};
 use crate::tasks::Solver;
 
@@ -59,7 +59,7 @@ pub fn each_mate(
 
     // The colours alternate from the first ply on, so the game so far and the mate are one helpmate.
     control.progress.begin_stage(format!("{game}: every mate of series {series}"), 0);
-    let opening = Plies((game.plies_within(array, Turns(series.0 as u8)) - series.get()) as u16);
+    let opening = Plies(series.plies_before() as u16);
     let [shortest, longest] = [schedule.shortest, schedule.longest].map(|length| Plies(opening.0 + length.0));
     let mated = KeySet::new(control);
     each_solvable(

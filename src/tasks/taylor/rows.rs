@@ -3,7 +3,7 @@
 use super::play::{Dice, Purpose};
 use super::{Budget, Plan};
 use crate::formats::{Fields, Problem, initial_array, write_fen};
-use crate::rules::{Game, State, Turn, Turns, taylor};
+use crate::rules::{Game, State, Turn, taylor};
 use crate::search::{Extent, search};
 use crate::tasks::solutions::Lines;
 use crate::tasks::solver::Bench;
@@ -51,7 +51,7 @@ const EFFORT: u64 = 4_000_000;
 const WHOLE_EFFORT: u64 = 100 * EFFORT;
 
 pub fn table(solver: &Solver, plan: &Plan) -> Vec<Row> {
-    let game: &Game = &taylor::GAMES[0].parse().expect("it is a rule word");
+    let game = &taylor::game();
     let series = Vec::from_iter(plan.turns().filter(|series| plan.series.contains(&series.get())));
     // The last rows take longest, so they are started first.
     let mut rows = solver.run_jobs("witnesses".into(), series.len(), |job, bench| {
@@ -66,7 +66,7 @@ pub fn table(solver: &Solver, plan: &Plan) -> Vec<Row> {
 
 fn witness(game: &Game, series: Turn, length: usize, seed: u64, bench: &Bench) -> Option<Witness> {
     let (array, dice) = (&initial_array(&game.laws), &mut Dice::new(seed, Purpose::Witness, series.get()));
-    let on_time = game.plies_within(array, Turns(series.0 as u8)) - series.get();
+    let on_time = series.plies_before();
     let mut spent = 0;
     for plies in [on_time, on_time + LATER].into_iter().flat_map(|plies| std::iter::repeat_n(plies, TRIES)) {
         // A mate is long only when most of the men are gone, so the later the series, the more is taken.

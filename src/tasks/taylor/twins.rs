@@ -18,7 +18,7 @@ use crate::tasks::Solver;
 const PLIES: RangeInclusive<usize> = 6..=45;
 
 pub fn position(seed: u64, job: usize, game: &Game) -> Position {
-    let orthodox: Game = taylor::GAMES[0].parse().expect("it is a rule word");
+    let orthodox = taylor::game();
     let dice = &mut Dice::new(seed, Purpose::Twins, job);
     loop {
         // On a full board six plies nearly always mate, so the longer budgets are told apart only where many

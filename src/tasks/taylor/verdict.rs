@@ -2,13 +2,10 @@
 
 use super::{Figure, Measure, Row, Sample};
 use crate::rules::{Turn, taylor};
-use crate::tasks::Rules;
 
 pub fn judge(rows: &[Row], figures: &[Figure]) -> Vec<String> {
-    let his_game: Rules = taylor::GAMES[0].parse().expect("it is a rule word");
-    let is_his = |figure: &&Figure| {
-        figure.rules.parse::<Rules>().is_ok_and(|rules| rules.game.is_same(&his_game.game))
-    };
+    let his_game = taylor::game();
+    let is_his = |figure: &&Figure| figure.rules.parse().is_ok_and(|game| his_game.is_same(&game));
     let gains =
         Vec::from_iter(figures.iter().filter(is_his).filter(|figure| figure.measure == Measure::Gain));
     let firsts = figures.iter().filter(|figure| figure.measure == Measure::BlackFirst).collect::<Vec<_>>();
@@ -38,7 +35,7 @@ fn table(rows: &[Row]) -> Option<String> {
 
 /// What one ply more adds, where a series has just one more than the series before.
 fn worth(gains: &[&Figure]) -> Option<String> {
-    let game = taylor::GAMES[0].parse().expect("it is a rule word");
+    let game = taylor::game();
     let added = |figure: &&Figure| {
         let [before, now] = [1, 0].map(|back| taylor::derived(&game, Turn(figure.series.0 - back)).1);
         let ply = match (now.mate_moves - before.mate_moves, now.helps - before.helps) {
