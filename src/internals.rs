@@ -6,7 +6,10 @@ use crate::board::{Color, Mover, Passing, Plies, Ply, Position};
 use crate::formats::write_fen;
 use crate::rules::{State, Turn};
 pub use crate::search::Cuts;
-use crate::tasks::taylor::{exact::each_mate, twins::position as twin_position};
+use crate::tasks::taylor::{
+    exact::{SLICES, Tally, each_mate},
+    twins::position as twin_position,
+};
 use crate::{Options, Problem, Solver};
 
 /// The options with only these shortcuts in use.
@@ -27,8 +30,12 @@ pub fn exact_census(
         let mate = Some((write_fen(state), length.get())).filter(|(fen, length)| keep(fen, *length));
         mates.lock().expect("no holder panics").extend(mate);
     };
-    let total = solver.with_control(None, |control| each_mate(&game, Turn(series), control, &note));
-    (mates.into_inner().expect("no holder panics"), total.expect("the memory suffices"))
+    let (all, mut total) = (Vec::from_iter(0..SLICES), 0);
+    let finish = &mut |_, tally: Tally| total += tally.positions;
+    let ended =
+        solver.with_control(None, |control| each_mate(&game, Turn(series), control, &[&all], &note, finish));
+    ended.expect("the memory suffices");
+    (mates.into_inner().expect("no holder panics"), total)
 }
 
 /// The positions of the twins' sample, as FENs.

@@ -25,10 +25,12 @@ mod search;
 mod tasks;
 
 pub use board::Plies;
-pub use formats::{Fields, InputError, Problem, Score, Uci, read_problems, read_scores};
+pub use formats::{
+    Entry, Fields, Format, InputError, Problem, Score, Uci, Written, read_entries, read_problems, read_scores,
+};
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
-pub use search::{Count, Ending, Extent, Part, Progress};
+pub use search::{Cancel, Count, Ending, Extent, Part, Progress, Share};
 pub use tasks::{
-    Book, Check, Defence, GameResult, Mate, Opening, Options, PlayedTurn, Player, Refuge, Remarks, Replay,
-    Report, Rules, Solution, Solver, Status, Variation, Verdict, check_proofs, taylor,
+    Book, Check, Defence, GameResult, Journal, Mate, Opening, Options, PlayedTurn, Player, Refuge, Remarks,
+    Replay, Report, Rules, Solution, Solver, Status, Variation, Verdict, check_proofs, review, taylor,
 };

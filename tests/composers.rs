@@ -192,3 +192,123 @@ fn verify_shows_duals_and_lists_the_unsound_first() {
     let summary = "Of 4 problems:\n  1 unsolvable: none\n  1 cooked: fool\n  1 sound\n  1 refused";
     assert!(run.status == 2 && run.out.contains(summary), "{}", run.out);
 }
+
+fn review(fen: &str, stipulation: &str, flags: &[&str]) -> Value {
+    let run = run("verify", &[&["--json", "--fen", fen, "--stip", stipulation], flags].concat(), "");
+    run.json().remove(0)["review"].take()
+}
+
+/// Each line's text and some field of it.
+fn judged(review: &Value, field: &str) -> Vec<String> {
+    let row = |line: &Value| format!("{} {}", line["text"].as_str().unwrap(), line[field]).replace('"', "");
+    review["lines"].as_array().unwrap().iter().map(row).collect()
+}
+
+#[test]
+fn the_intended_line_is_told_from_cooks_and_duals() {
+    let cooked = review("k7/2P5/K7/8/8/8/8/7R w", "h#0.5", &["--solution", "1...c8=R#"]);
+    assert_eq!(judged(&cooked, "kind"), ["1...c8=R# intended", "1...c8=Q# dual", "1...Rh8# cook"]);
+    let fool =
+        review("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", "h#2", &["--solution", "1.g4 e6 2.f4 Qh4"]);
+    assert!(judged(&fool, "parts_at").contains(&"1.g4 e6 2.f3 Qh4# 3".into()), "{fool}");
+    let keys = review("k7/8/1K6/8/8/8/8/7R w", "#2", &["--solution", "1.Ra1+? Kb8!\n1.Rg1! Kb8 2.Rg8#"]);
+    assert_eq!(judged(&keys, "kind")[..2], ["1.Rg1 intended", "1.Rh8# cook"]);
+}
+
+#[test]
+fn the_intended_solution_is_read_as_composers_write_it() {
+    let texts = [
+        "1.Qa6-f6 Sd3-c5   2.Qf6-b2 Rb4-a4 #",
+        "1. Df6 Sc5 2. Db2 Ta4#",
+        "Qf6 Nc5 Qb2 Ra4",
+        "1.Qf6! {not 1.Qa4} Nc5[A] 2.Qb2 Ra4‡ Model mate",
+        "1.Qf6 Sc5 2.Qa1? Ra4\n2.Qb2 Ra4#",
+        "Set: 1…Rb1 2.Qa4 Ra1\n1.Qf6 Sc5 2.Qb2 Ra4#",
+    ];
+    for text in texts {
+        assert_eq!(
+            judged(&review(FORSBERG, "h#2", &["--solution", text]), "kind"),
+            ["1.Qf6 Nc5 2.Qb2 Ra4# intended"],
+            "{text}"
+        );
+    }
+    let wrong = review(FORSBERG, "h#2", &["--solution", "1.Qf6 Sc5 2.Qb3 Ra4#"]);
+    assert_eq!(
+        (&wrong["objection"], &wrong["lines"][0]["kind"]),
+        (&json!("Qf6 Sc5 Qb3 Ra4# fails at ply 3, Qb3"), &json!("cook"))
+    );
+    assert_eq!(
+        review("kbK5/pp6/1P6/8/8/8/8/R7", "#2", &["--solution", "1.Ra5!"])["objection"],
+        "1.Ra5 is no key"
+    );
+    let twins = "algebraic: {white: [Kg4, Rb4, Sd3], black: [Ka3, Qa6]}\nstipulation: h#2\ntwins: {b: Add black Ra6}\n\
+                 solution: 'a) 1.Qf6 Sc5 2.Qb2 Ra4# b) bRa6 1.Rb6 Rb1 2.Rb3 Ra1#'";
+    let run = run("verify", &[], twins);
+    assert_eq!((run.status, run.out.matches("intended: ").count()), (0, 2), "{}", run.out);
+}
+
+#[test]
+fn model_and_ideal_mates_are_named() {
+    let cases = [
+        ("k7/8/1K6/8/8/8/8/7R", "h#0.5", "1...Rh8# ideal"),
+        ("k7/7p/1K6/8/8/8/P7/6R1", "h#0.5", "1...Rg8# model"),
+        // An idle officer, and a square that is guarded twice.
+        ("k7/8/1K6/8/8/8/N7/7R", "h#0.5", "1...Rh8# null"),
+        ("k7/8/1K6/4B3/8/8/8/7R", "h#0.5", "1...Rh8# null"),
+        // A man who blocks may be attacked only by a pin that is needed.
+        ("kr5R/p7/8/8/8/8/8/5B2", "h#0.5", "1...Bg2# ideal"),
+        ("kb5R/p7/8/8/8/8/8/5B2", "h#0.5", "1...Bg2# null"),
+        // A check may be double only if each could be parried.
+        ("6rk/6p1/7N/5q2/8/8/8/7R", "h#0.5", "1...Nf7# model"),
+        ("6rk/6p1/7N/8/8/8/8/7R", "h#0.5", "1...Nf7# null"),
+        ("k7/8/2K5/8/8/8/8/1Q6", "h=0.5", "1...Qb6= null"),
+        ("k7/P7/2K5/8/8/8/8/8", "h=0.5", "1...Kb6= ideal"),
+    ];
+    let found = cases.map(|(fen, stipulation, line)| (line, judged(&review(fen, stipulation, &[]), "mate")));
+    assert!(found.iter().all(|(line, lines)| lines.contains(&line.to_string())), "{found:#?}");
+    let direct = judged(&review("k7/8/2K5/8/8/8/8/1R6", "#2", &[]), "mate");
+    assert_eq!(direct, ["1.Kc7 null", "1.Kc7 threat 2.Ra1# ideal"]);
+}
+
+#[test]
+fn spare_men_are_idle_or_stop_cooks() {
+    assert_eq!(review(FORSBERG, "h#2", &[])["spare"], json!([]));
+    assert_eq!(
+        review("8/7p/q7/8/1R4K1/k2N4/8/8", "h#2", &[])["spare"],
+        json!([{"man": "bPh7", "idle": true}])
+    );
+    // Without the pawn on g2 the other rook mates too.
+    let spare = json!([{"man": "wRg1", "idle": true}, {"man": "wPg2", "idle": false}]);
+    for stipulation in ["h#0.5", "#1"] {
+        assert_eq!(review("k7/8/1K6/8/8/8/6P1/6RR", stipulation, &[])["spare"], spare);
+    }
+    assert_eq!(review("kbK5/pp6/1P6/8/8/8/8/R7", "#2", &[])["spare"], json!([]));
+}
+
+#[test]
+fn a_direct_problem_shows_its_set_play() {
+    let run = run("verify", &[], "begin forsyth k7/2K5/8/8/8/8/8/1R6 stip #2 option setplay end");
+    assert!(run.out.contains("set play: 1...Ka7 2.Ra1#"), "{}", run.out);
+}
+
+#[test]
+fn first_cook_ends_a_search_that_would_not_end() {
+    let array = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -";
+    let file = format!(
+        "{array} stip h#30;\n{array} series 6; solutions 3;\nk7/8/1K6/8/8/8/8/7R w - - stip #60;\n{FORSBERG} b - - stip h#2;"
+    );
+    let run = run("verify", &["--json", "--first-cook"], file);
+    assert_eq!((run.status, run.column("verdict")), (1, json!(["short", "cooked", "short", "sound"])));
+    assert_eq!(run.column("stopped_by"), json!(["enough", "enough", "enough", null]));
+}
+
+#[test]
+fn a_solution_is_drawn_with_an_arrow_for_each_ply() {
+    let draw = |flags: &[&str]| run("draw", &[&["--example", "--id", "helpmate"], flags].concat(), "");
+    let counts = |svg: &str| ["data-man=", "class=\"arrow\""].map(|part| svg.matches(part).count());
+    assert_eq!((counts(&draw(&[]).out), counts(&draw(&["--solution", "1"]).out)), ([5, 0], [5, 4]));
+    assert_eq!(
+        (draw(&["--solution", "2"]).status, run("draw", &["--example", "--id", "x"], "").status),
+        (1, 2)
+    );
+}

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use seriatim::internals::{Cuts, with_cuts};
-use seriatim::{Count, Extent, Options, Problem, Status};
+use seriatim::{Count, Ending, Extent, Journal, Options, Problem, Solver, Status};
 use shakmaty::{Bitboard, Role, Square, attacks};
 use support::maker::make;
 use support::plain::{Case, Kind};
@@ -197,4 +197,53 @@ fn the_bound_on_rounds_loses_no_solution() {
     };
     let cut_and_solved = seeds(400).into_par_iter().filter(|&seed| check(seed) == Some(true)).count();
     assert!(cut_and_solved >= 10, "{cut_and_solved}");
+}
+
+/// The whole is given only what the shares have proved, so a wrong count in one would show in the answer.
+#[test]
+fn shares_add_up_to_the_plain_solvers_solutions() {
+    let with_journal = |journal: &Journal, threads, extent| {
+        let mut options = options(threads);
+        (options.journal, options.extent) = (Some(journal.clone()), extent);
+        Solver::new(options)
+    };
+    let check = |seed: u64| {
+        let (case, shares, whole) = (make(seed, 20_000.0), 1 + seed % 5, Journal::default());
+        for number in 1..=shares {
+            let journal = Journal::of_share(format!("{number}/{shares}").parse().unwrap());
+            let ending =
+                with_journal(&journal, 1 + seed as usize % 2, Extent::All).solve_share(&case.problem());
+            assert_eq!(ending, Ending::Complete);
+            whole.load(&journal.save()).unwrap();
+        }
+        let has_counts = whole.save().contains("\"count\":\"1");
+        let (merged, expected) = (with_journal(&whole, 1, Extent::All).solve(&case.problem()), case.solve());
+        assert_eq!(Answer::of(&merged), expected, "seed {seed}: {}", case.epd());
+        assert_eq!(lines(&merged), lines(&solve(&case.problem(), options(1))), "seed {seed}");
+        let first = lines(&with_journal(&whole, 1, Extent::First).solve(&case.problem()));
+        assert_eq!(first.len(), usize::from(!expected.by_length.is_empty()), "seed {seed}");
+        assert!(expected.lines.is_none_or(|all| first.iter().all(|line| all.contains(line))), "seed {seed}");
+        has_counts
+    };
+    let shared = seeds(320).into_par_iter().filter(|&seed| check(seed)).count();
+    assert!(shared > 20, "only {shared} problems had solutions to share");
+}
+
+#[test]
+fn solutions_come_once_each_and_a_flaw_stops_the_search() {
+    seeds(320).into_par_iter().for_each(|seed| {
+        let (case, mut heard) = (make(seed, 5000.0), Vec::new());
+        let (problem, mut options) = (case.problem(), options(1 + seed as usize % 3));
+        let Some(expected) = case.solve().lines else { return };
+        let whole = Solver::new(options.clone()).solve_with(&problem, |solution| {
+            heard.push(Vec::from_iter(solution.uci().iter().map(|ply| ply.as_str())).join(" "));
+            std::ops::ControlFlow::Continue(())
+        });
+        heard.sort();
+        assert_eq!(heard, expected, "seed {seed}: {}", case.epd());
+        (options.extent, options.review) = (Extent::UntilUnsound, true);
+        let stopped = solve(&problem, options);
+        assert_eq!(stopped.verdict(), whole.verdict(), "seed {seed}: {}", case.epd());
+        assert!(lines(&stopped).iter().all(|line| expected.contains(line)), "seed {seed}");
+    });
 }

@@ -1,10 +1,14 @@
 //! The flags that several commands share, and the library's options that they stand for.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use seriatim::{Fields, Options};
+use seriatim::{Fields, Options, Share};
+
+use super::input::{self, Source};
+use super::signal::CANCEL;
 
 /// A game or a position given on the command line. For files it supplies what they leave out.
 #[derive(Args)]
@@ -36,6 +40,61 @@ impl Setting {
     }
 }
 
+/// The problems to work on.
+#[derive(Args)]
+pub struct Problems {
+    /// EPD, JSON Lines, CSV, Popeye input, Olive collections or game scores; `-` is standard input, which is also
+    /// the default
+    #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
+    files: Vec<PathBuf>,
+    /// Take the problems that are built in
+    #[arg(long, conflicts_with_all = ["files", "fen", "moves"])]
+    example: bool,
+    #[command(flatten)]
+    setting: Setting,
+    /// #n, s#n, h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n or ser-s#n; = in place of # for stalemate
+    #[arg(long, conflicts_with = "series")]
+    stip: Option<String>,
+}
+
+impl Problems {
+    pub fn fields(&self) -> Fields {
+        let mut fields = self.setting.fields();
+        fields.stip = self.stip.clone();
+        fields
+    }
+
+    pub fn sources(&self) -> Vec<Source> {
+        match (self.example, input::is_given(&self.fields())) {
+            (true, _) => vec![Source::Example],
+            (_, true) => Vec::new(),
+            _ => Source::all(&self.files),
+        }
+    }
+}
+
+/// How the answers are written.
+#[derive(Args)]
+pub struct Listing {
+    /// List at most N, shortest first; 0 only counts; `all` lists all. The count stays exact
+    #[arg(long, value_name = "N", default_value = "100", value_parser = parse_limit)]
+    pub max_solutions: Limit,
+    /// Print one JSON object a line, one for each problem
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// How a long run is kept safe and spread out.
+#[derive(Args)]
+pub struct Keeping {
+    /// Keep the work in this file, and go on from it if it is there
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// Do share I of N, from 1/N to N/N, and print it for `seriatim merge`
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Share>,
+}
+
 /// How much of the machine to use.
 #[derive(Args)]
 pub struct Machine {
@@ -43,7 +102,7 @@ pub struct Machine {
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// A bound on the whole process, such as 512M or 4G
-    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = parse_memory)]
     memory: usize,
 }
 
@@ -51,6 +110,7 @@ impl Machine {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         (options.threads, options.memory) = (self.threads, self.memory);
+        options.cancel = CANCEL.clone();
         options
     }
 }
@@ -77,21 +137,26 @@ impl Means {
 #[derive(Clone, Copy)]
 pub struct Limit(pub Option<u64>);
 
-pub fn parse_limit(text: &str) -> Result<Limit, &'static str> {
+fn parse_limit(text: &str) -> Result<Limit, &'static str> {
     match text {
         "all" => Ok(Limit(None)),
         _ => text.parse().map(|most| Limit(Some(most))).map_err(|_| "give a whole number, or `all`"),
     }
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("give a number of seconds above 0")
 }
 
-fn parse_size(text: &str) -> Result<usize, String> {
+fn parse_memory(text: &str) -> Result<usize, String> {
+    let least = || format!("the least is {}M", Options::LEAST_MEMORY >> 20);
+    Some(parse_size(text)?).filter(|&bytes| bytes >= Options::LEAST_MEMORY).ok_or_else(least)
+}
+
+pub fn parse_size(text: &str) -> Result<usize, String> {
     let lower = text.to_ascii_lowercase();
     let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
     let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(unit);
@@ -99,10 +164,5 @@ fn parse_size(text: &str) -> Result<usize, String> {
     let (Some(power), Ok(number)) = (power, number.trim().parse::<f64>()) else {
         return Err("give a size such as 512M or 4G".into());
     };
-    let bytes = (number * (1_u64 << (10 * power)) as f64) as usize;
-    if bytes < Options::LEAST_MEMORY {
-        Err(format!("the least is {}M", Options::LEAST_MEMORY >> 20))
-    } else {
-        Ok(bytes)
-    }
+    Ok((number * (1_u64 << (10 * power)) as f64) as usize)
 }

@@ -1,131 +1,163 @@
 //! Where input comes from: flags, files and standard input.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use seriatim::{Fields, InputError, Problem, read_problems};
 
-use super::{Outcome, complain, json};
+use super::fault::{Fault, Place};
+use super::signal::CANCEL;
 
-/// Where some input is from.
+/// Something to read.
 #[derive(Clone)]
-pub enum Place {
-    File(String),
-    Flag(&'static str),
+pub enum Source {
+    Stdin,
+    Path(PathBuf),
+    Example,
+    /// A copy that can be read more than once, with the name of what it is a copy of.
+    Copy(String, Arc<File>),
 }
 
-/// Input that cannot be used, and where it stands.
-pub struct Fault {
-    pub place: Place,
-    pub line: Option<usize>,
-    pub id: Option<String>,
-    pub message: String,
-}
-
-impl Fault {
-    pub fn new(place: &Place, error: &InputError) -> Fault {
-        Fault {
-            place: place.clone(),
-            line: error.line(),
-            id: error.id().map(Into::into),
-            message: error.to_string(),
+impl Source {
+    /// The files, or standard input if none is named.
+    pub fn all(files: &[PathBuf]) -> Vec<Source> {
+        let source =
+            |path: &PathBuf| if path == Path::new("-") { Source::Stdin } else { Source::Path(path.clone()) };
+        if files.is_empty() && !io::stdin().is_terminal() {
+            vec![Source::Stdin]
+        } else {
+            files.iter().map(source).collect()
         }
     }
-}
 
-impl std::fmt::Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match (&self.place, self.line) {
-            (Place::File(name), Some(line)) => write!(f, "{name}:{line}"),
-            (Place::File(name), None) => f.write_str(name),
-            (Place::Flag(name), _) => f.write_str(name),
-        }?;
-        self.id.iter().try_for_each(|id| write!(f, ": {}", super::text::printable(id)))?;
-        write!(f, ": {}", super::text::printable(&self.message))
-    }
-}
-
-impl Fault {
-    /// Reports the fault on standard error, and in the output too if that is JSON.
-    pub fn report(&self, out: &mut impl Write, is_json: bool) -> io::Result<Outcome> {
-        complain(format_args!("{self}"));
-        if is_json {
-            json::fault(out, self)?;
+    pub fn name(&self) -> String {
+        match self {
+            Source::Stdin => "standard input".into(),
+            Source::Path(path) => path.display().to_string(),
+            Source::Example => "the example".into(),
+            Source::Copy(name, _) => name.clone(),
         }
-        out.flush()?;
-        Ok(Outcome::BadInput)
+    }
+
+    pub fn open(&self) -> Result<Box<dyn BufRead>, Fault> {
+        let file = match self {
+            Source::Stdin => return Ok(Box::new(io::stdin().lock())),
+            Source::Example => return Ok(Box::new(include_str!("../../problems/example.epd").as_bytes())),
+            Source::Path(path) => File::open(path),
+            Source::Copy(_, file) => (&**file).rewind().and_then(|()| file.try_clone()),
+        };
+        let file =
+            file.map_err(|error| Place::File(self.name()).fault(format!("cannot open it: {error}")))?;
+        Ok(Box::new(BufReader::new(file)))
+    }
+
+    /// Whether reading it does not use it up.
+    pub fn is_lasting(&self) -> bool {
+        !matches!(self, Source::Stdin) && !matches!(self, Source::Path(path) if !path.is_file())
     }
 }
 
 /// A thing that was read, with its place.
 pub type Item<T> = Result<(T, Place), Fault>;
 
-pub type Items<T> = Box<dyn Iterator<Item = Item<T>>>;
+/// Things as they are read. They end early at a signal, even while input is awaited.
+pub struct Items<T>(Receiver<Item<T>>);
 
-/// The problem of the flags, or else those of the files.
-pub fn problems(files: Vec<PathBuf>, fields: Fields) -> Items<Problem> {
-    if fields.fen.is_some() || fields.moves.is_some() {
+/// So many things are read ahead, and a wait for one looks for a signal so often.
+const AHEAD: usize = 256;
+const POLL: Duration = Duration::from_millis(50);
+
+impl<T> Iterator for Items<T> {
+    type Item = Item<T>;
+
+    fn next(&mut self) -> Option<Item<T>> {
+        while !CANCEL.is_cancelled() {
+            match self.0.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                received => return received.ok(),
+            }
+        }
+        None
+    }
+}
+
+impl<T> Items<T> {
+    /// At most `size` things. It never waits for more than one, so a program can write one problem to a pipe and
+    /// wait for its answer.
+    pub fn batch(&mut self, size: usize) -> Option<Vec<Item<T>>> {
+        Some([self.next()?].into_iter().chain(self.0.try_iter()).take(size).collect())
+    }
+
+    fn of(item: Item<T>) -> Items<T> {
+        let (sender, receiver) = mpsc::channel();
+        let _ = sender.send(item);
+        Items(receiver)
+    }
+}
+
+/// Whether the flags give the problem or the game, so that there is nothing to read.
+pub fn is_given(fields: &Fields) -> bool {
+    fields.fen.is_some() || fields.moves.is_some()
+}
+
+/// The problem of the flags, or else those of the sources.
+pub fn problems(sources: Vec<Source>, fields: Fields) -> Items<Problem> {
+    if is_given(&fields) {
         return of_flags(fields, Problem::from_fields);
     }
-    of_files(files, "problem", move |input| read_problems(input, fields.clone()))
+    read(sources, "problem", move |input| read_problems(input, fields.clone()))
 }
 
-/// The same in batches of at most `size`. A batch never waits for more input than has come, so a program
-/// can write one problem to a pipe and wait for its answer.
-pub fn batches(
-    files: Vec<PathBuf>,
-    fields: Fields,
-    size: usize,
-) -> Box<dyn Iterator<Item = Vec<Item<Problem>>>> {
-    if size == 1 || fields.fen.is_some() {
-        return Box::new(problems(files, fields).map(|item| vec![item]));
+/// How many problems the sources hold, counting up to `most`; and faults too if `with_faults`.
+pub fn count(sources: &[Source], fields: &Fields, with_faults: bool, most: usize) -> usize {
+    if is_given(fields) {
+        return 1;
     }
-    let (sender, receiver) = mpsc::sync_channel(size);
-    std::thread::spawn(move || problems(files, fields).try_for_each(|item| sender.send(item).ok()));
-    Box::new(std::iter::from_fn(move || {
-        Some([receiver.recv().ok()?].into_iter().chain(receiver.try_iter()).take(size).collect())
-    }))
+    let all = sources.iter().flat_map(Source::open).flat_map(|input| read_problems(input, fields.clone()));
+    all.take_while(|_| !CANCEL.is_cancelled()).filter(|read| with_faults || read.is_ok()).take(most).count()
 }
 
-pub fn of_flags<T: 'static>(fields: Fields, read: fn(Fields) -> Result<T, InputError>) -> Items<T> {
+pub fn of_flags<T>(fields: Fields, read: fn(Fields) -> Result<T, InputError>) -> Items<T> {
     let place = Place::Flag(if fields.moves.is_some() { "--moves" } else { "--fen" });
-    Box::new([placed(read(fields), &place)].into_iter())
+    Items::of(placed(read(fields), &place))
 }
 
 fn placed<T>(read: Result<T, InputError>, place: &Place) -> Item<T> {
     read.map(|thing| (thing, place.clone())).map_err(|error| Fault::new(place, &error))
 }
 
-/// What `read` finds in each file, or in standard input if none is named. `noun` names one such thing.
-pub fn of_files<T: 'static, I: Iterator<Item = Result<T, InputError>> + 'static>(
-    mut files: Vec<PathBuf>,
+/// What `read` finds in each source. `noun` names one such thing.
+pub fn read<T: Send + 'static, I: Iterator<Item = Result<T, InputError>>>(
+    sources: Vec<Source>,
     noun: &'static str,
-    read: impl Fn(Box<dyn BufRead>) -> I + 'static,
+    read: impl Fn(Box<dyn BufRead>) -> I + Send + 'static,
 ) -> Items<T> {
-    let fault = |file: &str, message| -> Items<T> {
-        Box::new([Err(Fault { place: Place::File(file.into()), line: None, id: None, message })].into_iter())
-    };
-    if files.is_empty() {
-        if io::stdin().is_terminal() {
-            return fault("no input", format!("give a {noun}; --help has examples"));
-        }
-        files.push("-".into());
+    if sources.is_empty() {
+        return Items::of(Err(
+            Place::File("no input".into()).fault(format!("give a {noun}; --help has examples"))
+        ));
     }
-    Box::new(files.into_iter().flat_map(move |path| {
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-        let input: Box<dyn BufRead> = match (!is_stdin).then(|| File::open(path)) {
-            None => Box::new(io::stdin().lock()),
-            Some(Ok(file)) => Box::new(BufReader::new(file)),
-            Some(Err(error)) => return fault(&name, format!("cannot open it: {error}")),
+    let (sender, receiver) = mpsc::sync_channel(AHEAD);
+    let send_all = move |source: Source| {
+        let place = Place::File(source.name());
+        let mut things = match source.open() {
+            Ok(input) => read(input).peekable(),
+            Err(fault) => return sender.send(Err(fault)).ok(),
         };
-        let mut things = read(input).peekable();
         if things.peek().is_none() {
-            return fault(&name, format!("it holds no {noun}"));
+            return sender.send(Err(place.fault(format!("it holds no {noun}")))).ok();
         }
-        let place = Place::File(name);
-        Box::new(things.map(move |thing| placed(thing, &place)))
-    }))
+        things.try_for_each(|thing| sender.send(placed(thing, &place)).ok())
+    };
+    let reader = std::thread::Builder::new().stack_size(16 << 20);
+    match reader.spawn(move || sources.into_iter().try_for_each(send_all)) {
+        Ok(_) => Items(receiver),
+        Err(error) => {
+            Items::of(Err(Place::File("the input".into()).fault(format!("cannot start to read it: {error}"))))
+        }
+    }
 }

@@ -4,9 +4,11 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use seriatim::{Player, Report, Solution, Status, Turns, Uci, Variation, Verdict};
+use seriatim::review::{Line, Review, Spare};
+use seriatim::{Ending, Player, Report, Solution, Status, Turns, Uci, Variation};
 
-use super::input::{Fault, Place};
+use super::fault::{Fault, Place};
+use super::listing::list;
 
 pub fn status(status: Status) -> &'static str {
     match status {
@@ -26,7 +28,7 @@ pub fn player(player: Player) -> String {
 
 pub fn error(fault: &Fault) -> Value {
     let file = if let Place::File(name) = &fault.place { Some(name) } else { None };
-    json!({"message": fault.message, "file": file, "line": fault.line})
+    json!({"message": fault.message, "file": file, "line": fault.line, "column": fault.column()})
 }
 
 fn play(variations: &[Variation]) -> Value {
@@ -42,32 +44,66 @@ fn play(variations: &[Variation]) -> Value {
     variations.iter().map(object).collect()
 }
 
-pub fn report(out: &mut impl Write, report: &Report, verdict: Option<Verdict>) -> io::Result<()> {
-    let status = status(report.status());
-    // A script that reads only `complete` must never take a list with solutions missing for the whole.
-    let (exact, complete) = (report.is_complete(), report.is_complete() && report.is_fully_listed());
-    let (id, count) = (json!(report.problem().id()), report.count());
-    write!(out, r#"{{"id":{id},"status":"{status}","complete":{complete},"count":{count},"by_length":{{"#)?;
+fn review(review: &Review) -> Value {
+    let judged = |Line { solution, kind, parting, purity, .. }: &Line| {
+        let mut object = line(solution);
+        object["kind"] = kind.to_string().into();
+        object["parts_from"] = parting.map(|(place, _)| place).into();
+        object["parts_at"] = parting.map(|(_, ply)| ply.get()).into();
+        object["mate"] = purity.map(|purity| purity.to_string()).into();
+        object
+    };
+    let spare = |Spare { man, is_idle, .. }: &Spare| json!({"man": man, "idle": is_idle});
+    json!({
+        "lines": Vec::from_iter(review.lines.iter().map(judged)), "objection": review.objection,
+        "spare": Vec::from_iter(review.spare.iter().map(spare)), "complete": !review.is_unfinished,
+    })
+}
+
+/// Why an answer is incomplete, if it is.
+fn cause(ending: Ending) -> Option<&'static str> {
+    Some(match ending {
+        Ending::Complete => return None,
+        Ending::OutOfTime => "time",
+        Ending::OutOfMemory => "memory",
+        Ending::Cancelled => "signal",
+        _ => "enough",
+    })
+}
+
+/// Gives why the list lacks solutions that were counted and asked for, if it does.
+pub fn report(out: &mut impl Write, report: &Report) -> io::Result<Option<Ending>> {
+    let (id, status, count) = (json!(report.problem().id()), status(report.status()), report.count());
+    write!(out, r#"{{"id":{id},"status":"{status}","count":{count},"by_length":{{"#)?;
     for (index, (length, count)) in report.by_length().enumerate() {
         write!(out, r#"{}"{length}":{count}"#, comma(index))?;
     }
     out.write_all(br#"},"solutions":["#)?;
-    for (index, solution) in report.solutions().enumerate() {
+    let shortfall = list(report, usize::MAX, |index, solution| {
         // Neither notation holds a character that JSON escapes.
         write_all(out, [comma(index), r#"{"uci":["#])?;
         for (index, ply) in solution.uci().iter().enumerate() {
             write_all(out, [comma(index), "\"", ply.as_str(), "\""])?;
         }
-        write_all(out, [r#"],"text":""#, solution.text(), "\"}"])?;
-    }
+        write_all(out, [r#"],"text":""#, solution.text(), "\"}"])
+    })?;
     out.write_all(b"]")?;
     if let Some(variations) = report.play() {
         let [depth, safe_for] = [report.depth(), report.safe_for()].map(|turns| json!(turns.map(Turns::get)));
         write!(out, r#","depth":{depth},"safe_for":{safe_for},"play":{}"#, play(variations))?;
     }
-    verdict.iter().try_for_each(|verdict| write!(out, r#","verdict":"{verdict}""#))?;
-    let (seconds, nodes) = (report.elapsed().as_secs_f64(), report.nodes());
-    writeln!(out, r#","exact":{exact},"seconds":{seconds:.6},"nodes":{nodes}}}"#)
+    if let Some(found) = report.review() {
+        write!(out, r#","verdict":"{}","review":{}"#, report.verdict(), review(found))?;
+    }
+    // A script that reads only `complete` must never take a list with solutions missing for the whole.
+    let (exact, cause) = (report.is_complete(), cause(report.ending()).or(shortfall.and_then(cause)));
+    let (complete, cause, seconds, nodes) =
+        (cause.is_none(), json!(cause), report.elapsed().as_secs_f64(), report.nodes());
+    writeln!(
+        out,
+        r#","complete":{complete},"exact":{exact},"stopped_by":{cause},"seconds":{seconds:.6},"nodes":{nodes}}}"#
+    )?;
+    Ok(shortfall)
 }
 
 pub fn fault(out: &mut impl Write, fault: &Fault) -> io::Result<()> {

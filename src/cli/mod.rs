@@ -1,81 +1,54 @@
 //! Arguments, progress, printing and exit status.
 
 mod batch;
-mod check;
-mod defend;
+mod commands;
+mod fault;
 mod flags;
 mod input;
 mod json;
-mod openings;
+mod ledger;
+mod listing;
 mod outcome;
+mod output;
+mod page;
 mod play;
 mod progress;
-mod replay;
-mod rules;
 mod save;
-mod solve;
-mod taylor;
+mod signal;
 mod text;
-mod verify;
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches};
 
+use commands::{Cli, popeye};
+use fault::complain;
+use ledger::Origin;
 use outcome::Outcome;
-
-/// Finds every mate inside one series of chess moves, or proves that there is none.
-#[derive(Parser)]
-#[command(version)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Find the mates of a series, a forced win, or the solutions of a composed problem
-    Solve(solve::SolveArgs),
-    /// Say whether each composed problem is sound, and if not, why
-    Verify(verify::VerifyArgs),
-    /// Find the series after which the opponent has no mate, or test one
-    Defend(defend::DefendArgs),
-    /// Check a game score, and find the mates in it
-    Replay(replay::ReplayArgs),
-    /// Derive Taylor's table for P.O.C., and test it on a census of positions
-    Taylor(taylor::TaylorArgs),
-    /// Say for each first turn of a game whether it is a proved loss, a proved win or open
-    Openings(openings::OpeningsArgs),
-    /// Check the proofs that `--proof` writes, with the rules alone
-    Check(check::CheckArgs),
-    /// List the rule words, or explain some
-    Rules(rules::RulesArgs),
-}
+use output::Output;
 
 pub fn run() -> Outcome {
-    let command = Cli::parse().command;
-    let out = &mut BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let result = match command {
-        Command::Solve(args) => solve::run(out, &args),
-        Command::Verify(args) => verify::run(out, &args),
-        Command::Defend(args) => defend::run(out, &args),
-        Command::Replay(args) => replay::run(out, &args),
-        Command::Taylor(args) => taylor::run(out, &args),
-        Command::Openings(args) => openings::run(out, &args),
-        Command::Check(args) => check::run(out, &args),
-        Command::Rules(args) => rules::run(out, &args),
+    let (mut out, args) = (Output::new(), Vec::from_iter(std::env::args_os()));
+    let words = args.get(1..).unwrap_or_default();
+    signal::listen();
+    let result = if popeye::is_meant(words) {
+        popeye::run(&mut out, words)
+    } else {
+        let matches = Cli::command().get_matches_from(&args);
+        let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        cli.run(&mut out, Origin::of(&matches))
     };
-    let result = result.and_then(|outcome| out.flush().map(|()| outcome));
-    result.unwrap_or_else(|error| match error.kind() {
-        ErrorKind::BrokenPipe => Outcome::Success,
-        _ => {
+    match result.and_then(|outcome| out.flush().map(|()| outcome)) {
+        Ok(outcome) if signal::since().is_some() => {
+            complain(format_args!("interrupted: the answer is incomplete"));
+            outcome.max(Outcome::CutShort)
+        }
+        Ok(outcome) => outcome,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Outcome::Success,
+        Err(error) => {
+            out.abandon();
             complain(format_args!("cannot write the output: {error}"));
             Outcome::BadInput
         }
-    })
-}
-
-/// Writes to standard error, where a failure to write has nowhere to be reported.
-fn complain(message: std::fmt::Arguments) {
-    let _ = writeln!(std::io::stderr(), "seriatim: {message}");
+    }
 }

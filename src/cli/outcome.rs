@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use seriatim::{Ending, Report, Status};
+use seriatim::{Ending, Status};
 
 /// How a problem or a run went. A run's outcome is the greatest of its problems'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,10 +15,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// `needs_lines` says that a list with solutions missing is a failure too.
-    pub fn of(report: &Report, needs_lines: bool) -> Outcome {
-        let is_cut = needs_lines && !report.is_fully_listed();
-        if is_cut { Outcome::CutShort } else { Outcome::of_search(report.status(), report.ending()) }
+    const ALL: [Outcome; 4] = [Outcome::Success, Outcome::NoSolution, Outcome::BadInput, Outcome::CutShort];
+
+    /// The exit status.
+    pub fn status(self) -> u8 {
+        Outcome::ALL.iter().take_while(|&&outcome| outcome != self).count() as u8
+    }
+
+    pub fn of_status(status: u64) -> Option<Outcome> {
+        Outcome::ALL.get(usize::try_from(status).ok()?).copied()
     }
 
     pub fn of_search(status: Status, ending: Ending) -> Outcome {
@@ -32,11 +37,6 @@ impl Outcome {
 
 impl From<Outcome> for ExitCode {
     fn from(outcome: Outcome) -> ExitCode {
-        ExitCode::from(match outcome {
-            Outcome::Success => 0,
-            Outcome::NoSolution => 1,
-            Outcome::BadInput => 2,
-            Outcome::CutShort => 3,
-        })
+        outcome.status().into()
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use seriatim::{Count, Ending, Part, Report, Status, Turns, Variation};
 
-use super::text::{counted, grouped};
+use super::text::{cause, counted, grouped};
 
 pub fn report(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
     let (play, is_game) = (report.play().unwrap_or_default(), report.problem().within().is_some());
@@ -24,8 +24,8 @@ pub fn report(out: &mut impl Write, report: &Report, most: usize) -> io::Result<
         writeln!(out, "{}  Tries:", if wins.is_empty() { "" } else { "\n" })?;
         tries.iter().try_for_each(|variation| problem_try(out, variation))?;
     }
-    if !report.is_fully_listed() {
-        writeln!(out, "  ... the variations were cut short by the time or memory limit")?;
+    if let Some(ending) = report.shortfall() {
+        writeln!(out, "  ... the variations were cut short: {}", cause(ending))?;
     }
     if play.is_empty() && unplayed.is_empty() { Ok(()) } else { writeln!(out) }
 }
@@ -77,21 +77,21 @@ pub fn turns(turns: Turns) -> String {
 
 pub fn verdict(report: &Report) -> String {
     let safe_for = report.safe_for().map(turns).unwrap_or_default();
-    let keys = counted(&report.count(), "key");
+    let (keys, cause) = (counted(&report.count(), "key"), cause(report.ending()));
     match (report.problem().within(), report.depth(), report.status()) {
         (Some(_), Some(depth), _) if depth.get() == 0 => "The game is already won.".into(),
         (Some(_), Some(depth), _) => format!("A forced win in {}.", turns(depth)),
         (Some(_), None, Status::None) => format!("No forced win within {safe_for}."),
-        (Some(_), None, _) => format!("Unknown: the time ran out. There is no forced win within {safe_for}."),
+        (Some(_), None, _) => format!("Unknown: {cause}. There is no forced win within {safe_for}."),
         (None, None, Status::None) => "No solution.".into(),
-        (None, None, _) => "Unknown: the time ran out before any key was found.".into(),
+        (None, None, _) => format!("Unknown: {cause} before any key was found."),
         (None, Some(depth), _) => {
             let moves = counted(&Count::from(depth.get().div_ceil(2) as u64), "move");
             match report.ending() {
                 Ending::Complete if report.count().to_u64() == Some(1) => format!("1 key, in {moves}."),
                 Ending::Complete => format!("{keys}, the quickest in {moves}."),
                 Ending::FoundOne => format!("Stopped at the first key, in {moves}."),
-                _ => format!("Incomplete: at least {keys} when the time ran out."),
+                _ => format!("Incomplete: at least {keys} when {cause}."),
             }
         }
     }

@@ -1,8 +1,8 @@
-//! The progress bar, shown on long searches when standard error is a terminal.
+//! The progress bar, shown on long runs when standard error is a terminal.
 
 use std::io::IsTerminal;
-use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
@@ -12,61 +12,97 @@ const DELAY: Duration = Duration::from_millis(500);
 const REFRESH: Duration = Duration::from_millis(100);
 const STEPS: u64 = 1000;
 
-/// The search that is running, if one is.
 #[derive(Default)]
-pub struct Bar(Mutex<Option<Running>>);
+pub struct Bar {
+    /// `None` if there is no terminal to show it on.
+    state: Option<Mutex<State>>,
+}
 
-struct Running {
-    name: String,
-    started: Instant,
+#[derive(Default)]
+struct State {
+    /// The search that is running, if one is, and when it began.
+    search: Option<(Option<String>, Instant)>,
+    /// How many problems of a collection are done, of how many, and when it began.
+    collection: Option<(usize, usize, Instant)>,
     shown: Option<ProgressBar>,
 }
 
 /// Runs `work` while, on a terminal, another thread keeps its bar up to date.
 pub fn with_bar<T>(progress: &Progress, work: impl FnOnce(&Bar) -> T) -> T {
-    let bar = &Bar::default();
     if !std::io::stderr().is_terminal() {
-        return work(bar);
+        return work(&Bar::default());
     }
-    std::thread::scope(|scope| {
+    let bar = &Bar { state: Some(Mutex::default()) };
+    let result = std::thread::scope(|scope| {
         let (_working, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
             while ended.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
-                bar.refresh(progress);
+                bar.state().into_iter().for_each(|mut state| state.refresh(progress));
             }
         });
         work(bar)
-    })
+    });
+    bar.clear();
+    result
 }
 
 impl Bar {
-    /// Shows the bar while `solve` runs, if it runs for long, and clears it after.
+    fn state(&self) -> Option<MutexGuard<'_, State>> {
+        self.state.as_ref().map(|state| state.lock().expect("no holder panics"))
+    }
+
+    /// Shows the bar while `solve` runs, if that or the collection takes long. Then it makes way for the answer.
     pub fn during<T>(&self, name: Option<&str>, solve: impl FnOnce() -> T) -> T {
-        let name = super::text::printable(name.unwrap_or("searching"));
-        *self.0.lock().expect("no holder panics") =
-            Some(Running { name, started: Instant::now(), shown: None });
+        if let Some(mut state) = self.state() {
+            state.search = Some((name.map(super::text::printable), Instant::now()));
+        }
         let result = solve();
-        if let Some(Running { shown: Some(bar), .. }) = self.0.lock().expect("no holder panics").take() {
-            bar.finish_and_clear();
+        let stays = self.state().is_none_or(|mut state| {
+            state.search = None;
+            state.collection.is_some() && !std::io::stdout().is_terminal()
+        });
+        if !stays {
+            self.clear();
         }
         result
     }
 
-    fn refresh(&self, progress: &Progress) {
-        let mut running = self.0.lock().expect("no holder panics");
-        let Some(running) = running.as_mut().filter(|running| running.started.elapsed() >= DELAY) else {
+    /// Notes how many problems are done. With more than one in all, the bar is of those.
+    pub fn count(&self, done: usize, total: Option<usize>) {
+        if let Some((mut state, total)) = self.state().zip(total.filter(|&total| total > 1)) {
+            state.collection =
+                Some((done, total, state.collection.map_or_else(Instant::now, |(.., began)| began)));
+        }
+    }
+
+    pub fn clear(&self) {
+        self.state().and_then(|mut state| state.shown.take()).inspect(ProgressBar::finish_and_clear);
+    }
+}
+
+impl State {
+    fn refresh(&mut self, progress: &Progress) {
+        let Some((name, searching)) = &self.search else { return };
+        let elapsed = self.collection.map_or(*searching, |(.., began)| began).elapsed();
+        if elapsed < DELAY {
             return;
-        };
-        let bar = running.shown.get_or_insert_with(|| {
+        }
+        let bar = self.shown.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{prefix} [{bar:24}] {elapsed} {wide_msg}")
                 .expect("the template is valid");
-            ProgressBar::new(STEPS)
-                .with_style(style.progress_chars("=> "))
-                .with_prefix(running.name.clone())
-                .with_elapsed(DELAY)
+            ProgressBar::new(STEPS).with_style(style.progress_chars("=> ")).with_elapsed(elapsed)
         });
-        bar.set_position((progress.fraction() * STEPS as f64) as u64);
         let search = || format!("{} plies, {} nodes", progress.length(), HumanCount(progress.nodes()));
-        bar.set_message(Some(progress.stage()).filter(|stage| !stage.is_empty()).unwrap_or_else(search));
+        let doing = Some(progress.stage()).filter(|stage| !stage.is_empty()).unwrap_or_else(search);
+        let (prefix, fraction, message) = match (self.collection, name) {
+            (Some((done, total, _)), name) => {
+                let doing = name.as_ref().map(|name| format!("{name}: {doing}")).unwrap_or_default();
+                (format!("{done} of {total}"), done as f64 / total as f64, doing)
+            }
+            (None, name) => (name.clone().unwrap_or("searching".into()), progress.fraction(), doing),
+        };
+        bar.set_prefix(prefix);
+        bar.set_position((fraction * STEPS as f64) as u64);
+        bar.set_message(message);
     }
 }

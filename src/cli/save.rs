@@ -1,39 +1,90 @@
 //! Writing a file so that it is always whole: either the old one or the new.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
-/// What is written goes to a new file beside the path, which then takes its place. An error names the path.
-pub fn replace<T>(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<NamedTempFile>) -> io::Result<T>,
-) -> io::Result<T> {
-    let replace = || {
-        let mut out = BufWriter::new(beside(path)?);
-        let result = write(&mut out)?;
-        out.flush()?;
-        out.get_ref().as_file().sync_all()?;
-        out.into_inner()?.persist(path)?;
-        Ok(result)
-    };
-    replace().map_err(|error| named(path, &error))
+use super::input::Source;
+
+/// A new file beside a path, which takes its place when it is finished. Every error names the path.
+pub struct Draft {
+    path: PathBuf,
+    out: BufWriter<File>,
+    /// A device or a pipe is written as it is.
+    temporary: Option<TempPath>,
+}
+
+pub fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn named(path: &Path, error: io::Error) -> io::Error {
+    let (name, cause) = (format!("{}: ", path.display()), error.to_string());
+    io::Error::other(if cause.starts_with(&name) { cause } else { name + &cause })
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> io::Result<Draft> {
+        let open = || {
+            if path.exists() && !path.is_file() {
+                return Ok((File::options().write(true).open(path)?, None));
+            }
+            // It is made as any file is, and not for its owner alone.
+            let create = |path: &Path| File::create_new(path);
+            let made = tempfile::Builder::new().prefix(".seriatim").make_in(folder(&real(path)), create)?;
+            let (file, temporary) = made.into_parts();
+            Ok((file, Some(temporary)))
+        };
+        let (file, temporary) = open().map_err(|error| named(path, error))?;
+        Ok(Draft { path: path.into(), out: BufWriter::new(file), temporary })
+    }
+
+    /// The same, unless it would replace what is being read.
+    pub fn apart_from(sources: &[Source], path: &Path) -> io::Result<Draft> {
+        let is_read = |source: &Source| path.is_file() && real(Path::new(&source.name())) == real(path);
+        if sources.iter().any(is_read) {
+            return Err(named(path, io::Error::other("it names a file of the input")));
+        }
+        Draft::new(path)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        let Some(temporary) = self.temporary else { return Ok(()) };
+        let replace = || {
+            self.out.get_ref().sync_all()?;
+            Ok(temporary.persist(real(&self.path))?)
+        };
+        replace().map_err(|error| named(&self.path, error))
+    }
+}
+
+/// What a link leads to, so that the link stays.
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).map_err(|error| named(&self.path, error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().map_err(|error| named(&self.path, error))
+    }
+}
+
+pub fn replace<T>(path: &Path, write: impl FnOnce(&mut Draft) -> io::Result<T>) -> io::Result<T> {
+    let mut draft = Draft::new(path)?;
+    let result = write(&mut draft)?;
+    draft.finish().map(|()| result)
 }
 
 /// Fails now if the path could not be written at the end of a long run.
-pub fn check(path: &Path) -> io::Result<()> {
-    let opened = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { beside(path).map(drop) };
-    opened.map_err(|error| named(path, &error))
-}
-
-fn beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // It is made as any file is, and not for its owner alone.
-    let create = |path: &Path| std::fs::File::create_new(path);
-    tempfile::Builder::new().prefix(".seriatim").make_in(folder, create)
-}
-
-fn named(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::other(format!("{}: {error}", path.display()))
+pub fn check(sources: &[Source], path: &Path) -> io::Result<()> {
+    // To open a pipe would end its reader's wait.
+    let is_special = path.exists() && !path.is_file() && !path.is_dir();
+    if is_special { Ok(()) } else { Draft::apart_from(sources, path).map(drop) }
 }

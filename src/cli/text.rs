@@ -4,30 +4,45 @@ use std::io::{self, Write};
 
 use seriatim::{Count, Ending, Problem, Report, Status};
 
+use super::listing::list;
 use super::play;
-use super::solve::{GROUPED, SolveArgs};
 
 /// With more solutions than this, they are grouped by mate.
 const FEW: u64 = 20;
 
-/// Whether the report is shown as its mates, not its lines.
-pub fn is_grouped(report: &Report, args: &SolveArgs) -> bool {
-    args.groups() && report.play().is_none() && report.count() > Count::from(FEW)
-}
+/// At most so many solutions, the shortest, are grouped by mate.
+pub const GROUPED: u64 = 1_000_000_000;
 
-pub fn report(out: &mut impl Write, report: &Report, args: &SolveArgs) -> io::Result<()> {
+/// Shows at most `most` lines, or if `groups` and they are many, as many mates. It gives why a list of lines lacks
+/// some that were counted and asked for, if it does.
+pub fn report(
+    out: &mut impl Write,
+    report: &Report,
+    most: usize,
+    groups: bool,
+) -> io::Result<Option<Ending>> {
     let problem = report.problem();
     heading(out, problem)?;
     writeln!(out, "{problem}\n")?;
-    let most = args.max_solutions.0.and_then(|most| usize::try_from(most).ok()).unwrap_or(usize::MAX);
-    if report.play().is_some() {
-        play::report(out, report, most)?;
-    } else if is_grouped(report, args) {
-        mates(out, report, most)?;
+    let shortfall = if report.play().is_some() {
+        play::report(out, report, most).map(|()| report.shortfall())
+    } else if groups && report.count() > Count::from(FEW) {
+        mates(out, report, most).map(|()| None)
     } else {
-        lines(out, report, most)?;
+        lines(out, report, most)
+    }?;
+    writeln!(out, "{} ({:.3} s)\n", verdict(report), report.elapsed().as_secs_f64())?;
+    Ok(shortfall)
+}
+
+/// Why a search or a list was cut short.
+pub fn cause(ending: Ending) -> &'static str {
+    match ending {
+        Ending::OutOfMemory => "the memory ran out",
+        Ending::Cancelled => "the run was interrupted",
+        Ending::Stopped | Ending::FoundOne => "enough was found",
+        _ => "the time ran out",
     }
-    writeln!(out, "{} ({:.3} s)\n", verdict(report), report.elapsed().as_secs_f64())
 }
 
 /// The problem's name and credits, and its diagram.
@@ -40,24 +55,24 @@ pub fn heading(out: &mut impl Write, problem: &Problem) -> io::Result<()> {
     write!(out, "{}", problem.diagram())
 }
 
-fn lines(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
+fn lines(out: &mut impl Write, report: &Report, most: usize) -> io::Result<Option<Ending>> {
     let mut listed = 0;
-    for solution in report.solutions().take(most) {
+    let shortfall = list(report, most, |_, solution| {
+        listed += 1;
         writeln!(
             out,
             "  {}",
             if solution.uci().is_empty() { "(he has no legal ply)" } else { solution.text() }
-        )?;
-        listed += 1;
-    }
-    if !report.is_fully_listed() {
-        writeln!(out, "  ... the list was cut short by the time or memory limit")?;
+        )
+    })?;
+    if let Some(ending) = shortfall {
+        writeln!(out, "  ... the list was cut short: {}", cause(ending))?;
     } else if listed == 0 {
-        return Ok(());
+        return Ok(None);
     } else if Count::from(listed) < report.count() {
         writeln!(out, "  ... and more: raise --max-solutions to see them")?;
     }
-    writeln!(out)
+    writeln!(out).map(|()| shortfall)
 }
 
 fn mates(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
@@ -82,14 +97,14 @@ fn mates(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
     writeln!(out, "\nEach row stands for all the lines with the same finish; --lines lists them one by one.")
 }
 
-fn verdict(report: &Report) -> String {
+pub fn verdict(report: &Report) -> String {
     if report.play().is_some() {
         return play::verdict(report);
     }
     let solutions = counted(&report.count(), "solution");
     match (report.status(), report.ending()) {
         (Status::None, _) => "No solution.".into(),
-        (Status::Unknown, _) => "Unknown: the time ran out before any solution was found.".into(),
+        (Status::Unknown, ending) => format!("Unknown: {} before any solution was found.", cause(ending)),
         (_, Ending::FoundOne) => "Stopped at the first solution.".into(),
         (_, Ending::Complete) => {
             let lengths = report.by_length().map(|(length, count)| {
@@ -97,7 +112,7 @@ fn verdict(report: &Report) -> String {
             });
             format!("{solutions}: {}.", lengths.collect::<Vec<_>>().join(", "))
         }
-        _ => format!("Incomplete: at least {solutions} when the time ran out."),
+        (_, ending) => format!("Incomplete: at least {solutions} when {}.", cause(ending)),
     }
 }
 

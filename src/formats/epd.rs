@@ -2,6 +2,8 @@
 
 use super::Fields;
 use super::fen::is_number;
+use super::typography::{DOUBLE_QUOTES, flat};
+use crate::rules::suggestion;
 
 /// Standard EPD operations that say nothing about what is to be solved. Any other unknown operation is
 /// refused, since to skip a misspelt `rules` would be to solve another problem.
@@ -24,20 +26,37 @@ pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
         let (name, after) =
             rest.split_at(rest.find(|c: char| c == ';' || c.is_whitespace()).unwrap_or(rest.len()));
         let value;
-        (value, rest) = operand(after.trim_start()).map_err(|why| format!("the operation `{name}` {why}"))?;
         let lower = name.to_ascii_lowercase();
+        (value, rest) = operand(after.trim_start(), lower == "solution")
+            .map_err(|why| format!("the operation `{name}` {why}"))?;
         match fields.named(&lower) {
             Some(Some(_)) => return Err(format!("the operation `{name}` is given twice")),
             Some(field) => *field = Some(value),
-            None if is_commentary(&lower) => {}
+            None if is_commentary(&lower) => fields.ignored.push(lower),
             None => {
-                return Err(format!(
-                    "unknown operation `{name}`: the operations are {}",
-                    Fields::NAMES.join(", ")
-                ));
+                let (hint, names) = (suggestion(name, Fields::NAMES), Fields::NAMES.join(", "));
+                return Err(format!("unknown operation `{name}`{hint}: the operations are {names}"));
             }
         }
     }
+}
+
+/// The line that [`parse`] reads. Its FEN is as it was given.
+pub fn write(fields: &Fields) -> String {
+    let operation = |(name, text): (&str, String)| {
+        let is_word =
+            !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "#=-+.,".contains(c));
+        match name {
+            "fen" => flat(&text),
+            _ if is_word && !["id", "author", "source"].contains(&name) => format!("{name} {text};"),
+            _ => {
+                let text = text.replace('\\', "\\\\").replace('"', "\\\"");
+                let text = if name == "solution" { text.replace('\n', "\\n") } else { text };
+                format!("{name} \"{}\";", if text.contains(char::is_control) { flat(&text) } else { text })
+            }
+        }
+    };
+    Vec::from_iter(fields.given().into_iter().map(operation)).join(" ")
 }
 
 /// The FEN runs up to a semicolon, or to the first word that could be no field of one.
@@ -58,9 +77,12 @@ fn end_of_fen(line: &str) -> usize {
     end
 }
 
-/// An operation's value, and the text after it. Within quotes a backslash makes the next character plain.
-fn operand(text: &str) -> Result<(String, &str), &'static str> {
-    let Some(quoted) = text.strip_prefix('"') else {
+/// An operation's value, and the text after it. Within quotes a backslash makes the next character plain,
+/// but in a value of several lines `\n` ends one.
+fn operand(text: &str, has_lines: bool) -> Result<(String, &str), &'static str> {
+    // Curly quotes inside straight ones are part of the text.
+    let is_curly = text.starts_with(DOUBLE_QUOTES);
+    let Some(quoted) = text.strip_prefix(|c| c == '"' || DOUBLE_QUOTES.contains(&c)) else {
         let (value, rest) = text.split_once(';').unwrap_or((text, ""));
         return if value.trim().is_empty() {
             Err("has no value")
@@ -70,18 +92,20 @@ fn operand(text: &str) -> Result<(String, &str), &'static str> {
     };
     let (mut value, mut chars) = (String::new(), quoted.chars());
     while let Some(c) = chars.next() {
+        let rest = || chars.as_str().trim_start();
+        let is_last = || rest().is_empty() || rest().starts_with(';');
         match c {
-            '"' => {
-                let rest = chars.as_str().trim_start();
-                return if rest.is_empty() || rest.starts_with(';') {
-                    Ok((value, rest))
-                } else {
-                    Err("needs a `;` after it")
-                };
+            '"' if !is_last() => return Err("needs a `;` after it"),
+            c if c == '"' || is_curly && DOUBLE_QUOTES.contains(&c) && is_last() => {
+                return Ok((value, rest()));
             }
-            '\\' => value.extend(chars.next()),
+            '\\' => value.extend(chars.next().map(|c| if c == 'n' && has_lines { '\n' } else { c })),
             c => value.push(c),
         }
     }
-    Err("has no closing quote")
+    // A title may open with a quoted word.
+    match text.split(';').next().filter(|value| is_curly && value.matches(DOUBLE_QUOTES).count() % 2 == 0) {
+        Some(value) => Ok((value.trim_end().into(), &text[value.len()..])),
+        None => Err("has no closing quote"),
+    }
 }

@@ -30,6 +30,15 @@ pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Whether a word was meant for a board, however badly it is typed. A date or an address is none.
+pub fn is_board(word: &str) -> bool {
+    let of_board = word.chars().filter(|&letter| "12345678/pnbrqkPNBRQK".contains(letter)).count();
+    let is_mostly_board = 4 * of_board >= 3 * word.len();
+    let is_date =
+        word.matches('/').count() < 3 && word.chars().all(|letter| letter.is_ascii_digit() || letter == '/');
+    is_mostly_board && !is_date && (word.matches('/').count() > 1 || word.len() > 14)
+}
+
 impl<'a> Fen<'a> {
     pub fn parse(text: &'a str) -> Result<Fen<'a>, String> {
         let fields: Vec<&str> = text.split_whitespace().collect();
@@ -37,7 +46,7 @@ impl<'a> Fen<'a> {
         let side = fields.get(1).map(|&side| match side {
             "w" | "W" => Ok(Color::White),
             "b" | "B" => Ok(Color::Black),
-            _ => Err(format!("the side to move is `{side}`, not `w` or `b`")),
+            _ => Err(format!("the side to move must be w or b, not `{side}`")),
         });
         let mut fen = Fen {
             men,
@@ -99,9 +108,7 @@ impl<'a> Fen<'a> {
         let mut castling = Bitboard::EMPTY;
         for (letter, rook) in CASTLINGS.into_iter().filter(|_| laws.castling) {
             let color = Color::from_white(letter.is_uppercase());
-            let king = Square::from_coords(File::E, rook.rank());
-            let at_home =
-                men.of(color, Role::Rook).contains(rook) && men.of(color, Role::King).contains(king);
+            let (king, at_home) = (home_of_king(rook), rooks_at_home(men).contains(rook));
             if self.castling.map_or(at_home, |rooks| rooks.contains(rook)) {
                 castling.add(rook);
                 if !at_home {
@@ -111,13 +118,30 @@ impl<'a> Fen<'a> {
                 }
             }
         }
-        let passable = forward(starter, men.of(!starter, Role::Pawn)) & starter.relative_rank(Rank::Sixth);
         let passed = if laws.passing == Passing::Never { Bitboard::EMPTY } else { self.passed };
-        for square in passed & !passable {
+        for square in passed & !passable(men, starter) {
             faults.push(format!("no {} pawn has passed the en passant square {square}", !starter));
         }
         if faults.is_empty() { Ok(Position::new(*men, castling, passed)) } else { Err(faults.join("; ")) }
     }
+}
+
+/// The rooks that stand at home with their kings.
+pub fn rooks_at_home(men: &Men) -> Bitboard {
+    let is_at_home = |&rook: &Square| {
+        let color = Color::from_white(rook.rank() == Rank::First);
+        men.of(color, Role::Rook).contains(rook) && men.of(color, Role::King).contains(home_of_king(rook))
+    };
+    Bitboard::CORNERS.into_iter().filter(is_at_home).collect()
+}
+
+pub fn home_of_king(rook: Square) -> Square {
+    Square::from_coords(File::E, rook.rank())
+}
+
+/// The squares that pawns of the side that has just moved may have passed.
+pub fn passable(men: &Men, starter: Color) -> Bitboard {
+    forward(starter, men.of(!starter, Role::Pawn)) & starter.relative_rank(Rank::Sixth)
 }
 
 pub fn parse_men(field: &str) -> Result<Men, String> {
@@ -150,7 +174,7 @@ pub fn parse_men(field: &str) -> Result<Men, String> {
 fn parse_castling(field: &str) -> Result<Bitboard, String> {
     let rook = |letter| CASTLINGS.iter().find(|(name, _)| *name == letter).map(|&(_, rook)| rook);
     let rooks = if field == "-" { Some(Bitboard::EMPTY) } else { field.chars().map(rook).collect() };
-    rooks.ok_or_else(|| format!("the castling field `{field}` is not `-` or letters of `KQkq`"))
+    rooks.ok_or_else(|| format!("the castling field `{field}` is not - or letters of KQkq"))
 }
 
 /// The first four fields. The en passant field lists each square next to which an enemy pawn stands.

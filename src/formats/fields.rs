@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::fen::is_number;
+use super::typography;
 use crate::board::{Color, Plies};
-use crate::rules::{Game, MAX_PLIES, Stipulation, Turn, Turns};
+use crate::rules::{Game, MAX_PLIES, Stipulation, Turn, Turns, suggestion};
 
 /// A problem's fields as text. `docs/formats.md` describes each.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +37,12 @@ pub struct Fields {
     pub author: Option<String>,
     /// Where it was published or played.
     pub source: Option<String>,
+    /// The solution that the composer intends, as he wrote it.
+    pub solution: Option<String>,
+    /// The diagram, options and twins that this problem and the next ones were made from, in Popeye's words.
+    pub(crate) composition: Option<String>,
+    /// The names of what was given besides, and is not kept.
+    pub(crate) ignored: Vec<String>,
 }
 
 /// The rules that a problem is under.
@@ -48,7 +55,7 @@ pub enum Question {
 
 impl Fields {
     /// Every name but `fen`.
-    pub(super) const NAMES: [&str; 12] = [
+    pub(super) const NAMES: [&str; 14] = [
         "id",
         "rules",
         "series",
@@ -61,6 +68,8 @@ impl Fields {
         "solutions",
         "author",
         "source",
+        "solution",
+        "composition",
     ];
 
     /// The field of this name, if there is one.
@@ -79,8 +88,28 @@ impl Fields {
             "solutions" => &mut self.solutions,
             "author" => &mut self.author,
             "source" => &mut self.source,
+            "solution" => &mut self.solution,
+            "composition" => &mut self.composition,
             _ => return None,
         })
+    }
+
+    /// The name and text of each field that is given, `fen` first.
+    pub(super) fn given(&self) -> Vec<(&'static str, String)> {
+        let mut fields = self.clone();
+        let take = |name| Some((name, fields.named(name)?.take()?));
+        ["fen"].into_iter().chain(Fields::NAMES).filter_map(take).collect()
+    }
+
+    /// Undoes a word processor's work on the fields that are not names.
+    pub(super) fn straighten(&mut self) {
+        let Fields { fen, rules, series, within, player, stip, hm, solutions, language, .. } = self;
+        for text in [fen, rules, series, within, player, stip, hm, solutions, language].into_iter().flatten()
+        {
+            if !text.is_ascii() {
+                *text = typography::plain(&typography::spaces(std::mem::take(text))).into();
+            }
+        }
     }
 
     /// Takes from `defaults` what the fields leave out. A problem with a stipulation of its own takes
@@ -142,7 +171,10 @@ impl Fields {
         let parse = |text: &str| match text.to_ascii_lowercase().as_str() {
             "white" | "w" => Ok(Color::White),
             "black" | "b" => Ok(Color::Black),
-            _ => Err(format!("`player` must be white or black, not `{text}`")),
+            _ => Err(format!(
+                "`player` must be white or black, not `{text}`{}",
+                suggestion(text, ["white", "black"])
+            )),
         };
         self.player.as_deref().map(parse).transpose()
     }

@@ -1,57 +1,90 @@
 //! Bytes to numbered lines of text.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind};
 
-use super::InputError;
+use encoding_rs::WINDOWS_1252;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{InputError, typography};
 
 /// The longest line, in bytes.
 const LONGEST_LINE: usize = 1 << 20;
 
-/// A line of a file, without the space around it.
+/// A line of a file.
+#[derive(Clone, Debug)]
 pub struct Line {
     /// Counted from 1.
     pub number: usize,
-    pub text: String,
-    /// How many spaces went before it.
-    pub indent: usize,
+    /// All but its end, with every kind of space but the tab made the plain one.
+    pub whole: String,
+}
+
+impl Line {
+    /// The line without the space around it.
+    pub fn text(&self) -> &str {
+        self.whole.trim()
+    }
+
+    /// Whether it is empty or a comment.
+    pub fn is_blank(&self) -> bool {
+        self.text().is_empty() || self.text().starts_with('#')
+    }
 }
 
 /// The lines as they come. They end after a failed read, or input that is not text.
-pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = Result<Line, InputError>> {
+pub fn lines(input: impl BufRead) -> impl Iterator<Item = Result<Line, InputError>> {
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut splitter = Splitter { input: BufReader::new(decoded), after_return: false };
     let (mut number, mut ended) = (0, false);
     std::iter::from_fn(move || {
         number += 1;
-        let line = if ended { Ok(None) } else { next_line(&mut input) };
+        let line = if ended { Ok(None) } else { splitter.next_line() };
         ended = !matches!(line, Ok(Some(_)));
-        match line {
-            Ok(text) => {
-                let text = text.as_ref()?.trim_start_matches('\u{feff}');
-                Some(Ok(Line {
-                    number,
-                    text: text.trim().into(),
-                    indent: text.len() - text.trim_start_matches(' ').len(),
-                }))
-            }
-            Err(error) => Some(Err(InputError::new(format!("cannot read on: {error}")).at(Some(number)))),
-        }
+        let line = line.map_err(|error| InputError::new(format!("cannot read on: {error}")).at(Some(number)));
+        Some(line.transpose()?.map(|bytes| Line { number, whole: typography::spaces(decode(bytes)) }))
     })
 }
 
-/// A line that is not UTF-8 is taken to be Latin-1.
-fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
-    let mut bytes = Vec::new();
-    input.take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes)?;
-    if bytes.contains(&0) {
-        return Err(io::Error::other("this is not UTF-8 or Latin-1 text"));
+/// A line that is not UTF-8 is taken to be Latin-1, as Windows extends it.
+fn decode(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into())
+}
+
+/// Ends a line at LF, CRLF or CR, and never waits for more than the line.
+struct Splitter<R> {
+    input: R,
+    after_return: bool,
+}
+
+impl<R: BufRead> Splitter<R> {
+    fn next_line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        loop {
+            let bytes = match self.input.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Ok([]) => return Ok(Some(line).filter(|line| !line.is_empty())),
+                bytes => bytes?,
+            };
+            let start = usize::from(std::mem::take(&mut self.after_return) && bytes[0] == b'\n');
+            let length = bytes[start..].iter().take_while(|byte| !matches!(byte, b'\n' | b'\r' | 0)).count();
+            line.extend(&bytes[start..start + length]);
+            let end = bytes.get(start + length).copied();
+            self.input.consume(start + length + usize::from(end.is_some()));
+            if line.len() > LONGEST_LINE {
+                return Err(io::Error::other(format!("the line is longer than {LONGEST_LINE} bytes")));
+            }
+            match end {
+                Some(0) => {
+                    let why = "this is not UTF-8 or Latin-1 text, nor UTF-16 with a byte order mark";
+                    return Err(io::Error::other(why));
+                }
+                Some(end) => {
+                    self.after_return = end == b'\r';
+                    return Ok(Some(line));
+                }
+                None => {}
+            }
+        }
     }
-    if bytes.len() > LONGEST_LINE {
-        return Err(io::Error::other(format!("the line is longer than {LONGEST_LINE} bytes")));
-    }
-    let line = String::from_utf8(bytes)
-        .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
-    // Otherwise a file with old Macintosh line ends could pass for one comment.
-    if line.trim_end().contains('\r') {
-        return Err(io::Error::other("lines must end in LF or CRLF, not in CR alone"));
-    }
-    Ok(Some(line).filter(|line| !line.is_empty()))
 }

@@ -23,6 +23,11 @@ impl Uci {
         Uci(text)
     }
 
+    /// The squares that its man leaves and reaches, unless it is a skip.
+    pub(crate) fn squares(&self) -> Option<(Square, Square)> {
+        Some((self.0[..2].parse().ok()?, self.0[2..4].parse().ok()?))
+    }
+
     /// The text.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -2,50 +2,134 @@
 
 use std::iter::Peekable;
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::InputError;
-use super::composition::{Change, Composition, Twin};
+use super::composition::{Composition, Credit};
 use super::lines::Line;
-use super::popeye::Parser;
+use super::popeye::{Parser, writer};
+use super::twin::{Change, Twin, letter};
+use super::typography::{self, DASHES, plain};
+use crate::board::Color;
+use crate::rules::{nearest, suggestion};
 
 /// The most bytes in one document.
 const LONGEST: usize = 1 << 20;
 
-const KEYS: [&str; 8] =
-    ["algebraic", "authors", "comments", "options", "source", "stipulation", "twins", "id"];
+/// The keys that say what is to be solved. To ignore a misspelling of one would be to solve another problem.
+const TASK: [&str; 5] = ["algebraic", "stipulation", "options", "twins", "intended-solutions"];
 
+/// The keys from which the origin, the award and the title are read.
+pub const CREDITS: [&str; 5] = ["source", "date", "award", "distinction", "title"];
+
+/// Olive has no name for a problem. Its `id` is a database's number.
+const ID: &str = "seriatim-id";
+
+/// A word processor joins the three hyphens into one dash or two.
 fn is_marker(line: &Line) -> bool {
-    line.indent == 0 && (line.text == "---" || line.text.starts_with("--- "))
+    let word = line.whole.split([' ', '\t']).next().unwrap_or_default();
+    word == "---"
+        || word == line.text() && word.contains(DASHES) && plain(word).bytes().all(|byte| byte == b'-')
 }
 
 pub fn opens_olive(line: &Line) -> bool {
-    is_marker(line) || line.text.split_once(':').is_some_and(|(key, _)| KEYS.contains(&key))
+    let is_key = |key: &str| TASK.contains(&key) || ["authors", "comments", "source", "id"].contains(&key);
+    is_marker(line) || line.text().split_once(':').is_some_and(|(key, _)| is_key(&key.to_lowercase()))
 }
 
-/// The next problem, with the line on which it starts.
 pub fn next(
-    lines: &mut Peekable<impl Iterator<Item = Result<Line, InputError>>>,
-) -> Option<Result<(Composition, usize), InputError>> {
-    let first = match lines.next()? {
-        Ok(line) => line,
-        Err(error) => return Some(Err(error)),
-    };
-    let mut text = first.text;
-    while let Some(Ok(line)) = lines.next_if(|line| line.as_ref().is_ok_and(|line| !is_marker(line))) {
-        if text.len() <= LONGEST {
-            text.extend(["\n", &" ".repeat(line.indent), &line.text]);
+    input: &mut Peekable<impl Iterator<Item = Result<Line, InputError>>>,
+) -> Option<Result<Composition, InputError>> {
+    loop {
+        let mut lines = match input.next()? {
+            Ok(line) => vec![line],
+            Err(error) => return Some(Err(error)),
+        };
+        let mut bytes = lines[0].whole.len();
+        while let Some(Ok(line)) = input.next_if(|line| line.as_ref().is_ok_and(|line| !is_marker(line))) {
+            bytes += line.whole.len() + 1;
+            lines.extend((bytes <= LONGEST).then_some(line));
         }
+        if bytes <= LONGEST
+            && lines.iter().all(|line| line.is_blank() || ["---", "..."].contains(&line.text()))
+        {
+            continue;
+        }
+        let mut composition = Composition::default();
+        let too_long = InputError::new(format!("the problem is longer than {LONGEST} bytes"));
+        let document = if bytes > LONGEST { Err(too_long) } else { parse(&lines) };
+        if let Err(error) =
+            document.and_then(|document| read(document, &mut composition).map_err(InputError::new))
+        {
+            composition.diagram.refusal = Some(error);
+        }
+        return Some(Ok(Composition { lines, ..composition }));
     }
-    let mut composition = Composition::default();
-    if let Err(why) = read(&text, &mut composition) {
-        composition.diagram.refusal = Some(why);
+}
+
+/// The document as YAML has it, if a word processor or an editor has been at its dashes and indents.
+fn mended(lines: &[Line]) -> String {
+    let has_hyphens = lines.iter().any(|line| line.text().starts_with("- "));
+    let mend = |line: &Line| {
+        let text = line.whole.trim_start();
+        let indent = line.whole[..line.whole.len() - text.len()].replace('\t', "    ");
+        match text.strip_prefix(DASHES).filter(|rest| rest.starts_with(' ') && !has_hyphens) {
+            _ if is_marker(line) && !text.starts_with("---") => "---".into(),
+            Some(item) => format!("{indent}-{item}"),
+            None => indent + text,
+        }
+    };
+    Vec::from_iter(lines.iter().map(mend)).join("\n") + "\n"
+}
+
+/// The same with straight quotes, if it has none and some value opens with a curly one.
+fn requoted(text: &str) -> Option<String> {
+    let opens_value = |requoted: &String| {
+        let mut quotes = requoted.match_indices(['"', '\'']);
+        quotes.any(|(place, _)| {
+            [": ", "- ", "[", "unicode "].iter().any(|lead| requoted[..place].ends_with(lead))
+        })
+    };
+    typography::requoted(text).filter(|requoted| !text.contains('\'') && opens_value(requoted))
+}
+
+/// The document's keys, in lower case, with their values.
+fn parse(lines: &[Line]) -> Result<Map<String, Value>, InputError> {
+    let yaml = |text: &str| {
+        // What aliases expand to counts toward the nodes and the bytes.
+        let budget = serde_saphyr::budget! {
+            max_aliases: 1000, max_depth: 64, max_nodes: 50_000, max_total_scalar_bytes: 2 * LONGEST,
+        };
+        serde_saphyr::from_str_with_options::<Value>(text, serde_saphyr::options! { budget: budget })
+            .map_err(Box::new)
+    };
+    let text = mended(lines);
+    let document = requoted(&text)
+        .and_then(|text| yaml(&text).ok())
+        .map_or_else(|| yaml(&text), Ok)
+        .map_err(|error| {
+            let cause = error.without_snippet().to_string();
+            let cause =
+                cause.lines().next().unwrap_or_default().split(" at line ").next().unwrap_or_default();
+            let fault = InputError::new(format!("bad YAML: {cause}"));
+            let Some(place) = error.location() else { return fault };
+            let line = &lines[(place.line() as usize).clamp(1, lines.len()) - 1];
+            let start = line.whole.char_indices().nth((place.column() as usize).saturating_sub(1));
+            fault.marking(line, start.map_or(line.whole.len(), |(start, _)| start)..line.whole.len())
+        })?;
+    match document {
+        Value::Object(object) => {
+            Ok(object.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect())
+        }
+        _ => Err(InputError::new("the problem has no `algebraic`")),
     }
-    Some(Ok((composition, first.number)))
 }
 
 fn scalar(value: &Value) -> Option<String> {
-    value.as_str().map(Into::into).or_else(|| value.is_number().then(|| value.to_string()))
+    value
+        .as_str()
+        .map(Into::into)
+        .or_else(|| (value.is_number() || value.is_boolean()).then(|| value.to_string()))
 }
 
 /// The entries of a list, or the one that stands in its place.
@@ -55,21 +139,25 @@ fn entries(value: &Value, name: &str) -> Result<Vec<String>, String> {
     texts.ok_or_else(|| format!("`{name}` must be a list of texts"))
 }
 
-fn read(text: &str, composition: &mut Composition) -> Result<(), String> {
-    if text.len() > LONGEST {
-        return Err(format!("the problem is longer than {LONGEST} bytes"));
+fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Result<(), String> {
+    let mut take = |key: &str| document.remove(key).unwrap_or_default();
+    let [men, stipulation, options, twins, intended] = TASK.map(&mut take);
+    let notation = |value| scalar(value).map(|text| plain(&text).replace([' ', '\'', '"'], ""));
+    (composition.id, composition.solution) = (scalar(&take(ID)), scalar(&take("solution")));
+    (composition.diagram.stipulation, composition.intended) = (notation(&stipulation), notation(&intended));
+    composition
+        .credits
+        .extend(entries(&take("authors"), "authors")?.into_iter().map(|name| (Credit::Author, name)));
+    if let Some(comments) = document.get("comments").and_then(|comments| entries(comments, "comments").ok()) {
+        composition.credits.extend(comments.into_iter().map(|text| (Credit::Remark, text)));
+        document.remove("comments");
     }
-    let document: Value = serde_saphyr::from_str(text).map_err(|error| {
-        let cause = error.without_snippet().to_string();
-        format!("bad YAML, counting lines from here: {}", cause.lines().next().unwrap_or_default())
-    })?;
-    composition.authors = entries(&document["authors"], "authors")?;
-    let source = &document["source"];
-    let sources = [source, &source["name"], &source["date"]["year"], &document["date"]];
-    composition.sources = sources.into_iter().filter_map(scalar).collect();
-    composition.diagram.stipulation = scalar(&document["stipulation"]).map(|text| text.replace(' ', ""));
-    composition.intended = scalar(&document["intended-solutions"]).as_deref().map(intended).transpose()?;
-    for (color, men) in document["algebraic"].as_object().ok_or("the problem has no `algebraic`")? {
+    composition.credits.extend(credits(&document));
+    if let Some(key) = document.keys().find(|key| nearest(key, TASK).is_some()) {
+        return Err(format!("`{key}` is no key of Olive's{}", suggestion(key, TASK)));
+    }
+    composition.extras = document;
+    for (color, men) in men.as_object().ok_or("the problem has no `algebraic`")? {
         for man in entries(men, color)? {
             let mut parser = Parser::of_text(&format!("{color} {man}"));
             parser.men()?.into_iter().for_each(|(man, square)| composition.diagram.put(man, square));
@@ -77,7 +165,7 @@ fn read(text: &str, composition: &mut Composition) -> Result<(), String> {
         }
     }
     // Olive lists options and conditions together.
-    for option in entries(&document["options"], "options")? {
+    for option in entries(&options, "options")? {
         let mut parser = Parser::of_text(&option);
         if !parser.option(composition)? {
             let words = [composition.diagram.rules.take(), Some(parser.condition()?)];
@@ -85,28 +173,71 @@ fn read(text: &str, composition: &mut Composition) -> Result<(), String> {
         }
         parser.finish()?;
     }
-    let twins = &document["twins"];
     if !twins.is_null() && !twins.is_object() {
         return Err("`twins` must map letters to commands".into());
     }
-    for (letter, commands) in twins.as_object().into_iter().flatten() {
-        composition.is_zero |= letter == "a";
+    let mut twins = Vec::from_iter(twins.as_object().into_iter().flatten());
+    twins.sort_by_key(|(letter, _)| (letter.len(), letter.to_lowercase()));
+    for (letter, commands) in twins {
+        composition.is_zero |= letter.eq_ignore_ascii_case("a");
         let (mut twin, mut parser) =
             (Twin::default(), Parser::of_text(&scalar(commands).unwrap_or_default()));
         if let Err(why) = parser.twin(&mut twin).and_then(|()| parser.finish()) {
-            twin.changes.push(Change::Refusal(why));
+            twin.changes.push(Change::Refusal(InputError::new(why)));
         }
         composition.twins.push(twin);
     }
     Ok(())
 }
 
-/// The number of lines in `2`, or in a form such as `2.1.1.1`, which gives the branches at each ply.
-fn intended(text: &str) -> Result<u64, String> {
-    let mut branches =
-        text.split('.').filter(|part| !part.is_empty()).map(|part| part.trim().parse::<u64>().ok());
-    // A leading 0 stands for the move that is left out when White starts.
-    let lines = branches
-        .try_fold(1_u64, |lines, branches| lines.checked_mul(branches?.max(u64::from(text.contains('.')))));
-    lines.ok_or_else(|| format!("`intended-solutions` must be a number or such as 2.1.1.1, not `{text}`"))
+/// The origin, the award and the title, each as one text. Old collections have texts where new ones have maps.
+fn credits(document: &Map<String, Value>) -> impl Iterator<Item = (Credit, String)> {
+    let [source, date, award, distinction, title] =
+        CREDITS.map(|key| document.get(key).unwrap_or(&Value::Null));
+    let day = Vec::from_iter(["year", "month", "day"].iter().map_while(|part| scalar(&source["date"][part])));
+    let day = Some(Vec::from_iter(day.iter().map(|part| format!("{part:0>2}"))).join("-"));
+    let numbers = [("volume", "vol."), ("issue", "issue"), ("round", "round"), ("problemid", "no.")]
+        .map(|(key, label)| scalar(&source[key]).map(|number| format!("{label} {number}")));
+    let join = |texts: Vec<Option<String>>| {
+        Vec::from_iter(texts.into_iter().flatten().filter(|text| !text.is_empty())).join(", ")
+    };
+    let origin =
+        [vec![scalar(source), scalar(&source["name"])], numbers.into(), vec![day, scalar(date)]].concat();
+    let award = [distinction, award, &award["distinction"], &award["tourney"]["name"]].map(scalar);
+    let texts = [join(origin), join(award.into()), join(vec![scalar(title)])];
+    [Credit::Origin, Credit::Award, Credit::Title].into_iter().zip(texts).filter(|(_, text)| !text.is_empty())
+}
+
+/// One problem's document.
+pub fn write(composition: &Composition) -> String {
+    let Composition { diagram, extras, .. } = composition;
+    let texts = |kind| Vec::from_iter(composition.credited(kind));
+    let joined = |kind| Some(texts(kind).join(", ")).filter(|text| !text.is_empty());
+    let sides = Color::ALL.map(|color| (color.to_string(), json!(writer::men(&diagram.men, color))));
+    let conditions = diagram.rules.iter().flat_map(|words| words.split(',')).map(String::from);
+    let twins =
+        (usize::from(!composition.is_zero)..).map(letter).zip(composition.twins.iter().map(writer::twin));
+    let mut document = json!({
+        ID: composition.id,
+        "authors": texts(Credit::Author),
+        "comments": texts(Credit::Remark),
+        "algebraic": Map::from_iter(sides),
+        "stipulation": diagram.stipulation,
+        "options": Vec::from_iter(writer::options(composition).into_iter().chain(conditions)),
+        "twins": Map::from_iter(twins.map(|(letter, commands)| (letter, commands.into()))),
+        "intended-solutions": composition.intended,
+        "solution": composition.solution,
+    });
+    if !CREDITS.iter().any(|&key| extras.contains_key(key)) {
+        document["source"] = joined(Credit::Origin).map(|name| json!({"name": name})).into();
+        document["award"] = joined(Credit::Award).map(|text| json!({"distinction": text})).into();
+        document["title"] = joined(Credit::Title).into();
+    }
+    let is_given = |(_, value): &(&String, &Value)| ![json!(null), json!([]), json!({})].contains(value);
+    let given = document.as_object().into_iter().flatten().filter(is_given).chain(extras);
+    let document = Map::from_iter(given.map(|(key, value)| (key.clone(), value.clone())));
+    // Beside straight quotes, no curly one in a name is taken for a word processor's.
+    let options = serde_saphyr::ser_options! { quote_all: !json!(document).to_string().is_ascii() };
+    let text = serde_saphyr::to_string_with_options(&document, options);
+    format!("---\n{}", text.expect("YAML holds whatever JSON does"))
 }

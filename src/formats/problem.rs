@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::fen::Fen;
+use super::fen::{Fen, passable, rooks_at_home, write_board};
 use super::fields::{Question, parse_number};
 use super::proof::write_line;
 use super::score::{Score, Sheet};
-use super::{Fields, InputError, Scribe};
-use crate::board::{Color, Plies, Ply};
+use super::{Fields, InputError, Scribe, Uci};
+use crate::board::{Color, Ply, Square};
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
 
 /// A possible position, and a question that suits it.
@@ -15,7 +15,9 @@ use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turn
 pub struct Problem {
     pub(super) fields: Fields,
     intended: Option<u64>,
-    question: Question,
+    pub(super) question: Question,
+    /// Its composer wants the set play too, where that is no problem of its own.
+    pub(crate) has_set_play: bool,
     pub(crate) start: State,
     pub(crate) task: Task,
 }
@@ -46,6 +48,7 @@ impl Problem {
         if fields.moves.is_some() {
             return Problem::of_sheet(Sheet::of_fields(fields)?, defaults);
         }
+        fields.straighten();
         let text = fields.fen.clone().ok_or(InputError::new("the problem has no `fen`"))?;
         let resolve = || {
             let fen = Fen::parse(&text).map_err(|why| format!("bad FEN: {why}"))?;
@@ -104,7 +107,7 @@ impl Problem {
         let intended = fields.solutions.as_deref().map(|text| {
             text.parse().map_err(|_| format!("`solutions` must be a whole number, not `{text}`"))
         });
-        Ok(Problem { intended: intended.transpose()?, fields, question, start, task })
+        Ok(Problem { intended: intended.transpose()?, fields, question, has_set_play: false, start, task })
     }
 
     /// The win that whoever has this turn must prevent: within the problem's `within`, or else by the end of
@@ -134,11 +137,15 @@ impl Problem {
         Ok(self.after_line(&line, Contest { start, within, ..threat }))
     }
 
-    /// The writer of solutions whose play has this length, if the problem is cooperative.
-    pub(crate) fn scribe(&self, length: Plies) -> Option<Scribe<'_>> {
+    /// The writer of solutions of so many plies, if the problem is cooperative.
+    pub(crate) fn scribe(&self, written: usize) -> Option<Scribe<'_>> {
         let Task::Lines(schedule) = &self.task else { return None };
-        let is_composed = matches!(self.question, Question::Composed(_));
-        Some(Scribe { start: &self.start.position, schedule, is_composed, length })
+        Some(Scribe {
+            start: &self.start.position,
+            schedule,
+            is_composed: self.is_composed(),
+            length: schedule.played(written),
+        })
     }
 
     /// Its name.
@@ -173,12 +180,52 @@ impl Problem {
 
     /// The position as an SVG image that needs no font for its men.
     pub fn svg(&self) -> String {
-        super::svg::draw(self.start.position.men())
+        self.svg_of(&[])
+    }
+
+    /// The same with an arrow for each ply.
+    pub(crate) fn svg_of(&self, line: &[Uci]) -> String {
+        let credits = [self.id(), self.author(), self.source(), Some(&self.to_string())]
+            .map(|text| text.map(String::from));
+        let title = Vec::from_iter(credits.into_iter().flatten()).join("; ");
+        super::svg::draw(self.start.position.men(), Some(&title), line)
+    }
+
+    pub(super) fn with_set_play(self, has_set_play: bool) -> Problem {
+        Problem { has_set_play, ..self }
+    }
+
+    /// The solution as its composer wrote it.
+    pub(crate) fn written_solution(&self) -> Option<&str> {
+        self.fields.solution.as_deref()
+    }
+
+    pub(crate) fn is_composed(&self) -> bool {
+        matches!(self.question, Question::Composed(_))
+    }
+
+    /// The same problem without the man on a square, if that is a possible one.
+    pub(crate) fn without(&self, square: Square) -> Option<Problem> {
+        let (position, mut men) = (&self.start.position, *self.start.position.men());
+        men.toggle(men.piece_at(square)?, square);
+        let rooks = (position.castling(Color::White) | position.castling(Color::Black)) & rooks_at_home(&men);
+        let passed = position.passed(!self.start.mover) & passable(&men, self.start.mover);
+        let text = write_board(&men, self.start.mover, rooks, passed);
+        let laws = self.game().map_or(Laws::ORTHODOX, |game| game.laws);
+        let mut start = self.start;
+        start.position = Fen::parse(&text).ok()?.position(start.mover, &laws).ok()?;
+        start.position.set_marks(position.marks().without(square));
+        Problem::new(self.fields.clone(), self.question.clone(), start).ok()
     }
 
     /// The problem as one line of JSON, with the fields that it was given.
     pub fn to_json(&self) -> String {
         serde_json::Value::Object(super::json::write(&self.fields)).to_string()
+    }
+
+    /// A text that differs for any two problems whose searches do.
+    pub(crate) fn identity(&self) -> String {
+        format!("{self}; {}; {}", super::write_fen(&self.start), self.start.remainder())
     }
 
     /// The `player` that it was given.
@@ -206,11 +253,13 @@ impl Problem {
             player: Some(contest.player.to_string()),
             within: Some(contest.within.to_string()),
             solutions: None,
+            solution: None,
             ..self.fields.clone()
         };
         Problem {
             fields,
             intended: None,
+            has_set_play: false,
             question: self.question.clone(),
             start: contest.start,
             task: Task::Win(contest),

@@ -55,9 +55,9 @@ enum Row {
 }
 
 fn read_row(line: &Line) -> Result<Row, InputError> {
-    let fault = |why: String| InputError::new(why).at(Some(line.number));
+    let fault = |why: String| InputError::new(why).shown_in(std::slice::from_ref(line));
     let row: Value =
-        serde_json::from_str(&line.text).map_err(|_| fault("this is not a line of a proof".into()))?;
+        serde_json::from_str(line.text()).map_err(|_| fault("this is not a line of a proof".into()))?;
     let fork = |name: &str| row[name].as_u64().and_then(|fork| Fork::try_from(fork).ok());
     match (&row["proof"], fork("at"), row["turn"].as_str()) {
         (Value::Null, Some(at), Some(turn)) if row["to"].is_null() || fork("to").is_some() => {
@@ -77,7 +77,7 @@ fn read_row(line: &Line) -> Result<Row, InputError> {
 
 /// The proofs of a file in turn. Reading ends at the first bad line.
 pub fn read_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Proof, InputError>> {
-    let lines = lines(input).filter(|line| !line.as_ref().is_ok_and(|line| line.text.is_empty()));
+    let lines = lines(input).filter(|line| !line.as_ref().is_ok_and(|line| line.text().is_empty()));
     let mut rows = Some(lines.map(|line| line.and_then(|line| Ok((read_row(&line)?, line.number)))));
     let mut open: Option<Proof> = None;
     std::iter::from_fn(move || {

@@ -1,36 +1,19 @@
-//! Files of problems, whose format is recognised from their first line.
+//! Files of problems, in any format.
 
-use std::collections::VecDeque;
 use std::io::BufRead;
+use std::iter::Peekable;
 
+use super::composition::Composition;
 use super::lines::{Line, lines};
-use super::score::{Sheets, opens_score};
-use super::table::Columns;
+use super::opening::{Format, Opening, open};
 use super::{Fields, InputError, Problem, epd, json, olive, popeye};
 
-enum Format {
-    /// JSON or EPD.
-    Lines,
-    Table(Columns),
-    Scores(Box<Sheets>),
-    Popeye(popeye::Reader),
-    Olive,
-}
-
-impl Format {
-    fn opened_by(line: &Line) -> Format {
-        if let Some(language) = popeye::opens_popeye(&line.text) {
-            Format::Popeye(popeye::Reader::new(language))
-        } else if olive::opens_olive(line) {
-            Format::Olive
-        } else if let Some(columns) = Columns::of_headings(&line.text) {
-            Format::Table(columns)
-        } else if opens_score(&line.text) {
-            Format::Scores(Box::default())
-        } else {
-            Format::Lines
-        }
-    }
+/// What a file holds at one place.
+#[derive(Clone, Debug)]
+pub enum Record {
+    /// With the line on which it starts.
+    Problem(Box<Problem>, Option<usize>),
+    Composition(Box<Composition>),
 }
 
 /// Reads problems as they come, from JSON Lines, EPD, bare FENs, CSV, Popeye's input, Olive's collections or
@@ -50,59 +33,94 @@ pub fn read_problems(
     input: impl BufRead,
     defaults: Fields,
 ) -> impl Iterator<Item = Result<Problem, InputError>> {
-    let is_blank = |line: &Line| line.text.is_empty() || line.text.starts_with('#');
-    let (mut lines, mut format) = (lines(input).peekable(), None);
-    let (mut parts, mut compositions) = (VecDeque::new(), 0);
-    std::iter::from_fn(move || {
-        while parts.is_empty() {
-            if !matches!(format, Some(Format::Scores(_) | Format::Popeye(_))) {
-                while lines.next_if(|line| line.as_ref().is_ok_and(is_blank)).is_some() {}
-            }
-            if format.is_none() {
-                format = Some(lines.peek()?.as_ref().map_or(Format::Lines, Format::opened_by));
-                if matches!(format, Some(Format::Table(_))) {
-                    lines.next();
-                    continue;
-                }
-            }
-            let composition = match format.as_mut()? {
-                Format::Lines => return Some(lines.next()?.and_then(|line| read_line(&line, &defaults))),
-                Format::Table(columns) => {
-                    let parse = |text: &str, fields: &mut Fields| columns.parse(text, fields);
-                    return Some(lines.next()?.and_then(|line| read_with(parse, &line, &defaults)));
-                }
-                Format::Scores(sheets) => {
-                    return Some(
-                        sheets.next(&mut lines)?.and_then(|sheet| Problem::of_sheet(sheet, &defaults)),
-                    );
-                }
-                Format::Popeye(reader) => reader.next(&mut lines)?,
-                Format::Olive => olive::next(&mut lines)?,
-            };
-            compositions += 1;
-            match composition {
-                Ok((composition, line)) => parts.extend(composition.parts(compositions, line, &defaults)),
-                Err(error) => return Some(Err(error)),
-            }
-        }
-        parts.pop_front()
+    records(input, defaults.clone()).flat_map(move |record| match record {
+        Ok(Record::Problem(problem, _)) => vec![Ok(*problem)],
+        Ok(Record::Composition(composition)) => composition.parts(&defaults),
+        Err(error) => vec![Err(error)],
     })
+}
+
+pub fn records(input: impl BufRead, defaults: Fields) -> impl Iterator<Item = Result<Record, InputError>> {
+    // Nothing is read before the first record is asked for.
+    std::iter::once((lines(input), defaults)).flat_map(|(mut input, defaults)| {
+        let Opening { mut format, faults, lines } = open(&mut input);
+        let (mut lines, mut compositions) = (lines.into_iter().chain(input).peekable(), 0);
+        let records = std::iter::from_fn(move || next(&mut format, &mut lines, &defaults, &mut compositions));
+        faults.into_iter().map(Err).chain(records)
+    })
+}
+
+fn next(
+    format: &mut Format,
+    lines: &mut Peekable<impl Iterator<Item = Result<Line, InputError>>>,
+    defaults: &Fields,
+    compositions: &mut usize,
+) -> Option<Result<Record, InputError>> {
+    let mut row = |is_blank: &dyn Fn(&Line) -> bool, read: &dyn Fn(&Line) -> Result<Problem, InputError>| {
+        let line = lines.find(|line| !line.as_ref().is_ok_and(is_blank))?;
+        Some(line.and_then(|line| Ok(Record::Problem(Box::new(read(&line)?), Some(line.number)))))
+    };
+    let composition = match format {
+        Format::Unknown => return None,
+        Format::Lines => return row(&Line::is_blank, &|line| read_line(line, defaults)),
+        Format::Table(columns) => {
+            let parse = |line: &Line, fields: &mut Fields| {
+                columns.parse(&line.whole, fields).map_err(InputError::new)
+            };
+            let is_blank = |line: &Line| line.is_blank() || columns.is_empty(line.text());
+            return row(&is_blank, &|line| read_with(parse, line, defaults));
+        }
+        Format::Scores(sheets) => {
+            return Some(sheets.next(lines)?.and_then(|sheet| {
+                let line = sheet.first_line;
+                Ok(Record::Problem(Box::new(Problem::of_sheet(sheet, defaults)?), line))
+            }));
+        }
+        Format::Popeye(reader) => reader.next(lines)?,
+        Format::Olive => olive::next(lines)?,
+    };
+    *compositions += 1;
+    Some(composition.map(|composition| {
+        Record::Composition(Box::new(Composition { number: *compositions, ..composition }))
+    }))
+}
+
+/// The problems of Popeye's input, each with its language, up to the first `EndProblem`.
+pub fn read_popeye(
+    input: impl BufRead,
+) -> impl Iterator<Item = Result<(Composition, popeye::Language), InputError>> {
+    let mut input = lines(input);
+    let Opening { format, mut faults, lines } = open(&mut input);
+    let mut reader = if let Format::Popeye(reader) = format { Some(reader) } else { None };
+    if reader.is_none() && faults.is_empty() {
+        let unreadable = lines.iter().find_map(|line| line.clone().err());
+        faults.push(unreadable.unwrap_or(InputError::new(popeye::MUST_OPEN)));
+    }
+    let (mut lines, mut numbers) = (lines.into_iter().chain(input), 1..);
+    let problems = std::iter::from_fn(move || {
+        let (composition, number) = (reader.as_mut()?.next(&mut lines)?, numbers.next()?);
+        let language = reader.as_ref()?.language;
+        reader.take_if(|reader| !reader.is_open);
+        Some(composition.map(|composition| (Composition { number, ..composition }, language)))
+    });
+    faults.into_iter().map(Err).chain(problems)
 }
 
 /// The problem on a line of JSON or EPD.
 pub(super) fn read_line(line: &Line, defaults: &Fields) -> Result<Problem, InputError> {
-    read_with(if line.text.starts_with('{') { json::parse } else { epd::parse }, line, defaults)
+    let epd = |line: &Line, fields: &mut Fields| epd::parse(line.text(), fields).map_err(InputError::new);
+    read_with(if line.text().starts_with('{') { json::parse } else { epd }, line, defaults)
 }
 
 fn read_with(
-    parse: impl Fn(&str, &mut Fields) -> Result<(), String>,
+    parse: impl Fn(&Line, &mut Fields) -> Result<(), InputError>,
     line: &Line,
     defaults: &Fields,
 ) -> Result<Problem, InputError> {
     let mut fields = Fields::default();
-    let parsed = parse(&line.text, &mut fields).map_err(InputError::new);
+    let parsed = parse(line, &mut fields);
     let id = fields.id.clone();
     parsed
         .and_then(|()| Problem::resolve(fields, defaults))
-        .map_err(|error| error.of(id).at(Some(line.number)))
+        .map_err(|error| error.of(id).at(Some(line.number)).shown_in(std::slice::from_ref(line)))
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::board::{File, Men, Rank, Square};
+use super::{Uci, typography};
+use crate::board::{Color, File, Men, Rank, Square};
 
 /// The side of a square, and the margin that holds the coordinates.
 const SIDE: usize = 40;
@@ -31,11 +32,12 @@ fn corner(square: Square) -> (usize, usize) {
     (MARGIN + SIDE * square.file() as usize, SIDE * (7 - square.rank() as usize))
 }
 
-/// White is at the bottom.
-pub fn draw(men: &Men) -> String {
+/// White is at the bottom. Each ply of the line is a numbered arrow.
+pub fn draw(men: &Men, title: Option<&str>, line: &[Uci]) -> String {
+    let title = title.map(|title| format!("<title>{}</title>", escape(title))).unwrap_or_default();
     let (size, board) = (MARGIN + 8 * SIDE, 8 * SIDE);
     let mut svg = format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}" width="{size}" height="{size}" role="img" stroke-linejoin="round" stroke-linecap="round" font-family="sans-serif" font-size="11" text-anchor="middle"><rect x="{MARGIN}" width="{board}" height="{board}" fill="#f0dcb8"/><path fill="#b58a62" d=""##
+        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}" width="{size}" height="{size}" role="img" stroke-linejoin="round" stroke-linecap="round" font-family="sans-serif" font-size="11" text-anchor="middle">{title}<rect x="{MARGIN}" width="{board}" height="{board}" fill="#f0dcb8"/><path fill="#b58a62" d=""##
     );
     for (x, y) in Square::ALL.into_iter().filter(|square| square.is_dark()).map(corner) {
         let _ = write!(svg, "M{x} {y}h{SIDE}v{SIDE}h-{SIDE}z");
@@ -51,11 +53,56 @@ pub fn draw(men: &Men) -> String {
     }
     for (square, man) in men.iter() {
         let ((x, y), (outline, lines)) = (corner(square), SHAPES[man.role as usize - 1]);
+        let letter = man.char();
         let (fill, ink) = man.color.fold_wb(("#fff", "#000"), ("#222", "#eee"));
         let _ = write!(
             svg,
-            r##"<g transform="translate({x} {y})" stroke-width="1.3"><path d="{outline}" fill="{fill}" stroke="#000"/><path d="{lines}" fill="none" stroke="{ink}"/></g>"##
+            r##"<g data-man="{letter}{square}" transform="translate({x} {y})" stroke-width="1.3"><path d="{outline}" fill="{fill}" stroke="#000"/><path d="{lines}" fill="none" stroke="{ink}"/></g>"##
         );
     }
-    svg + "</svg>"
+    svg + &arrows(men, line) + "</svg>"
+}
+
+fn escape(text: &str) -> String {
+    let text = typography::flat(text).replace(['\u{fffe}', '\u{ffff}'], "");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// White's arrows are blue and Black's red. Each bends to its left, so that a return does not hide it.
+fn arrows(men: &Men, line: &[Uci]) -> String {
+    let (mut whites, mut shafts, mut labels) = (men.side(Color::White), String::new(), String::new());
+    let mut drawn = Vec::new();
+    for (number, (from, to)) in (1..).zip(line).filter_map(|(number, ply)| Some((number, ply.squares()?))) {
+        // Only a rook that has castled moves on from a square that no ply led to.
+        let is_white = whites.contains(from) || is_castled_white(men, &drawn, from);
+        whites.discard(from);
+        whites.set(to, is_white);
+        let bend = 7.0 + 12.0 * drawn.iter().filter(|&&ply| ply == (from, to)).count() as f32;
+        drawn.push((from, to));
+        let [(x0, y0), (x1, y1)] =
+            [from, to].map(corner).map(|(x, y)| ((x + SIDE / 2) as f32, (y + SIDE / 2) as f32));
+        let length = (x1 - x0).hypot(y1 - y0);
+        let (mx, my) = ((x0 + x1) / 2.0, (y0 + y1) / 2.0);
+        let (bx, by) = (bend * (y1 - y0) / length, bend * (x0 - x1) / length);
+        let (cx, cy) = (mx + 2.0 * bx, my + 2.0 * by);
+        let (angle, ink) = ((y1 - cy).atan2(x1 - cx), if is_white { "#1558b0" } else { "#c5221f" });
+        let (ex, ey, angle) = (x1 - 13.0 * angle.cos(), y1 - 13.0 * angle.sin(), angle.to_degrees());
+        let _ = write!(
+            shafts,
+            r#"<g class="arrow" opacity=".85"><path d="M{x0} {y0}Q{cx:.1} {cy:.1} {ex:.1} {ey:.1}" fill="none" stroke="{ink}" stroke-width="3"/><path d="M-3 0l-11-5v10z" transform="translate({x1} {y1}) rotate({angle:.0})" fill="{ink}"/></g>"#
+        );
+        let (x, y) = (mx + bx - 3.0 * (x1 - x0) / length, my + by - 3.0 * (y1 - y0) / length);
+        let _ = write!(
+            labels,
+            r##"<g transform="translate({x:.1} {y:.1})"><circle r="6.5" fill="{ink}"/><text y="3.2" font-size="9" fill="#fff">{number}</text></g>"##
+        );
+    }
+    shafts + &labels
+}
+
+fn is_castled_white(men: &Men, drawn: &[(Square, Square)], from: Square) -> bool {
+    let king_to = if from == Square::F1 { Square::G1 } else { Square::C1 };
+    matches!(from, Square::F1 | Square::D1)
+        && men.king(Color::White) == Some(Square::E1)
+        && drawn.iter().rfind(|&&(_, to)| to == from || to == king_to) == Some(&(Square::E1, king_to))
 }

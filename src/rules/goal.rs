@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Schedule;
-use crate::board::{Bitboard, Checks, Passing, Ply, Position, Role, attacks};
+use crate::board::{Bitboard, Checks, Passing, Plies, Ply, Position, Role, attacks};
 
 /// What the attacker's last ply must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,19 +52,27 @@ impl Schedule {
         found.break_value()
     }
 
-    /// The number of solutions that end with the attacker's next ply, and the last ply of the first.
-    /// A forced answer is no part of its solution.
+    /// The number of solutions that end with the attacker's next ply. A forced answer is no part of its solution.
     #[inline(always)]
-    pub fn endings(&self, position: &Position) -> (u16, Option<Ply>) {
+    pub fn endings(&self, position: &Position) -> u16 {
         if self.forced_answer {
-            return (self.goal_is_forced(position).into(), None);
+            return self.goal_is_forced(position).into();
         }
-        let (mut count, mut first) = (0, None);
-        self.last_plies(position, |ply| {
-            count += 1;
-            first = first.or(Some(ply));
-        });
-        (count, first)
+        let mut count = 0;
+        self.last_plies(position, |_| count += 1);
+        count
+    }
+
+    /// The final position of a line, if it is a solution. In self play that is after the first of the answers.
+    pub fn finish(&self, start: &Position, line: &[Ply]) -> Option<Position> {
+        let length = self.played(line.len());
+        let Some(before) = length.get().checked_sub(1) else {
+            return self.is_won_at_once(start).then_some(*start);
+        };
+        let brink = self.after_line(start, length, line[..before].iter().copied())?;
+        let is_forced = self.forced_answer && self.goal_is_forced(&brink);
+        let last = self.find_last_ply(&brink, |ply| is_forced || line.get(before) == Some(&ply))?;
+        Some(self.play(&brink, Plies(1), last))
     }
 
     /// Whether the attacker has a legal ply, and every one reaches the goal.

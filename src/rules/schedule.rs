@@ -49,6 +49,11 @@ impl Schedule {
         (self.shortest.0..=self.longest.0).step_by(step).map(Plies)
     }
 
+    /// The length of the play whose solution has so many plies.
+    pub fn played(&self, written: usize) -> Plies {
+        Plies(written as u16 + u16::from(self.forced_answer))
+    }
+
     /// The length of a solution whose play has `length` plies.
     pub fn written(&self, length: Plies) -> Plies {
         Plies(length.0 - u16::from(self.forced_answer))
@@ -84,6 +89,33 @@ impl Schedule {
     #[inline(always)]
     pub fn play(&self, position: &Position, left: Plies, ply: Ply) -> Position {
         self.laws.play(position, self.mover(left), ply)
+    }
+
+    /// The plies that may be played now, in their fixed order.
+    pub fn all_plies(&self, position: &Position, left: Plies) -> Vec<Ply> {
+        let mut plies = Vec::new();
+        self.plies(position, left, |_, _| Bitboard::FULL, |ply| plies.push(ply));
+        plies
+    }
+
+    /// The position after plies that may come from anywhere, if they can all be played.
+    #[inline]
+    pub fn after_line(
+        &self,
+        start: &Position,
+        left: Plies,
+        line: impl IntoIterator<Item = Ply>,
+    ) -> Option<Position> {
+        let (mut position, mut left) = (*start, left);
+        for ply in line {
+            let mut is_legal = false;
+            if position.men().of(self.mover(left), ply.role).contains(ply.from) {
+                let wanted = |_, from| if from == ply.from { ply.to.into() } else { Bitboard::EMPTY };
+                self.plies(&position, left, wanted, |legal| is_legal |= legal == ply);
+            }
+            (position, left) = is_legal.then(|| (self.play(&position, left, ply), left.less_one()))?;
+        }
+        Some(position)
     }
 
     /// Hands `each` the plies that may be played now, of those that `Mover::visit` gives for `wanted`.

@@ -41,6 +41,11 @@ impl Stipulation {
         Stipulation { play: Play::Help, goal: Goal::Mate, plies }
     }
 
+    /// The series mate of so many plies.
+    pub fn of_series(plies: Plies) -> Stipulation {
+        Stipulation { play: Play::Series, goal: Goal::Mate, plies }
+    }
+
     /// The `n` of `ser-#n`.
     pub fn series_mate(self) -> Option<Plies> {
         (self.play == Play::Series && self.goal == Goal::Mate).then_some(self.plies)
@@ -108,9 +113,12 @@ impl FromStr for Stipulation {
     fn from_str(text: &str) -> Result<Stipulation, String> {
         let fault = |why: &str| format!("bad stipulation `{text}`: {why}");
         let unknown = || {
-            fault(
-                "the forms are #n, s#n, h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n and ser-s#n, and each with = for #",
-            )
+            let names = PREFIXES
+                .map(|(name, _)| format!("{name}{}", text.trim_start_matches(|c| c != '#' && c != '=')));
+            let hint = super::suggestion(text, names.iter().map(String::as_str).filter(|_| text.len() > 4));
+            fault(&format!(
+                "the forms are #n, s#n, h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n and ser-s#n, and each with = for #{hint}"
+            ))
         };
         let lower = text.trim().to_ascii_lowercase();
         let (prefix, length) = lower.split_once(['#', '=']).ok_or_else(unknown)?;

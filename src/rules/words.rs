@@ -229,7 +229,8 @@ impl RuleWord {
             let name = &text[..text.find('=').map_or(text.len(), |index| index + 1)];
             let word = RULE_WORDS.iter().find(|word| word.name == name).ok_or_else(|| {
                 let known: Vec<_> = RULE_WORDS.iter().map(RuleWord::name).collect();
-                format!("unknown rule word `{}`: the words are {}", written.trim(), known.join(", "))
+                let hint = super::suggestion(name, known.iter().copied());
+                format!("unknown rule word `{}`{hint}: the words are {}", written.trim(), known.join(", "))
             })?;
             Ok((word, text))
         };

@@ -33,6 +33,12 @@ impl Count {
         self.to_u64() == Some(0)
     }
 
+    /// The reverse of its `Display`.
+    pub(crate) fn parse(digits: &str) -> Option<Count> {
+        let large = || Some(Count(Size::Large(Box::new(digits.parse().ok()?))));
+        digits.parse::<u64>().ok().map(Count::from).or_else(large)
+    }
+
     /// The memory that its digits take.
     pub(crate) fn bytes(&self) -> usize {
         match &self.0 {

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::pictures::{Guide, Trail};
 use super::table::Table;
-use super::walk::Walk;
+use super::walk::{Quota, Walk};
 use super::walker::{Child, Node, Walker};
 use super::{Control, Count, Halt, KeySet};
-use crate::board::{Bitboard, Plies, Ply, Position};
+use crate::board::{Plies, Ply, Position};
 use crate::rules::Schedule;
 
 /// So many plies are shared out among the threads.
@@ -19,53 +19,68 @@ const SHARED_PLIES: u16 = 3;
 /// A longer play is given up if its pictures outgrow the memory.
 const LONGEST_UNGUIDED: Plies = Plies(6);
 
-/// For each of the schedule's lengths beyond `opening`, shortest first, hands `each` the positions after
-/// `opening` plies from which the rest of that length is a solution, with that rest. Some may come twice.
-pub fn each_solvable(
+/// One pass over the positions.
+pub struct Pass<'a> {
+    /// Which of them are to be solved.
+    pub wants: &'a (dyn Fn(&Position) -> bool + Sync),
+    /// For each of the schedule's lengths beyond the opening, shortest first, it is handed those from which the
+    /// rest of that length is a solution, with that rest. Some may come twice.
+    pub each: &'a (dyn Fn(&Position, Plies) -> Result<(), Halt> + Sync),
+}
+
+/// Draws once, and lets `passes` make any number of passes over the positions after `opening` plies.
+pub fn with_solvable(
     start: &Position,
     schedule: &Schedule,
     opening: Plies,
     control: &Control,
-    each: &(impl Fn(&Position, Plies) -> Result<(), Halt> + Sync),
+    passes: impl FnOnce(&dyn Fn(&Pass) -> Result<(), Halt>) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     let table = Table::of_size(&control.memory, control.memory.total() / 8);
-    let walk = &Walk::new(start, schedule, control, &table, false);
+    let walk = &Walk::new(start, schedule, control, &table, Quota::Some(0));
     let gallery = walk.draw(start, schedule.longest, control.threads);
     if gallery.is_none() && schedule.longest > LONGEST_UNGUIDED {
         return Err(Halt);
     }
-    for length in schedule.lengths().filter(|&length| length > opening) {
-        let drawn = gallery.as_ref().map(|gallery| {
-            (gallery, Trail::new(gallery), gallery.fits_shorter(schedule, schedule.longest, length))
-        });
-        let guide = drawn.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
-        let frontier =
-            Frontier { length, rest: Plies(length.0 - opening.0), seen: KeySet::new(control), each };
-        frontier.visit(
-            &mut Walker::new(walk, None),
-            &mut Pool::default(),
-            &Node { position: start, left: length, guide },
-        )?;
-    }
-    Ok(())
+    passes(&|pass| {
+        for length in schedule.lengths().filter(|&length| length > opening) {
+            let drawn = gallery.as_ref().map(|gallery| {
+                (gallery, Trail::new(gallery), gallery.fits_shorter(schedule, schedule.longest, length))
+            });
+            let guide = drawn.as_ref().map(|(gallery, trail, fits)| Guide { gallery, trail, fits });
+            let frontier =
+                Frontier { length, rest: Plies(length.0 - opening.0), seen: KeySet::new(control), pass };
+            frontier.visit(
+                &mut Walker::new(walk, None),
+                &mut Pool::default(),
+                &Node { position: start, left: length, guide },
+            )?;
+        }
+        Ok(())
+    })
 }
 
-struct Frontier<'a, F> {
+struct Frontier<'a> {
     length: Plies,
     rest: Plies,
     seen: KeySet,
-    each: &'a F,
+    pass: &'a Pass<'a>,
 }
 
-impl<F: Fn(&Position, Plies) -> Result<(), Halt> + Sync> Frontier<'_, F> {
+impl Frontier<'_> {
     fn visit(&self, walker: &mut Walker, pool: &mut Pool, node: &Node) -> Result<(), Halt> {
         if node.left == self.rest {
-            return if pool.solves(walker, node)? { (self.each)(node.position, self.rest) } else { Ok(()) };
+            return if pool.solves(walker, node)? {
+                (self.pass.each)(node.position, self.rest)
+            } else {
+                Ok(())
+            };
         }
         let (walk, depth) = (walker.walk, self.length.0 - node.left.0);
         let follow = |walker: &mut Walker, pool: &mut Pool, child: &Child| {
-            let key = walk.schedule.play(node.position, node.left, child.ply).key().with(node.left.0.into());
-            if self.seen.insert(key)? {
+            let next = walk.schedule.play(node.position, node.left, child.ply);
+            let is_wanted = node.left.less_one() > self.rest || (self.pass.wants)(&next);
+            if is_wanted && self.seen.insert(next.key().with(node.left.0.into()))? {
                 walker.descend(node, child.ply, |walker, next| self.visit(walker, pool, next)).transpose()?;
             }
             if depth == 0 {
@@ -109,19 +124,8 @@ impl Pool {
 
 /// Whether the plies are legal, and some last one after them reaches the goal.
 fn is_solution(schedule: &Schedule, node: &Node, reversed: &[Ply]) -> bool {
-    let (mut position, mut left) = (*node.position, node.left);
-    for &ply in reversed.iter().rev() {
-        let mut is_legal = false;
-        if position.men().of(schedule.mover(left), ply.role).contains(ply.from) {
-            let wanted = |_, from| if from == ply.from { ply.to.into() } else { Bitboard::EMPTY };
-            schedule.plies(&position, left, wanted, |legal| is_legal |= legal == ply);
-        }
-        if !is_legal {
-            return false;
-        }
-        (position, left) = (schedule.play(&position, left, ply), left.less_one());
-    }
-    schedule.find_last_ply(&position, |_| true).is_some()
+    let brink = schedule.after_line(node.position, node.left, reversed.iter().rev().copied());
+    brink.is_some_and(|brink| schedule.find_last_ply(&brink, |_| true).is_some())
 }
 
 /// A solution without its last ply, reversed.

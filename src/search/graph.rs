@@ -1,6 +1,6 @@
 //! The graph of positions that reach the goal, from which lines are read one at a time.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use rustc_hash::FxHashMap;
 
@@ -38,13 +38,38 @@ impl Graph {
         Graph { nodes: vec![Range::default()], edges: Vec::new(), root: NodeId::GOAL, lines: 0 }
     }
 
-    /// The graph of one solution.
-    pub fn of_line(line: &[Ply]) -> Graph {
-        let mut graph = Graph { lines: 1, ..Graph::empty() };
-        for &ply in line.iter().rev() {
-            graph.root = graph.add(&[(ply, graph.root)]);
+    /// The graph of a few solutions of one length.
+    pub fn of_lines(lines: &[Vec<Ply>]) -> Graph {
+        let (mut graph, mut firsts) = (Graph { lines: lines.len() as u64, ..Graph::empty() }, Vec::new());
+        for (&first, rest) in lines.iter().filter_map(|line| line.split_first()) {
+            firsts
+                .push((first, rest.iter().rev().fold(NodeId::GOAL, |next, &ply| graph.add(&[(ply, next)]))));
+        }
+        if !firsts.is_empty() {
+            graph.root = graph.add(&firsts);
         }
         graph
+    }
+
+    /// Hands `each` the plies of the paths that are to be read, in their order.
+    pub fn each_line(&self, mut each: impl FnMut(&[Ply]) -> ControlFlow<()>) {
+        let (mut line, mut left) = (Vec::new(), self.lines);
+        if self.root == NodeId::GOAL && left > 0 {
+            let _ = each(&line);
+        }
+        let mut forks = vec![self.edges(self.root).iter()];
+        while let Some(edge) = forks.last_mut().filter(|_| left > 0).map(Iterator::next) {
+            line.truncate(forks.len() - 1);
+            let Some(&(ply, node)) = edge else {
+                forks.pop();
+                continue;
+            };
+            line.push(ply);
+            match node {
+                NodeId::GOAL => left = if each(&line).is_break() { 0 } else { left - 1 },
+                _ => forks.push(self.edges(node).iter()),
+            }
+        }
     }
 
     /// The graph of the first `wanted` solutions from a node that has some, or of as many as time and

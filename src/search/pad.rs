@@ -54,7 +54,7 @@ fn lengthen(walk: &Walk, start: &Position, line: &[Ply], more: usize) -> Result<
 
 fn any_solution(walk: &Walk, position: &Position, plies: usize) -> Result<Option<Vec<Ply>>, Halt> {
     let counted = Walker::new(walk, None).count(&Node { position, left: Plies(plies as u16), guide: None });
-    match walk.take_witness() {
+    match walk.take_witnesses().into_iter().next() {
         Some(line) => Ok(Some(line)),
         None => counted.map(|_| None),
     }

@@ -58,7 +58,7 @@ pub fn each_start(
     start: &State,
     turn: Turn,
     control: &Control,
-    each: &(impl Fn(&State) + Sync),
+    each: &(impl Fn(&State) -> Result<(), Halt> + Sync),
 ) -> Result<(), Halt> {
     Starts { game, turn, control, seen: KeySet::new(control), each }.visit(start, 0)
 }
@@ -74,15 +74,14 @@ struct Starts<'a, F> {
     each: &'a F,
 }
 
-impl<F: Fn(&State) + Sync> Starts<'_, F> {
+impl<F: Fn(&State) -> Result<(), Halt> + Sync> Starts<'_, F> {
     fn visit(&self, state: &State, depth: usize) -> Result<(), Halt> {
         let state = &self.game.without_idle_rights(state);
         if !self.seen.insert(state.key())? {
             return Ok(());
         }
         if state.turn == self.turn {
-            (self.each)(state);
-            return Ok(());
+            return (self.each)(state);
         }
         let plies = self.game.plies(state);
         self.control.tick(plies.len() as u64)?;

@@ -134,7 +134,7 @@ impl<'a> Survey<'a> {
         let left = if schedule.order == Order::Alternate { due } else { Plies(2) };
         let mut harvest = Harvest::default();
         for (id, position) in positions {
-            let ways = if may_end { schedule.endings(position).0 } else { 0 };
+            let ways = if may_end { schedule.endings(position) } else { 0 };
             if ways > 0 {
                 harvest.brinks.push((*id, ways));
             }

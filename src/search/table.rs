@@ -15,7 +15,7 @@ use super::slab::{Line, Slab, prefetch};
 use crate::board::{Key, Plies};
 
 /// What an entry is about: a position with so many plies left.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
     /// 64 bits of the key. The low ones choose the bucket.
     hash: u64,
@@ -29,6 +29,14 @@ impl Slot {
         let key = position.with(left.0.into()).0;
         let slot = Slot::of_state(Key(key));
         Slot { tag: slot.tag | u64::from(left.0.min(255)) << 24, ..slot }
+    }
+
+    pub fn bits(self) -> u128 {
+        u128::from(self.tag) << 64 | u128::from(self.hash)
+    }
+
+    pub fn of_bits(bits: u128) -> Slot {
+        Slot { hash: bits as u64, tag: (bits >> 64) as u64 & !LARGE }
     }
 
     /// The slot for a note. Its tag ends in 32 zeros, where an entry has the note.

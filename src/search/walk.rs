@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pictures::{Atlas, Gallery, Studio};
 use super::table::Table;
@@ -11,6 +11,15 @@ use super::walker::Scratch;
 use super::{Control, Halt};
 use crate::board::{Bitboard, ByColor, Key, Plies, Ply, Position};
 use crate::rules::{Order, Schedule};
+
+/// How many of the solutions that a search meets it takes note of, at each length. They are what it has to show
+/// if it is cut short.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quota {
+    /// It stops at the first.
+    First,
+    Some(usize),
+}
 
 /// One search.
 pub struct Walk<'a> {
@@ -20,12 +29,11 @@ pub struct Walk<'a> {
     pub table: &'a Table,
     /// The positions whose drawings were given up, with the fewest plies left at which one was.
     too_rich: Mutex<FxHashMap<Key, Plies>>,
-    /// Stop at the first solution.
-    first: bool,
-    /// That solution has been found, so the other threads should stop too.
+    quota: Quota,
+    /// The first solution has been found, so the other threads should stop too.
     found: AtomicBool,
-    /// Some solution of the length being searched.
-    witness: Mutex<Option<Vec<Ply>>>,
+    /// Some solutions of the length being searched.
+    witnesses: Mutex<FxHashSet<Vec<Ply>>>,
     /// The buffers of walkers that have finished.
     pub idle: Mutex<Vec<Scratch>>,
 }
@@ -48,7 +56,7 @@ impl<'a> Walk<'a> {
         schedule: &'a Schedule,
         control: &'a Control<'a>,
         table: &'a Table,
-        first: bool,
+        quota: Quota,
     ) -> Walk<'a> {
         let moves_early = ByColor::new_with(|color| {
             (2..=schedule.longest.0).take(2).any(|left| schedule.mover(Plies(left)) == color)
@@ -59,18 +67,35 @@ impl<'a> Walk<'a> {
             atlas: Atlas::new(start.men(), moves_early, &schedule.laws),
             table,
             too_rich: Mutex::default(),
-            first,
+            quota,
             found: AtomicBool::new(false),
-            witness: Mutex::default(),
+            witnesses: Mutex::default(),
             idle: Mutex::default(),
         }
     }
 
-    /// Notes a solution, and says whether to go on.
-    pub fn witness(&self, line: impl Iterator<Item = Ply>) -> Result<(), Halt> {
-        self.witness.lock().expect("no holder panics").get_or_insert_with(|| line.collect());
-        self.found.fetch_or(self.first, Relaxed);
-        self.tick(0)
+    pub fn is_first(&self) -> bool {
+        self.quota == Quota::First
+    }
+
+    /// Notes the solutions that a line to the brink of the goal gives, and says whether more are wanted.
+    pub fn witness(&self, line: &[Ply], brink: &Position) -> Result<bool, Halt> {
+        let most = if let Quota::Some(most) = self.quota { most } else { 1 };
+        let mut witnesses = self.witnesses.lock().expect("no holder panics");
+        let mut note = |last: Option<Ply>| {
+            let line = [line, last.as_slice()].concat();
+            if witnesses.len() < most && !witnesses.contains(&line) {
+                // A first solution may be only a step toward a padded one, so it is announced later.
+                let _ = (!self.is_first()).then(|| self.control.announce(&line));
+                witnesses.insert(line);
+            }
+        };
+        match self.schedule.forced_answer {
+            true => note(None),
+            false => self.schedule.last_plies(brink, |last| note(Some(last))),
+        }
+        self.found.fetch_or(self.is_first(), Relaxed);
+        self.tick(0).map(|()| witnesses.len() < most)
     }
 
     /// Counts nodes visited, and says whether to go on.
@@ -79,10 +104,10 @@ impl<'a> Walk<'a> {
         if self.found.load(Relaxed) { Err(Halt) } else { Ok(()) }
     }
 
-    /// A solution that was met since the last call.
-    pub fn take_witness(&self) -> Option<Vec<Ply>> {
+    /// The solutions that were met since the last call.
+    pub fn take_witnesses(&self) -> FxHashSet<Vec<Ply>> {
         self.found.store(false, Relaxed);
-        self.witness.lock().expect("no holder panics").take()
+        std::mem::take(&mut self.witnesses.lock().expect("no holder panics"))
     }
 
     /// Pictures know nothing of a check at their start. When few plies meet it, drawing after each is
@@ -100,7 +125,7 @@ impl<'a> Walk<'a> {
 
     /// The pictures for a position, unless they are not worth having or too many.
     pub fn draw(&self, position: &Position, left: Plies, artists: usize) -> Option<Gallery> {
-        let shortest = match (self.first, self.schedule.order) {
+        let shortest = match (self.is_first(), self.schedule.order) {
             (false, _) => SHORTEST_DRAWING,
             (true, Order::Alternate) => Plies(SHORTEST_DRAWING.0 + 2),
             (true, _) => Plies(SHORTEST_DRAWING.0 + 1),

@@ -6,7 +6,7 @@ use super::pictures::{Doom, Fit, Guide, Round, Sieve, Steps, Trail};
 use super::survey::Survey;
 use super::table::Slot;
 use super::walk::Walk;
-use super::{Count, Halt};
+use super::{Control, Count, Fact, Halt};
 use crate::board::{Bitboard, ByColor, Plies, Ply, Position};
 use crate::rules::Goal;
 
@@ -43,7 +43,8 @@ pub struct Walker<'a> {
     line: Vec<Ply>,
     /// Into about how many parts the search above has been split.
     parts: usize,
-    has_witness: bool,
+    /// The walk wants no more witnesses.
+    is_sated: bool,
     nodes: u64,
 }
 
@@ -62,7 +63,7 @@ impl<'a> Walker<'a> {
     /// A walker at the start. With a charted survey it needs no pictures.
     pub fn new(walk: &'a Walk<'a>, survey: Option<&'a Survey<'a>>) -> Walker<'a> {
         let scratch = walk.idle.lock().expect("no holder panics").pop().unwrap_or_default();
-        Walker { walk, survey, scratch, line: Vec::new(), parts: 1, has_witness: false, nodes: 0 }
+        Walker { walk, survey, scratch, line: Vec::new(), parts: 1, is_sated: false, nodes: 0 }
     }
 
     /// The number of solutions that go on from the node with exactly its plies left.
@@ -155,10 +156,15 @@ impl<'a> Walker<'a> {
         })
     }
 
-    fn fork(&self, parts: usize) -> Self {
+    /// How many plies it is from the start.
+    pub fn depth(&self) -> usize {
+        self.line.len()
+    }
+
+    /// A walker for one of so many parts of the search from here.
+    pub fn fork(&self, parts: usize) -> Self {
         let mut walker = Walker::new(self.walk, self.survey);
-        (walker.line, walker.parts, walker.has_witness) =
-            (self.line.clone(), self.parts * parts, self.has_witness);
+        (walker.line, walker.parts, walker.is_sated) = (self.line.clone(), self.parts * parts, self.is_sated);
         walker
     }
 
@@ -179,15 +185,27 @@ impl<'a> Walker<'a> {
 
     /// The number of solutions that go on from the node with this ply, which is not the last.
     #[inline]
-    fn count_after(&mut self, node: &Node, Child { ply, slot }: Child) -> Result<Count, Halt> {
+    pub fn count_after(&mut self, node: &Node, Child { ply, slot }: Child) -> Result<Count, Halt> {
         if self.is_too_far(node, ply) {
             return Ok(Count::ZERO);
         }
         let slot = (node.left.0 > 2).then_some(slot);
         match slot.and_then(|slot| self.walk.table.get(slot)) {
             Some(count) => Ok(count),
+            None if self.walk.control.facts.is_some() => self.search_and_note(node, ply, slot),
             None => self.search_after(node, ply, slot),
         }
+    }
+
+    #[inline(never)]
+    fn search_and_note(&mut self, node: &Node, ply: Ply, slot: Option<Slot>) -> Result<Count, Halt> {
+        let Control { progress, facts, .. } = self.walk.control;
+        let started = progress.nodes();
+        let count = self.search_after(node, ply, slot)?;
+        if let Some((facts, slot)) = facts.zip(slot) {
+            facts.offer(slot, progress.nodes() - started, || Fact::Count(count.clone()));
+        }
+        Ok(count)
     }
 
     #[inline(never)]
@@ -267,10 +285,9 @@ impl<'a> Walker<'a> {
 
     fn count_last_plies(&mut self, position: &Position) -> Result<Count, Halt> {
         self.tick()?;
-        let (count, last) = self.walk.schedule.endings(position);
-        if count > 0 && !self.has_witness {
-            self.has_witness = true;
-            self.walk.witness(self.line.iter().copied().chain(last))?;
+        let count = self.walk.schedule.endings(position);
+        if count > 0 && !self.is_sated {
+            self.is_sated = !self.walk.witness(&self.line, position)?;
         }
         Ok(u64::from(count).into())
     }

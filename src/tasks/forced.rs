@@ -43,8 +43,9 @@ pub fn win(contest: &Contest, options: &Options, control: &Control) -> (Findings
     let (found, safe_for, ending) = match prover.least(start, *within) {
         Ok(Some((turns, line))) => (Some((turns, line)), Turns(turns.0.saturating_sub(1)), Ending::Complete),
         Ok(None) => (None, *within, Ending::Complete),
-        Err(Unfinished(turns)) => (None, turns, Ending::OutOfTime),
+        Err(Unfinished(turns)) => (None, turns, control.ending()),
     };
+    let _ = found.as_ref().map(|(_, line)| control.announce(line));
     let play = match &found {
         Some((turns, line)) if options.variations > 0 => {
             prover.game_play(start, *turns, line.clone(), options.variations)
@@ -54,13 +55,26 @@ pub fn win(contest: &Contest, options: &Options, control: &Control) -> (Findings
     let (depth, firsts) =
         (found.as_ref().map(|(turns, _)| *turns), Vec::from_iter(found.map(|(_, line)| line)));
     let forced = Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new() };
-    Writer { contest, is_composed: false }.finish(forced, ending, play, options)
+    Writer { contest, is_composed: false }.finish(
+        forced,
+        ending,
+        play.map_err(|Halt| control.ending()),
+        options,
+    )
 }
 
 pub fn keys(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
     let Contest { game, start, player, within } = contest;
     let prover = Prover::new(game, *player, control);
-    let (keys, safe_for, ending) = prover.keys(start, *within, options.extent);
+    // A short key is a flaw too, and the quickest keys are found first.
+    let mut extent = options.extent;
+    if extent == Extent::UntilUnsound {
+        let is_short = within.0 > 2 && matches!(prover.wins(start, Turns(within.0 - 2)), Ok(true));
+        extent = if is_short { Extent::First } else { Extent::All };
+    }
+    let (keys, safe_for, ending) = prover.keys(start, *within, extent);
+    let ending =
+        if ending == Ending::FoundOne && options.extent != Extent::First { Ending::Stopped } else { ending };
     let play = || {
         let depth = options.variations;
         let played = keys.iter().take(PLAYED_KEYS.min(options.wanted().try_into().unwrap_or(usize::MAX)));
@@ -72,11 +86,20 @@ pub fn keys(contest: &Contest, options: &Options, control: &Control) -> (Finding
         }
         Ok(play)
     };
-    let play = if options.variations > 0 && ending != Ending::OutOfTime { play() } else { Ok(Vec::new()) };
+    let play = if options.variations > 0 && matches!(ending, Ending::Complete | Ending::FoundOne) {
+        play()
+    } else {
+        Ok(Vec::new())
+    };
     let (depth, firsts) =
         (keys.first().map(|&(_, turns)| turns), keys.iter().map(|&(key, _)| vec![key]).collect());
     let forced = Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new() };
-    Writer { contest, is_composed: true }.finish(forced, ending, play, options)
+    Writer { contest, is_composed: true }.finish(
+        forced,
+        ending,
+        play.map_err(|Halt| control.ending()),
+        options,
+    )
 }
 
 struct Writer<'a> {
@@ -89,7 +112,7 @@ impl Writer<'_> {
         &self,
         mut forced: Forced,
         ending: Ending,
-        play: Result<Vec<Branch>, Halt>,
+        play: Result<Vec<Branch>, Ending>,
         options: &Options,
     ) -> (Findings, Option<Forced>) {
         let start = &self.contest.start;
@@ -99,7 +122,7 @@ impl Writer<'_> {
             ending,
             counts: Vec::from_iter(counts),
             graphs: Vec::new(),
-            fully_traced: play.is_ok(),
+            shortfall: play.as_ref().err().copied(),
         };
         let listed = forced.firsts.iter().take(options.wanted().try_into().unwrap_or(usize::MAX));
         forced.solutions = listed.map(|line| self.line(start, line, 0)).collect();

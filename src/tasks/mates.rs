@@ -101,15 +101,20 @@ impl Grouper<'_> {
 /// The key of the men that take part in the mate. In self play it is the mate by the first answer, and with
 /// no royal king all the men take part.
 fn likeness(schedule: &Schedule, end: &Position) -> Key {
-    if !schedule.laws.has_checks() {
-        return Position::new(*end.men(), Bitboard::EMPTY, Bitboard::EMPTY).key();
-    }
     let mut answer = None;
     if schedule.forced_answer {
         schedule.last_plies(end, |ply| answer = answer.or(Some(ply)));
     }
     let end = answer.map_or(*end, |ply| schedule.play(end, Plies(1), ply));
-    let (men, defender) = (end.men(), !schedule.attacker);
+    parts_of_mate(schedule, end.men())
+}
+
+/// The same, given the men after the last ply.
+pub fn parts_of_mate(schedule: &Schedule, men: &Men) -> Key {
+    if !schedule.laws.has_checks() {
+        return Position::new(*men, Bitboard::EMPTY, Bitboard::EMPTY).key();
+    }
+    let defender = !schedule.attacker;
     let king = men.king(defender);
     let field = king.map_or(Bitboard::EMPTY, |king| attacks::king_attacks(king).with(king));
     let occupied = men.occupied() & !king.map_or(Bitboard::EMPTY, Bitboard::from);

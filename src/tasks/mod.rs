@@ -2,11 +2,16 @@
 
 mod defence;
 mod forced;
+mod jobs;
+mod journal;
 mod mates;
 mod openings;
+mod options;
+mod popeye;
 mod proofs;
 mod replay;
 mod report;
+pub mod review;
 mod rules;
 mod solutions;
 mod solver;
@@ -15,12 +20,14 @@ mod verdict;
 
 pub use defence::{Defence, Refuge};
 pub use forced::Variation;
+pub use journal::Journal;
 pub use mates::Mate;
 pub use openings::{Book, Opening};
+pub use options::Options;
 pub use proofs::{Check, check_proofs};
 pub use replay::{GameResult, PlayedTurn, Remarks, Replay};
 pub use report::{Report, Status};
 pub use rules::{Player, Rules};
 pub use solutions::Solution;
-pub use solver::{Options, Solver};
+pub use solver::Solver;
 pub use verdict::Verdict;

@@ -165,7 +165,7 @@ impl Solver {
                     match prover.wins(&line.end, line.left(turns)) {
                         Ok(true) => line.standing.winner = Some(player),
                         Ok(false) => line.standing.safe_for[player] = turns,
-                        Err(Halt) => return Ok(Ending::OutOfTime),
+                        Err(Halt) => return Ok(control.ending()),
                     }
                     control.progress.finish_first_ply();
                     if saved.elapsed() >= SAVING {

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use super::forced::Forced;
+use super::review::Review;
 use super::solutions::Lines;
 use super::{Mate, Solution, Variation, mates};
 use crate::board::Plies;
 use crate::formats::{Problem, Scribe};
-use crate::rules::{Task, Turns};
+use crate::rules::Turns;
 use crate::search::{Count, Ending, Findings, Graph};
 
 /// Whether a problem has a solution.
@@ -38,6 +39,7 @@ pub struct Report {
     pub(super) findings: Findings,
     /// For a problem in which the opponent resists.
     pub(super) forced: Option<Forced>,
+    pub(super) review: Option<Review>,
     pub(super) elapsed: Duration,
     pub(super) nodes: u64,
 }
@@ -76,7 +78,17 @@ impl Report {
     /// False if time or memory ran out while the solutions were being listed, so that
     /// [`Report::solutions`] has fewer than were both counted and asked for.
     pub fn is_fully_listed(&self) -> bool {
-        self.findings.fully_traced
+        self.shortfall().is_none()
+    }
+
+    /// Why the solutions are not fully listed, if they are not.
+    pub fn shortfall(&self) -> Option<Ending> {
+        self.findings.shortfall
+    }
+
+    /// What a composer wants to know of the solutions, if [`Options::review`](super::Options::review) asked.
+    pub fn review(&self) -> Option<&Review> {
+        self.review.as_ref()
     }
 
     /// The solutions, shortest first, up to [`Options::max_solutions`](super::Options::max_solutions).
@@ -126,13 +138,13 @@ impl Report {
 
     /// Each graph with the writer of its lines.
     fn graphs(&self) -> impl Iterator<Item = (Scribe<'_>, &Graph)> {
-        let answer = u16::from(matches!(self.problem.task, Task::Lines(schedule) if schedule.forced_answer));
-        let scribes =
-            self.by_length().filter_map(move |(written, _)| self.problem.scribe(Plies(written.0 + answer)));
+        let scribes = self.by_length().filter_map(|(written, _)| self.problem.scribe(written.get()));
         scribes.zip(&self.findings.graphs)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.findings.graphs.iter().map(Graph::bytes).sum()
+        let lines = self.review.iter().flat_map(|review| &review.lines);
+        self.findings.graphs.iter().map(Graph::bytes).sum::<usize>()
+            + lines.map(|line| 128 + 24 * line.solution.uci().len()).sum::<usize>()
     }
 }

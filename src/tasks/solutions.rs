@@ -1,8 +1,8 @@
 //! Reading lines from the graph of solutions.
 
 use crate::board::{Plies, Ply, Position};
-use crate::formats::{Scribe, Uci, write_turn};
-use crate::rules::{Game, State};
+use crate::formats::{Problem, Scribe, Uci, write_turn};
+use crate::rules::{Game, State, Task};
 use crate::search::{Graph, NodeId};
 
 /// One solution, or one turn of a game.
@@ -13,6 +13,40 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// A solution of a problem: a whole line, or a first turn.
+    pub(super) fn of(problem: &Problem, line: &[Ply]) -> Solution {
+        match &problem.task {
+            Task::Lines(_) => {
+                problem.scribe(line.len()).map(|scribe| Solution::of_line(scribe, line)).unwrap_or_default()
+            }
+            Task::Win(contest) => Solution::of_turn(&contest.game, &contest.start, line),
+            Task::Keys(contest) => Solution::of_turn(&contest.game, &contest.start, line).numbered(0),
+        }
+    }
+
+    /// The defence that is left out before a threat.
+    pub(super) fn of_threat() -> Solution {
+        Solution { uci: vec![Uci::new(Ply::SKIP)], text: "threat".into() }
+    }
+
+    /// With the next ply of a problem's play.
+    pub(super) fn then(&self, next: &Solution) -> Solution {
+        let text = if self.text.is_empty() {
+            &next.text
+        } else {
+            next.text.rsplit("...").next().unwrap_or_default()
+        };
+        Solution {
+            uci: [&self.uci[..], &next.uci].concat(),
+            text: format!("{} {text}", self.text).trim_start().into(),
+        }
+    }
+
+    /// The problem's diagram as [`Problem::svg`] draws it, with a numbered arrow for each of these plies.
+    pub fn svg(&self, problem: &Problem) -> String {
+        problem.svg_of(&self.uci)
+    }
+
     pub(super) fn of_line(scribe: Scribe, line: &[Ply]) -> Solution {
         let (mut solution, mut position) = (Solution::default(), *scribe.start);
         for &ply in line {

@@ -1,64 +1,19 @@
 //! Solving problems under limits, on a pool of threads.
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Report, forced};
-use crate::board::Plies;
+use super::{Options, Report, Solution, forced, review};
+use crate::board::{Plies, Ply};
 use crate::formats::Problem;
 use crate::rules::Task;
-use crate::search::{Control, Cuts, Ending, Extent, Progress, search};
-
-/// What to look for, and with what means.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// Which solutions to look for. By default, all.
-    pub extent: Extent,
-    /// How many solutions can be listed, shortest first: 100 by default, or with `None` all. The count
-    /// is exact whatever this is.
-    pub max_solutions: Option<u64>,
-    /// By default, one for each core.
-    pub threads: Option<NonZeroUsize>,
-    /// The bytes that a process may reach while it solves: 1 GiB by default. Memory is taken only as
-    /// the search needs it. Less than [`Options::LEAST_MEMORY`] counts as that.
-    pub memory: usize,
-    /// For each problem. By default, none.
-    pub time_limit: Option<Duration>,
-    /// Where the opponent resists, through how many of his turns the play is followed. By default none, which
-    /// spares the search for threats, variations and tries.
-    pub variations: usize,
-    pub(crate) cuts: Cuts,
-}
-
-impl Options {
-    /// The least `memory` that a process can keep to.
-    pub const LEAST_MEMORY: usize = 12 << 20;
-
-    /// How many solutions to list. The greatest number stands for all.
-    pub(super) fn wanted(&self) -> u64 {
-        self.max_solutions.unwrap_or(u64::MAX)
-    }
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options {
-            extent: Extent::All,
-            max_solutions: Some(100),
-            threads: None,
-            memory: 1 << 30,
-            time_limit: None,
-            variations: 0,
-            cuts: Cuts::default(),
-        }
-    }
-}
+use crate::search::{Control, Ending, Extent, Listener, Progress, Prover, search, search_share};
 
 /// The memory that is not the search's to spend: the program itself, and each thread's stack and buffers.
 const PROGRAM_BYTES: usize = 6 << 20;
@@ -71,32 +26,13 @@ const STACK_BYTES: usize = 16 << 20;
 /// In a batch, each problem first gets so long on one thread, beside the others.
 const QUICK_TRY: Duration = Duration::from_millis(100);
 
-/// The memory of one job of a study.
-const JOB_BYTES: usize = 48 << 20;
-
-/// The means of one job.
-pub struct Bench {
-    bytes: usize,
-    cuts: Cuts,
-}
-
-impl Bench {
-    /// Runs a search on this thread, for so many nodes at most.
-    pub fn with_budget<T>(&self, budget: u64, search: impl FnOnce(&Control) -> T) -> T {
-        let progress = Progress::default();
-        let mut control = Control::new(1, self.bytes, None, self.cuts, &progress);
-        control.budget = budget;
-        search(&control)
-    }
-}
-
 /// Solves problems. It starts its threads when it first needs them, and keeps them.
 #[derive(Debug)]
 pub struct Solver {
     pub(super) options: Options,
     threads: usize,
     /// What the searches may spend.
-    bytes: usize,
+    pub(super) bytes: usize,
     pool: OnceLock<Option<ThreadPool>>,
     progress: Progress,
 }
@@ -132,7 +68,68 @@ impl Solver {
 
     /// Solves one problem on all the threads.
     pub fn solve(&self, problem: &Problem) -> Report {
-        self.solve_in(problem, self.bytes)
+        self.solve_in(problem, &self.options, self.bytes, None)
+    }
+
+    /// Solves one problem, and hands `each` its solutions as they come, until it breaks or has had
+    /// [`Options::max_solutions`]. Shorter ones come first, and otherwise their order may vary from run to run.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use std::time::Duration;
+    /// use seriatim::{Options, Problem, Solver};
+    ///
+    /// let problem = Problem::series("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", "scottish", 40)?;
+    /// let mut options = Options::default();
+    /// (options.time_limit, options.memory) = (Some(Duration::from_secs(600)), 64 << 20);
+    /// let mut mates = Vec::new();
+    /// let report = Solver::new(options).solve_with(&problem, |solution| {
+    ///     mates.push(solution);
+    ///     if mates.len() < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert_eq!((mates.len(), mates[0].uci().len(), report.is_complete()), (3, 4, false));
+    /// # Ok::<(), seriatim::InputError>(())
+    /// ```
+    pub fn solve_with(
+        &self,
+        problem: &Problem,
+        each: impl FnMut(Solution) -> ControlFlow<()> + Send,
+    ) -> Report {
+        let taker = Mutex::new((each, self.options.wanted()));
+        let listener = |line: &[Ply]| {
+            let (each, left) = &mut *taker.lock().expect("the caller's closure did not panic");
+            let Some(fewer) = left.checked_sub(1) else { return ControlFlow::Continue(()) };
+            let flow = each(Solution::of(problem, line));
+            *left = if flow.is_break() { 0 } else { fewer };
+            flow
+        };
+        self.solve_in(problem, &self.options, self.bytes, Some(&listener))
+    }
+
+    /// Does the share of a problem's search that [the journal](super::Journal::of_share) is for, and notes it
+    /// there. With no such journal it does nothing.
+    pub fn solve_share(&self, problem: &Problem) -> Ending {
+        let Some((journal, share)) = self.options.journal.as_ref().and_then(|it| Some((it, it.share?)))
+        else {
+            return Ending::Complete;
+        };
+        let (facts, extent) = (journal.facts(problem), self.options.extent);
+        let extent = if extent == Extent::UntilUnsound { Extent::All } else { extent };
+        self.on_threads(false, |threads| {
+            let mut control = self.control(threads, self.bytes, self.options.time_limit, &self.progress);
+            control.facts = Some(&facts);
+            let ended = match &problem.task {
+                Task::Lines(schedule) => {
+                    search_share(&problem.start.position, schedule, extent, share, &control)
+                }
+                Task::Win(contest) | Task::Keys(contest) => {
+                    let is_exhaustive = matches!(problem.task, Task::Keys(_)) && extent == Extent::All;
+                    let prover = Prover::new(&contest.game, contest.player, &control);
+                    prover.search_share(&contest.start, contest.within, share, is_exhaustive)
+                }
+            };
+            ended.map_or_else(|_| control.ending(), |()| Ending::Complete)
+        })
     }
 
     /// Solves problems, and yields their reports in the same order. The quick ones are solved side by
@@ -143,9 +140,12 @@ impl Solver {
         let held = if pool.is_some() { self.bytes / 8 } else { 0 };
         let quick_try = |problem: &&Problem| {
             let limit = self.options.time_limit.map_or(QUICK_TRY, |limit| QUICK_TRY.min(limit / 10));
-            let report =
-                self.run(problem, 1, (self.bytes - held) / self.threads, Some(limit), &Progress::default());
-            let is_final = report.ending() != Ending::OutOfTime && report.is_fully_listed();
+            let progress = Progress::default();
+            let control = self.control(1, (self.bytes - held) / self.threads, Some(limit), &progress);
+            let report = run(problem, &self.options, control);
+            let is_final = report.elapsed() < limit
+                && report.is_fully_listed()
+                && report.ending() != Ending::OutOfMemory;
             (is_final && report.bytes() <= held / problems.len()).then_some(report)
         };
         let tries: Vec<_> = pool
@@ -153,14 +153,26 @@ impl Solver {
             .unwrap_or_default();
         let mut tries = tries.into_iter();
         problems.iter().map(move |problem| {
-            tries.next().flatten().unwrap_or_else(|| self.solve_in(problem, self.bytes - held))
+            tries
+                .next()
+                .flatten()
+                .unwrap_or_else(|| self.solve_in(problem, &self.options, self.bytes - held, None))
         })
     }
 
-    fn solve_in(&self, problem: &Problem, bytes: usize) -> Report {
+    pub(super) fn solve_in(
+        &self,
+        problem: &Problem,
+        options: &Options,
+        bytes: usize,
+        listener: Option<Listener>,
+    ) -> Report {
         let is_shallow = matches!(problem.task, Task::Lines(schedule) if schedule.longest <= SHALLOW);
+        let facts = options.journal.as_ref().map(|journal| journal.facts(problem));
         self.on_threads(is_shallow, |threads| {
-            self.run(problem, threads, bytes, self.options.time_limit, &self.progress)
+            let mut control = self.control(threads, bytes, options.time_limit, &self.progress);
+            (control.facts, control.listener) = (facts.as_deref(), listener);
+            run(problem, options, control)
         })
     }
 
@@ -173,32 +185,7 @@ impl Solver {
         self.on_threads(false, |threads| search(&self.control(threads, self.bytes, limit, &self.progress)))
     }
 
-    /// Does the numbered jobs of a stage side by side. Each has one thread and the same memory however many
-    /// threads there are, so what it finds within a budget of nodes is the same too.
-    pub(super) fn run_jobs<T: Send>(
-        &self,
-        stage: String,
-        jobs: usize,
-        work: impl Fn(usize, &Bench) -> T + Sync,
-    ) -> Vec<T> {
-        self.progress.begin_stage(stage, jobs);
-        let bench = &Bench { bytes: self.bytes.min(JOB_BYTES), cuts: self.options.cuts };
-        let (next, workers) = (AtomicUsize::new(0), self.bytes / bench.bytes);
-        let take_jobs = |_| {
-            let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&job| job < jobs);
-            Vec::from_iter(
-                taken.map(|job| (job, work(job, bench))).inspect(|_| self.progress.finish_first_ply()),
-            )
-        };
-        let mut done = self.on_threads(false, |threads| match threads.min(workers) {
-            1 => take_jobs(0),
-            workers => (0..workers).into_par_iter().with_max_len(1).flat_map_iter(take_jobs).collect(),
-        });
-        done.sort_by_key(|&(job, _)| job);
-        done.into_iter().map(|(_, result)| result).collect()
-    }
-
-    fn on_threads<T: Send>(&self, is_shallow: bool, work: impl FnOnce(usize) -> T + Send) -> T {
+    pub(super) fn on_threads<T: Send>(&self, is_shallow: bool, work: impl FnOnce(usize) -> T + Send) -> T {
         match (self.threads > 1 || !is_shallow).then(|| self.pool()).flatten() {
             Some(pool) => pool.install(|| work(self.threads)),
             None => work(1),
@@ -206,14 +193,14 @@ impl Solver {
     }
 
     fn control<'a>(
-        &self,
+        &'a self,
         threads: usize,
         bytes: usize,
         limit: Option<Duration>,
         progress: &'a Progress,
     ) -> Control<'a> {
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Control::new(threads, bytes, deadline, self.options.cuts, progress)
+        Control::new(threads, bytes, deadline, self.options.cuts, progress, &self.options.cancel)
     }
 
     /// `None` if the system gives no threads; the caller's own then does the work.
@@ -224,30 +211,31 @@ impl Solver {
             })
             .as_ref()
     }
+}
 
-    fn run(
-        &self,
-        problem: &Problem,
-        threads: usize,
-        bytes: usize,
-        limit: Option<Duration>,
-        progress: &Progress,
-    ) -> Report {
-        let (started, control) = (Instant::now(), &self.control(threads, bytes, limit, progress));
-        let options = &self.options;
-        let (findings, forced) = match &problem.task {
-            Task::Lines(schedule) => {
-                (search(&problem.start.position, schedule, options.extent, options.wanted(), control), None)
-            }
-            Task::Win(contest) => forced::win(contest, options, control),
-            Task::Keys(contest) => forced::keys(contest, options, control),
-        };
-        Report {
-            problem: problem.clone(),
-            findings,
-            forced,
-            elapsed: started.elapsed(),
-            nodes: progress.nodes(),
-        }
+pub(super) fn run(problem: &Problem, options: &Options, control: Control) -> Report {
+    let (started, heard, caller) = (Instant::now(), AtomicU64::new(0), control.listener);
+    // The solutions that are announced are all different, so each counts toward a cook.
+    let until_unsound = |line: &[Ply]| {
+        caller.map_or(ControlFlow::Continue(()), |caller| caller(line))?;
+        let is_short = matches!(problem.task, Task::Lines(it) if it.played(line.len()) < it.longest);
+        let is_cook = heard.fetch_add(1, Relaxed) >= problem.intended_solutions().unwrap_or(1);
+        if is_short || is_cook { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let (mut control, mut extent): (Control, _) = (control, options.extent);
+    if extent == Extent::UntilUnsound {
+        control.listener = Some(&until_unsound);
+        extent = Extent::All;
     }
+    let (findings, forced) = match &problem.task {
+        Task::Lines(schedule) => {
+            (search(&problem.start.position, schedule, extent, options.wanted(), &control), None)
+        }
+        Task::Win(contest) => forced::win(contest, options, &control),
+        Task::Keys(contest) => forced::keys(contest, options, &control),
+    };
+    let (elapsed, nodes) = (Duration::ZERO, control.progress.nodes());
+    let mut report = Report { problem: problem.clone(), findings, forced, review: None, elapsed, nodes };
+    report.review = options.review.then(|| review::of(&report, &control));
+    Report { elapsed: started.elapsed(), ..report }
 }

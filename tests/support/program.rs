@@ -1,6 +1,9 @@
 //! Running the program.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+use std::path::Path;
+use std::process::Output;
+
 use serde_json::Value;
 
 pub struct Run {
@@ -19,13 +22,41 @@ impl Run {
     }
 }
 
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_seriatim");
+
+impl Run {
+    pub fn of(output: Output) -> Run {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let status = output.status.code().unwrap_or_else(|| panic!("{output:?}"));
+        Run { status, out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// The status, the output without its times and nodes, and the errors.
+    pub fn answer(&self) -> (i32, String, &str) {
+        let steady = |row: &str| match (row.rfind(",\"seconds\":"), row.rfind(" (")) {
+            (Some(end), _) => row[..end].to_string(),
+            (_, Some(end)) if row.ends_with(" s)") => row[..end].into(),
+            _ => row.into(),
+        };
+        (self.status, Vec::from_iter(self.out.lines().map(steady)).join("\n"), &self.err)
+    }
+}
+
 pub fn run(command: &str, args: &[&str], input: impl Into<Vec<u8>>) -> Run {
-    let output = assert_cmd::Command::new(env!("CARGO_BIN_EXE_seriatim"))
-        .arg(command)
-        .args(args)
-        .write_stdin(input)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    Run::of(assert_cmd::Command::new(PROGRAM).arg(command).args(args).write_stdin(input).output().unwrap())
+}
+
+/// Runs a line of shell in a folder, with the program on the path.
+pub fn shell(folder: &Path, line: &str) -> Run {
+    let paths = std::env::var_os("PATH").unwrap_or_default();
+    let paths =
+        [Path::new(PROGRAM).parent().unwrap().into()].into_iter().chain(std::env::split_paths(&paths));
+    let mut bash = assert_cmd::Command::new("bash");
+    bash.args(["-c", line]).current_dir(folder).env("PATH", std::env::join_paths(paths).unwrap());
+    Run::of(bash.write_stdin("").output().unwrap())
+}
+
+/// The path of a file in a folder.
+pub fn path(folder: &tempfile::TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().into()
 }

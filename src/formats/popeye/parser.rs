@@ -2,14 +2,17 @@
 
 use std::collections::VecDeque;
 
-use super::words::{
-    COLORS, COMMANDS, Command, MIRRORS, OPTIONS, ROTATIONS, Switch, TWINNINGS, Table, Transform, Twinning,
-};
-use super::{Language, Word, split};
-use crate::board::{Bitboard, Color, Piece, Rank, Role, Square};
-use crate::formats::composition::{Change, Composition, Twin};
-use crate::formats::fen::{initial_array, is_number, parse_men};
-use crate::rules::{Game, Laws};
+use super::Language;
+use super::reader::{Word, split};
+use super::words::{COLORS, COMMANDS, Command, OPTIONS, TWINNINGS, Table, Twinning};
+use super::writer::note_of;
+use crate::board::{Bitboard, Color, Men, Piece, Rank, Role, Square};
+use crate::formats::InputError;
+use crate::formats::composition::{Composition, Credit, Switch};
+use crate::formats::fen::{initial_array, is_number};
+use crate::formats::twin::{Change, MIRRORS, ROTATIONS, Transform, Twin};
+use crate::formats::typography::plain;
+use crate::rules::{Game, Laws, RULE_WORDS, RuleWord, suggestion};
 
 pub struct Parser {
     language: Language,
@@ -33,14 +36,8 @@ impl Parser {
 
     /// A parser of one line in English.
     pub fn of_text(text: &str) -> Parser {
-        Parser::new(Language::English, split(text).map(|word| Word { text: word.into(), line: 0 }).collect())
-    }
-
-    /// Whether the word is a twin's command, given the words before it.
-    pub(super) fn is_twinning(language: Language, word: &str, before: &VecDeque<Word>) -> bool {
-        let opens_twin =
-            |word: &Word| matches!(language.find(COMMANDS, &word.text), Some(Command::Twin | Command::Zero));
-        language.find(TWINNINGS, word).is_some() && before.iter().rev().any(opens_twin)
+        let word = |word: &str| Word { text: word.into(), line: None };
+        Parser::new(Language::English, split(&plain(text)).map(word).collect())
     }
 
     fn peek(&self) -> Option<&str> {
@@ -58,7 +55,7 @@ impl Parser {
         Some(found)
     }
 
-    fn keyword<T: Copy>(&mut self, table: Table<T>) -> Option<T> {
+    fn keyword<T: Copy + PartialEq>(&mut self, table: Table<T>) -> Option<T> {
         let language = self.language;
         self.take(|word| language.find(table, word))
     }
@@ -81,11 +78,11 @@ impl Parser {
     }
 
     /// The problem as far as it can be read. What cannot be refuses the diagram, or the twin in which it stands.
-    pub(super) fn composition(mut self) -> Composition {
+    pub fn composition(mut self) -> Composition {
         let mut composition = Composition::default();
         while let Some(line) = self.words.front().map(|word| word.line) {
             if let Err(why) = self.command(&mut composition) {
-                let why = format!("{why} (line {line})");
+                let why = InputError::new(why).at(line);
                 match composition.twins.last_mut() {
                     Some(twin) => twin.changes.push(Change::Refusal(why)),
                     None => _ = composition.diagram.refusal.get_or_insert(why),
@@ -99,34 +96,37 @@ impl Parser {
     }
 
     fn command(&mut self, composition: &mut Composition) -> Result<(), String> {
-        let word = self.word("a command")?;
-        let command = self
-            .language
-            .find(COMMANDS, &word)
-            .ok_or_else(|| format!("`{word}` is no command that is known here"))?;
+        let (line, word) = (self.words.front().and_then(|word| word.line), self.word("a command")?);
+        let command = self.language.find(COMMANDS, &word).ok_or_else(|| {
+            format!("`{word}` is no command that is known here{}", self.language.suggestion(COMMANDS, &word))
+        })?;
         let diagram = &mut composition.diagram;
         match command {
-            Command::Author => composition.authors.push(self.word("the author")?),
-            Command::Source => composition.sources.push(self.word("the source")?),
-            Command::Remark => _ = self.words.pop_front(),
+            Command::Text(kind) => {
+                let text = self.word("the text")?;
+                match note_of(&text, composition).filter(|_| kind == Credit::Remark) {
+                    Some((Some(note), more)) => note.extend(["\n", more]),
+                    Some((none, note)) => *none = Some(note.into()),
+                    None => composition.credits.push((kind, text)),
+                }
+            }
+            Command::File => _ = self.words.pop_front(),
             Command::Twin | Command::Zero => {
                 composition.is_zero |= command == Command::Zero;
-                composition.twins.push(Twin::default());
+                composition.twins.push(Twin { line, ..Twin::default() });
                 let index = composition.twins.len() - 1;
                 self.twin(&mut composition.twins[index])?;
             }
             _ if !composition.twins.is_empty() => return Err(format!("`{word}` must come before the twins")),
             Command::Pieces => self.men()?.into_iter().for_each(|(man, square)| diagram.put(man, square)),
-            Command::Forsyth => {
-                diagram.men = parse_men(&self.forsyth()?).map_err(|why| format!("bad Forsyth: {why}"))?
-            }
+            Command::Forsyth => diagram.men = self.forsyth()?,
             Command::Array => diagram.men = *initial_array(&Laws::ORTHODOX).position.men(),
-            Command::Stipulation => diagram.stipulation = Some(self.word("the stipulation")?),
+            Command::Stipulation => diagram.stipulation = Some(self.stipulation()?),
             Command::Condition => diagram.rules = Some(self.condition()?),
             Command::Option => {
                 while self.option(composition)? {}
                 if let Some(word) = self.peek().filter(|_| !self.is_at_keyword()) {
-                    return Err(fairy("option", word));
+                    return Err(fairy("option", word) + &self.hint(OPTIONS, word));
                 }
             }
             _ => return Err(fairy("command", &word)),
@@ -134,14 +134,53 @@ impl Parser {
         Ok(())
     }
 
-    /// The board with English letters for the men.
-    fn forsyth(&mut self) -> Result<String, String> {
-        let english = |language: Language, letter: char| match language.role(&letter.to_string()) {
-            Some(role) => Ok(role.of(Color::from_white(letter.is_uppercase())).char()),
-            None if letter.is_ascii_digit() || letter == '/' => Ok(letter),
-            None => Err(fairy("fairy man", &letter.to_string())),
+    /// The keyword that a misspelt argument may be: one of the table's, or the next command.
+    fn hint<T>(&self, table: Table<T>, word: &str) -> String {
+        let hint = self.language.suggestion(table, word);
+        if hint.is_empty() { self.language.suggestion(COMMANDS, word) } else { hint }
+    }
+
+    /// Its number of moves may stand apart.
+    fn stipulation(&mut self) -> Result<String, String> {
+        let text = self.word("the stipulation")?;
+        let is_length = |word: &str| {
+            !text.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit())
         };
-        self.word("the board")?.chars().map(|letter| english(self.language, letter)).collect()
+        let length = self.take(|word| is_length(word).then(|| word.to_string()));
+        Ok(text + &length.unwrap_or_default())
+    }
+
+    /// A board in which one number may stand for several empty ranks.
+    fn forsyth(&mut self) -> Result<Men, String> {
+        let (board, mut men, mut filled) = (self.word("the board")?, Men::default(), 0_usize);
+        // With all its eight ranks each digit is a number, as in `11k11111`.
+        let is_short = board.split('/').filter(|row| !row.is_empty()).count() < 8;
+        for row in board.split('/') {
+            let (letters, before) = (Vec::from_iter(row.chars()), filled);
+            for run in letters.chunk_by(|a, b| is_short && a.is_ascii_digit() && b.is_ascii_digit()) {
+                let text = String::from_iter(run);
+                if is_number(&text) {
+                    filled += text.parse::<u8>().map_or(usize::from(u8::MAX), usize::from);
+                    continue;
+                }
+                let role = self.language.role(&text).ok_or_else(|| fairy("fairy man", &text))?;
+                if let Some(square) = Square::ALL.get(filled) {
+                    men.toggle(role.of(Color::from_white(run[0].is_uppercase())), square.flip_vertical());
+                }
+                filled += 1;
+            }
+            if filled % 8 != 0 {
+                return Err(format!(
+                    "bad Forsyth: `{row}` has {} squares, and a rank has 8",
+                    filled - before
+                ));
+            }
+        }
+        if filled == 64 {
+            Ok(men)
+        } else {
+            Err(format!("bad Forsyth: `{board}` has {filled} squares, and not 64"))
+        }
     }
 
     /// Colours, each followed by its men.
@@ -160,12 +199,23 @@ impl Parser {
                         men.extend(squares.into_iter().map(|square| (role.of(color), square)));
                     }
                     None if self.is_at_keyword() => break,
-                    None => return Err(format!("`{word}` is no orthodox man with his squares")),
+                    None => {
+                        return Err(format!(
+                            "`{word}` is no orthodox man with his squares{}",
+                            self.hint(COLORS, word)
+                        ));
+                    }
                 }
                 self.words.pop_front();
             }
         }
-        if men.is_empty() { Err("the men must start with a colour".into()) } else { Ok(men) }
+        match self.peek() {
+            _ if !men.is_empty() => Ok(men),
+            Some(word) => {
+                Err(format!("the men must start with a colour, not `{word}`{}", self.hint(COLORS, word)))
+            }
+            None => Err("the men are missing".into()),
+        }
     }
 
     /// Our rule words. Any other condition is refused by name.
@@ -174,8 +224,12 @@ impl Parser {
         while !self.is_at_keyword() {
             words.push(self.word("the condition")?);
         }
-        let is_ours = words.iter().all(|word| word.parse::<Game>().is_ok());
-        if is_ours { Ok(words.join(",")) } else { Err(fairy("fairy condition", &words.join(" "))) }
+        let Some(stranger) = words.iter().find(|word| word.parse::<Game>().is_err()) else {
+            return Ok(words.join(","));
+        };
+        let hint = suggestion(stranger, RULE_WORDS.iter().map(RuleWord::name));
+        let hint = if hint.is_empty() { self.language.suggestion(OPTIONS, stranger) } else { hint };
+        Err(fairy("fairy condition", &words.join(" ")) + &hint)
     }
 
     /// Reads an option, if one is next.
@@ -187,17 +241,17 @@ impl Parser {
             Ok::<_, String>(all)
         };
         match option {
-            Switch::SetPlay => composition.set_play = true,
-            Switch::Duplex => composition.duplex = true,
-            Switch::HalfDuplex => composition.half_duplex = true,
-            Switch::WhiteToPlay => composition.white_to_play = true,
             Switch::NoCastling => composition.no_castling |= listed()?,
             // The square passed over may stand alone, or between those of the double step.
             Switch::EnPassant => match listed()? & (Bitboard::from(Rank::Third) | Rank::Sixth) {
                 Bitboard::EMPTY => return Err("EnPassant needs a square on rank 3 or 6".into()),
                 passed => composition.passed |= passed,
             },
-            Switch::Harmless => _ = self.take(|word| is_number(word).then_some(())),
+            _ => {
+                let value = self.take(|word| is_number(word).then(|| word.parse().unwrap_or(u64::MAX)));
+                composition.switches.retain(|&(other, _)| other != option);
+                composition.switches.push((option, value));
+            }
         }
         Ok(true)
     }
@@ -206,15 +260,14 @@ impl Parser {
     pub fn twin(&mut self, twin: &mut Twin) -> Result<(), String> {
         while let Some(twinning) = self.keyword(TWINNINGS) {
             let language = self.language;
-            let mut named = |what, table: &[(&str, Transform)]| {
-                let find = |word: &str| {
-                    table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|entry| entry.1)
-                };
-                self.expect(what, find).map(|image| vec![Change::Transform(image)])
+            let mut named = |what, table: &[Transform]| {
+                // Word processors make many things of the arrow in a mirror's name.
+                let bare = |word: &str| word.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+                self.expect(what, |word| table.iter().copied().find(|(name, _)| bare(name) == bare(word)))
             };
             twin.changes.extend(match twinning {
-                Twinning::Rotate => named("90, 180 or 270", &ROTATIONS)?,
-                Twinning::Mirror => named("an axis such as a1<-->h1", &MIRRORS)?,
+                Twinning::Rotate => vec![Change::Rotate(named("90, 180 or 270", &ROTATIONS)?)],
+                Twinning::Mirror => vec![Change::Mirror(named("an axis such as a1<-->h1", &MIRRORS)?)],
                 Twinning::Move => self.two_squares().map(|(from, to)| vec![Change::Move(from, to)])?,
                 Twinning::Exchange => self.two_squares().map(|(a, b)| vec![Change::Exchange(a, b)])?,
                 Twinning::Shift => self.two_squares().map(|(from, to)| vec![Change::Shift(from, to)])?,
@@ -230,7 +283,7 @@ impl Parser {
                     vec![Change::Substitute(role()?, role()?)]
                 }
                 Twinning::Polish => vec![Change::SwapColors],
-                Twinning::Stipulation => vec![Change::Stipulation(self.word("the stipulation")?)],
+                Twinning::Stipulation => vec![Change::Stipulation(self.stipulation()?)],
                 Twinning::Condition => vec![Change::Rules(self.condition()?)],
                 Twinning::Continued => {
                     twin.is_continued = true;
@@ -239,7 +292,7 @@ impl Parser {
             });
         }
         match self.peek().filter(|_| !self.is_at_keyword()) {
-            Some(word) => Err(format!("`{word}` is no command of a twin")),
+            Some(word) => Err(format!("`{word}` is no command of a twin{}", self.hint(TWINNINGS, word))),
             None if twin.changes.is_empty() => Err("the twin changes nothing".into()),
             None => Ok(()),
         }

@@ -1,6 +1,8 @@
 //! Popeye's keywords in its three languages. Any unique prefix of one stands for it, in any letter case.
 
-use crate::board::{Color, Role, Square};
+use crate::board::{Color, Role};
+use crate::formats::composition::{Credit, Switch};
+use crate::rules::{nearest, suggestion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -25,11 +27,10 @@ pub enum Command {
     Condition,
     Twin,
     Zero,
-    Author,
-    /// Where it is from, or its title or award.
-    Source,
-    /// The rest of the line has no bearing on the problem.
-    Remark,
+    /// The rest of its line is text.
+    Text(Credit),
+    /// The rest of its line names a file that Popeye would write.
+    File,
     Unsupported,
 }
 
@@ -45,27 +46,15 @@ pub const COMMANDS: Table<Command> = &[
     (Command::Condition, ["Condition", "Bedingung", "Condition"]),
     (Command::Twin, ["Twin", "Zwilling", "Jumeau"]),
     (Command::Zero, ["ZeroPosition", "NullStellung", "ZeroPosition"]),
-    (Command::Author, ["Author", "Autor", "Auteur"]),
-    (Command::Source, ["Origin", "Quelle", "Source"]),
-    (Command::Source, ["Title", "Titel", "Titre"]),
-    (Command::Source, ["Award", "Auszeichnung", "Prix"]),
-    (Command::Remark, ["Remark", "Bemerkung", "Remarque"]),
-    (Command::Remark, ["Protocol", "Protokoll", "Protocol"]),
-    (Command::Remark, ["LaTeX", "LaTeX", "LaTeX"]),
+    (Command::Text(Credit::Author), ["Author", "Autor", "Auteur"]),
+    (Command::Text(Credit::Origin), ["Origin", "Quelle", "Source"]),
+    (Command::Text(Credit::Title), ["Title", "Titel", "Titre"]),
+    (Command::Text(Credit::Award), ["Award", "Auszeichnung", "Prix"]),
+    (Command::Text(Credit::Remark), ["Remark", "Bemerkung", "Remarque"]),
+    (Command::File, ["Protocol", "Protokoll", "Protocol"]),
+    (Command::File, ["LaTeX", "LaTeX", "LaTeX"]),
     (Command::Unsupported, ["SStipulation", "SForderung", "SEnonce"]),
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Switch {
-    SetPlay,
-    Duplex,
-    HalfDuplex,
-    WhiteToPlay,
-    EnPassant,
-    NoCastling,
-    /// It only says how to search, how far, or what to print. It may be followed by a number.
-    Harmless,
-}
 
 pub const OPTIONS: Table<Switch> = &[
     (Switch::SetPlay, ["SetPlay", "Satzspiel", "Apparent"]),
@@ -74,20 +63,21 @@ pub const OPTIONS: Table<Switch> = &[
     (Switch::WhiteToPlay, ["WhiteToPlay", "WeissBeginnt", "ApparentSeul"]),
     (Switch::EnPassant, ["EnPassant", "EnPassant", "EnPassant"]),
     (Switch::NoCastling, ["NoCastling", "KeineRochade", "SansRoquer"]),
-    (Switch::Harmless, ["MaxSolutions", "MaxLoesungen", "MaxSolutions"]),
-    (Switch::Harmless, ["MaxTime", "MaxZeit", "MaxTemps"]),
-    (Switch::Harmless, ["StopOnShortSolutions", "StopNachKurzloesungen", "FinApresSolutionsCourtes"]),
-    (Switch::Harmless, ["Try", "Verfuehrung", "Essais"]),
-    (Switch::Harmless, ["Defence", "Widerlegung", "Defense"]),
-    (Switch::Harmless, ["Variations", "Varianten", "Variantes"]),
-    (Switch::Harmless, ["NoThreat", "OhneDrohung", "SansMenace"]),
-    (Switch::Harmless, ["NoShortVariations", "OhneKurzVarianten", "SansVariantesCourtes"]),
-    (Switch::Harmless, ["Intelligent", "Intelligent", "Intelligent"]),
-    (Switch::Harmless, ["NoBoard", "OhneBrett", "SansEchiquier"]),
-    (Switch::Harmless, ["MoveNumbers", "Zugnummern", "Trace"]),
-    (Switch::Harmless, ["NoWk", "OhneWk", "SansRB"]),
-    (Switch::Harmless, ["NoBk", "OhneSk", "SansRN"]),
-    (Switch::Harmless, ["Beep", "Pieps", "Bip"]),
+    (Switch::MaxSolutions, ["MaxSolutions", "MaxLoesungen", "MaxSolutions"]),
+    (Switch::MaxTime, ["MaxTime", "MaxZeit", "MaxTemps"]),
+    (Switch::StopOnShort, ["StopOnShortSolutions", "StopNachKurzloesungen", "FinApresSolutionsCourtes"]),
+    (Switch::Try, ["Try", "Verfuehrung", "Essais"]),
+    (Switch::Defence, ["Defence", "Widerlegung", "Defense"]),
+    (Switch::Variation, ["Variation", "Varianten", "Variantes"]),
+    (Switch::Variation, ["Variations", "Varianten", "Variantes"]),
+    (Switch::NoThreat, ["NoThreat", "OhneDrohung", "SansMenace"]),
+    (Switch::NoShort, ["NoShortVariations", "OhneKurzVarianten", "SansVariantesCourtes"]),
+    (Switch::Intelligent, ["Intelligent", "Intelligent", "Intelligent"]),
+    (Switch::NoBoard, ["NoBoard", "OhneBrett", "SansEchiquier"]),
+    (Switch::MoveNumbers, ["MoveNumbers", "Zugnummern", "Trace"]),
+    (Switch::NoWhiteKing, ["NoWk", "OhneWk", "SansRB"]),
+    (Switch::NoBlackKing, ["NoBk", "OhneSk", "SansRN"]),
+    (Switch::Beep, ["Beep", "Pieps", "Bip"]),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,42 +118,57 @@ pub const COLORS: Table<Option<Color>> = &[
     (None, ["Neutral", "Neutral", "Neutre"]),
 ];
 
-/// A turn or a reflection of the board.
-pub type Transform = fn(Square) -> Square;
-
-/// Turns are anticlockwise, and a mirror exchanges the two corners that name it.
-pub const ROTATIONS: [(&str, Transform); 3] =
-    [("90", Square::rotate_270), ("180", Square::rotate_180), ("270", Square::rotate_90)];
-pub const MIRRORS: [(&str, Transform); 4] = [
-    ("a1<-->h1", Square::flip_horizontal),
-    ("a1<-->a8", Square::flip_vertical),
-    ("a1<-->h8", Square::flip_anti_diagonal),
-    ("a8<-->h1", Square::flip_diagonal),
-];
-
 impl Language {
+    pub const ALL: [Language; 3] = [Language::English, Language::German, Language::French];
+
     /// The language whose first keyword this is.
     pub fn opened_by(word: &str) -> Option<Language> {
         let opens = |language: &Language| language.find(COMMANDS, word) == Some(Command::Begin);
-        [Language::English, Language::German, Language::French]
-            .into_iter()
-            .find(opens)
-            .filter(|_| word.len() > 2)
+        Language::ALL.into_iter().find(opens).filter(|_| word.len() > 2)
     }
 
-    pub fn find<T: Copy>(self, table: Table<T>, word: &str) -> Option<T> {
+    pub fn find<T: Copy + PartialEq>(self, table: Table<T>, word: &str) -> Option<T> {
         let keyword = |(_, words): &(T, [&'static str; 3])| words[self as usize];
         let starts = |entry: &&(T, _)| {
             keyword(entry).get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
         };
-        let entries = Vec::from_iter(table.iter().filter(starts));
-        let whole = entries.iter().find(|entry| keyword(entry).len() == word.len());
-        whole.or(entries.first().filter(|_| entries.len() == 1)).map(|entry| entry.0)
+        let mut entries = table.iter().filter(starts);
+        let whole = entries.clone().find(|entry| keyword(entry).len() == word.len());
+        let first = entries.next().filter(|first| entries.all(|other| other.0 == first.0));
+        whole.or(first).map(|entry| entry.0)
+    }
+
+    /// The keyword for a meaning.
+    pub fn word<T: PartialEq>(self, table: Table<T>, meaning: T) -> &'static str {
+        table.iter().find(|(other, _)| *other == meaning).map_or("", |(_, words)| words[self as usize])
+    }
+
+    /// What to say of the keyword that a misspelt word may be, whole or cut short.
+    pub fn suggestion<T>(self, table: Table<T>, word: &str) -> String {
+        let keywords = || table.iter().map(|(_, words)| words[self as usize]);
+        let is_near = |keyword: &&str| {
+            word.len() > 3
+                && keyword.get(..word.len()).is_some_and(|start| {
+                    strsim::osa_distance(&start.to_lowercase(), &word.to_lowercase()) == 1
+                })
+        };
+        let whole = nearest(word, keywords()).or_else(|| keywords().find(is_near));
+        whole.map(|keyword| suggestion(keyword, [keyword])).unwrap_or_default()
+    }
+
+    fn letters(self) -> &'static str {
+        ["PSBRQK", "BSLTDK", "PCFTDR"][self as usize]
     }
 
     /// The orthodox man of this name. In English, N is the nightrider.
     pub fn role(self, name: &str) -> Option<Role> {
-        let letters = ["PSBRQK", "BSLTDK", "PCFTDR"][self as usize];
-        letters.find(&name.to_ascii_uppercase()).filter(|_| name.len() == 1).map(|index| Role::ALL[index])
+        self.letters()
+            .find(&name.to_ascii_uppercase())
+            .filter(|_| name.len() == 1)
+            .map(|index| Role::ALL[index])
+    }
+
+    pub fn letter(self, role: Role) -> char {
+        self.letters().as_bytes()[role as usize - 1].into()
     }
 }

@@ -1,6 +1,7 @@
 //! The letters of the men.
 
 use crate::board::Role;
+use crate::rules::suggestion;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Language {
@@ -38,7 +39,12 @@ impl Language {
         let is_it =
             |language: &Language| [language.name, language.code].contains(&name.to_lowercase().as_str());
         LANGUAGES.into_iter().find(is_it).ok_or_else(|| {
-            format!("unknown language `{name}`: the languages are {}", LANGUAGES.map(|it| it.name).join(", "))
+            let names = LANGUAGES.map(|language| language.name);
+            format!(
+                "unknown language `{name}`{}: the languages are {}",
+                suggestion(name, names),
+                names.join(", ")
+            )
         })
     }
 

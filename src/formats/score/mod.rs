@@ -6,9 +6,10 @@ mod written;
 
 use std::io::BufRead;
 
-use language::{LANGUAGES, Language};
+pub use language::Language;
 use sheet::Token;
-pub use sheet::{Sheet, Sheets, opens_score};
+pub use sheet::{Sheet, Sheets, is_ply, is_tagged, opens_score};
+pub use written::{fitting_languages, suits};
 
 use super::fen::{Fen, INITIAL_ARRAY};
 use super::fields::Question;
@@ -51,16 +52,21 @@ impl Score {
         self.fields.id.as_deref()
     }
 
+    /// The position in which it starts, as [`Problem::svg`](super::Problem::svg) draws it.
+    pub fn svg(&self) -> String {
+        super::svg::draw(self.start.position.men(), self.id(), &[])
+    }
+
     /// What is wrong with the score's first illegal ply, if it has one.
     pub fn illegal(&self) -> Option<&InputError> {
         self.illegal.as_ref()
     }
 
-    pub(super) fn of_sheet(sheet: Sheet, defaults: &Fields) -> Result<Score, InputError> {
-        let (id, line) = (sheet.fields.id.clone(), sheet.first_line);
-        let mut score =
-            Score::read(sheet, defaults).map_err(|why| InputError::new(why).of(id.clone()).at(line))?;
-        score.illegal = score.illegal.map(|illegal| illegal.of(id));
+    pub(super) fn of_sheet(mut sheet: Sheet, defaults: &Fields) -> Result<Score, InputError> {
+        let (id, line, lines) = (sheet.fields.id.clone(), sheet.first_line, std::mem::take(&mut sheet.lines));
+        let placed = |error: InputError| error.of(id.clone()).shown_in(&lines);
+        let mut score = Score::read(sheet, defaults).map_err(|why| placed(InputError::new(why).at(line)))?;
+        score.illegal = score.illegal.map(placed);
         Ok(score)
     }
 
@@ -76,6 +82,7 @@ impl Score {
             _ => {}
         }
         fields.fen = fields.fen.or_else(|| defaults.fen.clone());
+        fields.straighten();
         let text = fields.fen.clone();
         let fen =
             Fen::parse(text.as_deref().unwrap_or(INITIAL_ARRAY)).map_err(|why| format!("bad FEN: {why}"))?;
@@ -145,14 +152,9 @@ fn read_plies(
     if let Some(name) = language {
         return Ok(read_in(game, start, tokens, &Language::named(name)?));
     }
-    let strangers = |language: &Language| {
-        let letters = tokens.iter().flat_map(|token| written::men_in(&token.text));
-        letters.filter(|&letter| language.role(letter).is_none()).count()
-    };
-    let fewest = LANGUAGES.iter().map(strangers).min();
     let mut best: Option<Reading> = None;
-    for language in LANGUAGES.iter().filter(|language| Some(strangers(language)) == fewest) {
-        let reading = read_in(game, start, tokens, language);
+    for language in fitting_languages(&Vec::from_iter(tokens.iter().map(|token| token.text.as_str()))) {
+        let reading = read_in(game, start, tokens, &language);
         if reading.illegal.is_none() {
             return Ok(reading);
         }

@@ -6,7 +6,9 @@ use std::collections::VecDeque;
 
 use super::language::is_man;
 use super::written::{bare, is_special};
+use crate::formats::fen::is_board;
 use crate::formats::lines::{Line, lines};
+use crate::formats::typography::{plain, requoted};
 use crate::formats::{Fields, InputError};
 
 /// One game as it was written.
@@ -17,6 +19,8 @@ pub struct Sheet {
     pub variant: Option<String>,
     pub plies: Vec<Token>,
     pub first_line: Option<usize>,
+    /// The lines that hold its tags and plies.
+    pub lines: Vec<Line>,
     players: Vec<String>,
     has_tags: bool,
     has_result: bool,
@@ -32,18 +36,21 @@ pub struct Token {
     pub number: Option<usize>,
 }
 
-/// The most plies in one game.
+/// The most plies in one game, the most letters in one, and the deepest nesting of variations.
 const LONGEST_GAME: usize = 100_000;
+const LONGEST_PLY: usize = 40;
+const DEEPEST: usize = 1000;
 
 const RESULTS: [&str; 9] = ["1-0", "0-1", "1:0", "0:1", "1/2-1/2", "1/2:1/2", "1/2", "½-½", "½:½"];
 
-/// Whether the first line of a file is that of a score.
+/// Whether a line starts as a score does. A title that opens with a number does too.
 pub fn opens_score(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
-    let is_board = first.matches('/').count() > 2;
-    !is_board
-        && !line.starts_with('{')
-        && (tag(line).is_some() || split_number(first).0.is_some() || is_ply(first, false))
+    !is_board(first) && !line.starts_with('{') && (split_number(first).0.is_some() || is_ply(first, false))
+}
+
+pub fn is_tagged(line: &str) -> bool {
+    tag(&plain(line)).is_some()
 }
 
 /// A tag's name and value, and the rest of the line.
@@ -56,17 +63,17 @@ fn tag(line: &str) -> Option<(&str, String, &str)> {
 /// The move number that a word starts with, and the rest of it.
 fn split_number(word: &str) -> (Option<usize>, &str) {
     let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let after = rest.trim_start_matches(['.', ':', '…']);
+    let after = rest.trim_start_matches(['.', ':']);
     match word[..word.len() - rest.len()].parse() {
         Ok(number) if (rest.is_empty() || after.len() < rest.len()) && !is_special(word) => {
             (Some(number), after)
         }
-        _ => (None, word.trim_start_matches(['.', '…'])),
+        _ => (None, word.trim_start_matches('.')),
     }
 }
 
 /// In the midst of talk, only a word with a square in it is taken for a ply.
-fn is_ply(word: &str, in_talk: bool) -> bool {
+pub fn is_ply(word: &str, in_talk: bool) -> bool {
     let letters: Vec<char> = bare(word).chars().collect();
     let is_file = |letter: &char| ('a'..='h').contains(letter);
     let has_square = letters.windows(2).any(|pair| is_file(&pair[0]) && pair[1].is_ascii_digit());
@@ -111,6 +118,8 @@ pub struct Sheets {
     after_gap: bool,
     /// The first line of talk since the last ply: the title, if a game starts next.
     title: Option<String>,
+    /// A limit was passed, so nothing more is read.
+    is_ended: bool,
 }
 
 impl Sheets {
@@ -118,16 +127,17 @@ impl Sheets {
         &mut self,
         lines: &mut impl Iterator<Item = Result<Line, InputError>>,
     ) -> Option<Result<Sheet, InputError>> {
-        while self.whole.is_empty() {
+        while self.whole.is_empty() && !self.is_ended {
             let fault = match lines.next() {
-                Some(Ok(_)) if self.open.plies.len() > LONGEST_GAME => {
-                    lines.for_each(drop);
-                    InputError::new(format!("the game has over {LONGEST_GAME} plies"))
-                        .at(self.open.first_line)
-                }
                 Some(Ok(line)) => {
                     self.read_line(&line);
-                    continue;
+                    let why = match (self.open.plies.len() > LONGEST_GAME, self.variations.len() > DEEPEST) {
+                        (true, _) => format!("the game has over {LONGEST_GAME} plies"),
+                        (_, true) => format!("the variations are nested over {DEEPEST} deep"),
+                        _ => continue,
+                    };
+                    *self = Sheets { is_ended: true, ..Sheets::default() };
+                    return Some(Err(InputError::new(why).at(Some(line.number))));
                 }
                 Some(Err(error)) => error,
                 None => match self.comment.or(self.variations.first().copied()) {
@@ -163,7 +173,8 @@ impl Sheets {
     }
 
     fn read_line(&mut self, line: &Line) {
-        let mut text = line.text.as_str();
+        let mended = requoted(line.text()).filter(|text| tag(text).is_some());
+        let mut text = mended.as_deref().unwrap_or(line.text());
         if self.comment.is_none() && text.starts_with(['#', '%']) {
             return;
         }
@@ -173,8 +184,8 @@ impl Sheets {
         }
         let plies = self.open.plies.len();
         let mut in_talk = false;
-        for word in join_men(&self.without_comments(text, line.number)) {
-            if RESULTS.contains(&word.replace(['–', '—'], "-").as_str()) {
+        for word in join_men(&self.without_comments(&plain(text), line.number)) {
+            if RESULTS.contains(&word.as_str()) {
                 self.open.has_result |= !self.open.plies.is_empty();
                 continue;
             }
@@ -183,6 +194,9 @@ impl Sheets {
             }
         }
         self.after_gap = self.open.plies.len() == plies;
+        if !self.after_gap || line.text().starts_with('[') && self.open.lines.len() < LONGEST_GAME {
+            self.open.lines.push(line.clone());
+        }
         if !self.after_gap {
             self.title = None;
         } else if in_talk {
@@ -203,6 +217,9 @@ impl Sheets {
             "variant" => sheet.variant = Some(value),
             name @ ("fen" | "rules" | "series" | "language") => {
                 sheet.fields.named(name).into_iter().for_each(|field| *field = Some(value.clone()));
+            }
+            _ if value.contains(char::is_alphanumeric) && sheet.fields.ignored.len() < DEEPEST => {
+                sheet.fields.ignored.push(name.into())
             }
             _ => {}
         }
@@ -267,7 +284,8 @@ impl Sheets {
             if sheet.plies.is_empty() {
                 sheet.fields.id = self.title.take();
             }
-            sheet.plies.push(Token { text: rest.into(), line: Some(line), number: sheet.number.take() });
+            let text = rest.chars().take(LONGEST_PLY).collect();
+            sheet.plies.push(Token { text, line: Some(line), number: sheet.number.take() });
         } else {
             *in_talk |= bare(rest).contains(char::is_alphabetic) && !matches!(bare(rest), "ep" | "e.p");
         }

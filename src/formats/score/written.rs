@@ -38,7 +38,7 @@ pub fn bare(text: &str) -> &str {
 
 /// Castling or a skip, which name no square.
 fn parse_special(text: &str) -> Option<Written> {
-    match text.to_uppercase().replace('0', "O").replace(['–', '—', '−'], "-").as_str() {
+    match text.to_uppercase().replace('0', "O").as_str() {
         "O-O" | "OO" => Some(Written::Castling(File::G)),
         "O-O-O" | "OOO" => Some(Written::Castling(File::C)),
         "--" | "OOOO" | "ZO" => Some(Written::Skip),
@@ -54,9 +54,20 @@ pub fn is_skip(text: &str) -> bool {
     matches!(parse_special(bare(text)), Some(Written::Skip))
 }
 
-/// The letters that stand for men.
-pub fn men_in(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(move |letter| letter.is_uppercase() && !is_special(text))
+/// The languages that lack the fewest of the letters in these plies.
+pub fn fitting_languages(plies: &[&str]) -> impl Iterator<Item = Language> + use<> {
+    let letters =
+        || plies.iter().filter(|ply| !is_special(ply)).flat_map(|ply| ply.matches(char::is_uppercase));
+    let lacks =
+        |language: Language| letters().flat_map(str::chars).filter(|&it| language.role(it).is_none()).count();
+    let lacking = LANGUAGES.map(|language| (language, lacks(language)));
+    let fewest = lacking.iter().map(|&(_, count)| count).min();
+    lacking.into_iter().filter(move |&(_, count)| Some(count) == fewest).map(|(language, _)| language)
+}
+
+/// Whether the text can stand for the ply.
+pub fn suits(text: &str, language: Language, ply: Ply) -> bool {
+    parse(text, &language).is_ok_and(|written| written.suits(ply))
 }
 
 fn parse(text: &str, language: &Language) -> Result<Written, String> {
@@ -69,7 +80,7 @@ fn parse(text: &str, language: &Language) -> Result<Written, String> {
     };
     let is_man = |letter: &mut char| letter.is_uppercase() || is_figurine(*letter);
     let is_capture = |letter| matches!(letter, 'x' | ':' | '×');
-    let is_sign = |letter| is_capture(letter) || matches!(letter, '-' | '–' | '—' | '=' | '\u{fe0e}');
+    let is_sign = |letter| is_capture(letter) || matches!(letter, '-' | '=' | '\u{fe0e}');
     let mut letters: std::collections::VecDeque<char> =
         text.chars().filter(|&letter| !is_sign(letter)).collect();
     let man = letters.pop_front_if(is_man).map(role).transpose()?;

@@ -23,7 +23,7 @@ pub enum Part {
 }
 
 /// A turn, and the play after it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Branch {
     pub part: Part,
     pub line: Line,
@@ -47,6 +47,14 @@ impl Prover<'_> {
     /// A key with its threats and variations, to a depth of so many defences.
     pub fn key_play(&self, state: &State, key: Ply, turns: Turns, depth: usize) -> Result<Branch, Halt> {
         self.with_worker(|worker| worker.move_play(Part::Win, state, key, turns, depth))
+    }
+
+    /// The defences that would lose if the player could leave out his first move, each with its answers.
+    pub fn set_play(&self, state: &State, within: Turns) -> Result<Vec<Branch>, Halt> {
+        if state.position.in_check(state.mover) || within.0 < 2 {
+            return Ok(Vec::new());
+        }
+        self.with_worker(|worker| worker.defences(&state.passed(), within.less_one(), &[], 1))
     }
 
     /// The tries, each with its play and then its refutation.
@@ -111,21 +119,33 @@ impl Worker<'_> {
             if !after.position.in_check(after.mover) {
                 next = self.answers(Part::Threat, &after.passed(), turns.less_one(), depth - 1)?;
             }
-            let threats = Vec::from_iter(next.iter().map(|threat| (threat.line[0], threat.turns)));
-            for defence in game.plies(&after) {
-                let end = game.after(&after, defence);
-                let Some(needs) = self.least(&end, turns.less_one())? else { continue };
-                let mut is_idle = false;
-                for &(threat, turns) in threats.iter().filter(|&&(threat, _)| game.allows(&end, threat)) {
-                    is_idle |= self.wins(&game.after(&end, threat), turns.unwrap_or(Turns(0)))?;
-                }
-                if !is_idle {
-                    let answers = self.answers(Part::Win, &end, needs, depth - 1)?;
-                    next.push(Branch::new(Part::Defence, vec![defence], Some(needs), answers));
-                }
-            }
+            next.extend(self.defences(&after, turns, &next, depth)?);
         }
         Ok(Branch::new(part, vec![ply], Some(turns), next))
+    }
+
+    /// The losing defences that stop all the threats.
+    fn defences(
+        &mut self,
+        state: &State,
+        turns: Turns,
+        threats: &[Branch],
+        depth: usize,
+    ) -> Result<Vec<Branch>, Halt> {
+        let (game, mut defences) = (self.prover.game, Vec::new());
+        for defence in game.plies(state) {
+            let end = game.after(state, defence);
+            let Some(needs) = self.least(&end, turns.less_one())? else { continue };
+            let mut is_idle = false;
+            for threat in threats.iter().filter(|threat| game.allows(&end, threat.line[0])) {
+                is_idle |= self.wins(&game.after(&end, threat.line[0]), threat.turns.unwrap_or(Turns(0)))?;
+            }
+            if !is_idle {
+                let answers = self.answers(Part::Win, &end, needs, depth - 1)?;
+                defences.push(Branch::new(Part::Defence, vec![defence], Some(needs), answers));
+            }
+        }
+        Ok(defences)
     }
 
     /// Each of the player's quickest wins within so many turns.

@@ -15,7 +15,7 @@ impl Prover<'_> {
         let safe_for = keys.first().map(|&(_, turns)| turns.less_one());
         match ended {
             Ok(ending) => (keys, safe_for.unwrap_or(within), ending),
-            Err(Unfinished(turns)) => (keys, safe_for.unwrap_or(turns), Ending::OutOfTime),
+            Err(Unfinished(turns)) => (keys, safe_for.unwrap_or(turns), self.control.ending()),
         }
     }
 
@@ -35,6 +35,7 @@ impl Prover<'_> {
                     self.with_worker(|worker| worker.good_ply(state, turns, Default::default(), Pick::Any));
                 let Some(key) = key.map_err(unfinished)? else { continue };
                 keys.push((key, turns));
+                let _ = self.control.announce(&[key]);
                 return Ok(Ending::FoundOne);
             }
             self.control.progress.begin_first_plies(others.len());
@@ -42,6 +43,9 @@ impl Prover<'_> {
                 worker.map(&others, |worker, &ply| {
                     let wins = worker.serves(&self.game.after(state, ply), turns, true);
                     self.control.progress.finish_first_ply();
+                    if let Ok(true) = wins {
+                        let _ = self.control.announce(&[ply]);
+                    }
                     wins
                 })
             });

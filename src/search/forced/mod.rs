@@ -14,6 +14,7 @@ mod proof;
 mod prover;
 mod refuges;
 mod series;
+mod share;
 mod single;
 mod split;
 mod verdict;

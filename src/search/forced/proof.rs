@@ -26,13 +26,13 @@ struct Writer<'a, E> {
 
 /// Why the tree is not whole.
 enum Stop<E> {
-    Search(Ending),
+    Search,
     Output(E),
 }
 
 impl<E> From<Halt> for Stop<E> {
     fn from(Halt: Halt) -> Stop<E> {
-        Stop::Search(Ending::OutOfTime)
+        Stop::Search
     }
 }
 
@@ -61,7 +61,7 @@ impl Prover<'_> {
         });
         match written {
             Ok(()) => Ok(Ending::Complete),
-            Err(Stop::Search(ending)) => Ok(ending),
+            Err(Stop::Search) => Ok(self.control.ending()),
             Err(Stop::Output(error)) => Err(error),
         }
     }
@@ -82,7 +82,7 @@ impl<E> Writer<'_, E> {
             return Ok(None);
         }
         let at = self.count;
-        self.count = at.checked_add(1).ok_or(Stop::Search(Ending::OutOfMemory))?;
+        self.count = at.checked_add(1).ok_or(Stop::Search)?;
         if turns.0 > 1 && self.claim.grow_to((self.forks.len() + 1) * FORK_BYTES) {
             self.forks.insert(state.key(), at);
         }
@@ -93,7 +93,7 @@ impl<E> Writer<'_, E> {
         } else {
             let (mut ends, mut claim) = (game.ends(state), control.memory.open());
             while let Some((line, end)) = ends.next() {
-                claim.grow_to(ends.bytes()).then_some(()).ok_or(Stop::Search(Ending::OutOfMemory))?;
+                claim.grow_to(ends.bytes()).then_some(()).ok_or(Stop::Search)?;
                 self.step(worker, at, line, &end, turns)?;
             }
         }

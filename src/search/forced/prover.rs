@@ -33,6 +33,7 @@ impl<'a> Prover<'a> {
     pub fn new(game: &'a Game, player: Color, control: &'a Control<'a>) -> Prover<'a> {
         let [table, their_table] =
             [2, 8].map(|part| Table::of_size(&control.memory, control.memory.total() / part));
+        control.facts.inspect(|facts| facts.fill(&table, false));
         Prover { game, player, control, table, their_table, they_may_win: true, idle: Mutex::default() }
     }
 
@@ -69,6 +70,11 @@ impl<'a> Prover<'a> {
     /// Whether the player wins within so many turns.
     pub fn wins(&self, state: &State, within: Turns) -> Result<bool, Halt> {
         self.with_worker(|worker| worker.wins(state, within))
+    }
+
+    /// The least turns in which the player wins, if he does within so many.
+    pub fn turns_needed(&self, state: &State, within: Turns) -> Result<Option<Turns>, Halt> {
+        self.with_worker(|worker| worker.report().and_then(|()| worker.least(state, within)))
     }
 
     /// The least turns in which the player wins. If he has the first, the winning one comes too: always the

@@ -31,7 +31,7 @@ impl Prover<'_> {
         let one = match self.good_turn(state, within) {
             Ok(Some(line)) => line,
             Ok(None) => return none(Ending::Complete),
-            Err(Halt) => return none(Ending::OutOfTime),
+            Err(Halt) => return none(self.control.ending()),
         };
         let mut refuges = none(Ending::FoundOne);
         if extent != Extent::First {
@@ -67,7 +67,7 @@ impl Prover<'_> {
                     refuges.listed.push((line.clone(), counter.lines(state).ok()));
                 }
             }
-            ended.and(self.control.tick(0)).map_err(|Halt| Ending::OutOfTime)?;
+            ended.and(self.control.tick(0)).map_err(|Halt| self.control.ending())?;
             let listed = refuges.listed.len() * (256 + 32 * last.len());
             claim.grow_to(ends.bytes() + listed).then_some(()).ok_or(Ending::OutOfMemory)?;
             while first_plies[done] != last[0] {

@@ -5,8 +5,8 @@ use super::split::Watch;
 use super::verdict::{Hint, Verdict};
 use super::{Line, Prover};
 use crate::rules::{State, Turns};
-use crate::search::Halt;
 use crate::search::table::Slot;
+use crate::search::{Fact, Halt};
 
 /// One thread's place in the search.
 pub struct Worker<'a> {
@@ -49,6 +49,8 @@ impl Worker<'_> {
             return Ok(wins);
         }
         self.tick()?;
+        let (control, started) =
+            (prover.control, prover.control.facts.map(|_| prover.control.progress.nodes()));
         let is_his = game.chooser(state) == player;
         // A short win is far cheaper to find than a long one, so the player deepens at every turn of his.
         let above = if is_his { verdict.safe } else { turns.less_one() };
@@ -66,6 +68,9 @@ impl Worker<'_> {
             }
         }
         self.remember(slot, verdict);
+        if let Some((facts, started)) = control.facts.zip(started) {
+            facts.offer(slot, control.progress.nodes() - started, || Fact::Note(verdict.pack()));
+        }
         Ok(verdict.answer(turns) == Some(true))
     }
 

@@ -1,21 +1,25 @@
 //! The census by samples: random games, careful games and real ones.
 
+use serde_json::{Value, json};
+
 use super::figure::Subject;
 use super::play::{Dice, Purpose, Shortest};
 use super::{Figure, Measure, Plan, Sample};
-use crate::board::Ply;
+use crate::board::{Color, Plies, Ply};
 use crate::formats::{Score, initial_array};
 use crate::rules::{Game, MAX_PLIES, State, Turn, Turns};
 use crate::search::{Halt, Prover};
 use crate::tasks::Solver;
-use crate::tasks::solver::Bench;
+use crate::tasks::jobs::Bench;
+use crate::tasks::journal::Stored;
 
 /// A careful player tries so many random series before he searches for a safe one.
 const CAREFUL_TRIES: usize = 24;
 
 /// What was seen of one series of one game.
 struct Seen {
-    start: State,
+    series: Turn,
+    chooser: Color,
     shortest: Shortest,
     /// Whether its last ply matters. There is no answer for a series that was not played to its end.
     last_ply: Option<Option<bool>>,
@@ -23,10 +27,45 @@ struct Seen {
     undefended: bool,
 }
 
+/// A game's series, each as its number, whether it is Black's, its shortest mate, whether its last ply was weighed
+/// and with what answer, and whether it was undefended.
+impl Stored for Vec<Seen> {
+    fn store(&self) -> Value {
+        let row = |Seen { series, chooser, shortest, last_ply, undefended }: &Seen| {
+            let (is_known, plies) = match *shortest {
+                Shortest::Mate(plies) => (true, Some(plies.0)),
+                Shortest::None => (true, None),
+                Shortest::Unfinished(plies) => (false, Some(plies.0)),
+            };
+            json!([
+                series.0,
+                chooser.is_black(),
+                is_known,
+                plies,
+                last_ply.is_some(),
+                last_ply.flatten(),
+                undefended
+            ])
+        };
+        self.iter().map(row).collect()
+    }
+
+    fn restore(value: Value) -> Option<Vec<Seen>> {
+        type Row = (u16, bool, bool, Option<u16>, bool, Option<bool>, bool);
+        let seen = |(series, is_black, is_known, plies, is_weighed, last_ply, undefended): Row| {
+            let kind = if is_known { Shortest::Mate } else { Shortest::Unfinished };
+            let shortest = plies.map(Plies).map_or(Shortest::None, kind);
+            let (series, chooser) = (Turn(series), Color::from_black(is_black));
+            Seen { series, chooser, shortest, last_ply: is_weighed.then_some(last_ply), undefended }
+        };
+        Some(serde_json::from_value::<Vec<Row>>(value).ok()?.into_iter().map(seen).collect())
+    }
+}
+
 struct Observer<'a> {
     game: &'a Game,
     plan: &'a Plan,
-    bench: &'a Bench,
+    bench: &'a Bench<'a>,
 }
 
 pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
@@ -34,14 +73,16 @@ pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
     let samples =
         [(Sample::Random, plan.samples), (Sample::Careful, plan.careful), (Sample::Real, scores.len())];
     let figures = samples.into_iter().flat_map(|(sample, jobs)| {
-        let games = solver.run_jobs(format!("{game}: {sample} games"), jobs, |job, bench| {
+        let games = solver.run_jobs(plan.stage(format!("{game}: {sample} games")), jobs, |job, bench| {
             let observer = Observer { game, plan, bench };
             match sample {
                 Sample::Real => observer.real_game(scores[job]),
                 _ => observer.sampled_game(job, sample == Sample::Careful),
             }
         });
-        summarise(plan, game, sample, &games)
+        Option::from_iter(games)
+            .map(|games: Vec<_>| summarise(plan, game, sample, &games))
+            .unwrap_or_default()
     });
     figures.collect()
 }
@@ -62,7 +103,13 @@ impl Observer<'_> {
                 .filter(|_| !is_careful && job < self.plan.careful)
                 .map(|line| self.last_ply_matters(&state, line));
             let shortest = if is_safe { Shortest::None } else { self.shortest(&state) };
-            seen.push(Seen { start: state, shortest, last_ply, undefended });
+            seen.push(Seen {
+                series: state.turn,
+                chooser: self.game.chooser(&state),
+                shortest,
+                last_ply,
+                undefended,
+            });
             let Some(line) = line else { break };
             state = self.game.after_line(&state, &line);
         }
@@ -76,7 +123,8 @@ impl Observer<'_> {
             let turn = self.game.play_turn(&state, plies);
             let goes_on = turn.filter(|(end, _)| self.game.outcome(end).is_none());
             let last_ply = goes_on.map(|(_, played)| self.last_ply_matters(&state, &plies[..played]));
-            seen.push(Seen { start: state, shortest: self.shortest(&state), last_ply, undefended: false });
+            let (series, chooser) = (state.turn, self.game.chooser(&state));
+            seen.push(Seen { series, chooser, shortest: self.shortest(&state), last_ply, undefended: false });
             let Some((end, played)) = turn else { break };
             (state, plies) = (end, &plies[played..]);
         }
@@ -133,7 +181,7 @@ fn summarise(plan: &Plan, game: &Game, sample: Sample, games: &[Vec<Seen>]) -> V
     let (mut mates, mut others) = (Vec::new(), Vec::new());
     for series in plan.turns() {
         let subject = Subject { game, sample, series };
-        let seen = Vec::from_iter(games.iter().flatten().filter(|seen| seen.start.turn == series));
+        let seen = Vec::from_iter(games.iter().flatten().filter(|seen| seen.series == series));
         let answers = |answer: fn(&Seen) -> Option<Option<bool>>| {
             Vec::from_iter(seen.iter().filter_map(|seen| answer(seen)))
         };
@@ -156,13 +204,7 @@ fn summarise(plan: &Plan, game: &Game, sample: Sample, games: &[Vec<Seen>]) -> V
     let first_chance = |seen: &Vec<Seen>| {
         let first = seen.iter().find(|seen| seen.shortest != Shortest::None)?;
         // A better defender might have prevented a mate that careful play gave up on.
-        Some(
-            first
-                .shortest
-                .length()
-                .filter(|_| !first.undefended)
-                .map(|_| game.chooser(&first.start).is_black()),
-        )
+        Some(first.shortest.length().filter(|_| !first.undefended).map(|_| first.chooser.is_black()))
     };
     let subject = Subject { game, sample, series: Turn(*plan.series.end() as u16) };
     others.extend(subject.share(

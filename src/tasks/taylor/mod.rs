@@ -75,6 +75,9 @@ pub struct Study {
     pub figures: Vec<Figure>,
     /// What the figures say of Taylor's claims, a paragraph for each.
     pub verdict: Vec<String>,
+    /// False if the solver was cancelled or did only a share. The figures are then those of the stages that it
+    /// finished, some witnesses may be missing, and the verdict says only that.
+    pub is_complete: bool,
 }
 
 impl Plan {
@@ -103,6 +106,15 @@ impl Plan {
         }
     }
 
+    /// The name of a stage for people, and the same with all that its jobs depend on.
+    fn stage(&self, stage: String) -> [String; 2] {
+        let Plan { series, careful, effort, seed, games, .. } = self;
+        let plies =
+            games.iter().flat_map(|score| &score.plies).map(|(ply, _)| ply.from as u64 * 64 + ply.to as u64);
+        let games = plies.fold(0_u64, |sum, ply| sum.wrapping_mul(4099).wrapping_add(ply));
+        [stage.clone(), format!("{stage}, {series:?} {careful} {effort} {seed} {games:x}")]
+    }
+
     /// Every series up to the last, since a game must pass through them all.
     fn turns(&self) -> impl Iterator<Item = Turn> + use<> {
         (1..=*self.series.end() as u16).map(Turn)
@@ -123,6 +135,13 @@ impl Solver {
         figures.retain(|figure| plan.series.contains(&figure.series.get()));
         let rows = rows::table(self, plan);
         self.progress().begin_stage(String::new(), 0);
-        Ok(Study { verdict: verdict::judge(&rows, &figures), rows, figures })
+        let is_complete = !self.options.cancel.is_cancelled() && self.is_to_do(0) && self.is_to_do(1);
+        let verdict = match is_complete {
+            true => verdict::judge(&rows, &figures),
+            false => vec![
+                "Incomplete: the study was stopped, and these are the figures that it had finished.".into(),
+            ],
+        };
+        Ok(Study { rows, figures, verdict, is_complete })
     }
 }

@@ -6,7 +6,7 @@ use crate::board::{Plies, Ply, Position};
 use crate::formats::initial_array;
 use crate::rules::{Game, Schedule, State};
 use crate::search::{Ending, Extent, search};
-use crate::tasks::solver::Bench;
+use crate::tasks::jobs::Bench;
 
 /// Each use of the seed has its own streams of numbers, one for each job.
 #[derive(Clone, Copy)]

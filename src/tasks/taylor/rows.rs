@@ -1,12 +1,17 @@
 //! The rows of the table, and a witness for each.
 
+use std::ops::ControlFlow;
+
+use serde_json::{Value, json};
+
 use super::play::{Dice, Purpose};
 use super::{Budget, Plan};
+use crate::formats::proof::{read_plies, write_line};
 use crate::formats::{Fields, Problem, initial_array, write_fen};
 use crate::rules::{Game, State, Turn, taylor};
 use crate::search::{Extent, search};
-use crate::tasks::solutions::Lines;
-use crate::tasks::solver::Bench;
+use crate::tasks::jobs::Bench;
+use crate::tasks::journal::Stored;
 use crate::tasks::{Player, Solution, Solver};
 
 /// One series of Progressive Orthodox Chess.
@@ -54,18 +59,54 @@ pub fn table(solver: &Solver, plan: &Plan) -> Vec<Row> {
     let game = &taylor::game();
     let series = Vec::from_iter(plan.turns().filter(|series| plan.series.contains(&series.get())));
     // The last rows take longest, so they are started first.
-    let mut rows = solver.run_jobs("witnesses".into(), series.len(), |job, bench| {
+    let found = solver.run_jobs(plan.stage("witnesses".into()), series.len(), |job, bench| {
         let series = series[series.len() - 1 - job];
-        let (player, derived) = taylor::derived(game, series);
-        let witness = witness(game, series, derived.mate_moves + derived.helps, plan.seed, bench);
-        Row { series, player: Player::of(player), derived, published: taylor::published(series), witness }
+        let derived = taylor::derived(game, series).1;
+        find(game, series, derived.mate_moves + derived.helps, plan.seed, bench)
     });
-    rows.reverse();
-    rows
+    let row = |(&series, found): (&Turn, Option<Found>)| {
+        let (player, derived) = taylor::derived(game, series);
+        let witness = found.flatten().and_then(|[line, mate]| witness(game, series, &line, &mate));
+        Row { series, player: Player::of(player), derived, published: taylor::published(series), witness }
+    };
+    series.iter().zip(found.into_iter().rev()).map(row).collect()
 }
 
-fn witness(game: &Game, series: Turn, length: usize, seed: u64, bench: &Bench) -> Option<Witness> {
-    let (array, dice) = (&initial_array(&game.laws), &mut Dice::new(seed, Purpose::Witness, series.get()));
+/// A witness's game and its mate, in UCI.
+type Found = Option<[String; 2]>;
+
+impl Stored for Found {
+    fn store(&self) -> Value {
+        json!(self)
+    }
+
+    fn restore(value: Value) -> Option<Found> {
+        serde_json::from_value(value).ok()
+    }
+}
+
+fn witness(game: &Game, series: Turn, line: &str, mate: &str) -> Option<Witness> {
+    let array = &initial_array(&game.laws);
+    let line = read_plies(game, array, line)?;
+    let end = game.after_line(array, &line);
+    let state = State::new(end.position, end.mover, series);
+    let (id, fen) = (Some(format!("witness-{series}")), write_fen(&state));
+    let (rules, number) = (Some(game.to_string()), Some(series.to_string()));
+    let problem = Problem::from_fields(Fields {
+        id,
+        fen: Some(fen.clone()),
+        rules,
+        series: number,
+        ..Fields::default()
+    })
+    .ok()?;
+    let mate = Solution::of(&problem, &read_plies(game, &state, mate)?);
+    let (game, is_on_time) = (Solution::of_turn(game, array, &line), line.len() == series.plies_before());
+    Some(Witness { problem, fen, mate, game, is_on_time })
+}
+
+fn find(game: &Game, series: Turn, length: usize, seed: u64, bench: &Bench) -> Found {
+    let dice = &mut Dice::new(seed, Purpose::Witness, series.get());
     let on_time = series.plies_before();
     let mut spent = 0;
     for plies in [on_time, on_time + LATER].into_iter().flat_map(|plies| std::iter::repeat_n(plies, TRIES)) {
@@ -79,27 +120,15 @@ fn witness(game: &Game, series: Turn, length: usize, seed: u64, bench: &Bench) -
             findings
         });
         // The lengths are searched in turn, so there is no shorter mate.
-        if let Some(&(shortest, _)) = findings.counts.first().filter(|(shortest, _)| shortest.get() == length)
-        {
-            let (id, fen) = (Some(format!("witness-{series}")), Some(write_fen(&state)));
-            let fields = Fields {
-                id,
-                fen,
-                rules: Some(game.to_string()),
-                series: Some(series.to_string()),
-                ..Fields::default()
-            };
-            let problem = Problem::from_fields(fields).expect("a game reaches only possible positions");
-            let mate = Lines::new(problem.scribe(shortest)?, findings.graphs.first()?).next()?;
-            return Some(Witness {
-                fen: write_fen(&state),
-                mate,
-                game: Solution::of_turn(game, array, &line),
-                is_on_time: plies == on_time,
-                problem,
+        if findings.counts.first().is_some_and(|(shortest, _)| shortest.get() == length) {
+            let mut mate = String::new();
+            findings.graphs.first()?.each_line(|plies| {
+                mate = write_line(plies);
+                ControlFlow::Break(())
             });
+            return Some([write_line(&line), mate]);
         }
-        if spent > WHOLE_EFFORT {
+        if spent > WHOLE_EFFORT || bench.is_cancelled() {
             break;
         }
     }

@@ -6,6 +6,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde_json::{Value, json};
+
 use super::figure::Subject;
 use super::play::{Dice, Purpose, Shortest};
 use super::{Figure, Measure, Plan, Sample};
@@ -13,6 +15,7 @@ use crate::board::{Color, Position};
 use crate::formats::initial_array;
 use crate::rules::{Game, Schedule, State, taylor};
 use crate::tasks::Solver;
+use crate::tasks::journal::Stored;
 
 /// The positions come after so many random orthodox plies: from the start of P.O.C. series 4 to that of 10.
 const PLIES: RangeInclusive<usize> = 6..=45;
@@ -27,14 +30,26 @@ pub fn position(seed: u64, job: usize, game: &Game) -> Position {
         if let Some((_, end)) =
             dice.game(&orthodox, plies, greed).filter(|(_, end)| !end.position.in_check(end.mover))
         {
-            let rooks =
-                |color| end.position.castling(color) & initial_array(&game.laws).position.castling(color);
+            let rooks = end.position.castling(Color::White) | end.position.castling(Color::Black);
             return Position::new(
                 *end.position.men(),
-                rooks(Color::White) | rooks(Color::Black),
+                if game.laws.castling { rooks } else { Default::default() },
                 Default::default(),
             );
         }
+    }
+}
+
+/// For each colour as the attacker and each series, whether there is a mate.
+type Answers = [Vec<Option<bool>>; 2];
+
+impl Stored for Answers {
+    fn store(&self) -> Value {
+        json!(self)
+    }
+
+    fn restore(value: Value) -> Option<Answers> {
+        serde_json::from_value(value).ok()
     }
 }
 
@@ -42,7 +57,7 @@ pub fn compare(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
     let array = initial_array(&game.laws).position;
     let schedule = |series| game.schedule(&State::new(array, game.usual_starter(series), series));
     let schedules = Vec::from_iter(plan.turns().map(schedule));
-    let answers = solver.run_jobs(format!("{game}: twins"), plan.samples, |job, bench| {
+    let answers = solver.run_jobs(plan.stage(format!("{game}: twins")), plan.samples, |job, bench| {
         let position = &position(plan.seed, job, game);
         Color::ALL.map(|attacker| {
             // Schedules with one shortest length differ only in their longest, so one search serves them all.
@@ -63,7 +78,10 @@ pub fn compare(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
             answers
         })
     });
-    let of_series = |index: usize| Vec::from_iter(answers.iter().flatten().map(|answers| answers[index]));
+    let Some(answers): Option<Vec<Answers>> = answers.into_iter().collect() else { return Vec::new() };
+    let of_series = |index: usize| {
+        Vec::from_iter(answers.iter().flatten().map(|answers| answers.get(index).copied().flatten()))
+    };
     let subjects = || plan.turns().map(|series| Subject { game, sample: Sample::Twins, series }).enumerate();
     let chances =
         subjects().filter_map(|(index, subject)| subject.share(Measure::Mate, &of_series(index), 2));

@@ -7,8 +7,8 @@ use clap::Args;
 use serde_json::json;
 use seriatim::{Check, check_proofs};
 
-use super::text::printable;
-use super::{Outcome, input, play};
+use crate::cli::text::printable;
+use crate::cli::{Outcome, input, play};
 
 const HELP: &str = "\
 Example:
@@ -30,7 +30,7 @@ pub struct CheckArgs {
 
 pub fn run(out: &mut impl Write, args: &CheckArgs) -> io::Result<Outcome> {
     let mut outcome = Outcome::Success;
-    for item in input::of_files(args.files.clone(), "proof", check_proofs) {
+    for item in input::read(input::Source::all(&args.files), "proof", check_proofs) {
         let Check { problem, turns, .. } = match item {
             Ok((check, _)) => check,
             Err(fault) => {

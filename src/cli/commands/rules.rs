@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use clap::Args;
 use seriatim::{RULE_WORDS, RuleWord, Rules};
 
-use super::text::printable;
-use super::{Outcome, complain};
+use crate::cli::text::printable;
+use crate::cli::{Outcome, complain};
 
 const HELP: &str = "\
 Examples:

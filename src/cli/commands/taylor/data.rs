@@ -42,6 +42,7 @@ pub fn json(out: &mut impl Write, study: &Study) -> io::Result<()> {
         object["figures"] =
             study.figures.iter().filter(|figure| figure.series == row.series).map(figure).collect();
         object["verdict"] = (index + 1 == study.rows.len()).then(|| study.verdict.clone()).into();
+        object["complete"] = study.is_complete.into();
         writeln!(out, "{object}")?;
     }
     Ok(())

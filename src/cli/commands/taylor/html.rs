@@ -6,6 +6,7 @@ use seriatim::taylor::{Row, Sample, Study};
 
 use super::plot;
 use super::tables::{self, Table};
+use crate::cli::page::{escape, head};
 
 const STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;color:#222}\
     table{border-collapse:collapse;margin:0 0 1.5rem;font-variant-numeric:tabular-nums}\
@@ -14,17 +15,9 @@ const STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;mar
     .witnesses{display:grid;grid-template-columns:repeat(auto-fill,minmax(17rem,1fr));gap:1.5rem}\
     figure{margin:0;font-size:.9rem}.verdict p:last-child{font-weight:600}";
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
 pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
-    let title = "Taylor's table put to the test";
-    writeln!(
-        out,
-        r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">"#
-    )?;
-    writeln!(out, "<title>{title}</title><style>{STYLE}</style><h1>{title}</h1><div class=\"verdict\">")?;
+    head(out, "Taylor's table put to the test", STYLE)?;
+    writeln!(out, "<div class=\"verdict\">")?;
     study.verdict.iter().try_for_each(|paragraph| writeln!(out, "<p>{}</p>", escape(paragraph)))?;
     writeln!(out, "</div><p>From <code>{}</code></p><h2>The table</h2>", escape(method))?;
     table(out, &tables::rows(study))?;

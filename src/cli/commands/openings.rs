@@ -8,10 +8,10 @@ use clap::Args;
 use serde_json::json;
 use seriatim::{Book, Ending, InputError, Opening, Player, Problem, Solver};
 
-use super::flags::{Means, Setting};
-use super::input::{Fault, Place};
-use super::progress::with_bar;
-use super::{Outcome, complain, json, play, save};
+use crate::cli::fault::{Fault, Place};
+use crate::cli::flags::{Means, Setting};
+use crate::cli::progress::with_bar;
+use crate::cli::{Outcome, complain, json, play, save};
 
 const HELP: &str = "\
 Examples:
@@ -60,8 +60,8 @@ fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
         .and_then(|problem| Book::new(&problem, args.replies))
         .map_err(of_flags)?;
     let Some(path) = &args.checkpoint else { return Ok(book) };
-    let place = Place::File(path.display().to_string());
-    let fault = |message| Fault { place: place.clone(), line: None, id: None, message };
+    let place = Place::of(path);
+    let fault = |message: String| place.fault(message);
     match File::open(path) {
         _ if args.proof == args.checkpoint => {
             Err(fault("it cannot hold both the checkpoint and the proofs".into()))
@@ -77,7 +77,7 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Outcome> {
         Ok(book) => book,
         Err(fault) => return fault.report(out, args.json),
     };
-    args.checkpoint.iter().chain(&args.proof).try_for_each(|path| save::check(path))?;
+    args.checkpoint.iter().chain(&args.proof).try_for_each(|path| save::check(&[], path))?;
     let solver = Solver::new(args.means.options());
     with_bar(solver.progress(), |bar| {
         let save = |book: &Book| {
@@ -150,5 +150,5 @@ fn text(out: &mut impl Write, openings: &[Opening], is_whole: bool) -> io::Resul
             writeln!(out, "{name}: {wins} proved to win, {losses} proved to lose, {open} open.")?;
         }
     }
-    if is_whole { Ok(()) } else { writeln!(out, "Incomplete: the time ran out before the depth asked for.") }
+    if is_whole { Ok(()) } else { writeln!(out, "Incomplete: it was stopped before the depth asked for.") }
 }

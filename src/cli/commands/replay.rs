@@ -8,11 +8,13 @@ use clap::Args;
 use serde_json::{Value, json};
 use seriatim::{PlayedTurn, Remarks, Replay, Score, Solver, read_scores};
 
-use super::flags::{Means, Setting};
-use super::input::{self, Fault};
-use super::progress::with_bar;
-use super::text::printable;
-use super::{Outcome, complain, json};
+use crate::cli::fault::Fault;
+use crate::cli::flags::{Means, Setting};
+use crate::cli::input;
+use crate::cli::page::{Card, Page};
+use crate::cli::progress::with_bar;
+use crate::cli::text::printable;
+use crate::cli::{Outcome, json};
 
 const HELP: &str = "\
 Examples:
@@ -39,6 +41,9 @@ pub struct ReplayArgs {
     /// Print one JSON object a line, one for each game
     #[arg(long)]
     json: bool,
+    /// Write a self-contained page with each game to step through
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     means: Means,
 }
@@ -46,16 +51,19 @@ pub struct ReplayArgs {
 pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Outcome> {
     let (mut options, fields) = (args.means.options(), args.setting.fields());
     options.time_limit = options.time_limit.or(args.analyse.then_some(PATIENCE));
+    let sources = if fields.moves.is_some() { Vec::new() } else { input::Source::all(&args.files) };
+    let mut page = args.html.as_ref().map(|path| Page::new(&sources, path)).transpose()?;
     let scores = match fields.moves {
         Some(_) => input::of_flags(fields, Score::from_fields),
-        None => input::of_files(args.files.clone(), "game", move |input| read_scores(input, fields.clone())),
+        None => input::read(sources, "game", move |input| read_scores(input, fields.clone())),
     };
     let (solver, mut outcome) = (Solver::new(options), Outcome::Success);
     with_bar(solver.progress(), |bar| {
-        for item in scores {
+        for (number, item) in (1..).zip(scores) {
             let (score, place) = match item {
                 Ok(item) => item,
                 Err(fault) => {
+                    page.iter_mut().try_for_each(|page| page.fault(&fault))?;
                     outcome = fault.report(out, args.json)?;
                     continue;
                 }
@@ -69,14 +77,16 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Outcome> {
                 text(out, &score, &replay)?;
             }
             out.flush()?;
+            page.iter_mut().try_for_each(|page| card(number, &score, &replay).write(page))?;
             if let Some(fault) = fault {
-                complain(format_args!("{fault}"));
+                fault.complain();
                 outcome = outcome.max(Outcome::NoSolution);
             }
             if replay.turns.iter().any(|turn| turn.remarks.unfinished) {
                 outcome = outcome.max(Outcome::CutShort);
             }
         }
+        page.map(Page::finish).transpose()?;
         Ok(outcome)
     })
 }
@@ -129,6 +139,36 @@ fn text(out: &mut impl Write, score: &Score, replay: &Replay) -> io::Result<()> 
     )
 }
 
+fn card(number: u64, score: &Score, replay: &Replay) -> Card {
+    let texts = [Some(format!("{}. Result {}", replay.rules, replay.result)), replay.note.clone()];
+    let texts =
+        Vec::from_iter(texts.into_iter().flatten().chain(replay.illegal.iter().map(ToString::to_string)));
+    let name = score.id().map_or_else(|| format!("Game {number}"), Into::into);
+    let mut card = Card::new(
+        number,
+        &score.svg(),
+        &name,
+        if replay.illegal.is_some() { "illegal" } else { "legal" },
+        &texts,
+    );
+    let mut before = None;
+    for PlayedTurn { name, player, line, remarks, .. } in &replay.turns {
+        let unknown = if remarks.unfinished { "not fully analysed" } else { "" };
+        let turn = Some(card.line(line, before, 0, [&format!("{name}, {player}:"), unknown]));
+        let safe = remarks.safe.as_ref().filter(|_| remarks.missed.is_none());
+        for (label, line, from) in [
+            ("missed", remarks.missed.as_ref(), before),
+            ("allows", remarks.allowed.as_ref(), turn),
+            ("safe was", safe, before),
+        ] {
+            line.filter(|line| !line.uci().is_empty())
+                .inspect(|line| _ = card.line(line, from, 1, [label, ""]));
+        }
+        before = turn;
+    }
+    card
+}
+
 fn remark_lines(remarks: &Remarks) -> Vec<String> {
     let Remarks { missed, allowed, safe, unfinished, .. } = remarks;
     let mut lines = Vec::from_iter(missed.iter().map(|win| format!("missed {}", win.text())));
@@ -144,6 +184,6 @@ fn remark_lines(remarks: &Remarks) -> Vec<String> {
             _ => {}
         }
     }
-    lines.extend(unfinished.then(|| "unknown: a search ran out of time".into()));
+    lines.extend(unfinished.then(|| "unknown: a search was cut short".into()));
     lines
 }

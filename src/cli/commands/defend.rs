@@ -7,11 +7,12 @@ use clap::Args;
 use serde_json::json;
 use seriatim::{Count, Defence, Ending, Extent, Problem, Report, Solver, Status};
 
-use super::flags::{Limit, Means, Setting, parse_limit};
-use super::input::{self, Fault};
-use super::progress::with_bar;
-use super::text::{counted, heading};
-use super::{Outcome, json, play};
+use crate::cli::fault::Fault;
+use crate::cli::flags::{Listing, Means, Setting};
+use crate::cli::input;
+use crate::cli::progress::with_bar;
+use crate::cli::text::{cause, counted, heading};
+use crate::cli::{Outcome, json, play};
 
 const HELP: &str = "\
 Examples:
@@ -39,12 +40,8 @@ pub struct DefendArgs {
     /// Stop at any one safe series. Without this every series is tested, which past 4 plies takes long
     #[arg(long)]
     first: bool,
-    /// List at most N final positions; 0 only counts; `all` lists all. The count stays exact
-    #[arg(long, value_name = "N", default_value = "100", value_parser = parse_limit)]
-    max_solutions: Limit,
-    /// Print one JSON object a line, one for each position
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    listing: Listing,
     #[command(flatten)]
     means: Means,
 }
@@ -52,22 +49,22 @@ pub struct DefendArgs {
 pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Outcome> {
     let (mut options, mut fields) = (args.means.options(), args.setting.fields());
     options.extent = if args.first { Extent::First } else { Extent::All };
-    (options.max_solutions, fields.within) = (args.max_solutions.0, args.within.clone());
+    (options.max_solutions, fields.within) = (args.listing.max_solutions.0, args.within.clone());
     let (solver, mut outcome) = (Solver::new(options), Outcome::Success);
     with_bar(solver.progress(), |bar| {
-        for item in input::problems(args.files.clone(), fields) {
+        for item in input::problems(input::Source::all(&args.files), fields) {
             let printed = item.and_then(|(problem, place)| {
                 let printed = match &args.propose {
                     Some(turn) => problem.after_turn(turn).map(|after| {
-                        trial(out, &bar.during(problem.id(), || solver.solve(&after)), args.json)
+                        trial(out, &bar.during(problem.id(), || solver.solve(&after)), args.listing.json)
                     }),
                     None => bar
                         .during(problem.id(), || solver.defend(&problem))
-                        .map(|defence| refuges(out, &problem, &defence, args.json)),
+                        .map(|defence| refuges(out, &problem, &defence, args.listing.json)),
                 };
                 printed.map_err(|error| Fault::new(&place, &error))
             });
-            outcome = outcome.max(printed.unwrap_or_else(|fault| fault.report(out, args.json))?);
+            outcome = outcome.max(printed.unwrap_or_else(|fault| fault.report(out, args.listing.json))?);
             out.flush()?;
         }
         Ok(outcome)
@@ -93,7 +90,7 @@ fn trial(out: &mut impl Write, report: &Report, is_json: bool) -> io::Result<Out
     let win = win.as_ref().map(|win| win.text()).filter(|text| !text.is_empty());
     let verdict = match (safe, report.depth(), win) {
         (Some(true), ..) => "Safe.".into(),
-        (_, None, _) => "Unknown: the time ran out.".into(),
+        (_, None, _) => format!("Unknown: {}.", cause(report.ending())),
         (_, Some(depth), _) if depth.get() == 0 => "Not safe: it loses the game at once.".into(),
         (_, Some(depth), Some(win)) if depth.get() == 1 => format!("Not safe: it loses to {win}"),
         (_, Some(depth), Some(win)) => format!("Not safe: it loses in {} to {win}", play::turns(depth)),
@@ -144,11 +141,10 @@ fn refuges_text(out: &mut impl Write, problem: &Problem, defence: &Defence) -> i
     let positions = counted(&Count::from(*count), "safe final position");
     let verdict = match (defence.status(), defence.ending) {
         (Status::None, _) => "No defence: whatever is played loses.".into(),
-        (Status::Unknown, _) => "Unknown: the time ran out before a defence was found.".into(),
+        (Status::Unknown, ending) => format!("Unknown: {} before a defence was found.", cause(ending)),
         (_, Ending::FoundOne) => "Stopped at the first defence.".into(),
         (_, Ending::Complete) => format!("{positions}."),
-        (_, Ending::OutOfMemory) => format!("Incomplete: at least {positions} when the memory ran out."),
-        _ => format!("Incomplete: at least {positions} when the time ran out."),
+        (_, ending) => format!("Incomplete: at least {positions} when {}.", cause(ending)),
     };
     writeln!(out, "{verdict} ({:.3} s)\n", defence.elapsed.as_secs_f64())
 }

@@ -13,10 +13,12 @@ use clap::Args;
 use seriatim::taylor::{Plan, Study};
 use seriatim::{Fields, Rules, Solver, read_scores};
 
-use super::flags::Machine;
-use super::input::{self, Fault, Place};
-use super::progress::with_bar;
-use super::{Outcome, complain, save};
+use crate::cli::fault::{Fault, Place};
+use crate::cli::flags::{Keeping, Machine};
+use crate::cli::input;
+use crate::cli::ledger::{self, Origin};
+use crate::cli::progress::with_bar;
+use crate::cli::{Outcome, complain, save};
 
 const HELP: &str = "\
 Examples:
@@ -28,7 +30,8 @@ Examples:
 One seed gives the same figures at any number of threads. A search that is given up is counted as
 unfinished, and widens its figure's interval.
 
-Exit status, the first that applies: 2 bad input, 1 a game has an illegal ply, 0 otherwise.";
+Exit status, the first that applies: 2 bad input, 3 it was interrupted, 1 a game has an illegal ply,
+0 otherwise.";
 
 #[derive(Args)]
 #[command(after_help = HELP)]
@@ -62,14 +65,16 @@ pub struct TaylorArgs {
     #[arg(long)]
     json: bool,
     /// Write every figure to this file, one to a row
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     csv: Option<PathBuf>,
     /// Write a self-contained report with plots and diagrams to this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     html: Option<PathBuf>,
     /// Write the plot of the twins' chances of mate to this file, as SVG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    keeping: Keeping,
     #[command(flatten)]
     machine: Machine,
 }
@@ -91,21 +96,29 @@ impl TaylorArgs {
     }
 }
 
-pub fn run(out: &mut impl Write, args: &TaylorArgs) -> io::Result<Outcome> {
-    let (solver, mut plan, mut outcome) =
-        (Solver::new(args.machine.options()), args.plan(), Outcome::Success);
+pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Result<Outcome> {
+    let mut sources = if args.games.is_empty() { Vec::new() } else { input::Source::all(&args.games) };
+    let ledger = match origin.ledger(&args.keeping, &mut sources, false) {
+        Ok(ledger) => ledger,
+        Err(fault) => return fault.report(out, args.json),
+    };
+    [&args.csv, &args.html, &args.plot]
+        .into_iter()
+        .flatten()
+        .try_for_each(|path| save::check(&sources, path))?;
+    let (mut options, mut plan, mut outcome) = (args.machine.options(), args.plan(), Outcome::Success);
+    options.journal = ledger.as_ref().map(|ledger| ledger.journal.clone());
     let mut defaults = Fields::default();
     defaults.rules = plan.rules.first().map(Rules::to_string);
     let read = move |input| read_scores(input, defaults.clone());
-    for item in (!args.games.is_empty())
-        .then(|| input::of_files(args.games.clone(), "game", read))
-        .into_iter()
-        .flatten()
-    {
+    for item in (!sources.is_empty()).then(|| input::read(sources, "game", read)).into_iter().flatten() {
         match item {
             Ok((score, place)) => {
                 if let Some(error) = score.illegal() {
-                    complain(format_args!("{}. The plies before it are used.", Fault::new(&place, error)));
+                    complain(format_args!(
+                        "{}. The plies before it are used.",
+                        Fault::new(&place, error).headline()
+                    ));
                     outcome = outcome.max(Outcome::NoSolution);
                 }
                 plan.games.push(score);
@@ -117,20 +130,26 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs) -> io::Result<Outcome> {
     if outcome == Outcome::BadInput {
         return Ok(outcome);
     }
-    [&args.csv, &args.html, &args.plot].into_iter().flatten().try_for_each(|path| save::check(path))?;
-    let study = match with_bar(solver.progress(), |bar| bar.during(Some("taylor"), || solver.taylor(&plan))) {
-        Ok(study) => study,
-        Err(error) => return Fault::new(&Place::Flag("taylor"), &error).report(out, args.json),
-    };
-    args.csv.iter().try_for_each(|path| save::replace(path, |out| data::csv(out, &study)))?;
-    args.html
-        .iter()
-        .try_for_each(|path| save::replace(path, |out| html::report(out, &study, &method(&plan))))?;
-    args.plot
-        .iter()
-        .try_for_each(|path| save::replace(path, |out| out.write_all(plot::twins(&study)?.as_bytes())))?;
-    if args.json { data::json(out, &study) } else { text(out, &study, &method(&plan)) }?;
-    Ok(outcome)
+    let (solver, is_shard) = (Solver::new(options), args.keeping.shard.is_some());
+    ledger::keep(ledger.as_ref(), out, |out| {
+        match with_bar(solver.progress(), |bar| bar.during(Some("taylor"), || solver.taylor(&plan))) {
+            Ok(_) if is_shard => Ok(Outcome::Success),
+            Ok(study) => write(out, args, &study, &method(&plan)).map(|()| outcome),
+            Err(error) => Fault::new(&Place::Flag("taylor"), &error).report(out, args.json && !is_shard),
+        }
+    })
+}
+
+/// An incomplete study replaces no file.
+fn write(out: &mut impl Write, args: &TaylorArgs, study: &Study, method: &str) -> io::Result<()> {
+    if study.is_complete {
+        args.csv.iter().try_for_each(|path| save::replace(path, |out| data::csv(out, study)))?;
+        args.html.iter().try_for_each(|path| save::replace(path, |out| html::report(out, study, method)))?;
+        args.plot
+            .iter()
+            .try_for_each(|path| save::replace(path, |out| out.write_all(plot::twins(study)?.as_bytes())))?;
+    }
+    if args.json { data::json(out, study) } else { text(out, study, method) }
 }
 
 /// The flags that give these figures again.

@@ -1,0 +1,89 @@
+//! The commands, a file for each.
+
+mod check;
+mod convert;
+mod defend;
+mod draw;
+mod manual;
+mod merge;
+mod openings;
+pub mod popeye;
+mod replay;
+mod rules;
+mod solve;
+mod taylor;
+mod verify;
+
+use std::io;
+
+use clap::{Parser, Subcommand};
+
+use super::Outcome;
+use super::ledger::Origin;
+use super::output::Output;
+
+const HELP: &str = "\
+Examples:
+  seriatim solve --example
+  seriatim verify collection.olv
+  seriatim -maxmem 1024M problems.inp
+
+With Popeye's flags, or with a file or standard input and no command, it stands in for Popeye.";
+
+/// Finds every mate inside one series of chess moves, or proves that there is none.
+#[derive(Parser)]
+#[command(name = "seriatim", version, after_help = HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the mates of a series, a forced win, or the solutions of a composed problem
+    Solve(solve::SolveArgs),
+    /// Say whether each composed problem is sound, and if not, why
+    Verify(verify::VerifyArgs),
+    /// Find the series after which the opponent has no mate, or test one
+    Defend(defend::DefendArgs),
+    /// Check a game score, and find the mates in it
+    Replay(replay::ReplayArgs),
+    /// Write problems as EPD, JSON Lines, CSV, Popeye input or an Olive collection
+    Convert(convert::ConvertArgs),
+    /// Draw a problem, or one of its solutions, as SVG
+    Draw(draw::DrawArgs),
+    /// Derive Taylor's table for P.O.C., and test it on a census of positions
+    Taylor(taylor::TaylorArgs),
+    /// Say for each first turn of a game whether it is a proved loss, a proved win or open
+    Openings(openings::OpeningsArgs),
+    /// Join the files that `--shard` writes into the whole answer
+    Merge(merge::MergeArgs),
+    /// Check the proofs that `--proof` writes, with the rules alone
+    Check(check::CheckArgs),
+    /// List the rule words, or explain some
+    Rules(rules::RulesArgs),
+    /// Write the completions for a shell
+    Completions(manual::CompletionsArgs),
+    /// Write the man pages
+    Man(manual::ManArgs),
+}
+
+impl Cli {
+    pub fn run(&self, out: &mut Output, origin: Origin) -> io::Result<Outcome> {
+        match &self.command {
+            Command::Solve(args) => solve::run(out, args, origin),
+            Command::Verify(args) => verify::run(out, args, origin),
+            Command::Defend(args) => defend::run(out, args),
+            Command::Replay(args) => replay::run(out, args),
+            Command::Convert(args) => convert::run(out, args),
+            Command::Draw(args) => draw::run(out, args),
+            Command::Taylor(args) => taylor::run(out, args, origin),
+            Command::Openings(args) => openings::run(out, args),
+            Command::Merge(args) => merge::run(out, args),
+            Command::Check(args) => check::run(out, args),
+            Command::Rules(args) => rules::run(out, args),
+            Command::Completions(args) => manual::completions(out, args),
+            Command::Man(args) => manual::man(out, args),
+        }
+    }
+}

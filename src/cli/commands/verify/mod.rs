@@ -1,0 +1,98 @@
+//! The `verify` command.
+
+mod remarks;
+mod summary;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use seriatim::{Ending, Extent, Verdict};
+
+use crate::cli::batch::{Batch, Printer, Turn};
+use crate::cli::flags::{Keeping, Listing, Means, Problems};
+use crate::cli::ledger::{Done, Origin, Tee};
+use crate::cli::page::Page;
+use crate::cli::{Outcome, json};
+use summary::Summary;
+
+const HELP: &str = "\
+Examples:
+  seriatim verify --example
+  seriatim verify collection.olv --first-cook --time-limit 60 --html collection.html
+  seriatim verify --fen '8/8/q7/8/1R4K1/k2N4/8/8' --stip 'h#2' --solution '1.Qf6 Sc5 2.Qb2 Ra4#'
+
+Exit status, the first that applies: 2 bad input or a problem that was refused, 3 a search was cut
+short, 1 a problem is unsound, 0 otherwise.";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct VerifyArgs {
+    #[command(flatten)]
+    problems: Problems,
+    /// With --fen: the intended solution, to tell it from the cooks
+    #[arg(long, value_name = "PLIES", requires = "fen")]
+    solution: Option<String>,
+    /// With --fen: how many solutions are intended [default: 1]
+    #[arg(long, value_name = "N", requires = "fen")]
+    solutions: Option<String>,
+    /// Stop each problem at its first cook or short solution
+    #[arg(long)]
+    first_cook: bool,
+    #[command(flatten)]
+    listing: Listing,
+    /// Write a self-contained page with diagrams, verdicts and solutions to step through
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    keeping: Keeping,
+    #[command(flatten)]
+    means: Means,
+}
+
+struct Verifying {
+    is_json: bool,
+    summary: Summary,
+}
+
+pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Result<Outcome> {
+    let (mut options, mut fields) = (args.means.options(), args.problems.fields());
+    (options.max_solutions, options.review) = (args.listing.max_solutions.0, true);
+    options.extent = if args.first_cook { Extent::UntilUnsound } else { Extent::All };
+    (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions.clone());
+    let (sources, is_json, html, keeping) =
+        (args.problems.sources(), args.listing.json, args.html.as_deref(), &args.keeping);
+    let mut verifying = Verifying { is_json, summary: Summary::default() };
+    Batch { sources, fields, options, is_json, html, keeping }.solve(out, origin, &mut verifying)
+}
+
+impl Printer for Verifying {
+    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Done> {
+        let Turn { number, name, report, .. } = turn;
+        let shortfall = if self.is_json {
+            json::report(out, report)?
+        } else {
+            remarks::text(out, name, report).map(|()| None)?
+        };
+        page.map(|page| remarks::card(*number, name, report).write(page)).transpose()?;
+        let outcome = match (report.ending(), report.verdict()) {
+            (Ending::Complete | Ending::Stopped, _) if shortfall.is_some_and(|it| it != Ending::Stopped) => {
+                Outcome::CutShort
+            }
+            (Ending::Complete, Verdict::Sound) => Outcome::Success,
+            (Ending::Complete | Ending::Stopped, _) => Outcome::NoSolution,
+            _ => Outcome::CutShort,
+        };
+        Ok(Done { outcome, verdict: Some(report.verdict().to_string()) })
+    }
+
+    fn tally(&mut self, number: u64, problem: Option<(&str, &Done)>) {
+        self.summary
+            .add(number, problem.map(|(name, done)| (name, done.verdict.as_deref().unwrap_or_default())));
+    }
+
+    fn finish(&mut self, out: &mut impl Write, page: Option<&mut Page>) -> io::Result<()> {
+        page.map(|page| self.summary.html(page)).transpose()?;
+        if self.is_json { Ok(()) } else { self.summary.text(out) }
+    }
+}

@@ -1,0 +1,129 @@
+//! Why a problem has its verdict, in words.
+
+use std::io::{self, Write};
+
+use seriatim::review::{Kind, Line, Review};
+use seriatim::{Count, Ending, Report};
+
+use crate::cli::page::{Card, MOST_LINES};
+use crate::cli::text::{cause, counted, printable};
+
+/// So many solutions that are not intended are shown for one problem, each with one of its duals.
+const SHOWN: usize = 6;
+
+fn review(report: &Report) -> &Review {
+    report.review().expect("`verify` asks for one")
+}
+
+fn finding(report: &Report) -> String {
+    let noun = if report.play().is_some() { "key" } else { "solution" };
+    let (found, intended) =
+        (counted(&report.count(), noun), report.problem().intended_solutions().unwrap_or(1));
+    match report.ending() {
+        Ending::Complete => format!("{found}, {intended} intended"),
+        Ending::Stopped => format!("stopped at {found}, {intended} intended"),
+        ending => format!("{} at {found}, {intended} intended", cause(ending)),
+    }
+}
+
+fn remarks(review: &Review) -> Vec<String> {
+    let kinds = [
+        (Some(true), "idle, since the problem is as sound without each"),
+        (Some(false), "needed only to stop cooks"),
+        (None, "needed by no solution, and not tested for cooks"),
+    ];
+    let spare = kinds.into_iter().filter_map(|(kind, label)| {
+        let men =
+            Vec::from_iter(review.spare.iter().filter(|man| man.is_idle == kind).map(|man| man.man.as_str()));
+        (!men.is_empty()).then(|| format!("{label}: {}", men.join(" ")))
+    });
+    let objection =
+        review.objection.iter().map(|why| format!("the intended solution does not work: {}", printable(why)));
+    let unfinished =
+        review.is_unfinished.then(|| "the search for spare men and variations was given up".into());
+    objection.chain(spare).chain(unfinished).collect()
+}
+
+fn label(line: &Line) -> String {
+    match line.kind {
+        Kind::Solution => String::new(),
+        Kind::Set => "set play: ".into(),
+        kind => format!("{kind}: "),
+    }
+}
+
+fn purity(line: &Line) -> Option<String> {
+    let goal = if line.solution.text().ends_with('=') { "stalemate" } else { "mate" };
+    line.purity.map(|purity| format!("{purity} {goal}"))
+}
+
+/// What is to be said after a line that is no dual.
+fn note(line: &Line, review: &Review) -> String {
+    let parting = line.parting.filter(|_| line.solution.uci().len() > 1).map(|(from, ply)| {
+        let other = if review.lines[from].kind == Kind::Intended { "the intended line" } else { "the first" };
+        format!("parts from {other} at ply {ply}")
+    });
+    Vec::from_iter(purity(line).into_iter().chain(parting)).join("; ")
+}
+
+/// Each line that is no dual, with its duals.
+fn groups(review: &Review) -> impl Iterator<Item = (&Line, Vec<&Line>)> {
+    let heads = review.lines.iter().enumerate().filter(|(_, line)| line.kind != Kind::Dual);
+    heads.map(|(place, head)| {
+        let is_its =
+            |line: &&Line| line.kind == Kind::Dual && line.parting.is_some_and(|(from, _)| from == place);
+        (head, review.lines.iter().filter(is_its).collect())
+    })
+}
+
+fn parts(dual: &Line) -> String {
+    dual.parting.map(|(_, ply)| format!("parts from it at ply {ply}")).unwrap_or_default()
+}
+
+pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()> {
+    let (problem, review) = (report.problem(), review(report));
+    let credits = [problem.author(), problem.source()].into_iter().flatten().map(printable);
+    writeln!(
+        out,
+        "{}",
+        Vec::from_iter([name.into(), problem.to_string()].into_iter().chain(credits)).join("; ")
+    )?;
+    writeln!(out, "  {}: {}", report.verdict(), finding(report))?;
+    let (mut others, mut seen) = (0, 0);
+    for (line, duals) in groups(review) {
+        let is_other = matches!(line.kind, Kind::Solution | Kind::Cook);
+        others += usize::from(is_other);
+        if is_other && others > SHOWN {
+            continue;
+        }
+        seen += u64::from(is_other || line.kind == Kind::Intended) + duals.len() as u64;
+        let note =
+            Some(note(line, review)).filter(|note| !note.is_empty()).map(|note| format!("   ({note})"));
+        writeln!(out, "    {}{}{}", label(line), line.solution.text(), note.unwrap_or_default())?;
+        if let [dual, more @ ..] = &duals[..] {
+            let more =
+                if more.is_empty() { String::new() } else { format!(", and there are {} more", more.len()) };
+            writeln!(out, "      dual: {} {}{more}", dual.solution.text(), parts(dual))?;
+        }
+    }
+    if seen > 0 && Count::from(seen) < report.count() {
+        writeln!(out, "    ... and other solutions")?;
+    }
+    remarks(review).iter().try_for_each(|remark| writeln!(out, "  {remark}"))?;
+    writeln!(out)
+}
+
+pub fn card(number: u64, name: &str, report: &Report) -> Card {
+    let review = review(report);
+    let texts = [vec![finding(report)], remarks(review)].concat();
+    let mut card = Card::of(number, name, report.problem(), &report.verdict().to_string(), &texts);
+    let lines = groups(review).flat_map(|(head, duals)| {
+        [(head, 0, note(head, review))]
+            .into_iter()
+            .chain(duals.into_iter().map(|dual| (dual, 1, parts(dual))))
+    });
+    for (line, depth, note) in lines.take(MOST_LINES) {
+        card.line(&line.solution, None, depth, [label(line).trim_end(), &note]);
+    }
+    card
+}

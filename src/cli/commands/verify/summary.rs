@@ -1,0 +1,74 @@
+//! The verdicts of a collection, the unsound first.
+
+use std::io::{self, Write};
+
+use seriatim::Verdict;
+
+use crate::cli::page::escape;
+use crate::cli::signal;
+
+const VERDICTS: [Verdict; 6] = [
+    Verdict::Unsolvable,
+    Verdict::Short,
+    Verdict::Cooked,
+    Verdict::Missing,
+    Verdict::Unknown,
+    Verdict::Sound,
+];
+
+/// So many problems of each verdict are named.
+const NAMED: usize = 2000;
+
+#[derive(Default)]
+pub struct Summary {
+    problems: u64,
+    refused: u64,
+    /// For each verdict, how many have it, and the places and names of the first.
+    verdicts: [(usize, Vec<(u64, String)>); 6],
+}
+
+impl Summary {
+    /// Takes a problem's name and verdict, or `None` if it was refused.
+    pub fn add(&mut self, number: u64, problem: Option<(&str, &str)>) {
+        self.problems += 1;
+        let Some((name, verdict)) = problem else { return self.refused += 1 };
+        for (known, (count, names)) in VERDICTS.iter().zip(&mut self.verdicts) {
+            if known.to_string() == verdict {
+                *count += 1;
+                names.extend((*known != Verdict::Sound && *count <= NAMED).then(|| (number, name.into())));
+            }
+        }
+    }
+
+    /// A heading and a row for each verdict, with each name as `write` gives it. One problem needs none.
+    fn rows(&self, write: impl Fn(u64, &str) -> String) -> Vec<String> {
+        let mut rows =
+            vec![format!("Of {} problems{}:", self.problems, signal::since().map_or("", |_| " so far"))];
+        for (verdict, (count, names)) in
+            VERDICTS.iter().zip(&self.verdicts).filter(|(_, (count, _))| *count > 0)
+        {
+            let listed = Vec::from_iter(names.iter().map(|(number, name)| write(*number, name))).join(", ");
+            let more = if *count > NAMED && !names.is_empty() { " and more" } else { "" };
+            rows.push(format!(
+                "  {count} {verdict}{}{listed}{more}",
+                if names.is_empty() { "" } else { ": " }
+            ));
+        }
+        rows.extend((self.refused > 0).then(|| format!("  {} refused", self.refused)));
+        rows.truncate(if self.problems > 1 { usize::MAX } else { 0 });
+        rows
+    }
+
+    pub fn text(&self, out: &mut impl Write) -> io::Result<()> {
+        self.rows(|_, name| name.into()).iter().try_for_each(|row| writeln!(out, "{row}"))
+    }
+
+    pub fn html(&self, out: &mut impl Write) -> io::Result<()> {
+        let rows = self.rows(|number, name| format!("<a href=\"#p{number}\">{}</a>", escape(name)));
+        writeln!(
+            out,
+            "<div class=\"summary\">{}</div>",
+            String::from_iter(rows.iter().map(|row| format!("<p>{row}</p>")))
+        )
+    }
+}

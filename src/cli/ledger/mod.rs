@@ -1,0 +1,184 @@
+//! The record of a long run, which is both its checkpoint and its shard.
+//!
+//! It holds what was printed for each problem that is done, and the library's journal of the search or census in
+//! hand. To resume a run, or to merge its shards, is to run the command again with that record.
+
+mod file;
+mod origin;
+mod shards;
+mod spool;
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use seriatim::{Journal, Share};
+
+use super::input::Source;
+use super::signal::CANCEL;
+use super::{Outcome, save};
+use file::{Head, Reader, damaged};
+pub use origin::Origin;
+pub use shards::merge;
+pub use spool::Done;
+use spool::{PIECE, Spool};
+
+pub struct Ledger {
+    head: Head,
+    pub journal: Journal,
+    spool: Mutex<Spool>,
+    /// Copies of the input. The first shard carries them, so that a merge needs no other file.
+    sources: Vec<Source>,
+    checkpoint: Option<PathBuf>,
+}
+
+/// The wait between two savings is a twentieth of the run so far, within these bounds; and at least ten times as
+/// long as the last one took.
+const SAVING: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(60));
+
+impl Ledger {
+    fn new(head: Head, folder: &Path) -> io::Result<Ledger> {
+        let journal = head.shard.map(Journal::of_share).unwrap_or_default();
+        Ok(Ledger {
+            head,
+            journal,
+            spool: Mutex::new(Spool::new(folder)?),
+            sources: Vec::new(),
+            checkpoint: None,
+        })
+    }
+
+    pub fn shard(&self) -> Option<Share> {
+        self.head.shard
+    }
+
+    /// Whether it is kept for a later run, and not only read.
+    pub fn is_kept(&self) -> bool {
+        self.checkpoint.is_some() || self.shard().is_some()
+    }
+
+    pub fn spool(&self) -> MutexGuard<'_, Spool> {
+        self.spool.lock().expect("no holder panics")
+    }
+
+    /// Takes in a file, and gives the copies of the input that it carries.
+    fn load(&self, reader: Reader, retries: bool) -> Result<Vec<Source>, String> {
+        let (mut spool, mut sources) = (self.spool(), Vec::new());
+        let no_room = |error| format!("cannot make a copy of it: {error}");
+        reader.rows(|line, row| {
+            if let Some(name) = row["file"].as_str() {
+                sources.push(Source::Copy(name.into(), Arc::new(tempfile::tempfile().map_err(no_room)?)));
+            } else if let (Some(bytes), Some(Source::Copy(_, file))) =
+                (spool::decode(&row["bytes"]), sources.last())
+            {
+                (&**file).write_all(&bytes).map_err(no_room)?;
+            } else if !spool.load(line, row, retries)? {
+                self.journal.load(line).map_err(|error| damaged(&error.to_string()))?;
+            }
+            Ok(())
+        })?;
+        spool.discard();
+        Ok(sources)
+    }
+
+    fn write(&self, out: &mut dyn Write, is_finished: bool, sources: &[Source]) -> io::Result<()> {
+        file::write(out, &self.head, is_finished, |out| {
+            for source in sources {
+                writeln!(out, "{}", json!({"file": source.name()}))?;
+                let mut input = source.open().map_err(|fault| io::Error::other(fault.headline()))?;
+                let mut piece = Vec::new();
+                while input.by_ref().take(PIECE as u64).read_to_end(&mut piece)? > 0 {
+                    writeln!(out, "{}", json!({"bytes": spool::encode(&std::mem::take(&mut piece))}))?;
+                }
+            }
+            // The journal is taken first: if the run moves on meanwhile, its problem is among those done.
+            let journal = self.journal.save();
+            self.spool().copy_to(out)?;
+            out.write_all(journal.as_bytes())
+        })
+    }
+
+    fn save(&self, is_finished: bool) -> io::Result<()> {
+        self.checkpoint
+            .iter()
+            .try_for_each(|path| save::replace(path, |out| self.write(out, is_finished, &[])))
+    }
+
+    /// Runs `work` while another thread saves the checkpoint, and saves it once more however that ends. If it cannot
+    /// be saved, the work is stopped.
+    fn while_saving(&self, work: impl FnOnce() -> io::Result<Outcome>) -> io::Result<Outcome> {
+        self.save(false)?;
+        let (outcome, saved) = std::thread::scope(|scope| {
+            let (working, ended) = mpsc::channel::<()>();
+            let saver = scope.spawn(move || {
+                let (started, mut wait) = (Instant::now(), SAVING.0);
+                while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                    let before = Instant::now();
+                    self.save(false).inspect_err(|_| CANCEL.cancel())?;
+                    wait = (started.elapsed() / 20).clamp(SAVING.0, SAVING.1).max(10 * before.elapsed());
+                }
+                io::Result::Ok(())
+            });
+            let outcome = work();
+            drop(working);
+            (outcome, saver.join().expect("the saver does not panic"))
+        });
+        saved.and_then(|()| self.save(outcome.is_ok() && !CANCEL.is_cancelled())).and(outcome)
+    }
+}
+
+/// Does the work of a run. A shard's work prints nothing, since its ledger is its output, and gives
+/// `Outcome::CutShort` if it has not done its share.
+pub fn keep<W: Write>(
+    ledger: Option<&Ledger>,
+    out: &mut W,
+    work: impl FnOnce(&mut W) -> io::Result<Outcome>,
+) -> io::Result<Outcome> {
+    let Some(ledger) = ledger else { return work(out) };
+    let outcome = ledger.while_saving(|| work(out))?;
+    if let Some(shard) = ledger.shard() {
+        let is_finished = outcome == Outcome::Success && !CANCEL.is_cancelled();
+        ledger.write(out, is_finished, if shard.number() == 1 { &ledger.sources } else { &[] })?;
+    }
+    Ok(outcome)
+}
+
+/// Passes on what is printed for a problem, and adds it to a ledger too.
+pub struct Tee<'a> {
+    out: &'a mut dyn Write,
+    kept: Option<(&'a Ledger, &'static str)>,
+    piece: Vec<u8>,
+}
+
+impl<'a> Tee<'a> {
+    pub fn new(out: &'a mut dyn Write, ledger: Option<&'a Ledger>, channel: &'static str) -> Tee<'a> {
+        Tee { out, kept: ledger.map(|ledger| (ledger, channel)), piece: Vec::new() }
+    }
+
+    fn spill(&mut self) -> io::Result<()> {
+        let Some((ledger, channel)) = self.kept else { return Ok(()) };
+        let named = |error| save::named(ledger.checkpoint.as_deref().unwrap_or(&std::env::temp_dir()), error);
+        std::mem::take(&mut self.piece)
+            .chunks(PIECE)
+            .try_for_each(|piece| ledger.spool().add(channel, piece))
+            .map_err(named)
+    }
+}
+
+impl Write for Tee<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write_all(bytes)?;
+        self.piece.extend(self.kept.map_or(&[][..], |_| bytes));
+        if self.piece.len() >= PIECE {
+            self.spill()?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().and_then(|()| self.spill())
+    }
+}

@@ -1,0 +1,117 @@
+//! Telling a file's format from its first lines, and a title from a mistyped problem.
+
+use std::collections::VecDeque;
+
+use super::fen::is_board;
+use super::lines::Line;
+use super::score::{Sheets, is_ply, is_tagged, opens_score};
+use super::table::Columns;
+use super::{Fields, InputError, olive, popeye};
+
+pub enum Format {
+    /// JSON or EPD.
+    Lines,
+    Table(Columns),
+    Scores(Box<Sheets>),
+    Popeye(popeye::Reader),
+    Olive,
+    /// Nothing more can be read.
+    Unknown,
+}
+
+/// The data must start within so many lines, besides blank ones and comments.
+const HEAD: usize = 8;
+
+pub struct Opening {
+    pub format: Format,
+    /// What is wrong with the lines above the data that are no title.
+    pub faults: Vec<InputError>,
+    /// The lines that were looked at, and are still to be read.
+    pub lines: VecDeque<Result<Line, InputError>>,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty())
+}
+
+/// The format that a line opens beyond doubt.
+fn opened_by(line: &Line) -> Option<Format> {
+    let text = line.text();
+    let is_object = text.starts_with('{') && super::typography::plain(text).contains("\":");
+    Some(if let Some(language) = popeye::opens_popeye(text) {
+        Format::Popeye(popeye::Reader::new(language))
+    } else if olive::opens_olive(line) {
+        Format::Olive
+    } else if let Some(columns) = Columns::of_headings(&line.whole) {
+        Format::Table(columns)
+    } else if is_object || words(text).next().is_some_and(is_board) {
+        Format::Lines
+    } else if is_tagged(text) || opens_score(text) && words(text).take(2).any(|word| is_ply(word, true)) {
+        Format::Scores(Box::default())
+    } else {
+        return None;
+    })
+}
+
+/// Why a line above the data may be a problem, if it has anything of one.
+fn suspicion(line: &Line) -> Option<InputError> {
+    let text = line.text();
+    let is_operation = |operation: &str| match Vec::from_iter(words(operation))[..] {
+        [.., name, _] => Fields::default().named(&name.to_lowercase()).is_some(),
+        _ => false,
+    };
+    let has_side =
+        |pair: &[&str]| ["w", "b"].contains(&pair[1]) && pair[0].contains(|it: char| it.is_ascii_digit());
+    let is_man = |word: &&str| word.len() == 3 && word.starts_with(char::is_uppercase) && is_ply(word, true);
+    let why = if popeye::is_command(text) {
+        popeye::MUST_OPEN
+    } else if words(text).any(is_board)
+        || Vec::from_iter(words(text)).windows(2).any(has_side)
+        || text.starts_with('{')
+        || text.matches(['/', '\\']).count() > 4
+        || text.contains(';') && text.split(';').any(is_operation)
+        || words(text).filter(is_man).count() > 1
+    {
+        "this line is no title, and cannot be read as a problem: start it with # if it is a comment"
+    } else {
+        return None;
+    };
+    Some(InputError::new(why).shown_in(std::slice::from_ref(line)))
+}
+
+/// Reads no further than the first line of data, so that a program can write one problem and wait.
+pub fn open(input: &mut impl Iterator<Item = Result<Line, InputError>>) -> Opening {
+    let mut head = Vec::new();
+    let mut last = None;
+    for line in input.filter(|line| !line.as_ref().is_ok_and(Line::is_blank)).take(HEAD) {
+        let Ok(line) = line else {
+            last = Some(line);
+            break;
+        };
+        match opened_by(&line) {
+            // A score has its own way with titles.
+            Some(format @ Format::Scores(_)) => {
+                let (suspect, titles): (Vec<_>, Vec<_>) =
+                    head.into_iter().partition(|line| suspicion(line).is_some());
+                let faults = suspect.iter().filter_map(suspicion).collect();
+                return Opening { format, faults, lines: titles.into_iter().chain([line]).map(Ok).collect() };
+            }
+            Some(format) => {
+                let lines = (!matches!(format, Format::Table(_))).then_some(Ok(line)).into_iter().collect();
+                return Opening { format, faults: head.iter().filter_map(suspicion).collect(), lines };
+            }
+            None => head.push(line),
+        }
+    }
+    // With no sure sign of data there is no title, and every line must answer for itself.
+    let format = match head.first() {
+        Some(line) if popeye::is_command(line.text()) => {
+            let lines = VecDeque::new();
+            let faults = Vec::from_iter(suspicion(line));
+            return Opening { format: Format::Unknown, faults, lines };
+        }
+        Some(line) if opens_score(line.text()) => Format::Scores(Box::default()),
+        _ => Format::Lines,
+    };
+    Opening { format, faults: Vec::new(), lines: head.into_iter().map(Ok).chain(last).collect() }
+}

@@ -1,0 +1,145 @@
+//! Cutting a file of Popeye's into problems, and those into words.
+
+use std::collections::VecDeque;
+
+use super::words::{COMMANDS, Command, TWINNINGS};
+use super::{Language, Parser};
+use crate::formats::InputError;
+use crate::formats::composition::Composition;
+use crate::formats::lines::Line;
+use crate::formats::typography::plain;
+use crate::rules::nearest;
+
+pub const MUST_OPEN: &str = "Popeye's input must open with BeginProblem, AnfangProblem or DebutProbleme";
+
+/// The most words in one problem, and the most bytes.
+const MOST_WORDS: usize = 100_000;
+const MOST_BYTES: usize = 4 << 20;
+
+/// The words of a line. Popeye takes commas and semicolons for spaces.
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';'))
+        .filter(|word| !word.is_empty())
+}
+
+/// The language of a file that opens with this line, if it is Popeye's.
+pub fn opens_popeye(line: &str) -> Option<Language> {
+    Language::opened_by(split(line).next()?)
+}
+
+/// Whether a line opens with a command that sets up a problem, or with a misspelling of the first.
+pub fn is_command(line: &str) -> bool {
+    let word = split(line).next().unwrap_or_default();
+    let sets_up = |command| {
+        matches!(
+            command,
+            Command::Pieces | Command::Forsyth | Command::Stipulation | Command::Option | Command::Condition
+        )
+    };
+    let is_it = |language: Language| {
+        language.find(COMMANDS, word).is_some_and(sets_up)
+            || nearest(word, [language.word(COMMANDS, Command::Begin)]).is_some()
+    };
+    word.len() > 3 && Language::ALL.into_iter().any(is_it)
+}
+
+/// A word, or the whole text that follows a command such as `Author`.
+#[derive(Clone)]
+pub struct Word {
+    pub text: String,
+    pub line: Option<usize>,
+}
+
+pub struct Reader {
+    pub language: Language,
+    /// A problem has been opened, and no `EndProblem` has come since.
+    pub is_open: bool,
+    /// The line in hand, and how many of its bytes have been read.
+    rest: Option<(Line, usize)>,
+    /// A limit was passed, so nothing more is read.
+    is_ended: bool,
+}
+
+/// One problem's words so far.
+#[derive(Default)]
+struct Words {
+    words: VecDeque<Word>,
+    has_twins: bool,
+}
+
+impl Reader {
+    pub fn new(language: Language) -> Reader {
+        Reader { language, is_open: false, rest: None, is_ended: false }
+    }
+
+    /// The next problem. A bad one is refused, and reading goes on after it.
+    pub fn next(
+        &mut self,
+        input: &mut impl Iterator<Item = Result<Line, InputError>>,
+    ) -> Option<Result<Composition, InputError>> {
+        let (mut words, mut lines, mut bytes) = (Words::default(), Vec::new(), 0);
+        while !self.is_ended {
+            let (line, start) =
+                match self.rest.take().map(Ok).or_else(|| Some(input.next()?.map(|line| (line, 0)))) {
+                    Some(Ok(next)) => next,
+                    Some(Err(error)) => return Some(Err(error)),
+                    None => break,
+                };
+            let before = words.words.len();
+            let end = self.read_line(&line, start, &mut words);
+            if words.words.len() > before {
+                // A line of many problems is shown only as far as each goes.
+                let whole = line.whole[start..end.unwrap_or(line.whole.len())].to_string();
+                bytes += whole.len();
+                lines.push(Line { whole, ..line });
+            }
+            if words.words.len() > MOST_WORDS || bytes > MOST_BYTES {
+                self.is_ended = true;
+                let why = format!("the problem has over {MOST_WORDS} words or {MOST_BYTES} bytes");
+                return Some(Err(InputError::new(why).at(Some(line.number))));
+            }
+            self.rest = end.map(|end| (line, end));
+            if end.is_some() && !words.words.is_empty() {
+                break;
+            }
+        }
+        let composition =
+            (!lines.is_empty()).then(|| Parser::new(self.language, words.words).composition())?;
+        Some(Ok(Composition { lines, ..composition }))
+    }
+
+    /// Takes the line's words from `start` up to the end of the problem, and says where that came, if it did.
+    fn read_line(
+        &mut self,
+        line: &Line,
+        start: usize,
+        Words { words, has_twins }: &mut Words,
+    ) -> Option<usize> {
+        let mut text = &line.whole[start..];
+        while let Some(word) = split(text).next() {
+            text = text[text.find(word).unwrap_or(0) + word.len()..].trim_start();
+            if let Some(language) = Language::opened_by(word).filter(|_| !self.is_open) {
+                (self.language, self.is_open) = (language, true);
+                continue;
+            }
+            // Single letters name men, and `rem` in a twin removes one.
+            let is_argument = word.len() < 2 || *has_twins && self.language.find(TWINNINGS, word).is_some();
+            let mut push = |text: &str| words.push_back(Word { text: text.into(), line: Some(line.number) });
+            match self.language.find(COMMANDS, word).filter(|_| !is_argument) {
+                Some(command @ (Command::Next | Command::End)) => {
+                    self.is_open = command == Command::Next;
+                    return Some(line.whole.len() - text.len());
+                }
+                Some(Command::Text(_) | Command::File) => {
+                    push(word);
+                    push(std::mem::take(&mut text).trim_end());
+                }
+                command => {
+                    *has_twins |= matches!(command, Some(Command::Twin | Command::Zero));
+                    push(&plain(word));
+                }
+            }
+        }
+        None
+    }
+}

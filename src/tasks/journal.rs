@@ -1,0 +1,133 @@
+//! What a run has proved so far, in a form that another run can take up.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+
+use crate::formats::{InputError, Problem};
+use crate::search::{Count, Fact, Facts, Share};
+
+/// The work done on one long search or one census. Its clones are the same journal.
+///
+/// A solver that is [given one](super::Options::journal) notes its work there, and skips what is noted already.
+/// Another thread may [save](Journal::save) it at any moment. To spread the work, run each
+/// [share](Journal::of_share) on its own, [load](Journal::load) them all into one journal, and solve with that.
+///
+/// ```
+/// use seriatim::{Journal, Options, Problem, Solver};
+///
+/// let problem = Problem::series("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", "italian", 5)?;
+/// let solver = |journal: &Journal| {
+///     let mut options = Options::default();
+///     options.journal = Some(journal.clone());
+///     Solver::new(options)
+/// };
+/// let whole = Journal::default();
+/// for share in ["1/2", "2/2"] {
+///     let journal = Journal::of_share(share.parse().unwrap());
+///     solver(&journal).solve_share(&problem);
+///     whole.load(&journal.save())?;
+/// }
+/// assert_eq!(solver(&whole).solve(&problem).count().to_u64(), Some(1516));
+/// # Ok::<(), seriatim::InputError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    pub(super) share: Option<Share>,
+    pages: Arc<Mutex<Pages>>,
+}
+
+#[derive(Debug, Default)]
+struct Pages {
+    /// The last problem that was searched, and what is known of it.
+    search: Option<(String, Arc<Facts>)>,
+    /// For each stage of a census, the result of each job as JSON.
+    jobs: BTreeMap<String, BTreeMap<usize, String>>,
+}
+
+/// The result of a job of a census.
+pub(super) trait Stored: Sized {
+    fn store(&self) -> Value;
+    fn restore(value: Value) -> Option<Self>;
+}
+
+impl Journal {
+    /// An empty journal, with which [`Solver::solve_share`](super::Solver::solve_share) and
+    /// [`Solver::taylor`](super::Solver::taylor) do only this share of their work.
+    pub fn of_share(share: Share) -> Journal {
+        Journal { share: Some(share), ..Journal::default() }
+    }
+
+    fn pages(&self) -> std::sync::MutexGuard<'_, Pages> {
+        self.pages.lock().expect("no holder panics")
+    }
+
+    /// All that it holds, as lines of JSON.
+    pub fn save(&self) -> String {
+        let (pages, mut text) = (self.pages(), String::new());
+        if let Some((problem, facts)) = &pages.search {
+            let _ = writeln!(text, "{}", json!({"search": problem}));
+            for (key, fact, cost) in facts.list() {
+                let _ = match fact {
+                    Fact::Count(count) => {
+                        writeln!(text, r#"{{"key":"{key:x}","count":"{count}","cost":{cost}}}"#)
+                    }
+                    Fact::Note(note) => writeln!(text, r#"{{"key":"{key:x}","note":{note},"cost":{cost}}}"#),
+                };
+            }
+        }
+        for (stage, jobs) in &pages.jobs {
+            for (job, result) in jobs {
+                let _ = writeln!(text, r#"{{"stage":{},"job":{job},"result":{result}}}"#, json!(stage));
+            }
+        }
+        text
+    }
+
+    /// Adds lines that were saved, in their order. They are trusted, so keep them where they cannot be damaged.
+    pub fn load(&self, text: &str) -> Result<(), InputError> {
+        let load = |row: Value| {
+            if let Some(problem) = row["search"].as_str() {
+                self.facts_of(problem);
+            } else if let Some(key) = row["key"].as_str() {
+                let count =
+                    row["count"].as_str().filter(|digits| digits.len() < 10_000).and_then(Count::parse);
+                let fact =
+                    count.map(Fact::Count).or(row["note"].as_u64().map(|note| Fact::Note(note as u32)))?;
+                let facts = self.pages().search.as_ref()?.1.clone();
+                facts.learn(u128::from_str_radix(key, 16).ok()?, fact, row["cost"].as_u64()?);
+            } else {
+                self.note(row["stage"].as_str()?, row["job"].as_u64()?.try_into().ok()?, row.get("result")?);
+            }
+            Some(())
+        };
+        let is_loaded = |line| serde_json::from_str(line).ok().and_then(load).is_some();
+        if text.lines().all(is_loaded) {
+            Ok(())
+        } else {
+            Err(InputError::new("a line is no part of a journal"))
+        }
+    }
+
+    /// The facts about a problem. Those about any other are forgotten.
+    pub(super) fn facts(&self, problem: &Problem) -> Arc<Facts> {
+        self.facts_of(&problem.identity())
+    }
+
+    fn facts_of(&self, problem: &str) -> Arc<Facts> {
+        let search = &mut self.pages().search;
+        search.take_if(|(other, _)| other != problem);
+        search.get_or_insert_with(|| (problem.into(), Arc::default())).1.clone()
+    }
+
+    pub(super) fn note(&self, stage: &str, job: usize, result: &Value) {
+        self.pages().jobs.entry(stage.into()).or_default().insert(job, result.to_string());
+    }
+
+    pub(super) fn recall<T: Stored>(&self, stage: &str, job: usize) -> Option<T> {
+        let result = serde_json::from_str(self.pages().jobs.get(stage)?.get(&job)?).ok()?;
+        T::restore(result)
+    }
+}

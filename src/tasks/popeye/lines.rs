@@ -1,0 +1,83 @@
+//! The solutions of help play and series-movers, written as they come.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use super::Sitting;
+use crate::board::Ply;
+use crate::formats::popeye::printer::{Phrase, order};
+use crate::formats::{Problem, Switch};
+use crate::rules::{Order, Schedule};
+use crate::search::{Ending, Extent};
+
+/// Solutions wait so long for others, to be put in Popeye's order with them, unless they have so many plies in all.
+const PATIENCE: Duration = Duration::from_millis(300);
+const MOST_PLIES: usize = 100_000;
+
+pub fn write(
+    sitting: &Sitting,
+    problem: &Problem,
+    schedule: &Schedule,
+    out: &mut impl Write,
+) -> io::Result<Phrase> {
+    let (start, language) = (&problem.start.position, sitting.language);
+    if problem.has_set_play && schedule.order == Order::Answered && schedule.forced_answer {
+        // The set play of a series selfmate is a mate that is there already.
+        let at_once = Schedule { order: Order::Alternate, ..*schedule };
+        let is_free = !start.in_check(problem.start.mover);
+        writeln!(
+            out,
+            "{}",
+            if is_free { language.line(&start.skip(), &at_once, &[]) } else { String::new() }
+        )?;
+    }
+    let mut options = sitting.options();
+    let stops_on_short = sitting.composition.has(Switch::StopOnShort);
+    options.extent = if stops_on_short { Extent::Shortest } else { Extent::All };
+    let (sender, receiver) = mpsc::sync_channel(1024);
+    let (most, sent) = (sitting.most_solutions(), &AtomicU64::new(0));
+    std::thread::scope(move |scope| {
+        let solving = scope.spawn(move || {
+            let listener = |line: &[Ply]| match sender.send(line.to_vec()) {
+                Ok(()) if sent.fetch_add(1, Relaxed) + 1 < most => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
+            };
+            sitting.solver.solve_in(problem, &options, sitting.solver.bytes, Some(&listener))
+        });
+        let mut left = most;
+        while let Some(mut lines) = gather(&receiver, left) {
+            lines.sort_by_cached_key(|line| (line.len(), Vec::from_iter(line.iter().map(|&ply| order(ply)))));
+            left -= lines.len() as u64;
+            lines
+                .iter()
+                .try_for_each(|line| out.write_all(language.line(start, schedule, line).as_bytes()))?;
+            out.flush()?;
+        }
+        drop(receiver);
+        let report = solving.join().expect("the search does not panic");
+        let is_short = report.by_length().any(|(length, _)| schedule.played(length.get()) < schedule.longest);
+        Ok(match report.shortfall().unwrap_or(report.ending()) {
+            _ if left == 0 || stops_on_short && is_short => Phrase::Partial,
+            Ending::Complete => Phrase::Finished,
+            Ending::OutOfMemory => Phrase::Partial,
+            _ => Phrase::Interrupted,
+        })
+    })
+}
+
+/// The next solution and those that come soon after it, up to `most`.
+fn gather(receiver: &Receiver<Vec<Ply>>, most: u64) -> Option<Vec<Vec<Ply>>> {
+    let mut lines = vec![(most > 0).then(|| receiver.recv().ok())??];
+    let (deadline, mut plies) = (Instant::now() + PATIENCE, 0);
+    while (lines.len() as u64) < most && plies < MOST_PLIES && Instant::now() < deadline {
+        let Ok(line) = receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) else {
+            break;
+        };
+        plies += line.len();
+        lines.push(line);
+    }
+    Some(lines)
+}

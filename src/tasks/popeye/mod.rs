@@ -1,0 +1,89 @@
+//! Standing in for Popeye: its input, solved and written as it would write it.
+
+mod direct;
+mod lines;
+
+use std::io::{self, BufRead, Write};
+use std::time::{Duration, Instant};
+
+use super::{Options, Solver};
+use crate::formats::popeye::Language;
+use crate::formats::popeye::printer::Phrase;
+use crate::formats::{Composition, Fields, InputError, Problem, Switch, read_popeye};
+use crate::rules::Task;
+
+/// One problem of the input, while it is being solved.
+struct Sitting<'a> {
+    solver: &'a Solver,
+    composition: &'a Composition,
+    language: Language,
+    /// The time limit is for all its twins together.
+    deadline: Option<Instant>,
+}
+
+impl Solver {
+    /// Reads Popeye's input up to its `EndProblem`, and writes what Popeye would after its first line. The output
+    /// is flushed as solutions come. What cannot be solved goes to `refuse`, and its problem is marked as
+    /// interrupted. A problem's `MaxTime` holds beside the solver's time limit.
+    pub fn solve_as_popeye(
+        &self,
+        input: impl BufRead,
+        out: &mut (impl Write + Send),
+        mut refuse: impl FnMut(&InputError),
+    ) -> io::Result<()> {
+        for read in read_popeye(input) {
+            let (composition, language) = match &read {
+                Ok((composition, language)) => (composition, *language),
+                Err(error) => {
+                    refuse(error);
+                    continue;
+                }
+            };
+            let (started, mut ending) = (Instant::now(), Phrase::Finished);
+            let limits =
+                [self.options.time_limit, composition.value(Switch::MaxTime).map(Duration::from_secs)];
+            let deadline = limits.into_iter().flatten().min().and_then(|limit| started.checked_add(limit));
+            let sitting = Sitting { solver: self, composition, language, deadline };
+            out.write_all(language.header(composition).as_bytes())?;
+            for version in composition.versions(&Fields::default()) {
+                out.write_all(language.twin_heading(&version).as_bytes())?;
+                for part in &version.parts {
+                    out.flush()?;
+                    ending = ending.max(match part {
+                        Ok(problem) => sitting.solve(problem, out)?,
+                        Err(error) => {
+                            refuse(error);
+                            Phrase::Interrupted
+                        }
+                    });
+                    writeln!(out)?;
+                }
+            }
+            out.write_all(language.footer(ending, started.elapsed()).as_bytes())?;
+            out.flush()?;
+            if self.options.cancel.is_cancelled() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Sitting<'_> {
+    /// Writes the solutions of one part, and says how that ended.
+    fn solve(&self, problem: &Problem, out: &mut (impl Write + Send)) -> io::Result<Phrase> {
+        match &problem.task {
+            Task::Lines(schedule) => lines::write(self, problem, schedule, out),
+            Task::Win(contest) | Task::Keys(contest) => direct::write(self, contest, out),
+        }
+    }
+
+    fn options(&self) -> Options {
+        let time_limit = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        Options { time_limit, max_solutions: None, review: false, ..self.solver.options.clone() }
+    }
+
+    fn most_solutions(&self) -> u64 {
+        self.composition.value(Switch::MaxSolutions).filter(|&most| most > 0).unwrap_or(u64::MAX)
+    }
+}

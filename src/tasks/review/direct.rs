@@ -1,0 +1,116 @@
+//! The review of a direct problem or a selfmate, whose solutions are its keys with the play after them.
+
+use super::{Kind, Line, Review, Spare, further, removals};
+use crate::board::{Plies, Ply};
+use crate::formats::intention;
+use crate::rules::{Contest, State, Task, purity};
+use crate::search::{Branch, Control, Ending, Extent, Halt, Part, Prover};
+use crate::tasks::{Report, Solution};
+
+/// The play is followed through so many defences, and so many of its pure mates are listed.
+const DEPTH: usize = 3;
+const MOST_MATES: usize = 20;
+
+pub fn review(report: &Report, contest: &Contest, is_sound: bool, control: &Control) -> Review {
+    let problem = &report.problem;
+    let mut keys = Vec::from_iter(report.forced.iter().flat_map(|forced| forced.firsts.concat()));
+    let written = problem.written_solution().map(|text| intention::keys(text, contest, &keys));
+    let objection = written.clone().and_then(Result::err).filter(|_| report.is_complete());
+    let intended = written.and_then(Result::ok).unwrap_or_default();
+    keys.sort_by_key(|key| !intended.contains(key));
+    let line = |(place, key): (usize, &Ply)| Line {
+        parting: (place >= intended.len().max(1)).then_some((0, Plies(1))),
+        ..Line::new(
+            Solution::of(problem, &[*key]),
+            if place < intended.len() { Kind::Intended } else { Kind::Solution },
+        )
+    };
+    let mut review =
+        Review { lines: keys.iter().enumerate().map(line).collect(), objection, ..Review::default() };
+    let mut finish = || {
+        if problem.has_set_play {
+            let set =
+                with_prover(contest, control, |prover| prover.set_play(&contest.start, contest.within))?;
+            let mut tracer = Tracer { contest, kind: Kind::Set, lines: &mut review.lines };
+            tracer.follow(&contest.start.passed(), &set, &Solution::default(), 1);
+        }
+        if !is_sound {
+            return Ok(());
+        }
+        let play = with_prover(contest, control, |prover| play_of(prover, contest, &keys))?;
+        let mut mates = Vec::new();
+        Tracer { contest, kind: Kind::Variation, lines: &mut mates }.follow(
+            &contest.start,
+            &play,
+            &Solution::default(),
+            0,
+        );
+        review.lines.extend(mates.into_iter().take(MOST_MATES));
+        for (man, rest) in removals(problem) {
+            let Task::Keys(rest) = &rest.task else { continue };
+            let verdict = with_prover(rest, control, |prover| judge(prover, rest, &keys, &play))?;
+            review.spare.extend(verdict.map(|is_idle| Spare { man, is_idle }));
+        }
+        Ok::<_, Halt>(())
+    };
+    review.is_unfinished = finish().is_err();
+    review
+}
+
+fn with_prover<T>(contest: &Contest, control: &Control, search: impl FnOnce(&Prover) -> T) -> T {
+    further(control, |control| search(&Prover::new(&contest.game, contest.player, &control)))
+}
+
+fn play_of(prover: &Prover, contest: &Contest, keys: &[Ply]) -> Result<Vec<Branch>, Halt> {
+    keys.iter().map(|&key| prover.key_play(&contest.start, key, contest.within, DEPTH)).collect()
+}
+
+/// If the keys and all their play are as they were without a man: whether there is no other key, if that is known.
+fn judge(
+    prover: &Prover,
+    rest: &Contest,
+    keys: &[Ply],
+    play: &[Branch],
+) -> Result<Option<Option<bool>>, Halt> {
+    let Contest { game, start, within, .. } = rest;
+    for &key in keys {
+        if !game.allows(start, key) || !prover.wins(&game.after(start, key), within.less_one())? {
+            return Ok(None);
+        }
+    }
+    if play_of(prover, rest, keys)? != play {
+        return Ok(None);
+    }
+    let (found, _, ending) = prover.keys(start, *within, Extent::All);
+    let is_cooked = found.len() > keys.len();
+    Ok(Some((is_cooked || ending == Ending::Complete).then_some(!is_cooked)))
+}
+
+/// Turns a tree of play into lines.
+struct Tracer<'a> {
+    contest: &'a Contest,
+    kind: Kind,
+    lines: &'a mut Vec<Line>,
+}
+
+impl Tracer<'_> {
+    /// `turn` counts the turns before these branches.
+    fn follow(&mut self, state: &State, branches: &[Branch], before: &Solution, turn: usize) {
+        let game = &self.contest.game;
+        for Branch { part, line, next, .. } in branches {
+            let (state, turn, before) = match part {
+                Part::Threat => (state.passed(), turn + 1, before.then(&Solution::of_threat())),
+                _ => (*state, turn, before.clone()),
+            };
+            let solution = before.then(&Solution::of_turn(game, &state, line).numbered(turn));
+            let end = game.after_line(&state, line);
+            let is_over = game.has_won(&end, self.contest.player);
+            let purity = purity(end.position.men(), end.mover).filter(|_| is_over);
+            if next.is_empty() && (self.kind == Kind::Set || purity.is_some()) {
+                self.lines.push(Line { purity, ..Line::new(solution, self.kind) });
+            } else {
+                self.follow(&end, next, &solution, turn + 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The program in Popeye's place.
+
+#[path = "support/program.rs"]
+mod program;
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use program::{PROGRAM, Run, run};
+
+/// The output without its first line and its times.
+fn body(out: &str) -> String {
+    let timeless = |row: &str| {
+        row.split_once(" = ").filter(|_| row.ends_with(" s")).map_or(row, |(row, _)| row).to_string()
+    };
+    Vec::from_iter(out.lines().skip(1).map(timeless)).join("\n").trim_end().into()
+}
+
+fn popeye(commands: &str) -> String {
+    let run = run("-maxmem", &["64M"], format!("begin\n{commands}\nend"));
+    assert_eq!((run.status, run.err.as_str()), (0, ""));
+    body(&run.out)
+}
+
+#[test]
+fn the_shared_samples_give_popeyes_output_when_they_are_there() {
+    for language in ["english", "german", "french"] {
+        let file = format!("{}/../shared/formats/{language}", env!("CARGO_MANIFEST_DIR"));
+        if let Ok(expected) = std::fs::read_to_string(format!("{file}.out")) {
+            assert_eq!(body(&run("-maxmem", &["256M", &format!("{file}.inp")], "").out), body(&expected));
+        }
+    }
+}
+
+#[test]
+fn the_diagram_and_the_twins_are_laid_out_in_ascii() {
+    let out = popeye(
+        "author Živko\nremark a note\npieces white Kg4 Rb4 Sd3 black Ka3 Qa6 stip h#2\n\
+         twin remove a6 add black Ra6 twin cont move g4 h4 add white Ph2 twin rotate 90 exchange e2 f1 remove c1",
+    );
+    let expected = [
+        "a note\n\n                Zivko\n\n+---a---b---c---d---e---f---g---h---+\n",
+        "\n3  -K   .   .   S   .   .   .   .   3\n",
+        "\n  h#2                         3 + 2\n\na) \n\n  1.Qa6-f6 Sd3-c5   2.Qf6-b2 Rb4-a4 #\n\nb) bRa6  \n",
+        "\n+c) wKg4-->h4  +wPh2  \n\n  1.Ra6-b6 Rb4-b1   2.Rb6-b3 Rb1-a1 #\n",
+        "\nd) rotate 90  wRe2<-->bKf1  -bQc1  \n\n\nsolution finished. Time",
+    ];
+    assert!(expected.iter().all(|part| out.contains(part)), "{out}");
+}
+
+#[test]
+fn each_kind_of_play_has_popeyes_notation() {
+    let cases = [
+        ("4rkr1/4p1p1/8/8/8/8/8/4K2R stip #1", "\n   1.Rh1-f1 # !\n", "\n   1.0-0 # !\n"),
+        ("k7/2P5/K7/8/8/8/8/8 stip h#0.5", "\n  1...c7-c8=Q #\n  1...c7-c8=R #\n", ""),
+        ("5K1k/8/8/5Pp1/8/8/8/8 stip ser-=1 opt enp g6", "\n  1.f5*g6 ep. =\n", ""),
+        ("8/8/8/8/7R/kp6/p7/K7 stip ser-s#1 opt set", "\n  1...b3-b2 #\n\n  1.Rh4-c4 b3-b2 #\n", ""),
+        (
+            "8/8/8/8/7R/kp6/p7/K7 stip s#1 opt var set",
+            "\n      1...b3-b2 #\n\n   1.Rh4-c4 !\n      1...b3-b2 #\n",
+            "",
+        ),
+        (
+            "k7/7p/2K5/8/8/8/8/1R6 stip #2 opt var try",
+            "\n   1.Rb1-a1 + ?\n    but\n      1...Ka8-b8 !",
+            "\n   1.Kc6-c7 ! threat:\n          2.Rb1-a1 #\n",
+        ),
+        (
+            "kbK5/pp6/1P6/8/8/8/8/R7 stip #2 opt var",
+            "\n   1.Ra1-a6 ! zugzwang.\n      1...b7*a6\n          2.b6-b7 #\n",
+            "",
+        ),
+        (
+            "k7/7p/2K5/8/8/8/8/1R6 stip #2 opt var nothreat",
+            "\n   1.Kc6-c7 !\n      1...h7-h5\n          2.Rb1-a1 #\n",
+            "",
+        ),
+        ("k7/8/1K6/8/8/8/8/7R stip ser-#2 cond italian", "\n  1.Rh1-h7   2.Rh7-h8 #\n", ""),
+    ];
+    for (problem, part, other) in cases {
+        let out = popeye(&format!("opt noboard forsyth {problem}"));
+        assert!(out.contains(part) && out.contains(other), "{out}");
+    }
+}
+
+#[test]
+fn a_search_that_stops_early_says_so() {
+    let lines = |out: &str| out.matches(" #").count();
+    let limited = popeye("init stip h#2 opt noboard maxsolutions 3");
+    assert!(lines(&limited) == 3 && limited.ends_with("#\nPartial solution Time"), "{limited}");
+    let short = popeye("init stip h#3 opt noboard stoponshort");
+    assert!(lines(&short) == 8 && short.ends_with("#\nPartial solution Time"), "{short}");
+    assert!(popeye("init stip h=9 opt noboard maxtime 1").ends_with("solving interrupted. Time"));
+    let late = run("-maxtime", &["0.2"], "anfang partieanfang ford h=9 opt ohnebrett ende");
+    assert!(late.status == 0 && body(&late.out).ends_with("Bearbeitung abgebrochen. Zeit"), "{}", late.out);
+}
+
+#[test]
+fn a_refused_problem_is_never_finished_and_the_next_is_solved() {
+    let file = "begin opt noboard init stip h#2 cond Circé next opt noboard forsyth k7/8/1K6/40 stip h#1 end garbage";
+    let run = Run::of(assert_cmd::Command::new(PROGRAM).write_stdin(file).output().unwrap());
+    assert!(
+        run.status == 2 && run.err.contains("fairy condition `Circ?`") && run.err.is_ascii(),
+        "{}",
+        run.err
+    );
+    assert_eq!(body(&run.out), "\nsolving interrupted. Time\n\n\n\n\nsolution finished. Time");
+}
+
+/// Olive kills the program to stop it, and a script may keep the pipe open.
+#[test]
+fn solutions_are_flushed_while_the_search_goes_on() {
+    let mut child = Command::new(PROGRAM).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    writeln!(input, "begin forsyth 7k/5K2/8/6Q1/8/8/pppppp2/8 stip h#30 opt noboard end").unwrap();
+    let mut rows = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(rows.any(|row| row.unwrap().starts_with("  1.a2-a1=Q Qg5-")));
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
