@@ -137,6 +137,16 @@ fn what_is_not_orthodox_is_refused_by_name_and_the_rest_is_read() {
 }
 
 #[test]
+fn a_condition_or_a_misspelt_heading_is_not_ignored() {
+    let files = [
+        (format!("fen,stip,Conditions\n{FORSBERG},h#2,Circe"), "`Circe`"),
+        (format!("fen,series,rule\n{FORSBERG},2,scottish"), "did you mean `rules`"),
+        ("algebraic: {white: [Ka1], black: [Ka8]}\nstipulation: h#2\nconditions: [Circe]".into(), "`Circe`"),
+    ];
+    files.iter().for_each(|(file, cause)| assert!(parts(file)[0].contains(cause), "{:?}", parts(file)));
+}
+
+#[test]
 fn a_condition_may_be_our_rule_words() {
     let file = "begin initialgamearray stip ser-#4 condition scottish logical end";
     let run = run("solve", &["--json"], file);
@@ -248,6 +258,20 @@ fn the_intended_solution_is_read_as_composers_write_it() {
 }
 
 #[test]
+fn what_was_not_written_down_is_not_objected_to() {
+    let files = [
+        "algebraic: {white: [Kg4, Rb4, Sd3], black: [Ka3, Qa6]}\nstipulation: h#2\ntwins: {b: Add black Ra6, c: Add black Ba6}\n\
+         solution: '1.Qf6 Sc5 2.Qb2 Ra4≠ c) 1.Лc4 Кe1 2.Лa2 Кc2#'",
+        "algebraic: {white: [Kc8, Pe7], black: [Ka6, Rf7]}\nstipulation: h#2\noptions: [Duplex]\nsolution: 1.Rf6 e8=Q 2.Rb6 Qa4#",
+    ];
+    for file in files {
+        let run = run("verify", &[], file);
+        let counts = ["intended: ", "cook: ", "does not work"].map(|words| run.out.matches(words).count());
+        assert_eq!((run.status, counts), (0, [1, 0, 0]), "{}", run.out);
+    }
+}
+
+#[test]
 fn model_and_ideal_mates_are_named() {
     let cases = [
         ("k7/8/1K6/8/8/8/8/7R", "h#0.5", "1...Rh8# ideal"),
@@ -258,6 +282,7 @@ fn model_and_ideal_mates_are_named() {
         // A man who blocks may be attacked only by a pin that is needed.
         ("kr5R/p7/8/8/8/8/8/5B2", "h#0.5", "1...Bg2# ideal"),
         ("kb5R/p7/8/8/8/8/8/5B2", "h#0.5", "1...Bg2# null"),
+        ("8/8/7p/5K1k/7p/8/6P1/7R", "h#0.5", "1...g4# ideal"),
         // A check may be double only if each could be parried.
         ("6rk/6p1/7N/5q2/8/8/8/7R", "h#0.5", "1...Nf7# model"),
         ("6rk/6p1/7N/8/8/8/8/7R", "h#0.5", "1...Nf7# null"),

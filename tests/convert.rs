@@ -179,3 +179,12 @@ fn names_stay_text_in_every_output() {
         );
     }
 }
+
+#[test]
+fn problems_keep_their_numbers_when_one_is_left_out() {
+    for format in FORMATS {
+        let written = run("convert", &["--to", format], include_str!("../docs/collection.olv")).out;
+        let ids = Value::from_iter(fields(&written).iter().map(|fields| fields["id"].clone()));
+        assert_eq!(ids, json!(["1a", "1b", "2", "3", "5"]), "{format}");
+    }
+}

@@ -75,6 +75,7 @@ fn forms(text: &str, keywords: &[&str]) -> Vec<(&'static str, Vec<u8>)> {
         ("trailing spaces", text.replace('\n', "  \n").into()),
         ("no final newline", text.trim_end().into()),
         ("a title", format!("My problems, 1990/91\n\n{text}").into()),
+        ("a title like a key", format!("Source: my book\n{text}").into()),
         (
             "titles with numbers",
             format!("2024 Christmas tourney\nSection B2, saved 25/12/2026\n{text}").into(),

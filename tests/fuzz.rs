@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use seriatim::{Book, Fields, Format, InputError, Options, Problem, Solver};
-use sha2::{Digest, Sha256};
 
 const ARRAY: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 
@@ -38,7 +37,7 @@ fn mutate(rng: &mut Rng, seeds: &[impl AsRef<[u8]>]) -> Vec<u8> {
         let (place, other) = (span(rng, &bytes), seeds[rng.usize(..seeds.len())].as_ref());
         let piece = match rng.u8(..16) {
             0 => vec![rng.u8(..)],
-            1 => bytes[place.clone()].repeat(rng.usize(..300)),
+            1 if place.len() < 100 => bytes[place.clone()].repeat(rng.usize(..300)),
             2 => bytes[place.clone()].to_ascii_uppercase(),
             3..=4 => Vec::new(),
             5..=6 => vec![rng.alphanumeric() as u8],
@@ -99,7 +98,7 @@ fn problems(bytes: &[u8]) -> bool {
     let format =
         [Format::Epd, Format::JsonLines, Format::Csv, Format::Popeye, Format::Olive][bytes.len() % 5];
     for written in
-        seriatim::read_entries(bytes, Fields::default()).flatten().flat_map(|entry| entry.write(format))
+        seriatim::read_entries(bytes, Fields::default()).flatten().flat_map(|entry| entry.write(format, 1))
     {
         let [opening, _, closing] = format.frame();
         let file = opening + &written.text + &closing;
@@ -262,10 +261,8 @@ fn shards() {
         // Other words would ask for other work, of any length.
         let head = |bytes: &[u8]| bytes.split(|&byte| byte == b'\n').next().map(<[u8]>::to_vec);
         let asks_the_same = seeds.iter().any(|seed| head(seed.as_bytes()) == head(bytes));
-        let sum: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-        let sum = if asks_the_same { sum } else { String::new() };
-        let mut merge = assert_cmd::Command::new(env!("CARGO_BIN_EXE_seriatim"));
-        let file = [bytes, format!("{{\"sha256\":\"{sum}\"}}\n").as_bytes()].concat();
+        let file = if asks_the_same { program::with_checksum(bytes) } else { bytes.into() };
+        let mut merge = assert_cmd::Command::new(program::PROGRAM);
         let status = merge.args(["merge", "-"]).write_stdin(file).output().unwrap().status;
         assert!(status.code().is_some_and(|code| code <= 3), "{status}");
         status.success()

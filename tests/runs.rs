@@ -343,3 +343,43 @@ fn solutions_that_outgrow_the_memory_end_incomplete() {
     assert!(tail.contains(r#""complete":false,"exact":true,"stopped_by":"memory""#), "{tail}");
     assert!(ended.status == 3 && ended.err.contains("the solutions outgrow --memory"), "{}", ended.err);
 }
+
+#[test]
+fn every_search_that_was_cut_short_keeps_its_facts() {
+    let folder = tempdir().unwrap();
+    let input = format!("{ARRAY} - - stip h=9.5;\n{ARRAY} 4\n{ARRAY} - - stip h=8.5;\n{ARRAY} 3\n");
+    run("solve", &["--checkpoint", &path(&folder, "work"), "--time-limit", "0.3", "--threads", "1"], input);
+    let kept = fs::read_to_string(path(&folder, "work")).unwrap();
+    assert!(
+        ["h=9.5", "h=8.5"].iter().all(|it| kept.contains(&format!("{{\"search\":\"{it}"))),
+        "{kept:.300}"
+    );
+}
+
+#[test]
+fn more_time_takes_up_what_ran_out_of_it_even_in_an_unfinished_run() {
+    let folder = tempdir().unwrap();
+    let flags = [
+        "--json",
+        "--fen",
+        "4k3/5N2/8/Q3K1p1/p7/8/7P/8",
+        "--stip",
+        "#3",
+        "--checkpoint",
+        &path(&folder, "work"),
+    ];
+    assert_ne!(
+        run("verify", &[&flags[..], &["--time-limit", "0.00001"]].concat(), "").column("review")[0]["spare"]
+            [1]["idle"],
+        true
+    );
+    // As if it had been killed just after its last answer.
+    let text =
+        fs::read_to_string(path(&folder, "work")).unwrap().replace("\"finished\":true", "\"finished\":false");
+    fs::write(
+        path(&folder, "work"),
+        program::with_checksum(&text.as_bytes()[..text.rfind("{\"sha256").unwrap()]),
+    )
+    .unwrap();
+    assert_eq!(run("verify", &flags, "").answer(), run("verify", &flags[..5], "").answer());
+}

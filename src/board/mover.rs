@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Bitboard, Color, File, Kind, PROMOTIONS, Passing, Ply, Position, Role, Square};
-use super::{attacks, attacks_of, castling_rook, pawn_pushes};
+use super::{attacks, attacks_of, castling_king, castling_rook, pawn_pushes};
 
 /// One colour about to move: its checks and pins, worked out once.
 #[derive(Clone, Copy)]
@@ -170,7 +170,7 @@ impl<'a> Mover<'a> {
         }
         if let Some(king) = self.king.filter(|_| self.checkers.is_empty()) {
             for rook in self.position.castling(us) {
-                let to = Square::from_coords(if rook > king { File::G } else { File::C }, king.rank());
+                let to = castling_king(rook).1;
                 if attacks::between(king, rook).is_disjoint(men.occupied())
                     && self.is_safe(castling_rook(to).1, king)
                     && self.is_safe(to, king)

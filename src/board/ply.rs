@@ -79,6 +79,13 @@ impl Ply {
     }
 }
 
+/// Where the king starts and ends when he castles with the rook on `rook`.
+#[inline]
+pub fn castling_king(rook: Square) -> (Square, Square) {
+    let to = if rook.file() == File::H { File::G } else { File::C };
+    (Square::from_coords(File::E, rook.rank()), Square::from_coords(to, rook.rank()))
+}
+
 /// Where the rook starts and ends when the king castles to `king_to`.
 #[inline]
 pub fn castling_rook(king_to: Square) -> (Square, Square) {

@@ -1,24 +1,24 @@
 //! Solving every problem of the input, in order.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::time::Duration;
 
 use seriatim::{Ending, Fields, Options, Problem, Report, Share, Solver};
 
 use super::fault::Fault;
-use super::flags::Keeping;
+use super::flags::Running;
 use super::input::{self, Source};
 use super::ledger::{self, Done, Ledger, Origin, Tee};
 use super::page::Page;
 use super::progress::{Bar, with_bar};
 use super::signal::CANCEL;
 use super::text::printable;
-use super::{Outcome, complain};
+use super::{Outcome, complain, save};
 
 /// What a command does with its problems.
 pub trait Printer {
     /// Prints a problem's report, and its part of the page.
-    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Done>;
+    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Outcome>;
 
     /// Hears of each problem in turn, even if an earlier run printed it. A problem that was refused is `None`.
     fn tally(&mut self, _number: u64, _problem: Option<(&str, &Done)>) {}
@@ -43,9 +43,7 @@ pub struct Batch<'a> {
     pub sources: Vec<Source>,
     pub fields: Fields,
     pub options: Options,
-    pub is_json: bool,
-    pub html: Option<&'a Path>,
-    pub keeping: &'a Keeping,
+    pub flags: &'a Running,
 }
 
 /// A batch while it runs.
@@ -54,6 +52,7 @@ struct Run<'a, P> {
     ledger: Option<&'a Ledger>,
     page: Option<Page>,
     is_json: bool,
+    time_limit: Option<Duration>,
     printer: &'a mut P,
 }
 
@@ -65,16 +64,15 @@ impl Batch<'_> {
         origin: Origin,
         printer: &mut impl Printer,
     ) -> io::Result<Outcome> {
-        if self.html.is_some() && self.html == self.keeping.checkpoint.as_deref() {
-            complain(format_args!("--html and --checkpoint name one file"));
-            return Ok(Outcome::BadInput);
-        }
-        let ledger = match origin.ledger(self.keeping, &mut self.sources, self.html.is_some()) {
+        let (Running { html, keeping, .. }, is_json) = (self.flags, self.flags.listing.json);
+        save::distinct([html, &keeping.checkpoint])?;
+        let ledger = match origin.ledger(keeping, &mut self.sources, html.is_some(), self.options.time_limit)
+        {
             Ok(ledger) => ledger,
-            Err(fault) => return fault.report(out, self.is_json),
+            Err(fault) => return fault.report(out, is_json),
         };
-        let (ledger, Batch { sources, fields, is_json, .. }) = (ledger.as_ref(), &self);
-        let page = self.html.map(|path| Page::new(sources, path)).transpose()?;
+        let (ledger, Batch { sources, fields, .. }) = (ledger.as_ref(), &self);
+        let page = html.as_ref().map(|path| Page::new(sources, path)).transpose()?;
         let mut options = self.options.clone();
         options.journal = ledger.map(|ledger| ledger.journal.clone());
         let solver = &Solver::new(options);
@@ -83,7 +81,7 @@ impl Batch<'_> {
         let is_counted = io::stderr().is_terminal() && sources.iter().all(Source::is_lasting);
         let total = is_counted.then(|| input::count(sources, fields, true, usize::MAX));
         let problems = input::problems(sources.clone(), fields.clone());
-        let mut run = Run { solver, ledger, page, is_json: *is_json, printer };
+        let mut run = Run { solver, ledger, page, is_json, time_limit: self.options.time_limit, printer };
         ledger::keep(ledger, out, |out| {
             with_bar(solver.progress(), |bar| match (is_one, is_shard) {
                 (true, _) => Ok(problems
@@ -171,11 +169,17 @@ impl<P: Printer> Run<'_, P> {
                 let kept = ledger.filter(|ledger| ledger.is_kept());
                 let (mut out, mut page) =
                     (Tee::new(out, kept, "out"), self.page.as_mut().map(|page| Tee::new(page, kept, "page")));
-                let done = self.printer.report(
+                let outcome = self.printer.report(
                     &mut out,
                     page.as_mut(),
                     &Turn { number, name, report, solver: self.solver, bar },
                 )?;
+                let late = self
+                    .time_limit
+                    .filter(|&limit| report.elapsed() >= limit)
+                    .map(|limit| limit.as_secs_f64());
+                let done =
+                    Done { outcome, verdict: report.review().map(|_| report.verdict().to_string()), late };
                 page.iter_mut().chain([&mut out]).try_for_each(Write::flush)?;
                 match kept.map(Ledger::spool) {
                     Some(mut spool) if CANCEL.is_cancelled() => spool.discard(),

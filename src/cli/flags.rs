@@ -95,6 +95,20 @@ pub struct Keeping {
     pub shard: Option<Share>,
 }
 
+/// How a batch of problems is solved and written.
+#[derive(Args)]
+pub struct Running {
+    #[command(flatten)]
+    pub listing: Listing,
+    /// Write a self-contained page with diagrams, verdicts and solutions to step through
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub keeping: Keeping,
+    #[command(flatten)]
+    pub means: Means,
+}
+
 /// How much of the machine to use.
 #[derive(Args)]
 pub struct Machine {

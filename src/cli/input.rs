@@ -10,7 +10,7 @@ use std::time::Duration;
 use seriatim::{Fields, InputError, Problem, read_problems};
 
 use super::fault::{Fault, Place};
-use super::signal::CANCEL;
+use super::signal::{Awaited, CANCEL};
 
 /// Something to read.
 #[derive(Clone)]
@@ -45,14 +45,14 @@ impl Source {
 
     pub fn open(&self) -> Result<Box<dyn BufRead>, Fault> {
         let file = match self {
-            Source::Stdin => return Ok(Box::new(io::stdin().lock())),
+            Source::Stdin => return Ok(Box::new(BufReader::new(Awaited(io::stdin())))),
             Source::Example => return Ok(Box::new(include_str!("../../problems/example.epd").as_bytes())),
             Source::Path(path) => File::open(path),
             Source::Copy(_, file) => (&**file).rewind().and_then(|()| file.try_clone()),
         };
         let file =
             file.map_err(|error| Place::File(self.name()).fault(format!("cannot open it: {error}")))?;
-        Ok(Box::new(BufReader::new(file)))
+        Ok(Box::new(BufReader::new(Awaited(file))))
     }
 
     /// Whether reading it does not use it up.

@@ -63,7 +63,8 @@ impl Draft {
 
 /// What a link leads to, so that the link stays.
 fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+    let in_folder = || Some(folder(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }
 
 impl Write for Draft {
@@ -87,4 +88,13 @@ pub fn check(sources: &[Source], path: &Path) -> io::Result<()> {
     // To open a pipe would end its reader's wait.
     let is_special = path.exists() && !path.is_file() && !path.is_dir();
     if is_special { Ok(()) } else { Draft::apart_from(sources, path).map(drop) }
+}
+
+/// Fails if two of the files to be written are one.
+pub fn distinct<const N: usize>(paths: [&Option<PathBuf>; N]) -> io::Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    let twice = paths.into_iter().flatten().find(|path| !seen.insert(real(path)));
+    twice.map_or(Ok(()), |path| {
+        Err(named(path, io::Error::other("it cannot hold both of the things asked for")))
+    })
 }

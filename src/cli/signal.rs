@@ -1,5 +1,6 @@
 //! Ctrl-C and SIGTERM: the search stops, and what it has found is still written.
 
+use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
@@ -13,9 +14,12 @@ use super::complain;
 /// The switch of every solver in the program.
 pub static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
+/// The main thread is in a read, and has written all that it has found.
+static AWAITS_INPUT: AtomicBool = AtomicBool::new(false);
+
 static CAUGHT: OnceLock<Instant> = OnceLock::new();
 
-/// A program that is still running so long after the signal is stuck on a reader or a writer, and is ended.
+/// A program that is still running so long after the signal is stuck on its output, and is ended.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 const POLL: Duration = Duration::from_millis(20);
@@ -29,7 +33,11 @@ pub fn listen() {
         }
         CAUGHT.get_or_init(Instant::now);
         CANCEL.cancel();
-        thread::sleep(PATIENCE);
+        while since()
+            .is_some_and(|since| since < if AWAITS_INPUT.load(Relaxed) { 10 * POLL } else { PATIENCE })
+        {
+            thread::sleep(POLL);
+        }
         complain(format_args!("interrupted while waiting for input or output"));
         std::process::exit(3);
     };
@@ -44,4 +52,19 @@ pub fn listen() {
 /// How long ago the signal came, if one has.
 pub fn since() -> Option<Duration> {
     CAUGHT.get().map(Instant::elapsed)
+}
+
+/// Input for which the main thread may have to wait. A signal then ends the program at once.
+pub struct Awaited<R>(pub R);
+
+impl<R: Read> Read for Awaited<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if thread::current().name() != Some("main") {
+            return self.0.read(buffer);
+        }
+        AWAITS_INPUT.store(true, Relaxed);
+        let read = self.0.read(buffer);
+        AWAITS_INPUT.store(false, Relaxed);
+        read
+    }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::fen::{home_of_king, passable, rooks_at_home, write_board};
+use super::fen::{passable, rooks_at_home, write_board};
 use super::lines::Line;
 use super::twin::{Setting, Twin, letter};
 use super::{Fields, InputError, Problem, intention};
-use crate::board::{Bitboard, Color, Men};
+use crate::board::{Bitboard, Color, Men, castling_king};
 use crate::rules::Stipulation;
 
 /// What a text above the diagram is, in the order in which Popeye prints them.
@@ -131,7 +131,10 @@ impl Composition {
         let sections = self.solution.as_deref().map(|text| intention::sections(text, settings.len()));
         let version = |(index, (twin, setting)): (usize, (Option<(_, _)>, Setting))| {
             let letter = if self.twins.is_empty() { String::new() } else { letter(index) };
-            let (id, solution) = (self.name() + &letter, sections.as_ref().map(|sections| sections[index]));
+            let (id, solution) = (
+                self.name() + &letter,
+                sections.as_ref().map(|all| all[index]).filter(|text| !text.is_empty()),
+            );
             let parts =
                 self.parts_of(&setting, &id, solution, defaults).unwrap_or_else(|why| refused(why, &id));
             Version { letter, twin, parts }
@@ -178,7 +181,11 @@ impl Composition {
                 source: join(&[Credit::Origin, Credit::Award, Credit::Title], ", "),
                 ..Fields::default()
             });
-            let problem = problem.map(|problem| problem.with_set_play(self.has(Switch::SetPlay)));
+            let problem = problem.map(|problem| Problem {
+                has_set_play: self.has(Switch::SetPlay),
+                is_duplex: self.has(Switch::Duplex),
+                ..problem
+            });
             problem.map_err(|error| self.fault(error, Some(&name)))
         };
         let is_half = self.has(Switch::HalfDuplex);
@@ -203,7 +210,7 @@ impl Composition {
     /// An en passant square serves the parts in which it is a pawn's of the side that has just moved.
     fn fen(&self, men: &Men, starter: Color, is_set_play: bool) -> String {
         let is_unmoved =
-            |&rook: &_| self.no_castling.is_disjoint(Bitboard::from(rook).with(home_of_king(rook)));
+            |&rook: &_| self.no_castling.is_disjoint(Bitboard::from(rook).with(castling_king(rook).0));
         let passed = if is_set_play { Bitboard::EMPTY } else { self.passed & passable(men, starter) };
         write_board(men, starter, rooks_at_home(men).into_iter().filter(is_unmoved).collect(), passed)
     }

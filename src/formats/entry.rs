@@ -64,8 +64,8 @@ pub struct Written {
 ///
 /// let file = "BeginProblem Forsyth k7/8/1K6/8/8/8/8/7R Stipulation #1 Twin Move h1 g1 EndProblem";
 /// let entry = read_entries(file.as_bytes(), Default::default()).next().unwrap()?;
-/// assert!(entry.write(Format::Olive)?.text.contains("b: Move h1 g1"));
-/// assert_eq!(entry.write(Format::Epd)?.text.lines().count(), 2);
+/// assert!(entry.write(Format::Olive, 1)?.text.contains("b: Move h1 g1"));
+/// assert_eq!(entry.write(Format::Epd, 1)?.text.lines().count(), 2);
 /// # Ok::<(), seriatim::InputError>(())
 /// ```
 pub fn read_entries(
@@ -130,8 +130,9 @@ impl From<Problem> for Entry {
 
 impl Entry {
     /// The entry in a format. It is an error if that has no way to ask what the entry does, or if some word of
-    /// the entry, such as a fairy condition, was not understood.
-    pub fn write(&self, format: Format) -> Result<Written, InputError> {
+    /// the entry, such as a fairy condition, was not understood. `place` is where it will stand among the entries
+    /// of its file, from 1, since Popeye's and Olive's problems go by that unless they are given a name.
+    pub fn write(&self, format: Format, place: usize) -> Result<Written, InputError> {
         let mut lost = Vec::new();
         let (text, id, line) = match &self.record {
             Record::Problem(problem, line) => {
@@ -144,7 +145,11 @@ impl Entry {
                 if let Some(why) = composition.diagram.refusal.as_ref().or(refusals.next()) {
                     return Err(composition.fault(why.clone(), None));
                 }
-                let text = write_composition(composition, format, &self.defaults, &mut lost)?;
+                let mut named = Composition::clone(composition);
+                if place != named.number && matches!(format, Format::Popeye | Format::Olive) {
+                    named.id = Some(named.name());
+                }
+                let text = write_composition(named, format, &self.defaults, &mut lost)?;
                 (Ok(text), Some(composition.name()), composition.lines.first().map(|line| line.number))
             }
         };
@@ -170,7 +175,7 @@ fn write_problem(problem: &Problem, format: Format, lost: &mut Vec<String>) -> R
         Format::Popeye | Format::Olive => {
             lost.extend(fields.moves.as_ref().map(|_| "the score that leads to the position".into()));
             let composition = compose(problem)?;
-            write_composition(&composition, format, &Fields::default(), lost)
+            write_composition(composition, format, &Fields::default(), lost)
                 .map_err(|error| error.to_string())
         }
         _ => Ok(row(fields, problem, format)),
@@ -222,12 +227,11 @@ fn compose(problem: &Problem) -> Result<Composition, String> {
 }
 
 fn write_composition(
-    composition: &Composition,
+    mut composition: Composition,
     format: Format,
     defaults: &Fields,
     lost: &mut Vec<String>,
 ) -> Result<String, InputError> {
-    let mut composition = composition.clone();
     composition.diagram.stipulation = composition.diagram.stipulation.take().or(defaults.stip.clone());
     if format == Format::Olive {
         return Ok(olive::write(&composition));
@@ -235,14 +239,14 @@ fn write_composition(
     let others = composition.extras.keys().filter(|key| !olive::CREDITS.contains(&key.as_str()));
     lost.extend(names("key", &Vec::from_iter(others)));
     if format == Format::Popeye {
-        let is_cut = |(kind, text): &(Credit, String)| *kind != Credit::Remark && !writer::holds(text);
-        lost.extend(composition.credits.iter().any(is_cut).then(|| "a long credit as one line".into()));
+        let credits =
+            composition.credits.iter().filter(|(kind, _)| *kind != Credit::Remark).map(|(_, text)| text);
+        let is_cut = !credits.chain(&composition.id).all(|text| writer::holds(text));
+        lost.extend(is_cut.then(|| "a long name or credit as one line".into()));
         // Only a word that is known to be a stipulation is safe from being read as further commands.
-        let settings = [composition.diagram.stipulation.as_ref()].into_iter().flatten();
-        settings
-            .into_iter()
-            .try_for_each(|text| text.parse::<Stipulation>().map(drop))
-            .map_err(|why| composition.fault(InputError::new(why), None))?;
+        let stipulation =
+            composition.diagram.stipulation.as_deref().map(str::parse::<Stipulation>).transpose();
+        stipulation.map_err(|why| composition.fault(InputError::new(why), None))?;
         return Ok(writer::problem(&composition));
     }
     lost.extend(composition.credited(Credit::Remark).next().map(|_| "the comments".into()));

@@ -1,6 +1,8 @@
 //! Positions in Forsyth-Edwards Notation, of one to six fields, and the form `BOARD w 7`.
 
-use crate::board::{Bitboard, Color, File, Men, Passing, Piece, Position, Rank, Role, Square, forward};
+use crate::board::{
+    Bitboard, Color, File, Men, Passing, Piece, Position, Rank, Role, Square, castling_king, forward,
+};
 use crate::rules::{Laws, State, Turn, player_name};
 
 /// A FEN as written, before it is known to make sense.
@@ -108,7 +110,7 @@ impl<'a> Fen<'a> {
         let mut castling = Bitboard::EMPTY;
         for (letter, rook) in CASTLINGS.into_iter().filter(|_| laws.castling) {
             let color = Color::from_white(letter.is_uppercase());
-            let (king, at_home) = (home_of_king(rook), rooks_at_home(men).contains(rook));
+            let (king, at_home) = (castling_king(rook).0, rooks_at_home(men).contains(rook));
             if self.castling.map_or(at_home, |rooks| rooks.contains(rook)) {
                 castling.add(rook);
                 if !at_home {
@@ -130,13 +132,9 @@ impl<'a> Fen<'a> {
 pub fn rooks_at_home(men: &Men) -> Bitboard {
     let is_at_home = |&rook: &Square| {
         let color = Color::from_white(rook.rank() == Rank::First);
-        men.of(color, Role::Rook).contains(rook) && men.of(color, Role::King).contains(home_of_king(rook))
+        men.of(color, Role::Rook).contains(rook) && men.of(color, Role::King).contains(castling_king(rook).0)
     };
     Bitboard::CORNERS.into_iter().filter(is_at_home).collect()
-}
-
-pub fn home_of_king(rook: Square) -> Square {
-    Square::from_coords(File::E, rook.rank())
 }
 
 /// The squares that pawns of the side that has just moved may have passed.

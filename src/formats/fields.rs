@@ -101,13 +101,17 @@ impl Fields {
         ["fen"].into_iter().chain(Fields::NAMES).filter_map(take).collect()
     }
 
-    /// Undoes a word processor's work on the fields that are not names.
+    /// Undoes other programs' work on the fields that are not names.
     pub(super) fn straighten(&mut self) {
         let Fields { fen, rules, series, within, player, stip, hm, solutions, language, .. } = self;
         for text in [fen, rules, series, within, player, stip, hm, solutions, language].into_iter().flatten()
         {
             if !text.is_ascii() {
                 *text = typography::plain(&typography::spaces(std::mem::take(text))).into();
+            }
+            // A table that has been through a program for statistics has 7.0 for 7.
+            if text.strip_suffix(".0").is_some_and(is_number) {
+                text.truncate(text.len() - 2);
             }
         }
     }

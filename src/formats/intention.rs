@@ -1,6 +1,6 @@
 //! What a composer says the solution is. He writes for people, so only what can be played is taken from it.
 
-use super::score::{Language, fitting_languages, is_ply, suits};
+use super::score::{Language, fitting_languages, is_man, is_ply, suits};
 use super::twin::letter;
 use super::typography::plain;
 use crate::board::{Plies, Ply, Position};
@@ -12,27 +12,31 @@ const LONGEST: usize = 5000;
 /// The number of lines in `2`, or in a form such as `2.1.1.1`, which gives the branches at each ply.
 pub fn count(text: &str) -> Result<u64, String> {
     let mut branches =
-        text.split('.').filter(|part| !part.is_empty()).map(|part| part.trim().parse::<u64>().ok());
+        text.split('.').map(str::trim).filter(|part| !part.is_empty()).map(|part| part.parse::<u64>().ok());
     // A leading 0 stands for the move that is left out when White starts.
     let lines = branches
         .try_fold(1_u64, |lines, branches| lines.checked_mul(branches?.max(u64::from(text.contains('.')))));
     lines.ok_or_else(|| format!("the intended solutions must be a number or such as 2.1.1.1, not `{text}`"))
 }
 
-/// The text for each of so many twins. It is cut before `b)`, `c)` and so on; without those each has the whole.
+/// The text for each of so many twins. It is cut before `b)`, `c)` and so on, and a twin with no such mark has none.
 pub fn sections(text: &str, twins: usize) -> Vec<&str> {
-    let (mut sections, mut rest) = (Vec::new(), text);
+    let (mut sections, mut rest, mut owner) = (vec![""; twins], text, 0);
     for index in 1..twins {
         let mark = letter(index) + ")";
-        let opens_word = |start: &usize| rest[..*start].ends_with([' ', '\n', '\t']);
+        let opens_word = |start: &usize| *start == 0 || rest[..*start].ends_with([' ', '\n', '\t']);
         let starts =
             rest.match_indices(&mark).map(|(start, _)| start - usize::from(rest[..start].ends_with('+')));
-        let Some(start) = starts.into_iter().find(opens_word) else { return vec![text; twins] };
-        sections.push(&rest[..start]);
-        rest = &rest[start..];
+        if let Some(start) = starts.into_iter().find(opens_word) {
+            (sections[owner], rest) = rest.split_at(start);
+            owner = index;
+        }
     }
-    sections.push(rest);
     sections
+        .into_iter()
+        .enumerate()
+        .map(|(index, section)| if index == owner { rest } else { section })
+        .collect()
 }
 
 /// A ply as it was written.
@@ -46,6 +50,14 @@ struct Token {
     signs: String,
 }
 
+impl Token {
+    /// It is no try, and is in letters that can be read.
+    fn is_claimed(&self) -> bool {
+        !self.signs.contains('?')
+            && self.text.chars().filter(|letter| letter.is_uppercase() && *letter != 'O').all(is_man)
+    }
+}
+
 fn tokens(text: &str) -> Vec<Token> {
     let (mut tokens, mut number, mut depth) = (Vec::<Token>::new(), None, 0_usize);
     for row in plain(text).lines() {
@@ -55,7 +67,7 @@ fn tokens(text: &str) -> Vec<Token> {
             depth = (depth + usize::from("{[".contains(letter))).saturating_sub("}]".contains(letter).into());
             if was_inside || depth > 0 { ' ' } else { letter }
         });
-        let (row, mut opens_row) = (String::from_iter(outside).replace('*', "x"), true);
+        let (row, mut opens_row) = (String::from_iter(outside).replace('*', "x").replace('≠', "#"), true);
         // What follows a slash is another ply in the same place.
         for word in row.split([' ', '\t', ',', ';', '(', ')']).filter_map(|word| word.split('/').next()) {
             let after = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
@@ -110,7 +122,7 @@ fn candidates<'a>(tokens: &'a [Token], schedule: &Schedule, is_composed: bool) -
         line.push(token);
     }
     lines.push(line);
-    lines.retain(|line| !line.is_empty() && line.iter().all(|token| !token.signs.contains('?')));
+    lines.retain(|line| !line.is_empty() && line.iter().all(|token| token.is_claimed()));
     lines
 }
 
@@ -181,7 +193,7 @@ pub fn keys(text: &str, contest: &Contest, found: &[Ply]) -> Result<Vec<Ply>, St
     let mut tokens = tokens(text);
     let is_bare = tokens.iter().all(|token| token.number.is_none());
     tokens.truncate(if is_bare { 1 } else { usize::MAX });
-    tokens.retain(|token| (is_bare || token.number == Some((1, false))) && !token.signs.contains('?'));
+    tokens.retain(|token| (is_bare || token.number == Some((1, false))) && token.is_claimed());
     if tokens.iter().any(|token| token.signs.contains('!')) {
         tokens.retain(|token| token.signs.contains('!'));
     }

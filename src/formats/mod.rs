@@ -2,6 +2,8 @@
 
 pub mod book;
 mod composition;
+mod derived;
+mod detect;
 mod diagram;
 mod entry;
 mod epd;
@@ -13,7 +15,7 @@ mod json;
 mod lines;
 mod notation;
 mod olive;
-mod opening;
+
 pub mod popeye;
 mod problem;
 pub mod proof;

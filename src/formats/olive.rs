@@ -26,15 +26,23 @@ pub const CREDITS: [&str; 5] = ["source", "date", "award", "distinction", "title
 const ID: &str = "seriatim-id";
 
 /// A word processor joins the three hyphens into one dash or two.
-fn is_marker(line: &Line) -> bool {
+pub fn is_marker(line: &Line) -> bool {
     let word = line.whole.split([' ', '\t']).next().unwrap_or_default();
     word == "---"
         || word == line.text() && word.contains(DASHES) && plain(word).bytes().all(|byte| byte == b'-')
 }
 
+fn has_key(line: &Line, keys: &[&str]) -> bool {
+    line.text().split_once(':').is_some_and(|(key, _)| keys.contains(&key.to_lowercase().as_str()))
+}
+
 pub fn opens_olive(line: &Line) -> bool {
-    let is_key = |key: &str| TASK.contains(&key) || ["authors", "comments", "source", "id"].contains(&key);
-    is_marker(line) || line.text().split_once(':').is_some_and(|(key, _)| is_key(&key.to_lowercase()))
+    is_marker(line) || has_key(line, &TASK)
+}
+
+/// Whether a line may open a collection that has no marker, or may be a title such as `Source: a book`.
+pub fn may_open_olive(line: &Line) -> bool {
+    has_key(line, &["authors", "comments", "source", "id"])
 }
 
 pub fn next(
@@ -142,6 +150,7 @@ fn entries(value: &Value, name: &str) -> Result<Vec<String>, String> {
 fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Result<(), String> {
     let mut take = |key: &str| document.remove(key).unwrap_or_default();
     let [men, stipulation, options, twins, intended] = TASK.map(&mut take);
+    let conditions = [take("condition"), take("conditions")];
     let notation = |value| scalar(value).map(|text| plain(&text).replace([' ', '\'', '"'], ""));
     (composition.id, composition.solution) = (scalar(&take(ID)), scalar(&take("solution")));
     (composition.diagram.stipulation, composition.intended) = (notation(&stipulation), notation(&intended));
@@ -165,7 +174,13 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
         }
     }
     // Olive lists options and conditions together.
-    for option in entries(&options, "options")? {
+    for option in [
+        entries(&options, "options")?,
+        entries(&conditions[0], "condition")?,
+        entries(&conditions[1], "conditions")?,
+    ]
+    .concat()
+    {
         let mut parser = Parser::of_text(&option);
         if !parser.option(composition)? {
             let words = [composition.diagram.rules.take(), Some(parser.condition()?)];

@@ -2,22 +2,24 @@
 
 use std::fmt;
 
-use super::fen::{Fen, passable, rooks_at_home, write_board};
+use super::fen::Fen;
 use super::fields::{Question, parse_number};
 use super::proof::write_line;
 use super::score::{Score, Sheet};
 use super::{Fields, InputError, Scribe, Uci};
-use crate::board::{Color, Ply, Square};
+use crate::board::Color;
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
 
 /// A possible position, and a question that suits it.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub(super) fields: Fields,
-    intended: Option<u64>,
+    pub(super) intended: Option<u64>,
     pub(super) question: Question,
     /// Its composer wants the set play too, where that is no problem of its own.
     pub(crate) has_set_play: bool,
+    /// It is one half of a duplex, and its written solution may be only the other's.
+    pub(crate) is_duplex: bool,
     pub(crate) start: State,
     pub(crate) task: Task,
 }
@@ -83,7 +85,7 @@ impl Problem {
         problem.map_err(|why| InputError::new(why).of(id).at(line))
     }
 
-    fn new(fields: Fields, question: Question, start: State) -> Result<Problem, String> {
+    pub(super) fn new(fields: Fields, question: Question, start: State) -> Result<Problem, String> {
         let task = match &question {
             Question::Composed(stipulation) => stipulation.task(start.position, start.mover),
             Question::Game(game, _) => match (fields.within()?, fields.player()?) {
@@ -107,34 +109,15 @@ impl Problem {
         let intended = fields.solutions.as_deref().map(|text| {
             text.parse().map_err(|_| format!("`solutions` must be a whole number, not `{text}`"))
         });
-        Ok(Problem { intended: intended.transpose()?, fields, question, has_set_play: false, start, task })
-    }
-
-    /// The win that whoever has this turn must prevent: within the problem's `within`, or else by the end of
-    /// the next turn.
-    pub(crate) fn threat(&self) -> Result<Contest, InputError> {
-        let game = self.game()?;
-        let threat = || {
-            let us = game.chooser(&self.start);
-            if game.outcome(&self.start).is_some() {
-                return Err("the game is already over".into());
-            }
-            if self.fields.player()?.is_some_and(|player| player != us) {
-                return Err(format!("it is {}'s turn, so only he can defend", player_name(us)));
-            }
-            contest(game, &self.start, !us, self.fields.within()?.unwrap_or(Turns(2)))
-        };
-        threat().map_err(|why: String| InputError::new(why).of(self.fields.id.clone()))
-    }
-
-    /// The question whether a proposed turn loses: can the opponent then win in the next turn, or in the rest
-    /// of the problem's `within`? The turn is written as in a game score, and must be whole.
-    pub fn after_turn(&self, turn: &str) -> Result<Problem, InputError> {
-        let threat = self.threat()?;
-        let line = Score::read_turn(&threat.game, &self.start, turn, self.fields.language.as_deref())
-            .map_err(|error| error.of(self.fields.id.clone()))?;
-        let (start, within) = (threat.game.after_line(&self.start, &line), threat.within.less_one());
-        Ok(self.after_line(&line, Contest { start, within, ..threat }))
+        Ok(Problem {
+            intended: intended.transpose()?,
+            fields,
+            question,
+            has_set_play: false,
+            is_duplex: false,
+            start,
+            task,
+        })
     }
 
     /// The writer of solutions of so many plies, if the problem is cooperative.
@@ -191,10 +174,6 @@ impl Problem {
         super::svg::draw(self.start.position.men(), Some(&title), line)
     }
 
-    pub(super) fn with_set_play(self, has_set_play: bool) -> Problem {
-        Problem { has_set_play, ..self }
-    }
-
     /// The solution as its composer wrote it.
     pub(crate) fn written_solution(&self) -> Option<&str> {
         self.fields.solution.as_deref()
@@ -202,20 +181,6 @@ impl Problem {
 
     pub(crate) fn is_composed(&self) -> bool {
         matches!(self.question, Question::Composed(_))
-    }
-
-    /// The same problem without the man on a square, if that is a possible one.
-    pub(crate) fn without(&self, square: Square) -> Option<Problem> {
-        let (position, mut men) = (&self.start.position, *self.start.position.men());
-        men.toggle(men.piece_at(square)?, square);
-        let rooks = (position.castling(Color::White) | position.castling(Color::Black)) & rooks_at_home(&men);
-        let passed = position.passed(!self.start.mover) & passable(&men, self.start.mover);
-        let text = write_board(&men, self.start.mover, rooks, passed);
-        let laws = self.game().map_or(Laws::ORTHODOX, |game| game.laws);
-        let mut start = self.start;
-        start.position = Fen::parse(&text).ok()?.position(start.mover, &laws).ok()?;
-        start.position.set_marks(position.marks().without(square));
-        Problem::new(self.fields.clone(), self.question.clone(), start).ok()
     }
 
     /// The problem as one line of JSON, with the fields that it was given.
@@ -241,28 +206,6 @@ impl Problem {
                 Err(InputError::new("only a game has turns: give rules, not a stipulation")
                     .of(self.fields.id.clone()))
             }
-        }
-    }
-
-    /// The question whether a player wins after a legal line of this problem's game.
-    pub(crate) fn after_line(&self, line: &[Ply], contest: Contest) -> Problem {
-        let moves = format!("{} {}", self.fields.moves.as_deref().unwrap_or_default(), write_line(line));
-        let fields = Fields {
-            moves: Some(moves.trim().into()),
-            series: self.fields.series.clone().filter(|_| self.fields.fen.is_some()),
-            player: Some(contest.player.to_string()),
-            within: Some(contest.within.to_string()),
-            solutions: None,
-            solution: None,
-            ..self.fields.clone()
-        };
-        Problem {
-            fields,
-            intended: None,
-            has_set_play: false,
-            question: self.question.clone(),
-            start: contest.start,
-            task: Task::Win(contest),
         }
     }
 
@@ -299,7 +242,7 @@ pub fn game_start(fen: &Fen, game: &Game, series: Option<Turn>) -> Result<State,
     Ok(State::new(fen.position(starter, &game.laws).map_err(impossible)?, starter, turn))
 }
 
-fn contest(game: &Game, start: &State, player: Color, within: Turns) -> Result<Contest, String> {
+pub(super) fn contest(game: &Game, start: &State, player: Color, within: Turns) -> Result<Contest, String> {
     let plies = game.plies_within(start, within);
     if plies > MAX_PLIES.get() {
         return Err(format!("{within} turns have {plies} plies here, and the limit is {MAX_PLIES}"));

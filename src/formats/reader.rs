@@ -4,8 +4,8 @@ use std::io::BufRead;
 use std::iter::Peekable;
 
 use super::composition::Composition;
+use super::detect::{Detected, Syntax, detect};
 use super::lines::{Line, lines};
-use super::opening::{Format, Opening, open};
 use super::{Fields, InputError, Problem, epd, json, olive, popeye};
 
 /// What a file holds at one place.
@@ -43,15 +43,15 @@ pub fn read_problems(
 pub fn records(input: impl BufRead, defaults: Fields) -> impl Iterator<Item = Result<Record, InputError>> {
     // Nothing is read before the first record is asked for.
     std::iter::once((lines(input), defaults)).flat_map(|(mut input, defaults)| {
-        let Opening { mut format, faults, lines } = open(&mut input);
+        let Detected { mut syntax, faults, lines } = detect(&mut input);
         let (mut lines, mut compositions) = (lines.into_iter().chain(input).peekable(), 0);
-        let records = std::iter::from_fn(move || next(&mut format, &mut lines, &defaults, &mut compositions));
+        let records = std::iter::from_fn(move || next(&mut syntax, &mut lines, &defaults, &mut compositions));
         faults.into_iter().map(Err).chain(records)
     })
 }
 
 fn next(
-    format: &mut Format,
+    syntax: &mut Syntax,
     lines: &mut Peekable<impl Iterator<Item = Result<Line, InputError>>>,
     defaults: &Fields,
     compositions: &mut usize,
@@ -60,24 +60,24 @@ fn next(
         let line = lines.find(|line| !line.as_ref().is_ok_and(is_blank))?;
         Some(line.and_then(|line| Ok(Record::Problem(Box::new(read(&line)?), Some(line.number)))))
     };
-    let composition = match format {
-        Format::Unknown => return None,
-        Format::Lines => return row(&Line::is_blank, &|line| read_line(line, defaults)),
-        Format::Table(columns) => {
+    let composition = match syntax {
+        Syntax::Unknown => return None,
+        Syntax::Lines => return row(&Line::is_blank, &|line| read_line(line, defaults)),
+        Syntax::Table(columns) => {
             let parse = |line: &Line, fields: &mut Fields| {
                 columns.parse(&line.whole, fields).map_err(InputError::new)
             };
             let is_blank = |line: &Line| line.is_blank() || columns.is_empty(line.text());
             return row(&is_blank, &|line| read_with(parse, line, defaults));
         }
-        Format::Scores(sheets) => {
+        Syntax::Scores(sheets) => {
             return Some(sheets.next(lines)?.and_then(|sheet| {
                 let line = sheet.first_line;
                 Ok(Record::Problem(Box::new(Problem::of_sheet(sheet, defaults)?), line))
             }));
         }
-        Format::Popeye(reader) => reader.next(lines)?,
-        Format::Olive => olive::next(lines)?,
+        Syntax::Popeye(reader) => reader.next(lines)?,
+        Syntax::Olive => olive::next(lines)?,
     };
     *compositions += 1;
     Some(composition.map(|composition| {
@@ -90,8 +90,8 @@ pub fn read_popeye(
     input: impl BufRead,
 ) -> impl Iterator<Item = Result<(Composition, popeye::Language), InputError>> {
     let mut input = lines(input);
-    let Opening { format, mut faults, lines } = open(&mut input);
-    let mut reader = if let Format::Popeye(reader) = format { Some(reader) } else { None };
+    let Detected { syntax, mut faults, lines } = detect(&mut input);
+    let mut reader = if let Syntax::Popeye(reader) = syntax { Some(reader) } else { None };
     if reader.is_none() && faults.is_empty() {
         let unreadable = lines.iter().find_map(|line| line.clone().err());
         faults.push(unreadable.unwrap_or(InputError::new(popeye::MUST_OPEN)));

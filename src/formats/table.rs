@@ -1,6 +1,7 @@
 //! Test sets in CSV: a line of headings, one of which is `fen`, and then a problem on each line.
 
 use super::{Fields, typography};
+use crate::rules::{nearest, suggestion};
 
 pub struct Columns {
     delimiter: u8,
@@ -45,6 +46,18 @@ impl Columns {
             match fields.named(name).filter(|_| name != "moves") {
                 Some(field) if name == "solution" => *field = Some(text.replace("\\n", "\n")),
                 Some(field) => *field = Some(text.into()),
+                // To ignore these would be to solve another problem.
+                None if nearest(name, ["condition"]).is_some() => {
+                    return Err(format!(
+                        "the condition `{cell}` is not supported: our rule words go under `rules`"
+                    ));
+                }
+                None if nearest(name, ["rules", "solutions"]).is_some() => {
+                    return Err(format!(
+                        "the heading `{name}` is not known{}",
+                        suggestion(name, ["rules", "solutions"])
+                    ));
+                }
                 None => fields.ignored.push(name.clone()),
             }
         }

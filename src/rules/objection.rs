@@ -86,7 +86,7 @@ impl Objection {
         let (us, to) = (state.mover, ply.to);
         match self {
             Objection::Reach if has_rivals => format!("no {us} {role} can reach {to}"),
-Objection::Reach => format!("the {us} {role} on {} cannot reach {to}", ply.from),
+            Objection::Reach => format!("the {us} {role} on {} cannot reach {to}", ply.from),
             Objection::OwnMan => format!("a {us} man stands on {to}"),
             Objection::NoCastling => "this game has no castling".into(),
             Objection::CastlingRight => "the king or the rook has moved, or is gone".into(),
@@ -96,10 +96,13 @@ Objection::Reach => format!("the {us} {role} on {} cannot reach {to}", ply.from)
             Objection::NoDoubleStep => "this game has no double step".into(),
             Objection::NoPassing => "this game has no en passant".into(),
             Objection::LatePassing => {
-                "a pawn can be taken en passant only by the first ply of the other colour after his double step"
+                "a pawn can be taken en passant only by the first ply of the other colour \
+                 after his double step"
                     .into()
             }
-            Objection::Promotion => "a pawn must promote on the last rank, to a man that the game allows".into(),
+            Objection::Promotion => {
+                "a pawn must promote on the last rank, to a man that the game allows".into()
+            }
             Objection::SelfCheck => format!("it leaves {}'s king in check", player_name(us)),
             Objection::EarlyCheck => "only the last ply of a series may give check".into(),
             Objection::MustTake => "a capture is compulsory".into(),

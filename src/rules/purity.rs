@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::board::{Bitboard, Color, Men, Mover, Position, Role, Square, attacks};
+use crate::board::{Bitboard, Color, Men, Mover, Position, Role, Square, attacks, forward};
 
 /// How economical a mate or stalemate is. In both kinds, each square around the king is denied him for just one
 /// reason. A man who blocks one may be attacked by his pinner if the pin is needed, and a check may be double if
@@ -24,21 +24,23 @@ impl fmt::Display for Purity {
 
 /// Whether one of `movers` could move if the men on `gone` were not there, and those on `inert` were only in the
 /// way. The king's steps do not count.
-fn could_move(men: &Men, loser: Color, movers: Bitboard, gone: Bitboard, inert: Option<Square>) -> bool {
-    let mut rest = Men::default();
+fn could_move(end: &Position, loser: Color, movers: Bitboard, gone: Bitboard, inert: Option<Square>) -> bool {
+    let (men, mut rest) = (end.men(), Men::default());
     for (square, man) in men.iter().filter(|&(square, _)| !gone.contains(square)) {
         rest.toggle(if inert == Some(square) { loser.pawn() } else { man }, square);
     }
-    let position = Position::new(rest, Bitboard::EMPTY, Bitboard::EMPTY);
+    let passed = end.passed(!loser) & forward(loser, rest.of(!loser, Role::Pawn));
+    let position = Position::new(rest, Bitboard::EMPTY, passed);
     let movers = movers & !Bitboard::from_iter(inert) & !men.role(Role::King);
     Mover::new(&position, loser).only(movers).any(|ply| movers.contains(ply.from))
 }
 
 /// The purity of a position in which `loser` has no move, if it has any.
-pub fn purity(men: &Men, loser: Color) -> Option<Purity> {
+pub fn purity(end: &Position, loser: Color) -> Option<Purity> {
+    let men = end.men();
     let king = men.king(loser)?;
     let (occupied, checkers) = (men.occupied().without(king), men.checkers(loser));
-    let can_parry_without = |checker| could_move(men, loser, Bitboard::FULL, Bitboard::EMPTY, Some(checker));
+    let can_parry_without = |checker| could_move(end, loser, Bitboard::FULL, Bitboard::EMPTY, Some(checker));
     if checkers.more_than_one() && !checkers.into_iter().all(can_parry_without) {
         return None;
     }
@@ -48,7 +50,7 @@ pub fn purity(men: &Men, loser: Color) -> Option<Purity> {
     for pinner in men.sliders(king, !loser, Bitboard::EMPTY) {
         let between = attacks::between(king, pinner) & occupied;
         let is_pinned = between.count() == 1 && between.is_subset(men.side(loser));
-        if is_pinned && could_move(men, loser, between, Bitboard::EMPTY, Some(pinner)) {
+        if is_pinned && could_move(end, loser, between, Bitboard::EMPTY, Some(pinner)) {
             pinners.add(pinner);
             parts |= between.with(pinner);
         }
@@ -65,7 +67,7 @@ pub fn purity(men: &Men, loser: Color) -> Option<Purity> {
     }
     if checkers.is_empty() {
         // In a stalemate a man also takes part by standing in another's way.
-        let blocks = |&square: &Square| could_move(men, loser, Bitboard::FULL, square.into(), None);
+        let blocks = |&square: &Square| could_move(end, loser, Bitboard::FULL, square.into(), None);
         parts |= (men.side(!loser) & !parts).into_iter().filter(blocks).collect::<Bitboard>();
     }
     let spare = men.occupied() & !parts;

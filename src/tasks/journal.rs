@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::formats::{InputError, Problem};
 use crate::search::{Count, Fact, Facts, Share};
 
-/// The work done on one long search or one census. Its clones are the same journal.
+/// The work done on long searches or a census. Its clones are the same journal.
 ///
 /// A solver that is [given one](super::Options::journal) notes its work there, and skips what is noted already.
 /// Another thread may [save](Journal::save) it at any moment. To spread the work, run each
@@ -41,11 +41,22 @@ pub struct Journal {
 
 #[derive(Debug, Default)]
 struct Pages {
-    /// The last problem that was searched, and what is known of it.
-    search: Option<(String, Arc<Facts>)>,
+    /// The searches that were cut short, and last the one in hand.
+    searches: Vec<Search>,
     /// For each stage of a census, the result of each job as JSON.
     jobs: BTreeMap<String, BTreeMap<usize, String>>,
 }
+
+#[derive(Debug)]
+struct Search {
+    problem: String,
+    facts: Arc<Facts>,
+    /// It has come to its end, so it is forgotten when another begins.
+    is_settled: bool,
+}
+
+/// With so many searches, a new one takes the place of the last. The earlier ones can so still be finished.
+const MOST_SEARCHES: usize = 16;
 
 /// The result of a job of a census.
 pub(super) trait Stored: Sized {
@@ -67,8 +78,8 @@ impl Journal {
     /// All that it holds, as lines of JSON.
     pub fn save(&self) -> String {
         let (pages, mut text) = (self.pages(), String::new());
-        if let Some((problem, facts)) = &pages.search {
-            let _ = writeln!(text, "{}", json!({"search": problem}));
+        for Search { problem, facts, is_settled } in &pages.searches {
+            let _ = writeln!(text, "{}", json!({"search": problem, "settled": is_settled}));
             for (key, fact, cost) in facts.list() {
                 let _ = match fact {
                     Fact::Count(count) => {
@@ -91,12 +102,15 @@ impl Journal {
         let load = |row: Value| {
             if let Some(problem) = row["search"].as_str() {
                 self.facts_of(problem);
+                if row["settled"] == true {
+                    self.settle();
+                }
             } else if let Some(key) = row["key"].as_str() {
                 let count =
                     row["count"].as_str().filter(|digits| digits.len() < 10_000).and_then(Count::parse);
                 let fact =
                     count.map(Fact::Count).or(row["note"].as_u64().map(|note| Fact::Note(note as u32)))?;
-                let facts = self.pages().search.as_ref()?.1.clone();
+                let facts = self.pages().searches.last()?.facts.clone();
                 facts.learn(u128::from_str_radix(key, 16).ok()?, fact, row["cost"].as_u64()?);
             } else {
                 self.note(row["stage"].as_str()?, row["job"].as_u64()?.try_into().ok()?, row.get("result")?);
@@ -111,15 +125,24 @@ impl Journal {
         }
     }
 
-    /// The facts about a problem. Those about any other are forgotten.
+    /// The facts about a problem, which becomes the one in hand.
     pub(super) fn facts(&self, problem: &Problem) -> Arc<Facts> {
         self.facts_of(&problem.identity())
     }
 
     fn facts_of(&self, problem: &str) -> Arc<Facts> {
-        let search = &mut self.pages().search;
-        search.take_if(|(other, _)| other != problem);
-        search.get_or_insert_with(|| (problem.into(), Arc::default())).1.clone()
+        let searches = &mut self.pages().searches;
+        let known = searches.extract_if(.., |search| search.problem == problem).next();
+        searches.retain(|search| !search.is_settled);
+        searches.truncate(MOST_SEARCHES - 1);
+        let facts = known.map(|search| search.facts).unwrap_or_default();
+        searches.push(Search { problem: problem.into(), facts: facts.clone(), is_settled: false });
+        facts
+    }
+
+    /// Notes that the search in hand has come to its end.
+    pub(super) fn settle(&self) {
+        self.pages().searches.last_mut().into_iter().for_each(|search| search.is_settled = true);
     }
 
     pub(super) fn note(&self, stage: &str, job: usize, result: &Value) {

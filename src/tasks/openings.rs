@@ -23,7 +23,6 @@ const SAVING: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug)]
 pub struct Book {
     problem: Problem,
-    game: Game,
     /// Each first turn comes just before its replies.
     lines: Vec<Line>,
 }
@@ -71,13 +70,13 @@ impl Book {
         if lines.len() > LARGEST {
             return Err(InputError::new(format!("there are over {LARGEST} lines, which is the limit")));
         }
-        Ok(Book { problem: problem.clone(), game: game.clone(), lines })
+        Ok(Book { problem: problem.clone(), lines })
     }
 
     /// The book with what a checkpoint has proved. If that has replies, so has this.
     pub fn resume(self, checkpoint: impl Read) -> Result<Book, InputError> {
         let Checkpoint { rules, start, lines } = Checkpoint::read(checkpoint)?;
-        if !rules.parse().is_ok_and(|game| self.game.is_same(&game)) || start != self.start() {
+        if !rules.parse().is_ok_and(|game| self.game().is_same(&game)) || start != self.start() {
             return Err(InputError::new(format!("it is for another study: `{rules}` from {start}")));
         }
         let mut book = if lines.len() > self.lines.len() { Book::new(&self.problem, true)? } else { self };
@@ -100,7 +99,11 @@ impl Book {
     /// Writes the checkpoint that [`Book::resume`] reads.
     pub fn write_checkpoint(&self, out: &mut impl Write) -> io::Result<()> {
         let lines = self.lines.iter().map(|line| (line.uci(), line.standing)).collect();
-        Checkpoint { rules: self.game.to_string(), start: self.start(), lines }.write(out)
+        Checkpoint { rules: self.game().to_string(), start: self.start(), lines }.write(out)
+    }
+
+    fn game(&self) -> &Game {
+        self.problem.game().expect("a book is made only from a game")
     }
 
     /// The position, with what a FEN leaves out.
@@ -113,8 +116,9 @@ impl Book {
         self.lines.iter().map(|Line { turns, standing: Standing { safe_for, winner }, .. }| {
             let (mut state, mut player) = (self.problem.start, Player::White);
             let mut write = |turn: &Vec<Ply>| {
-                let written = Solution::of_turn(&self.game, &state, turn);
-                (player, state) = (Player::of(self.game.chooser(&state)), self.game.after_line(&state, turn));
+                let written = Solution::of_turn(self.game(), &state, turn);
+                (player, state) =
+                    (Player::of(self.game().chooser(&state)), self.game().after_line(&state, turn));
                 written
             };
             let turns = turns.iter().map(&mut write).collect();
@@ -145,7 +149,7 @@ impl Solver {
         mut save: impl FnMut(&Book) -> io::Result<()> + Send,
     ) -> io::Result<Ending> {
         let within = book.problem.within().unwrap_or(Turns(1));
-        let (game, named, mut saved) = (book.game.clone(), book.problem.named_player(), Instant::now());
+        let (game, named, mut saved) = (book.game().clone(), book.problem.named_player(), Instant::now());
         let ending = self.with_control(self.options.time_limit, |control| {
             let rounds = (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player)));
             for (turns, player) in rounds.filter(|&(_, player)| named.is_none_or(|named| named == player)) {
@@ -188,7 +192,7 @@ impl Solver {
             let within = line.left(Turns(safe_for[player].0 + 1));
             // A line that ends the game is its own proof.
             if within.0 > 0 {
-                let contest = Contest { game: book.game.clone(), start: line.end, player, within };
+                let contest = Contest { game: book.game().clone(), start: line.end, player, within };
                 let problem = book.problem.after_line(&line.turns.concat(), contest.clone());
                 ending = Some(self.prove(&problem, &contest, &[], out)?)
                     .filter(|&end| end != Ending::Complete)

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Options, Report, Solution, forced, review};
+use super::{Journal, Options, Report, Solution, forced, review};
 use crate::board::{Plies, Ply};
 use crate::formats::Problem;
 use crate::rules::Task;
@@ -172,7 +172,11 @@ impl Solver {
         self.on_threads(is_shallow, |threads| {
             let mut control = self.control(threads, bytes, options.time_limit, &self.progress);
             (control.facts, control.listener) = (facts.as_deref(), listener);
-            run(problem, options, control)
+            let report = run(problem, options, control);
+            let is_cut = [Ending::OutOfTime, Ending::Cancelled]
+                .contains(&report.shortfall().unwrap_or(report.ending()));
+            options.journal.iter().filter(|_| !is_cut).for_each(Journal::settle);
+            report
         })
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Output;
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 pub struct Run {
     pub status: i32,
@@ -59,4 +60,10 @@ pub fn shell(folder: &Path, line: &str) -> Run {
 /// The path of a file in a folder.
 pub fn path(folder: &tempfile::TempDir, name: &str) -> String {
     folder.path().join(name).to_str().unwrap().into()
+}
+
+/// The lines of a checkpoint or a shard, with the line that ends them.
+pub fn with_checksum(lines: &[u8]) -> Vec<u8> {
+    let sum: String = Sha256::digest(lines).iter().map(|byte| format!("{byte:02x}")).collect();
+    [lines, format!("{{\"sha256\":\"{sum}\"}}\n").as_bytes()].concat()
 }

@@ -79,20 +79,20 @@ fn entries(sources: Vec<input::Source>, fields: Fields) -> Items<Entry> {
 
 /// Also says whether any problem was written.
 fn write(out: &mut impl Write, entries: Items<Entry>, format: Format) -> io::Result<(Outcome, bool)> {
-    let ([opening, between, closing], mut outcome, mut has_any) = (format.frame(), Outcome::Success, false);
+    let ([opening, between, closing], mut outcome, mut count) = (format.frame(), Outcome::Success, 0);
     for item in entries {
         match item.and_then(|(entry, place)| {
-            Ok((entry.write(format).map_err(|error| Fault::new(&place, &error))?, place))
+            Ok((entry.write(format, count + 1).map_err(|error| Fault::new(&place, &error))?, place))
         }) {
             Ok((written, place)) => {
-                write!(out, "{}{}", if has_any { &between } else { &opening }, written.text)?;
-                has_any = true;
+                write!(out, "{}{}", if count > 0 { &between } else { &opening }, written.text)?;
+                count += 1;
                 written.losses.iter().for_each(|loss| _ = Fault::new(&place, loss).complain());
             }
             Err(fault) => outcome = fault.complain(),
         }
         out.flush()?;
     }
-    write!(out, "{}", if has_any { &closing } else { "" })?;
-    Ok((outcome, has_any))
+    write!(out, "{}", if count > 0 { &closing } else { "" })?;
+    Ok((outcome, count > 0))
 }

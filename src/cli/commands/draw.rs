@@ -9,6 +9,7 @@ use seriatim::{Problem, Solver};
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{Means, Problems};
 use crate::cli::progress::with_bar;
+use crate::cli::signal::CANCEL;
 use crate::cli::{Outcome, complain, input, text};
 
 const HELP: &str = "\
@@ -46,6 +47,7 @@ fn chosen(args: &DrawArgs) -> Result<Problem, Fault> {
 pub fn run(out: &mut impl Write, args: &DrawArgs) -> io::Result<Outcome> {
     let problem = match chosen(args) {
         Ok(problem) => problem,
+        Err(_) if CANCEL.is_cancelled() => return Ok(Outcome::CutShort),
         Err(fault) => return Ok(fault.complain()),
     };
     let Some(number) = args.solution else {

@@ -63,9 +63,6 @@ fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
     let place = Place::of(path);
     let fault = |message: String| place.fault(message);
     match File::open(path) {
-        _ if args.proof == args.checkpoint => {
-            Err(fault("it cannot hold both the checkpoint and the proofs".into()))
-        }
         Ok(file) => book.resume(BufReader::new(file)).map_err(|error| Fault::new(&place, &error)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(book),
         Err(error) => Err(fault(format!("cannot open it: {error}"))),
@@ -73,6 +70,7 @@ fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
 }
 
 pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Outcome> {
+    save::distinct([&args.checkpoint, &args.proof])?;
     let mut book = match open(args) {
         Ok(book) => book,
         Err(fault) => return fault.report(out, args.json),

@@ -8,11 +8,11 @@ use clap::CommandFactory;
 use seriatim::{Options, Solver};
 
 use super::Cli;
-use crate::cli::Outcome;
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{parse_seconds, parse_size};
 use crate::cli::input::Source;
 use crate::cli::signal::CANCEL;
+use crate::cli::{Outcome, complain};
 
 /// Popeye's flags. Only the first two bear on the work, and only `-regression` has no value.
 const FLAGS: [&str; 6] = ["-maxmem", "-maxtime", "-maxpos", "-maxtrace", "-heartbeat", "-regression"];
@@ -67,7 +67,7 @@ pub fn run(out: &mut (impl Write + Send), words: &[OsString]) -> io::Result<Outc
     Solver::new(options).solve_as_popeye(input, out, |error| {
         // Olive decodes each chunk as it comes, so a character of several bytes could be cut in two.
         let message = Fault::new(&place, error).to_string().replace(|letter: char| !letter.is_ascii(), "?");
-        crate::cli::complain(format_args!("{message}"));
+        complain(format_args!("{message}"));
         outcome = Outcome::BadInput;
     })?;
     Ok(outcome)

@@ -7,9 +7,9 @@ use clap::Args;
 use seriatim::{Ending, Extent, Options};
 
 use crate::cli::batch::{Batch, Printer, Turn};
-use crate::cli::flags::{Keeping, Listing, Means, Problems};
-use crate::cli::ledger::{Done, Origin, Tee};
-use crate::cli::save::Draft;
+use crate::cli::flags::{Listing, Problems, Running};
+use crate::cli::ledger::{Origin, Tee};
+use crate::cli::save::{self, Draft};
 use crate::cli::{Outcome, complain, json, page, text};
 
 const HELP: &str = "\
@@ -51,19 +51,12 @@ pub struct SolveArgs {
     #[arg(long)]
     lines: bool,
     #[command(flatten)]
-    listing: Listing,
-    /// Write a self-contained page with diagrams and solutions to step through
-    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
-    html: Option<PathBuf>,
-    #[command(flatten)]
-    keeping: Keeping,
-    #[command(flatten)]
-    means: Means,
+    running: Running,
 }
 
 impl SolveArgs {
     fn is_brief(&self) -> bool {
-        self.listing.json || self.listing.max_solutions.0 == Some(0)
+        self.running.listing.json || self.running.listing.max_solutions.0 == Some(0)
     }
 
     /// Whether many solutions are shown as their mates, each with a count.
@@ -72,14 +65,14 @@ impl SolveArgs {
     }
 
     fn options(&self) -> Options {
-        let mut options = self.means.options();
+        let mut options = self.running.means.options();
         options.extent = match (self.first, self.shortest) {
             (true, _) => Extent::First,
             (_, true) => Extent::Shortest,
             _ => Extent::All,
         };
         options.max_solutions =
-            if self.groups() { Some(text::GROUPED) } else { self.listing.max_solutions.0 };
+            if self.groups() { Some(text::GROUPED) } else { self.running.listing.max_solutions.0 };
         options.variations = self.variations.unwrap_or(if self.is_brief() { 0 } else { 2 });
         options
     }
@@ -94,10 +87,10 @@ struct Solving<'a> {
 pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result<Outcome> {
     let (sources, mut fields) = (args.problems.sources(), args.problems.fields());
     (fields.within, fields.player) = (args.within.clone(), args.player.clone());
+    save::distinct([&args.proof, &args.running.html])?;
     let proofs = args.proof.as_ref().map(|path| Draft::apart_from(&sources, path)).transpose()?;
     let mut solving = Solving { args, proofs: proofs.map(|draft| (draft, false)) };
-    let (is_json, html, keeping) = (args.listing.json, args.html.as_deref(), &args.keeping);
-    let outcome = Batch { sources, fields, options: args.options(), is_json, html, keeping }.solve(
+    let outcome = Batch { sources, fields, options: args.options(), flags: &args.running }.solve(
         out,
         origin,
         &mut solving,
@@ -113,9 +106,9 @@ pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result
 }
 
 impl Printer for Solving<'_> {
-    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Done> {
+    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Outcome> {
         let (Turn { number, name, report, solver, bar }, Listing { max_solutions, json }) =
-            (turn, &self.args.listing);
+            (turn, &self.args.running.listing);
         let most = max_solutions.0.and_then(|most| usize::try_from(most).ok()).unwrap_or(usize::MAX);
         let mut shortfall = if *json {
             json::report(out, report)
@@ -132,8 +125,6 @@ impl Printer for Solving<'_> {
                 shortfall = Some(ending);
             }
         }
-        let outcome =
-            shortfall.map_or(Outcome::of_search(report.status(), report.ending()), |_| Outcome::CutShort);
-        Ok(Done { outcome, verdict: None })
+        Ok(shortfall.map_or(Outcome::of_search(report.status(), report.ending()), |_| Outcome::CutShort))
     }
 }

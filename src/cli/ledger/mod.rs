@@ -24,7 +24,7 @@ use file::{Head, Reader, damaged};
 pub use origin::Origin;
 pub use shards::merge;
 pub use spool::Done;
-use spool::{PIECE, Spool};
+use spool::{PIECE, Retry, Spool};
 
 pub struct Ledger {
     head: Head,
@@ -65,7 +65,7 @@ impl Ledger {
     }
 
     /// Takes in a file, and gives the copies of the input that it carries.
-    fn load(&self, reader: Reader, retries: bool) -> Result<Vec<Source>, String> {
+    fn load(&self, reader: Reader, retry: Retry) -> Result<Vec<Source>, String> {
         let (mut spool, mut sources) = (self.spool(), Vec::new());
         let no_room = |error| format!("cannot make a copy of it: {error}");
         reader.rows(|line, row| {
@@ -75,7 +75,7 @@ impl Ledger {
                 (spool::decode(&row["bytes"]), sources.last())
             {
                 (&**file).write_all(&bytes).map_err(no_room)?;
-            } else if !spool.load(line, row, retries)? {
+            } else if !spool.load(line, row, retry)? {
                 self.journal.load(line).map_err(|error| damaged(&error.to_string()))?;
             }
             Ok(())

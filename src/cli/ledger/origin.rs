@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory};
 
-use super::Ledger;
 use super::file::{Hashing, Head, Reader};
+use super::{Ledger, Retry};
 use crate::cli::commands::Cli;
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::Keeping;
@@ -68,6 +69,7 @@ impl Origin {
         keeping: &Keeping,
         sources: &mut Vec<Source>,
         has_page: bool,
+        time_limit: Option<Duration>,
     ) -> Result<Option<Ledger>, Fault> {
         let words = match self {
             Origin::Merged(ledger) => {
@@ -102,12 +104,14 @@ impl Origin {
         (ledger.sources, ledger.checkpoint) = (sources.clone(), path.map(Into::into));
         if let Some(path) = path.filter(|path| path.exists()) {
             let reader = Reader::open(Source::Path(path.into()).open()?).map_err(|why| place.fault(why))?;
-            let (difference, retries) = (reader.head.difference(&ledger.head), reader.is_finished);
+            let difference = reader.head.difference(&ledger.head);
+            let retry = if reader.is_finished {
+                Retry::All
+            } else {
+                Retry::Shorter(time_limit.unwrap_or(Duration::MAX))
+            };
             // Damage goes first, since it may be what makes the heads differ.
-            ledger
-                .load(reader, retries)
-                .and(difference.map_or(Ok(()), Err))
-                .map_err(|why| place.fault(why))?;
+            ledger.load(reader, retry).and(difference.map_or(Ok(()), Err)).map_err(|why| place.fault(why))?;
         }
         Ok(Some(ledger))
     }

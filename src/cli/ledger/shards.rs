@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Ledger;
 use super::file::{Head, Reader};
+use super::{Ledger, Retry};
 use crate::cli::fault::{Fault, Place};
 use crate::cli::input::Source;
 
@@ -23,7 +23,7 @@ pub fn merge(sources: &[Source]) -> Result<(Ledger, Vec<String>), Fault> {
                 none.insert((ledger, shard.of(), source.name()))
             }
         };
-        let carried = ledger.load(reader, false).map_err(fault)?;
+        let carried = ledger.load(reader, Retry::None).map_err(fault)?;
         let foreign = head.difference(&ledger.head).or_else(|| {
             (shard.of() != *count).then(|| format!("it is one of {} shards, not of {count}", shard.of()))
         });

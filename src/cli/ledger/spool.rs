@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -17,6 +18,17 @@ pub struct Done {
     pub outcome: Outcome,
     /// From `verify`.
     pub verdict: Option<String>,
+    /// The time limit in seconds, if that cut any part of the work short.
+    pub late: Option<f64>,
+}
+
+/// Which of the answers that were cut short are to be sought again.
+#[derive(Clone, Copy)]
+pub enum Retry {
+    None,
+    /// Those that had less time than this.
+    Shorter(Duration),
+    All,
 }
 
 /// Text and bytes are written in pieces of so many bytes.
@@ -42,7 +54,7 @@ pub fn decode(text: &Value) -> Option<Vec<u8>> {
 
 fn done(row: &Value) -> Option<Done> {
     let outcome = Outcome::of_status(row["status"].as_u64()?)?;
-    Some(Done { outcome, verdict: row["verdict"].as_str().map(Into::into) })
+    Some(Done { outcome, verdict: row["verdict"].as_str().map(Into::into), late: row["late"].as_f64() })
 }
 
 impl Spool {
@@ -63,10 +75,10 @@ impl Spool {
     }
 
     /// Ends the answer whose pieces have been added.
-    pub fn finish(&mut self, place: u64, Done { outcome, verdict }: &Done) -> io::Result<()> {
+    pub fn finish(&mut self, place: u64, Done { outcome, verdict, late }: &Done) -> io::Result<()> {
         self.append(&format!(
             "{}\n",
-            json!({"problem": place, "status": outcome.status(), "verdict": verdict})
+            json!({"problem": place, "status": outcome.status(), "verdict": verdict, "late": late})
         ))?;
         self.answers.insert(place, self.whole..self.end);
         self.whole = self.end;
@@ -78,12 +90,17 @@ impl Spool {
         self.end = self.whole;
     }
 
-    /// Takes a line of a file, if it is part of an answer. One that was cut short is dropped if `retries`.
-    pub fn load(&mut self, line: &str, row: &Value, retries: bool) -> Result<bool, String> {
+    /// Takes a line of a file, if it is part of an answer. One that is to be retried is dropped.
+    pub fn load(&mut self, line: &str, row: &Value, retry: Retry) -> Result<bool, String> {
         let added = if let Some(place) = row.get("problem") {
             let (place, done) =
                 place.as_u64().zip(done(row)).ok_or_else(|| damaged("an answer has no status"))?;
-            if retries && done.outcome == Outcome::CutShort {
+            let is_retried = match retry {
+                Retry::None => false,
+                Retry::Shorter(limit) => done.late.is_some_and(|late| late + 1e-6 < limit.as_secs_f64()),
+                Retry::All => done.late.is_some() || done.outcome == Outcome::CutShort,
+            };
+            if is_retried {
                 self.discard();
                 return Ok(true);
             }

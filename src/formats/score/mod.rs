@@ -6,7 +6,7 @@ mod written;
 
 use std::io::BufRead;
 
-pub use language::Language;
+pub use language::{Language, is_man};
 use sheet::Token;
 pub use sheet::{Sheet, Sheets, is_ply, is_tagged, opens_score};
 pub use written::{fitting_languages, suits};

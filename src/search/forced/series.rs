@@ -174,10 +174,11 @@ impl Worker<'_> {
             if verdict.answer(turns) == Some(!is_his) {
                 return Ok(None);
             }
+            let started = worker.cost_so_far();
             let mut rest = worker.rest_of_series(&next, turns, is_his, pick)?;
             match &mut rest {
                 Some(rest) => rest.push(ply),
-                None => worker.remember(slot, verdict.with(turns, !is_his)),
+                None => worker.remember(slot, verdict.with(turns, !is_his), started),
             }
             Ok(rest)
         })

@@ -49,8 +49,7 @@ impl Worker<'_> {
             return Ok(wins);
         }
         self.tick()?;
-        let (control, started) =
-            (prover.control, prover.control.facts.map(|_| prover.control.progress.nodes()));
+        let started = self.cost_so_far();
         let is_his = game.chooser(state) == player;
         // A short win is far cheaper to find than a long one, so the player deepens at every turn of his.
         let above = if is_his { verdict.safe } else { turns.less_one() };
@@ -67,10 +66,7 @@ impl Worker<'_> {
                 break;
             }
         }
-        self.remember(slot, verdict);
-        if let Some((facts, started)) = control.facts.zip(started) {
-            facts.offer(slot, control.progress.nodes() - started, || Fact::Note(verdict.pack()));
-        }
+        self.remember(slot, verdict, started);
         Ok(verdict.answer(turns) == Some(true))
     }
 
@@ -111,10 +107,21 @@ impl Worker<'_> {
         self.prover.table.note(slot).map_or(Verdict::NONE, Verdict::unpack)
     }
 
+    /// The nodes of the whole search, if its facts are kept.
     #[inline]
-    pub fn remember(&self, slot: Slot, verdict: Verdict) {
+    pub fn cost_so_far(&self) -> u64 {
+        let control = self.prover.control;
+        control.facts.map_or(0, |_| control.progress.nodes())
+    }
+
+    /// `started` is the cost so far when the search for the verdict began.
+    #[inline]
+    pub fn remember(&self, slot: Slot, verdict: Verdict, started: u64) {
         if self.prover.control.cuts.table {
             self.prover.table.put_note(slot, verdict.pack());
+        }
+        if let Some(facts) = self.prover.control.facts {
+            facts.offer(slot, self.cost_so_far() - started, || Fact::Note(verdict.pack()));
         }
     }
 

@@ -8,7 +8,7 @@ use super::roster::Man;
 use super::sketch::Sketch;
 use super::task::{End, Finale, Task};
 use crate::board::{
-    Bitboard, Color, File, Rank, Role, Square, attacks, attacks_of, castling_rook, forward, slides,
+    Bitboard, Color, Rank, Role, Square, attacks, attacks_of, castling_king, castling_rook, forward, slides,
 };
 use crate::rules::Goal;
 
@@ -34,8 +34,7 @@ impl Artist<'_> {
     fn castlings(&self, sketch: Sketch, color: Color) -> ArrayVec<Sketch, 3> {
         let castle = |rook: Square| {
             let king = self.roster.king(color)?;
-            let from = self.roster.homes[king].square;
-            let to = Square::from_coords(if rook > from { File::G } else { File::C }, from.rank());
+            let (from, to) = castling_king(rook);
             let task = |square| Task { castles: Some(square), ..Task::default() };
             let next = self.assign(&sketch, king, task(to))?;
             let mut next = self.assign(&next, self.roster.resident(rook), task(castling_rook(to).1))?;

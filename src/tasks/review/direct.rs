@@ -105,7 +105,7 @@ impl Tracer<'_> {
             let solution = before.then(&Solution::of_turn(game, &state, line).numbered(turn));
             let end = game.after_line(&state, line);
             let is_over = game.has_won(&end, self.contest.player);
-            let purity = purity(end.position.men(), end.mover).filter(|_| is_over);
+            let purity = purity(&end.position, end.mover).filter(|_| is_over);
             if next.is_empty() && (self.kind == Kind::Set || purity.is_some()) {
                 self.lines.push(Line { purity, ..Line::new(solution, self.kind) });
             } else {

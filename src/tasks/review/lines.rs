@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Kind, Line, MOST, Review, Spare, further, removals};
-use crate::board::{Key, Plies, Ply, Position, Square};
+use crate::board::{Key, Mover, Plies, Ply, Position, Square};
 use crate::formats::intention;
 use crate::rules::{Schedule, purity};
 use crate::search::{Control, Count, Ending, Extent, search};
@@ -56,7 +56,7 @@ pub fn review(report: &Report, schedule: &Schedule, is_sound: bool, control: &Co
             .filter(|_| place >= intended);
         review.lines.push(Line {
             parting: nearest.map(|head| (head, Plies(shared(head) as u16 + 1))),
-            purity: purity(end.men(), !schedule.attacker).filter(|_| is_orthodox(schedule, &end)),
+            purity: purity(&end, !schedule.attacker).filter(|_| is_orthodox(schedule, &end)),
             ..Line::new(Solution::of(problem, plies), kind)
         });
         heads.extend((!is_dual).then_some((place, likeness)));
@@ -72,7 +72,7 @@ pub fn review(report: &Report, schedule: &Schedule, is_sound: bool, control: &Co
 
 /// A mate that rests on a parry's being forbidden has no purity in the problemists' sense.
 fn is_orthodox(schedule: &Schedule, end: &Position) -> bool {
-    schedule.laws.has_checks() && !crate::board::Mover::new(end, !schedule.attacker).any(|_| true)
+    schedule.laws.has_checks() && !Mover::new(end, !schedule.attacker).any(|_| true)
 }
 
 fn spare(report: &Report, schedule: &Schedule, lines: &[Vec<Ply>], control: &Control) -> Vec<Spare> {

@@ -104,6 +104,7 @@ pub(super) fn of(report: &Report, control: &Control) -> Review {
             Review { lines: lines.collect(), ..Review::default() }
         }
     };
+    review.objection.take_if(|_| report.problem.is_duplex);
     // Where the count is right, a line that was not written down may only have been left out.
     let is_explained = review.lines.iter().any(|line| line.kind == Kind::Intended) && !is_sound;
     let is_flawed = matches!(report.verdict(), Verdict::Cooked | Verdict::Short);

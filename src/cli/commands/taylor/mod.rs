@@ -98,7 +98,8 @@ impl TaylorArgs {
 
 pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Result<Outcome> {
     let mut sources = if args.games.is_empty() { Vec::new() } else { input::Source::all(&args.games) };
-    let ledger = match origin.ledger(&args.keeping, &mut sources, false) {
+    save::distinct([&args.csv, &args.html, &args.plot, &args.keeping.checkpoint])?;
+    let ledger = match origin.ledger(&args.keeping, &mut sources, false, None) {
         Ok(ledger) => ledger,
         Err(fault) => return fault.report(out, args.json),
     };

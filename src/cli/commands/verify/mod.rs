@@ -4,13 +4,12 @@ mod remarks;
 mod summary;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use clap::Args;
 use seriatim::{Ending, Extent, Verdict};
 
 use crate::cli::batch::{Batch, Printer, Turn};
-use crate::cli::flags::{Keeping, Listing, Means, Problems};
+use crate::cli::flags::{Problems, Running};
 use crate::cli::ledger::{Done, Origin, Tee};
 use crate::cli::page::Page;
 use crate::cli::{Outcome, json};
@@ -40,14 +39,7 @@ pub struct VerifyArgs {
     #[arg(long)]
     first_cook: bool,
     #[command(flatten)]
-    listing: Listing,
-    /// Write a self-contained page with diagrams, verdicts and solutions to step through
-    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
-    html: Option<PathBuf>,
-    #[command(flatten)]
-    keeping: Keeping,
-    #[command(flatten)]
-    means: Means,
+    running: Running,
 }
 
 struct Verifying {
@@ -56,18 +48,20 @@ struct Verifying {
 }
 
 pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Result<Outcome> {
-    let (mut options, mut fields) = (args.means.options(), args.problems.fields());
-    (options.max_solutions, options.review) = (args.listing.max_solutions.0, true);
+    let (mut options, mut fields) = (args.running.means.options(), args.problems.fields());
+    (options.max_solutions, options.review) = (args.running.listing.max_solutions.0, true);
     options.extent = if args.first_cook { Extent::UntilUnsound } else { Extent::All };
     (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions.clone());
-    let (sources, is_json, html, keeping) =
-        (args.problems.sources(), args.listing.json, args.html.as_deref(), &args.keeping);
-    let mut verifying = Verifying { is_json, summary: Summary::default() };
-    Batch { sources, fields, options, is_json, html, keeping }.solve(out, origin, &mut verifying)
+    let mut verifying = Verifying { is_json: args.running.listing.json, summary: Summary::default() };
+    Batch { sources: args.problems.sources(), fields, options, flags: &args.running }.solve(
+        out,
+        origin,
+        &mut verifying,
+    )
 }
 
 impl Printer for Verifying {
-    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Done> {
+    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Outcome> {
         let Turn { number, name, report, .. } = turn;
         let shortfall = if self.is_json {
             json::report(out, report)?
@@ -75,15 +69,14 @@ impl Printer for Verifying {
             remarks::text(out, name, report).map(|()| None)?
         };
         page.map(|page| remarks::card(*number, name, report).write(page)).transpose()?;
-        let outcome = match (report.ending(), report.verdict()) {
+        Ok(match (report.ending(), report.verdict()) {
             (Ending::Complete | Ending::Stopped, _) if shortfall.is_some_and(|it| it != Ending::Stopped) => {
                 Outcome::CutShort
             }
             (Ending::Complete, Verdict::Sound) => Outcome::Success,
             (Ending::Complete | Ending::Stopped, _) => Outcome::NoSolution,
             _ => Outcome::CutShort,
-        };
-        Ok(Done { outcome, verdict: Some(report.verdict().to_string()) })
+        })
     }
 
     fn tally(&mut self, number: u64, problem: Option<(&str, &Done)>) {

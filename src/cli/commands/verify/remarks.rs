@@ -39,8 +39,7 @@ fn remarks(review: &Review) -> Vec<String> {
     });
     let objection =
         review.objection.iter().map(|why| format!("the intended solution does not work: {}", printable(why)));
-    let unfinished =
-        review.is_unfinished.then(|| "the search for spare men and variations was given up".into());
+    let unfinished = review.is_unfinished.then(|| "spare men and variations were not all sought".into());
     objection.chain(spare).chain(unfinished).collect()
 }
 

@@ -8,7 +8,7 @@ use super::score::{Sheets, is_ply, is_tagged, opens_score};
 use super::table::Columns;
 use super::{Fields, InputError, olive, popeye};
 
-pub enum Format {
+pub enum Syntax {
     /// JSON or EPD.
     Lines,
     Table(Columns),
@@ -22,8 +22,8 @@ pub enum Format {
 /// The data must start within so many lines, besides blank ones and comments.
 const HEAD: usize = 8;
 
-pub struct Opening {
-    pub format: Format,
+pub struct Detected {
+    pub syntax: Syntax,
     /// What is wrong with the lines above the data that are no title.
     pub faults: Vec<InputError>,
     /// The lines that were looked at, and are still to be read.
@@ -35,19 +35,19 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The format that a line opens beyond doubt.
-fn opened_by(line: &Line) -> Option<Format> {
+fn opened_by(line: &Line) -> Option<Syntax> {
     let text = line.text();
     let is_object = text.starts_with('{') && super::typography::plain(text).contains("\":");
     Some(if let Some(language) = popeye::opens_popeye(text) {
-        Format::Popeye(popeye::Reader::new(language))
+        Syntax::Popeye(popeye::Reader::new(language))
     } else if olive::opens_olive(line) {
-        Format::Olive
-    } else if let Some(columns) = Columns::of_headings(&line.whole) {
-        Format::Table(columns)
+        Syntax::Olive
     } else if is_object || words(text).next().is_some_and(is_board) {
-        Format::Lines
+        Syntax::Lines
+    } else if let Some(columns) = Columns::of_headings(&line.whole) {
+        Syntax::Table(columns)
     } else if is_tagged(text) || opens_score(text) && words(text).take(2).any(|word| is_ply(word, true)) {
-        Format::Scores(Box::default())
+        Syntax::Scores(Box::default())
     } else {
         return None;
     })
@@ -80,7 +80,7 @@ fn suspicion(line: &Line) -> Option<InputError> {
 }
 
 /// Reads no further than the first line of data, so that a program can write one problem and wait.
-pub fn open(input: &mut impl Iterator<Item = Result<Line, InputError>>) -> Opening {
+pub fn detect(input: &mut impl Iterator<Item = Result<Line, InputError>>) -> Detected {
     let mut head = Vec::new();
     let mut last = None;
     for line in input.filter(|line| !line.as_ref().is_ok_and(Line::is_blank)).take(HEAD) {
@@ -90,28 +90,38 @@ pub fn open(input: &mut impl Iterator<Item = Result<Line, InputError>>) -> Openi
         };
         match opened_by(&line) {
             // A score has its own way with titles.
-            Some(format @ Format::Scores(_)) => {
+            Some(syntax @ Syntax::Scores(_)) => {
                 let (suspect, titles): (Vec<_>, Vec<_>) =
                     head.into_iter().partition(|line| suspicion(line).is_some());
                 let faults = suspect.iter().filter_map(suspicion).collect();
-                return Opening { format, faults, lines: titles.into_iter().chain([line]).map(Ok).collect() };
+                return Detected {
+                    syntax,
+                    faults,
+                    lines: titles.into_iter().chain([line]).map(Ok).collect(),
+                };
             }
-            Some(format) => {
-                let lines = (!matches!(format, Format::Table(_))).then_some(Ok(line)).into_iter().collect();
-                return Opening { format, faults: head.iter().filter_map(suspicion).collect(), lines };
+            Some(syntax @ Syntax::Olive) if !olive::is_marker(&line) => {
+                let keys = head.split_off(head.iter().position(olive::may_open_olive).unwrap_or(head.len()));
+                let faults = head.iter().filter_map(suspicion).collect();
+                return Detected { syntax, faults, lines: keys.into_iter().chain([line]).map(Ok).collect() };
+            }
+            Some(syntax) => {
+                let lines = (!matches!(syntax, Syntax::Table(_))).then_some(Ok(line)).into_iter().collect();
+                return Detected { syntax, faults: head.iter().filter_map(suspicion).collect(), lines };
             }
             None => head.push(line),
         }
     }
     // With no sure sign of data there is no title, and every line must answer for itself.
-    let format = match head.first() {
+    let syntax = match head.first() {
         Some(line) if popeye::is_command(line.text()) => {
             let lines = VecDeque::new();
             let faults = Vec::from_iter(suspicion(line));
-            return Opening { format: Format::Unknown, faults, lines };
+            return Detected { syntax: Syntax::Unknown, faults, lines };
         }
-        Some(line) if opens_score(line.text()) => Format::Scores(Box::default()),
-        _ => Format::Lines,
+        Some(line) if olive::may_open_olive(line) => Syntax::Olive,
+        Some(line) if opens_score(line.text()) => Syntax::Scores(Box::default()),
+        _ => Syntax::Lines,
     };
-    Opening { format, faults: Vec::new(), lines: head.into_iter().map(Ok).chain(last).collect() }
+    Detected { syntax, faults: Vec::new(), lines: head.into_iter().map(Ok).chain(last).collect() }
 }
