@@ -84,6 +84,20 @@ fn each_kind_of_play_has_popeyes_notation() {
 }
 
 #[test]
+fn mates_come_in_popeyes_order() {
+    let out = popeye("pieces white Ka6 Rh1 Pc7 black Ka8 stip h#0.5 option noboard");
+    assert!(out.contains("  1...c7-c8=Q #\n  1...c7-c8=R #\n  1...Rh1-h8 #\n"), "{out}");
+}
+
+#[test]
+fn set_play_shows_an_early_selfmate_only_if_it_is_forced() {
+    let set = |men| popeye(&format!("forsyth {men} stip s#2 option noboard setplay"));
+    assert!(set("8/8/8/2p3p1/2R3P1/kp6/p7/K7").contains("1...b3-b2 #"));
+    let out = set("4RS2/4S3/1P1k4/5b2/3P2Q1/3p2p1/1p1p2P1/1BbK3s");
+    assert!(out.contains("1...Bf5-e4") && !out.contains("1...Sh1-f2"), "{out}");
+}
+
+#[test]
 fn a_search_that_stops_early_says_so() {
     let lines = |out: &str| out.matches(" #").count();
     let limited = popeye("init stip h#2 opt noboard maxsolutions 3");

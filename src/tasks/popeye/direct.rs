@@ -76,7 +76,8 @@ impl<W: Write> Tree<'_, W> {
         let Contest { game, start, within, .. } = self.contest;
         let (rest, composition) = (within.less_one(), self.sitting.composition);
         if self.has(Switch::SetPlay) && rest.0 > 0 && !start.position.in_check(start.mover) {
-            self.defences(&start.passed(), rest, None, 1, true)?;
+            let is_forced = self.prover.wins(&start.passed(), Turns(1))?;
+            self.defences(&start.passed(), if is_forced { Turns(1) } else { rest }, None, 1)?;
             self.put("\n")?;
         }
         let most = composition.value(Switch::Defence).unwrap_or(self.has(Switch::Try).into());
@@ -148,7 +149,7 @@ impl<W: Write> Tree<'_, W> {
             self.say(if threats.is_some() { Phrase::Threat } else { Phrase::Zugzwang })?;
             threats.iter().try_for_each(|threats| self.attacks(&state.passed(), threats, place + 1))?;
         }
-        self.defences(state, turns, threats.as_ref(), place, false)
+        self.defences(state, turns, threats.as_ref(), place)
     }
 
     fn attacks(&mut self, state: &State, (wins, turns): &Wins, place: usize) -> Result<(), Stop> {
@@ -162,20 +163,18 @@ impl<W: Write> Tree<'_, W> {
     }
 
     /// The defences that lose, each with its quickest answers. One is left out if every threat still
-    /// works after it, or if outside the set play it ends a selfmate before its time.
+    /// works after it, or if it ends a selfmate before its time.
     fn defences(
         &mut self,
         state: &State,
         turns: Turns,
         threats: Option<&Wins>,
         place: usize,
-        is_set: bool,
     ) -> Result<(), Stop> {
         let game = &self.contest.game;
         for (ply, next) in self.plies(state) {
             let Some(answers) = self.quickest(&next, turns.less_one())? else { continue };
-            let mut is_idle =
-                answers.1 < turns.less_one() && (answers.1.0 == 0 && !is_set || self.has(Switch::NoShort));
+            let mut is_idle = answers.1 < turns.less_one() && (answers.1.0 == 0 || self.has(Switch::NoShort));
             if let Some((threats, length)) = threats.filter(|_| !is_idle) {
                 let mut all_work = true;
                 for &threat in threats {

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::Sitting;
 use crate::board::Ply;
-use crate::formats::popeye::printer::{Phrase, order};
+use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
 use crate::formats::{Problem, Switch};
-use crate::rules::{Order, Schedule};
+use crate::rules::{Goal, Order, Schedule};
 use crate::search::{Ending, Extent};
 
 /// Solutions wait so long for others, to be put in Popeye's order with them, unless they have so many plies in all.
@@ -49,7 +49,7 @@ pub fn write(
         });
         let mut left = most;
         while let Some(mut lines) = gather(&receiver, left) {
-            lines.sort_by_cached_key(|line| (line.len(), Vec::from_iter(line.iter().map(|&ply| order(ply)))));
+            lines.sort_by_cached_key(|line| place(line, schedule));
             left -= lines.len() as u64;
             lines
                 .iter()
@@ -66,6 +66,13 @@ pub fn write(
             _ => Phrase::Interrupted,
         })
     })
+}
+
+/// Where Popeye lists a solution.
+fn place(line: &[Ply], schedule: &Schedule) -> impl Ord + use<> {
+    let ends_in_mate = schedule.goal == Goal::Mate && !schedule.forced_answer;
+    let (plies, mate) = line.split_at(line.len().saturating_sub(usize::from(ends_in_mate)));
+    (line.len(), Vec::from_iter(plies.iter().copied().map(order)), mate.first().copied().map(order_of_mates))
 }
 
 /// The next solution and those that come soon after it, up to `most`.
