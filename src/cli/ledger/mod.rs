@@ -101,23 +101,19 @@ impl Ledger {
         })
     }
 
-    fn save(&self, is_finished: bool) -> io::Result<()> {
-        self.checkpoint
-            .iter()
-            .try_for_each(|path| save::replace(path, |out| self.write(out, is_finished, &[])))
-    }
-
     /// Runs `work` while another thread saves the checkpoint, and saves it once more however that ends. If it cannot
     /// be saved, the work is stopped.
     fn while_saving(&self, work: impl FnOnce() -> io::Result<Outcome>) -> io::Result<Outcome> {
-        self.save(false)?;
+        let Some(path) = &self.checkpoint else { return work() };
+        let save = |is_finished| save::replace(path, |out| self.write(out, is_finished, &[]));
+        save(false)?;
         let (outcome, saved) = std::thread::scope(|scope| {
             let (working, ended) = mpsc::channel::<()>();
             let saver = scope.spawn(move || {
                 let (started, mut wait) = (Instant::now(), SAVING.0);
                 while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                     let before = Instant::now();
-                    self.save(false).inspect_err(|_| CANCEL.cancel())?;
+                    save(false).inspect_err(|_| CANCEL.cancel())?;
                     wait = (started.elapsed() / 20).clamp(SAVING.0, SAVING.1).max(10 * before.elapsed());
                 }
                 io::Result::Ok(())
@@ -126,7 +122,7 @@ impl Ledger {
             drop(working);
             (outcome, saver.join().expect("the saver does not panic"))
         });
-        saved.and_then(|()| self.save(outcome.is_ok() && !CANCEL.is_cancelled())).and(outcome)
+        saved.and_then(|()| save(outcome.is_ok() && !CANCEL.is_cancelled())).and(outcome)
     }
 }
 
