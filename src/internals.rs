@@ -5,16 +5,21 @@ use std::sync::Mutex;
 use crate::board::{Color, Mover, Passing, Plies, Ply, Position};
 use crate::formats::write_fen;
 use crate::rules::{State, Turn};
-pub use crate::search::Cuts;
+pub use crate::search::{Cuts, ForcedCuts};
 use crate::tasks::taylor::{
     exact::{SLICES, Tally, each_mate},
     twins::position as twin_position,
 };
 use crate::{Options, Problem, Solver};
 
-/// The options with only these shortcuts in use.
+/// The options with only these shortcuts of the cooperative search in use.
 pub fn with_cuts(options: Options, cuts: Cuts) -> Options {
-    Options { cuts, ..options }
+    Options { cuts: (cuts, options.cuts.1), ..options }
+}
+
+/// The same for the search for forced wins.
+pub fn with_forced_cuts(options: Options, cuts: ForcedCuts) -> Options {
+    Options { cuts: (options.cuts.0, cuts), ..options }
 }
 
 /// Each position of the exact census that holds a mate, as a FEN with the length of its shortest, if `keep`

@@ -133,7 +133,7 @@ fn first_shortest_and_a_short_list_are_parts_of_the_whole_answer() {
     (30_000..30_192).into_par_iter().for_each(|seed| {
         let case = make(seed, 4000.0);
         let run = |extent, most| {
-            let cuts = Cuts { always_survey: seed / 32 % 3 == 0, ..Cuts::default() };
+            let cuts = Cuts { always_state_graph: seed / 32 % 3 == 0, ..Cuts::default() };
             let mut options = with_cuts(options(1 + seed as usize / 16 % 2), cuts);
             (options.extent, options.max_solutions) = (extent, most);
             solve(&case.problem(), options)

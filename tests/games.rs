@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use fastrand::Rng;
-use seriatim::internals::{Cuts, with_cuts};
+use seriatim::internals::{Cuts, ForcedCuts, with_cuts, with_forced_cuts};
 use seriatim::{
     Ending, Extent, Fields, GameResult, Options, Part, Player, Problem, RULE_WORDS, Report, Score, Solution,
     Solver, check_proofs,
@@ -166,7 +166,11 @@ fn cramped(threads: usize) -> Options {
 
 /// No cuts. Long plays keep the table, without which their move orders are too many.
 fn bare(plies: usize) -> Options {
-    with_cuts(options(1), Cuts { table: plies > 4, ..Cuts::NONE })
+    let table = plies > 4;
+    with_forced_cuts(
+        with_cuts(options(1), Cuts { table, ..Cuts::NONE }),
+        ForcedCuts { table, ..ForcedCuts::NONE },
+    )
 }
 
 fn player(color: Color) -> Player {

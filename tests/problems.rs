@@ -2,19 +2,11 @@
 
 mod support;
 
-use std::fs::{self, File};
-use std::io::BufReader;
+use std::fs;
 
 use rayon::prelude::*;
-use seriatim::{Problem, read_problems};
-use support::{options, solve};
-
-fn problems(name: &str) -> Vec<Problem> {
-    let file = File::open(format!("{}/problems/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    read_problems(BufReader::new(file), Default::default())
-        .map(|read| read.unwrap_or_else(|error| panic!("{name}: {error:?}")))
-        .collect()
-}
+use seriatim::Problem;
+use support::{options, problems, solve};
 
 #[test]
 fn every_problem_has_its_stated_number_of_solutions() {
@@ -39,15 +31,8 @@ fn every_rule_word_has_an_example() {
     }
 }
 
-/// A change that is not meant to alter the search keeps this number. One that is, states the new one.
+/// A change that is not meant to alter the cooperative search keeps this number. One that is, states the new one.
 #[test]
 fn the_search_keeps_its_signature() {
-    let listing_all = || {
-        let mut options = options(1);
-        options.max_solutions = None;
-        options
-    };
-    let nodes: u64 =
-        problems("benchmark.epd").par_iter().map(|problem| solve(problem, listing_all()).nodes()).sum();
-    assert_eq!(nodes, 2_952_869);
+    assert_eq!(support::nodes("benchmark.epd").0, 743_919);
 }

@@ -1,6 +1,6 @@
 //! Which plies give check.
 
-use super::{Bitboard, Color, Kind, Passing, Ply, Position, Role, Square, attacks, forward, pawn_attacks};
+use super::{Bitboard, Color, Passing, Ply, PlyKind, Position, Role, Square, attacks, forward, pawn_attacks};
 
 /// The ways in which one colour can check a king that is not in check now.
 pub struct Checks<'a> {
@@ -51,7 +51,7 @@ impl<'a> Checks<'a> {
 
     #[inline(always)]
     pub fn given_by(&self, ply: Ply) -> bool {
-        if ply.kind == Kind::Plain && ply.becomes == ply.role {
+        if ply.kind == PlyKind::Plain && ply.becomes == ply.role {
             self.targets(ply.role, ply.from).contains(ply.to)
         } else {
             self.given_by_playing(ply)

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Bitboard, Color, File, Kind, PROMOTIONS, Passing, Ply, Position, Role, Square};
+use super::{Bitboard, Color, File, PROMOTIONS, Passing, Ply, PlyKind, Position, Role, Square};
 use super::{attacks, attacks_of, castling_king, castling_rook, pawn_pushes};
 
 /// One colour about to move: its checks and pins, worked out once.
@@ -108,7 +108,7 @@ impl<'a> Mover<'a> {
                     let promotes = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
                     let roles: &[Role] = if promotes { self.promotions } else { &[role] };
                     for &becomes in roles {
-                        each(Ply { from, to, role, becomes, kind: Kind::Plain })?;
+                        each(Ply { from, to, role, becomes, kind: PlyKind::Plain })?;
                     }
                 }
             }
@@ -162,7 +162,7 @@ impl<'a> Mover<'a> {
         let mut plies = arrayvec::ArrayVec::new();
         for to in self.position.passed(!us) & !men.occupied() {
             for from in attacks::pawn_attacks(!us, to) & men.of(us, Role::Pawn) {
-                let ply = Ply::new(Role::Pawn, from, to, Kind::EnPassant);
+                let ply = Ply::new(Role::Pawn, from, to, PlyKind::EnPassant);
                 if self.king.is_none() || !self.position.play(us, ply, Passing::LastPly).in_check(us) {
                     plies.push(ply);
                 }
@@ -175,7 +175,7 @@ impl<'a> Mover<'a> {
                     && self.is_safe(castling_rook(to).1, king)
                     && self.is_safe(to, king)
                 {
-                    plies.push(Ply::new(Role::King, king, to, Kind::Castling));
+                    plies.push(Ply::new(Role::King, king, to, PlyKind::Castling));
                 }
             }
         }

@@ -29,7 +29,7 @@ impl fmt::Display for Plies {
 
 /// What a ply does beyond moving a man and taking whatever stands on his target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum PlyKind {
     Plain,
     EnPassant,
     Castling,
@@ -45,16 +45,16 @@ pub struct Ply {
     pub role: Role,
     /// The man's role after the ply: it differs from `role` in a promotion.
     pub becomes: Role,
-    pub kind: Kind,
+    pub kind: PlyKind,
 }
 
 impl Ply {
     /// The ply that is left out.
     pub const SKIP: Ply =
-        Ply { from: Square::A1, to: Square::A1, role: Role::King, becomes: Role::King, kind: Kind::Skip };
+        Ply { from: Square::A1, to: Square::A1, role: Role::King, becomes: Role::King, kind: PlyKind::Skip };
 
     #[inline]
-    pub fn new(role: Role, from: Square, to: Square, kind: Kind) -> Ply {
+    pub fn new(role: Role, from: Square, to: Square, kind: PlyKind) -> Ply {
         Ply { from, to, role, becomes: role, kind }
     }
 
@@ -65,7 +65,7 @@ impl Ply {
     /// The squares on which the men moved now stand: two after castling.
     #[inline]
     pub fn arrivals(self) -> Bitboard {
-        let rook = (self.kind == Kind::Castling).then(|| castling_rook(self.to).1);
+        let rook = (self.kind == PlyKind::Castling).then(|| castling_rook(self.to).1);
         Bitboard::from_iter(rook).with(self.to)
     }
 
@@ -73,7 +73,7 @@ impl Ply {
     #[inline]
     pub fn victim_square(self) -> Square {
         match self.kind {
-            Kind::EnPassant => Square::from_coords(self.to.file(), self.from.rank()),
+            PlyKind::EnPassant => Square::from_coords(self.to.file(), self.from.rank()),
             _ => self.to,
         }
     }

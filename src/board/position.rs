@@ -1,6 +1,6 @@
 //! The men with their castling and en passant rights.
 
-use super::{Bitboard, Color, Key, Kind, Men, Piece, Ply, Rank, Role, Square};
+use super::{Bitboard, Color, Key, Men, Piece, Ply, PlyKind, Rank, Role, Square};
 use super::{attacks, castling_rook, forward};
 
 /// For how long a double step can be taken en passant.
@@ -80,7 +80,8 @@ impl Position {
     #[inline]
     pub fn victim(&self, us: Color, ply: Ply) -> Option<Role> {
         let square = ply.victim_square();
-        (ply.kind != Kind::Skip && self.men.side(!us).contains(square)).then(|| self.men.role_at(square))?
+        (ply.kind != PlyKind::Skip && self.men.side(!us).contains(square))
+            .then(|| self.men.role_at(square))?
     }
 
     #[inline]
@@ -100,7 +101,7 @@ impl Position {
         }
         next.toggle(ply.role.of(us), ply.from);
         next.toggle(ply.becomes.of(us), ply.to);
-        if ply.kind == Kind::Castling {
+        if ply.kind == PlyKind::Castling {
             let (from, to) = castling_rook(ply.to);
             next.toggle(us.rook(), from);
             next.toggle(us.rook(), to);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use arrayvec::ArrayString;
 
-use crate::board::{Bitboard, Color, Kind, Ply, Position, Role, Square, attacks};
+use crate::board::{Bitboard, Color, Ply, PlyKind, Position, Role, Square, attacks};
 use crate::rules::{Game, Laws, Outcome, State};
 
 /// A ply as UCI writes it: `g1f3`, `e1g1` for castling, `e7e8n` for a promotion, `0000` for a skip.
@@ -73,7 +73,7 @@ pub fn write_move(text: &mut String, laws: &Laws, position: &Position, us: Color
     if ply == Ply::SKIP {
         return text.push_str("--");
     }
-    if ply.kind == Kind::Castling {
+    if ply.kind == PlyKind::Castling {
         return text.push_str(if ply.to > ply.from { "O-O" } else { "O-O-O" });
     }
     let men = position.men();
@@ -98,7 +98,7 @@ pub fn write_move(text: &mut String, laws: &Laws, position: &Position, us: Color
     if let Some(role) = ply.promotion() {
         text.extend(['=', role.upper_char()]);
     }
-    if ply.kind == Kind::EnPassant {
+    if ply.kind == PlyKind::EnPassant {
         text.push_str("ep");
     }
 }

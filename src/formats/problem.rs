@@ -6,7 +6,7 @@ use super::fen::Fen;
 use super::fields::{Question, parse_number};
 use super::proof::write_line;
 use super::score::{Score, Sheet};
-use super::{Fields, InputError, Scribe, Uci};
+use super::{Fields, InputError, SolutionWriter, Uci};
 use crate::board::Color;
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
 
@@ -121,9 +121,9 @@ impl Problem {
     }
 
     /// The writer of solutions of so many plies, if the problem is cooperative.
-    pub(crate) fn scribe(&self, written: usize) -> Option<Scribe<'_>> {
+    pub(crate) fn writer(&self, written: usize) -> Option<SolutionWriter<'_>> {
         let Task::Lines(schedule) = &self.task else { return None };
-        Some(Scribe {
+        Some(SolutionWriter {
             start: &self.start.position,
             schedule,
             is_composed: self.is_composed(),

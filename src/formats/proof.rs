@@ -8,14 +8,14 @@ use super::lines::{Line, lines};
 use super::reader::read_line;
 use super::{Fields, InputError, Problem, Uci};
 use crate::board::Ply;
-use crate::rules::{Fork, Game, State, Strategy, Task, Turns};
+use crate::rules::{Game, ProofNode, ProofTree, State, Task, Turns};
 
 const VERSION: u64 = 1;
 
 /// A proof as it was read.
 pub struct Proof {
     pub problem: Problem,
-    pub strategy: Strategy<String>,
+    pub tree: ProofTree<String>,
     pub line: usize,
 }
 
@@ -30,7 +30,12 @@ pub fn write_claim(out: &mut impl Write, problem: &Problem, turns: Turns) -> io:
     writeln!(out, "{}", Value::Object(claim))
 }
 
-pub fn write_step(out: &mut impl Write, at: Fork, line: &[Ply], to: Option<Fork>) -> io::Result<()> {
+pub fn write_step(
+    out: &mut impl Write,
+    at: ProofNode,
+    line: &[Ply],
+    to: Option<ProofNode>,
+) -> io::Result<()> {
     writeln!(out, r#"{{"at":{at},"turn":"{}","to":{}}}"#, write_line(line), json!(to))
 }
 
@@ -51,14 +56,14 @@ pub fn read_plies(game: &Game, start: &State, line: &str) -> Option<Vec<Ply>> {
 
 enum Row {
     Claim(Box<Proof>),
-    Step(Fork, String, Option<Fork>),
+    Step(ProofNode, String, Option<ProofNode>),
 }
 
 fn read_row(line: &Line) -> Result<Row, InputError> {
     let fault = |why: String| InputError::new(why).shown_in(std::slice::from_ref(line));
     let row: Value =
         serde_json::from_str(line.text()).map_err(|_| fault("this is not a line of a proof".into()))?;
-    let fork = |name: &str| row[name].as_u64().and_then(|fork| Fork::try_from(fork).ok());
+    let fork = |name: &str| row[name].as_u64().and_then(|fork| ProofNode::try_from(fork).ok());
     match (&row["proof"], fork("at"), row["turn"].as_str()) {
         (Value::Null, Some(at), Some(turn)) if row["to"].is_null() || fork("to").is_some() => {
             Ok(Row::Step(at, turn.into(), fork("to")))
@@ -68,9 +73,9 @@ fn read_row(line: &Line) -> Result<Row, InputError> {
             Err(fault(format!("the proof has version {version}, and this program reads version {VERSION}")))
         }
         _ => {
-            let (problem, strategy) =
-                (read_line(line, &Fields::default())?, Strategy { turns: Default::default() });
-            Ok(Row::Claim(Box::new(Proof { problem, strategy, line: line.number })))
+            let (problem, tree) =
+                (read_line(line, &Fields::default())?, ProofTree { turns: Default::default() });
+            Ok(Row::Claim(Box::new(Proof { problem, tree, line: line.number })))
         }
     }
 }
@@ -90,7 +95,7 @@ pub fn read_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Proof, In
                     }
                 }
                 (Some(Ok((Row::Step(at, turn, to), _))), Some(proof)) => {
-                    proof.strategy.turns.entry(at).or_default().push((turn, to));
+                    proof.tree.turns.entry(at).or_default().push((turn, to));
                 }
                 (Some(Ok((_, line))), None) => {
                     break InputError::new("a proof must open with its problem").at(Some(line));

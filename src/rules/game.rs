@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::fibonacci::{Choice, Fibonacci};
 use super::{Goal, Laws, MAX_PLIES, Order, Schedule, State, Turn, Turns, player_name};
-use crate::board::{Bitboard, Checks, Color, Kind, Plies, Ply, Role, Square};
+use crate::board::{Bitboard, Checks, Color, Plies, Ply, PlyKind, Role, Square};
 
 /// How the plies make up turns, and who chooses them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Game {
     /// The state with its en passant rights dropped if no legal ply uses one.
     pub fn without_idle_rights(&self, state: &State) -> State {
         let is_idle = state.position.passed(!state.mover).any()
-            && self.find_ply(state, |ply| ply.kind == Kind::EnPassant).is_none();
+            && self.find_ply(state, |ply| ply.kind == PlyKind::EnPassant).is_none();
         if is_idle { State { position: state.position.skip(), ..*state } } else { *state }
     }
 

@@ -8,25 +8,25 @@ mod game;
 mod goal;
 mod laws;
 mod objection;
+mod proof;
 mod purity;
 mod schedule;
 mod spelling;
 mod state;
 mod stipulation;
-mod strategy;
 pub mod taylor;
 mod turns;
 mod words;
 
 pub use game::{Game, Outcome};
 pub use goal::Goal;
-pub use laws::Laws;
+pub use laws::{Kings, Laws};
+pub use proof::{ProofNode, ProofTree};
 pub use purity::{Purity, purity};
 pub use schedule::{Order, Schedule};
 pub use spelling::{nearest, suggestion};
 pub use state::{State, Turn, Turns};
 pub use stipulation::Stipulation;
-pub use strategy::{Fork, Strategy};
 pub use words::{RULE_WORDS, RuleWord};
 
 use crate::board::{Color, Plies, Role};

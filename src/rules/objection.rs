@@ -2,7 +2,7 @@
 
 use super::fibonacci::Choice;
 use super::{Game, State, player_name, role_name};
-use crate::board::{Bitboard, Kind, Mover, Passing, Ply, Rank, Role, attacks, castling_rook, forward};
+use crate::board::{Bitboard, Mover, Passing, Ply, PlyKind, Rank, Role, attacks, castling_rook, forward};
 
 /// A rule that a ply breaks. A later one means that the ply came nearer to being legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,18 +33,18 @@ impl Game {
         let is_in = |mover: Mover| mover.any(|other| other == ply);
         let free = Mover::commoners(position, us);
         match ply.kind {
-            Kind::Skip => return Objection::NoSkip,
-            Kind::Castling if !laws.castling => return Objection::NoCastling,
-            Kind::Castling if !is_in(Mover::new(position, us)) => {
+            PlyKind::Skip => return Objection::NoSkip,
+            PlyKind::Castling if !laws.castling => return Objection::NoCastling,
+            PlyKind::Castling if !is_in(Mover::new(position, us)) => {
                 let rook = castling_rook(ply.to).0;
                 let has_right = position.castling(us).contains(rook);
                 return if has_right { Objection::CastlingPath } else { Objection::CastlingRight };
             }
-            Kind::Castling => {}
-            Kind::EnPassant if laws.passing == Passing::Never => return Objection::NoPassing,
-            Kind::EnPassant if !is_in(free) => return Objection::LatePassing,
-            Kind::EnPassant => {}
-            Kind::Plain if free.targets(ply.role, ply.from, ply.to.into()).is_empty() => {
+            PlyKind::Castling => {}
+            PlyKind::EnPassant if laws.passing == Passing::Never => return Objection::NoPassing,
+            PlyKind::EnPassant if !is_in(free) => return Objection::LatePassing,
+            PlyKind::EnPassant => {}
+            PlyKind::Plain if free.targets(ply.role, ply.from, ply.to.into()).is_empty() => {
                 let aims = attacks::attacks(ply.from, ply.role.of(us), men.occupied()).contains(ply.to);
                 return if aims && men.side(us).contains(ply.to) {
                     Objection::OwnMan
@@ -52,11 +52,13 @@ impl Game {
                     Objection::Reach
                 };
             }
-            Kind::Plain if !is_in(free) || laws.has_checks() && ply.promotion() == Some(Role::King) => {
+            PlyKind::Plain if !is_in(free) || laws.has_checks() && ply.promotion() == Some(Role::King) => {
                 return Objection::Promotion;
             }
-            Kind::Plain if !is_in(free.with_double_step(laws.double_step)) => return Objection::NoDoubleStep,
-            Kind::Plain => {}
+            PlyKind::Plain if !is_in(free.with_double_step(laws.double_step)) => {
+                return Objection::NoDoubleStep;
+            }
+            PlyKind::Plain => {}
         }
         if !is_in(laws.mover_out_of_rounds(position, us)) {
             return if laws.has_checks() { Objection::SelfCheck } else { Objection::MustTake };

@@ -18,7 +18,7 @@ pub struct RuleWord {
     /// Two different words that settle the same matter contradict each other.
     settles: Option<Matter>,
     /// Changes the game. It is given what follows `=`.
-    apply: fn(&mut Draft, &str) -> Result<(), String>,
+    apply: fn(&mut GameDraft, &str) -> Result<(), String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,13 +36,13 @@ enum Matter {
 }
 
 /// A game while its words are being read.
-struct Draft {
+struct GameDraft {
     laws: Laws,
     goal: Goal,
     fibonacci: Fibonacci,
 }
 
-impl Draft {
+impl GameDraft {
     fn commoners(&mut self, goal: Goal, must_take: bool) {
         (self.goal, self.laws.kings, self.laws.castling) = (goal, Kings::Common { must_take }, false);
     }
@@ -96,7 +96,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
                   word says otherwise.",
         family: Family::Progressive,
         settles: None,
-        apply: sets!(|Draft { laws, .. }| {
+        apply: sets!(|GameDraft { laws, .. }| {
             (laws.castling, laws.double_step, laws.passing) = (false, false, Passing::Never)
         }),
     },
@@ -271,7 +271,7 @@ impl FromStr for Game {
         let family = words[0].0.family;
         let passing = if family == Family::Progressive { Passing::WholeSeries } else { Passing::LastPly };
         let laws = Laws { passing, ..Laws::ORTHODOX };
-        let mut draft = Draft { laws, goal: Goal::Mate, fibonacci: Fibonacci::default() };
+        let mut draft = GameDraft { laws, goal: Goal::Mate, fibonacci: Fibonacci::default() };
         for (index, (word, text)) in words.iter().enumerate() {
             let contradicts = |(other, other_text): &&(&RuleWord, String)| {
                 other.family != word.family

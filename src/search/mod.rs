@@ -1,35 +1,20 @@
-//! The cooperative search, for every line of a schedule that reaches its goal; and in `forced`, the
-//! adversarial search that is built on it.
+//! The searches. Each folder uses only those before it: `runtime`, `table`, `pictures`, `cooperative`, `forced`.
 
-mod chart;
-mod commoners;
 mod control;
-mod count;
+mod cooperative;
 mod cuts;
-mod deepen;
-mod facts;
 mod forced;
-mod frontier;
-mod graph;
-mod memory;
-mod pad;
 mod pictures;
-mod scout;
-mod share;
-mod slab;
-mod starts;
-mod survey;
+mod runtime;
 mod table;
-mod walk;
-mod walker;
 
-pub use control::{Cancel, Control, Halt, Listener, Progress};
-pub use count::Count;
-pub use cuts::Cuts;
-pub use deepen::{Ending, Extent, Findings, search, shortest_solutions};
-pub use facts::{Fact, Facts};
-pub use forced::{Branch, Part, Prover, Step, Unfinished};
-pub use frontier::{Pass, with_solvable};
-pub use graph::{Graph, NodeId};
-pub use share::{Share, search_share};
-pub use starts::{KeySet, each_start};
+pub use control::{Control, Extent, Listener};
+pub use cooperative::*;
+pub use cuts::{Cuts, ForcedCuts};
+pub use forced::*;
+pub use runtime::{Cancel, Ending, Limits, Progress, Share, Stop, parallel};
+pub use table::{Count, KeySet, SavedEntries, SavedEntry};
+
+/// The version of what a [`SavedEntry`] means. Raise it with any change to the keys, to what an entry says of its
+/// key, or to a cut that proves to have lost solutions: entries of another version are dropped.
+pub const SEARCH_VERSION: u32 = 1;

@@ -26,7 +26,7 @@ pub struct Defence {
     pub refuges: Vec<Refuge>,
     /// The time that the search took.
     pub elapsed: Duration,
-    /// The positions and sketches of pictures that were examined.
+    /// The positions and partial pictures that were examined.
     pub nodes: u64,
 }
 
@@ -56,7 +56,7 @@ impl Solver {
         let Contest { game, start, player, within } = &problem.threat()?;
         let (started, options) = (Instant::now(), &self.options);
         let found = self.with_control(options.time_limit, |control| {
-            Prover::new(game, *player, control).refuges(start, *within, options.extent, options.wanted())
+            Prover::new(game, *player, control).safe_turns(start, *within, options.extent, options.wanted())
         });
         let refuge = |(line, lines): (Vec<_>, _)| Refuge {
             fen: write_fen(&game.without_idle_rights(&game.after_line(start, &line))),

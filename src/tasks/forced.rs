@@ -3,7 +3,7 @@
 use super::{Options, Player, Solution};
 use crate::board::{Plies, Ply};
 use crate::rules::{Contest, State, Turns};
-use crate::search::{Branch, Control, Ending, Extent, Findings, Halt, Part, Prover, Unfinished};
+use crate::search::{Branch, Control, Ending, Extent, Findings, Part, Prover, Stop};
 
 /// A turn in the play of a forced win, and what follows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,11 +40,9 @@ const PLAYED_KEYS: usize = 10;
 pub fn win(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
     let Contest { game, start, player, within } = contest;
     let prover = Prover::new(game, *player, control);
-    let (found, safe_for, ending) = match prover.least(start, *within) {
-        Ok(Some((turns, line))) => (Some((turns, line)), Turns(turns.0.saturating_sub(1)), Ending::Complete),
-        Ok(None) => (None, *within, Ending::Complete),
-        Err(Unfinished(turns)) => (None, turns, control.ending()),
-    };
+    let quickest = prover.least(start, *within);
+    let (safe_for, ending) = (quickest.safe_for, Ending::of(&quickest.win));
+    let found = quickest.win.unwrap_or_default();
     let _ = found.as_ref().map(|(_, line)| control.announce(line));
     let play = match &found {
         Some((turns, line)) if options.variations > 0 => {
@@ -55,12 +53,7 @@ pub fn win(contest: &Contest, options: &Options, control: &Control) -> (Findings
     let (depth, firsts) =
         (found.as_ref().map(|(turns, _)| *turns), Vec::from_iter(found.map(|(_, line)| line)));
     let forced = Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new() };
-    Writer { contest, is_composed: false }.finish(
-        forced,
-        ending,
-        play.map_err(|Halt| control.ending()),
-        options,
-    )
+    PlayWriter { contest, is_composed: false }.finish(forced, ending, play, options)
 }
 
 pub fn keys(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
@@ -94,25 +87,20 @@ pub fn keys(contest: &Contest, options: &Options, control: &Control) -> (Finding
     let (depth, firsts) =
         (keys.first().map(|&(_, turns)| turns), keys.iter().map(|&(key, _)| vec![key]).collect());
     let forced = Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new() };
-    Writer { contest, is_composed: true }.finish(
-        forced,
-        ending,
-        play.map_err(|Halt| control.ending()),
-        options,
-    )
+    PlayWriter { contest, is_composed: true }.finish(forced, ending, play, options)
 }
 
-struct Writer<'a> {
+struct PlayWriter<'a> {
     contest: &'a Contest,
     is_composed: bool,
 }
 
-impl Writer<'_> {
+impl PlayWriter<'_> {
     fn finish(
         &self,
         mut forced: Forced,
         ending: Ending,
-        play: Result<Vec<Branch>, Ending>,
+        play: Result<Vec<Branch>, Stop>,
         options: &Options,
     ) -> (Findings, Option<Forced>) {
         let start = &self.contest.start;
@@ -122,7 +110,7 @@ impl Writer<'_> {
             ending,
             counts: Vec::from_iter(counts),
             graphs: Vec::new(),
-            shortfall: play.as_ref().err().copied(),
+            shortfall: play.as_ref().err().map(|stop| stop.ending()),
         };
         let listed = forced.firsts.iter().take(options.wanted().try_into().unwrap_or(usize::MAX));
         forced.solutions = listed.map(|line| self.line(start, line, 0)).collect();

@@ -1,30 +1,25 @@
 //! The many small jobs of a study, side by side.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use rayon::prelude::*;
-
 use super::journal::Stored;
 use super::{Options, Solver};
-use crate::search::{Control, Progress};
+use crate::search::{Control, Limits, Progress, parallel};
 
 /// The memory of one job.
 const JOB_BYTES: usize = 48 << 20;
 
 /// The means of one job.
-pub struct Bench<'a> {
+pub struct JobLimits<'a> {
     bytes: usize,
     options: &'a Options,
 }
 
-impl Bench<'_> {
+impl JobLimits<'_> {
     /// Runs a search on this thread, for so many nodes at most.
     pub fn with_budget<T>(&self, budget: u64, search: impl FnOnce(&Control) -> T) -> T {
         let progress = Progress::default();
-        let mut control =
-            Control::new(1, self.bytes, None, self.options.cuts, &progress, &self.options.cancel);
-        control.budget = budget;
-        search(&control)
+        let mut limits = Limits::new(1, self.bytes, &progress, &self.options.cancel);
+        limits.budget = budget;
+        search(&Control::new(limits, self.options.cuts))
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -40,31 +35,24 @@ impl Solver {
         &self,
         [stage, name]: [String; 2],
         jobs: usize,
-        work: impl Fn(usize, &Bench) -> T + Sync,
+        work: impl Fn(usize, &JobLimits) -> T + Sync,
     ) -> Vec<Option<T>> {
         self.progress().begin_stage(stage, jobs);
-        let bench = &Bench { bytes: self.bytes.min(JOB_BYTES), options: &self.options };
+        let limits = &JobLimits { bytes: self.bytes.min(JOB_BYTES), options: &self.options };
         let journal = self.options.journal.as_ref();
-        let result = |job| {
-            self.progress().finish_first_ply();
+        let result = |&job: &usize| {
+            self.progress().finish_step();
             journal.and_then(|journal| journal.recall(&name, job)).or_else(|| {
-                let result = (self.is_to_do(job) && !bench.is_cancelled()).then(|| work(job, bench));
-                let result = result.filter(|_| !bench.is_cancelled())?;
+                let result = (self.is_to_do(job) && !limits.is_cancelled()).then(|| work(job, limits));
+                let result = result.filter(|_| !limits.is_cancelled())?;
                 journal.inspect(|journal| journal.note(&name, job, &result.store()));
                 Some(result)
             })
         };
-        let (next, workers) = (AtomicUsize::new(0), self.bytes / bench.bytes);
-        let take_jobs = |_| {
-            let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&job| job < jobs);
-            Vec::from_iter(taken.map(|job| (job, result(job))))
-        };
-        let mut done = self.on_threads(false, |threads| match threads.min(workers) {
-            1 => take_jobs(0),
-            workers => (0..workers).into_par_iter().with_max_len(1).flat_map_iter(take_jobs).collect(),
-        });
-        done.sort_by_key(|&(job, _)| job);
-        done.into_iter().map(|(_, result)| result).collect()
+        let workers = self.bytes / limits.bytes;
+        self.on_threads(false, |threads| {
+            parallel::map(threads.min(workers), &Vec::from_iter(0..jobs), result)
+        })
     }
 
     /// Whether a job is not another share's.

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use crate::formats::{InputError, Problem};
-use crate::search::{Count, Fact, Facts, Share};
+use crate::search::{Count, SEARCH_VERSION, SavedEntries, SavedEntry, Share};
 
 /// The work done on long searches or a census. Its clones are the same journal.
 ///
@@ -42,15 +42,15 @@ pub struct Journal {
 #[derive(Debug, Default)]
 struct Pages {
     /// The searches that were cut short, and last the one in hand.
-    searches: Vec<Search>,
+    searches: Vec<SavedSearch>,
     /// For each stage of a census, the result of each job as JSON.
     jobs: BTreeMap<String, BTreeMap<usize, String>>,
 }
 
 #[derive(Debug)]
-struct Search {
+struct SavedSearch {
     problem: String,
-    facts: Arc<Facts>,
+    entries: Arc<SavedEntries>,
     /// It has come to its end, so it is forgotten when another begins.
     is_settled: bool,
 }
@@ -78,14 +78,20 @@ impl Journal {
     /// All that it holds, as lines of JSON.
     pub fn save(&self) -> String {
         let (pages, mut text) = (self.pages(), String::new());
-        for Search { problem, facts, is_settled } in &pages.searches {
-            let _ = writeln!(text, "{}", json!({"search": problem, "settled": is_settled}));
-            for (key, fact, cost) in facts.list() {
-                let _ = match fact {
-                    Fact::Count(count) => {
+        for SavedSearch { problem, entries, is_settled } in &pages.searches {
+            let _ = writeln!(
+                text,
+                "{}",
+                json!({"search": problem, "settled": is_settled, "version": SEARCH_VERSION})
+            );
+            for (key, entry, cost) in entries.list() {
+                let _ = match entry {
+                    SavedEntry::Count(count) => {
                         writeln!(text, r#"{{"key":"{key:x}","count":"{count}","cost":{cost}}}"#)
                     }
-                    Fact::Note(note) => writeln!(text, r#"{{"key":"{key:x}","note":{note},"cost":{cost}}}"#),
+                    SavedEntry::Note(note) => {
+                        writeln!(text, r#"{{"key":"{key:x}","note":{note},"cost":{cost}}}"#)
+                    }
                 };
             }
         }
@@ -99,25 +105,31 @@ impl Journal {
 
     /// Adds lines that were saved, in their order. They are trusted, so keep them where they cannot be damaged.
     pub fn load(&self, text: &str) -> Result<(), InputError> {
-        let load = |row: Value| {
+        let mut is_trusted = true;
+        let mut load = |row: Value| {
             if let Some(problem) = row["search"].as_str() {
-                self.facts_of(problem);
+                self.entries_of(problem);
+                is_trusted = row["version"].as_u64().unwrap_or(1) == u64::from(SEARCH_VERSION);
                 if row["settled"] == true {
                     self.settle();
                 }
             } else if let Some(key) = row["key"].as_str() {
+                if !is_trusted {
+                    return Some(());
+                }
                 let count =
                     row["count"].as_str().filter(|digits| digits.len() < 10_000).and_then(Count::parse);
-                let fact =
-                    count.map(Fact::Count).or(row["note"].as_u64().map(|note| Fact::Note(note as u32)))?;
-                let facts = self.pages().searches.last()?.facts.clone();
-                facts.learn(u128::from_str_radix(key, 16).ok()?, fact, row["cost"].as_u64()?);
+                let entry = count
+                    .map(SavedEntry::Count)
+                    .or(row["note"].as_u64().map(|note| SavedEntry::Note(note as u32)))?;
+                let entries = self.pages().searches.last()?.entries.clone();
+                entries.learn(u128::from_str_radix(key, 16).ok()?, entry, row["cost"].as_u64()?);
             } else {
                 self.note(row["stage"].as_str()?, row["job"].as_u64()?.try_into().ok()?, row.get("result")?);
             }
             Some(())
         };
-        let is_loaded = |line| serde_json::from_str(line).ok().and_then(load).is_some();
+        let is_loaded = |line| serde_json::from_str(line).ok().and_then(&mut load).is_some();
         if text.lines().all(is_loaded) {
             Ok(())
         } else {
@@ -125,19 +137,19 @@ impl Journal {
         }
     }
 
-    /// The facts about a problem, which becomes the one in hand.
-    pub(super) fn facts(&self, problem: &Problem) -> Arc<Facts> {
-        self.facts_of(&problem.identity())
+    /// The entries about a problem, which becomes the one in hand.
+    pub(super) fn entries(&self, problem: &Problem) -> Arc<SavedEntries> {
+        self.entries_of(&problem.identity())
     }
 
-    fn facts_of(&self, problem: &str) -> Arc<Facts> {
+    fn entries_of(&self, problem: &str) -> Arc<SavedEntries> {
         let searches = &mut self.pages().searches;
         let known = searches.extract_if(.., |search| search.problem == problem).next();
         searches.retain(|search| !search.is_settled);
         searches.truncate(MOST_SEARCHES - 1);
-        let facts = known.map(|search| search.facts).unwrap_or_default();
-        searches.push(Search { problem: problem.into(), facts: facts.clone(), is_settled: false });
-        facts
+        let entries = known.map(|search| search.entries).unwrap_or_default();
+        searches.push(SavedSearch { problem: problem.into(), entries: entries.clone(), is_settled: false });
+        entries
     }
 
     /// Notes that the search in hand has come to its end.

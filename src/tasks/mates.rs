@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::Solution;
 use super::solutions::Lines;
 use crate::board::{Bitboard, Key, Men, Plies, Ply, Position, attacks};
-use crate::formats::Scribe;
+use crate::formats::SolutionWriter;
 use crate::rules::{Goal, Schedule};
-use crate::search::{Count, Graph, NodeId};
+use crate::search::{Count, NodeId, SolutionGraph};
 
 /// The solutions that end in one mate or stalemate: with the king on the same square, and the same men
 /// on the same squares checking him and guarding or blocking his steps. They differ in move order,
@@ -39,22 +39,22 @@ impl Mate {
 /// So many lines of each length are read in search of duals.
 const DUALS_SOUGHT: usize = 1000;
 
-pub fn group<'a>(graphs: impl Iterator<Item = (Scribe<'a>, &'a Graph)>) -> Vec<Mate> {
+pub fn group<'a>(graphs: impl Iterator<Item = (SolutionWriter<'a>, &'a SolutionGraph)>) -> Vec<Mate> {
     let (mut mates, mut index) = (Vec::new(), FxHashMap::default());
-    for (scribe, graph) in graphs {
+    for (writer, graph) in graphs {
         let mut grouper = Grouper {
-            scribe,
+            writer,
             graph,
             paths: graph.paths_from_root(),
             line: Vec::new(),
             mates: &mut mates,
             index: &mut index,
         };
-        grouper.visit(graph.root(), scribe.start, scribe.length);
-        let mut lines = Lines::new(scribe, graph);
+        grouper.visit(graph.root(), writer.start, writer.length);
+        let mut lines = Lines::new(writer, graph);
         for _ in 0..DUALS_SOUGHT {
             let Some(line) = lines.next() else { break };
-            let mate = index.get(&likeness(scribe.schedule, lines.end())).map(|&index| &mut mates[index]);
+            let mate = index.get(&likeness(writer.schedule, lines.end())).map(|&index| &mut mates[index]);
             if let Some(Mate { dual: dual @ None, .. }) = mate.filter(|mate| mate.example != line) {
                 *dual = Some(line);
             }
@@ -64,8 +64,8 @@ pub fn group<'a>(graphs: impl Iterator<Item = (Scribe<'a>, &'a Graph)>) -> Vec<M
 }
 
 struct Grouper<'a> {
-    scribe: Scribe<'a>,
-    graph: &'a Graph,
+    writer: SolutionWriter<'a>,
+    graph: &'a SolutionGraph,
     /// The lines that lead to each node; zero once it has been visited.
     paths: Vec<Count>,
     line: Vec<Ply>,
@@ -75,7 +75,7 @@ struct Grouper<'a> {
 
 impl Grouper<'_> {
     fn visit(&mut self, node: NodeId, position: &Position, left: Plies) {
-        let schedule = self.scribe.schedule;
+        let schedule = self.writer.schedule;
         let paths = std::mem::replace(&mut self.paths[node.index()], Count::ZERO);
         for &(ply, child) in self.graph.edges(node) {
             let next = schedule.play(position, left, ply);
@@ -84,7 +84,7 @@ impl Grouper<'_> {
                 let index = *self.index.entry(likeness(schedule, &next)).or_insert(self.mates.len());
                 if index == self.mates.len() {
                     self.mates.push(Mate {
-                        example: Solution::of_line(self.scribe, &self.line),
+                        example: Solution::of_line(self.writer, &self.line),
                         lines: Count::ZERO,
                         dual: None,
                     });

@@ -11,7 +11,7 @@ use crate::formats::book::{Checkpoint, Standing};
 use crate::formats::proof::write_line;
 use crate::formats::{InputError, Problem, write_fen};
 use crate::rules::{Contest, Game, State, Turns};
-use crate::search::{Ending, Halt, Prover};
+use crate::search::{Ending, Prover};
 
 /// The most lines in a book.
 const LARGEST: usize = 100_000;
@@ -24,11 +24,11 @@ const SAVING: Duration = Duration::from_secs(1);
 pub struct Book {
     problem: Problem,
     /// Each first turn comes just before its replies.
-    lines: Vec<Line>,
+    lines: Vec<BookLine>,
 }
 
 #[derive(Clone, Debug)]
-struct Line {
+struct BookLine {
     turns: Vec<Vec<Ply>>,
     end: State,
     standing: Standing,
@@ -57,7 +57,7 @@ impl Book {
         let line = |turns: Vec<Vec<Ply>>, end| {
             // The line itself is no win before its last turn.
             let safe_for = ByColor::new_with(|_| Turns(turns.len() as u8 - 1));
-            Line { turns, end, standing: Standing { safe_for, winner: None } }
+            BookLine { turns, end, standing: Standing { safe_for, winner: None } }
         };
         let lines = game.ends(&problem.start).flat_map(|(first, end)| {
             let replies = replies.then(|| game.ends(&end)).into_iter().flatten();
@@ -113,7 +113,7 @@ impl Book {
 
     /// Each first turn, followed by its replies.
     pub fn openings(&self) -> impl Iterator<Item = Opening> {
-        self.lines.iter().map(|Line { turns, standing: Standing { safe_for, winner }, .. }| {
+        self.lines.iter().map(|BookLine { turns, standing: Standing { safe_for, winner }, .. }| {
             let (mut state, mut player) = (self.problem.start, Player::White);
             let mut write = |turn: &Vec<Ply>| {
                 let written = Solution::of_turn(self.game(), &state, turn);
@@ -128,7 +128,7 @@ impl Book {
     }
 }
 
-impl Line {
+impl BookLine {
     fn uci(&self) -> String {
         write_line(&self.turns.concat())
     }
@@ -153,7 +153,7 @@ impl Solver {
         let ending = self.with_control(self.options.time_limit, |control| {
             let rounds = (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player)));
             for (turns, player) in rounds.filter(|&(_, player)| named.is_none_or(|named| named == player)) {
-                let is_due = |Line { standing, .. }: &Line| {
+                let is_due = |BookLine { standing, .. }: &BookLine| {
                     standing.winner.is_none() && standing.safe_for[player] < turns
                 };
                 let mut due =
@@ -169,9 +169,9 @@ impl Solver {
                     match prover.wins(&line.end, line.left(turns)) {
                         Ok(true) => line.standing.winner = Some(player),
                         Ok(false) => line.standing.safe_for[player] = turns,
-                        Err(Halt) => return Ok(control.ending()),
+                        Err(stop) => return Ok(stop.ending()),
                     }
-                    control.progress.finish_first_ply();
+                    control.progress.finish_step();
                     if saved.elapsed() >= SAVING {
                         save(book)?;
                         saved = Instant::now();

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use super::Journal;
-use crate::search::{Cancel, Cuts, Extent};
+use crate::search::{Cancel, Cuts, Extent, ForcedCuts};
 
 /// What to look for, and with what means.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ pub struct Options {
     pub cancel: Cancel,
     /// Where long searches note their work, so that they can be resumed. By default nowhere.
     pub journal: Option<Journal>,
-    pub(crate) cuts: Cuts,
+    pub(crate) cuts: (Cuts, ForcedCuts),
 }
 
 impl Options {
@@ -56,7 +56,7 @@ impl Default for Options {
             review: false,
             cancel: Cancel::default(),
             journal: None,
-            cuts: Cuts::default(),
+            cuts: Default::default(),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::board::Ply;
 use crate::formats::proof::{Proof, read_plies, read_proofs, write_claim, write_line, write_step};
 use crate::formats::{InputError, Problem};
 use crate::rules::{Contest, Task, Turns};
-use crate::search::{Ending, Prover, Step};
+use crate::search::{Ending, ProofStep, Prover};
 
 /// What the checker makes of one proof.
 #[derive(Clone, Debug)]
@@ -23,11 +23,11 @@ pub struct Check {
 /// every line won in time. Reading ends at the first line that is no part of a proof.
 pub fn check_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Check, InputError>> {
     read_proofs(input).map(|proof| {
-        let Proof { problem, strategy, line } = proof?;
+        let Proof { problem, tree, line } = proof?;
         let (Task::Win(contest) | Task::Keys(contest)) = &problem.task else {
             return Err(InputError::new("the problem asks for no forced win").at(Some(line)));
         };
-        let turns = strategy.check(contest, |state, line| read_plies(&contest.game, state, line), write_line);
+        let turns = tree.check(contest, |state, line| read_plies(&contest.game, state, line), write_line);
         Ok(Check { problem, turns })
     })
 }
@@ -56,7 +56,7 @@ impl Solver {
     ) -> io::Result<Ending> {
         write_claim(out, problem, contest.within)?;
         self.with_control(self.options.time_limit, |control| {
-            let mut emit = |Step { at, line, to }| write_step(out, at, &line, to);
+            let mut emit = |ProofStep { at, line, to }| write_step(out, at, &line, to);
             Prover::new(&contest.game, contest.player, control).prove(
                 &contest.start,
                 contest.within,

@@ -7,7 +7,7 @@ use super::{Player, Solution, Solver};
 use crate::board::{Color, Ply, Role};
 use crate::formats::{InputError, Score, draw, write_fen};
 use crate::rules::{Game, Outcome, State, Turn, Turns, player_name};
-use crate::search::{Halt, Prover, Unfinished};
+use crate::search::{Prover, Stop};
 
 /// The result of a game by its rules. A resignation is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,13 +146,12 @@ impl Solver {
         let mut safe_for = IDLE_HORIZON;
         for player in [state.mover, !state.mover] {
             let limit = self.options.time_limit.or(Some(IDLE_PATIENCE));
-            match self
-                .with_control(limit, |control| Prover::new(game, player, control).least(state, IDLE_HORIZON))
-            {
-                Ok(Some(_)) => return Ok(format!("but {} can force a win", player_name(player))),
-                Ok(None) => {}
-                Err(Unfinished(turns)) => safe_for = safe_for.min(turns),
+            let quickest = self
+                .with_control(limit, |control| Prover::new(game, player, control).least(state, IDLE_HORIZON));
+            if let Ok(Some(_)) = quickest.win {
+                return Ok(format!("but {} can force a win", player_name(player)));
             }
+            safe_for = safe_for.min(quickest.safe_for);
         }
         Err(format!("and no forced win was found: there is none within {safe_for} turns"))
     }
@@ -170,16 +169,14 @@ impl Solver {
                 continue;
             }
             let mut search =
-                |state: &State, player: Color, find: &(dyn Fn(&Prover) -> Result<_, Halt> + Sync)| {
+                |state: &State, player: Color, find: &(dyn Fn(&Prover) -> Result<_, Stop> + Sync)| {
                     let found = self.with_control(self.options.time_limit, |control| {
                         find(&Prover::new(game, player, control))
                     });
                     remarks.unfinished |= found.is_err();
                     found.ok().flatten().map(|line: Vec<Ply>| Solution::of_turn(game, state, &line))
                 };
-            let win = |prover: &Prover, state| {
-                Ok(prover.least(state, Turns(1)).map_err(|_| Halt)?.map(|(_, line)| line))
-            };
+            let win = |prover: &Prover, state| Ok(prover.least(state, Turns(1)).win?.map(|(_, line)| line));
             let missed = search(start, us, &|prover| win(prover, start));
             let allowed = search(end, !us, &|prover| win(prover, end));
             let safe = match (&allowed, &missed) {

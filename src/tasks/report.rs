@@ -7,9 +7,9 @@ use super::review::Review;
 use super::solutions::Lines;
 use super::{Mate, Solution, Variation, mates};
 use crate::board::Plies;
-use crate::formats::{Problem, Scribe};
+use crate::formats::{Problem, SolutionWriter};
 use crate::rules::Turns;
-use crate::search::{Count, Ending, Findings, Graph};
+use crate::search::{Count, Ending, Findings, SolutionGraph};
 
 /// Whether a problem has a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,8 +97,8 @@ impl Report {
     /// The solutions of `#n`, `=n` and `s#n` are their keys. A forced win in a game has one: its winning
     /// turn, which is empty if the opponent has the first.
     pub fn solutions(&self) -> impl Iterator<Item = Solution> {
-        let lines = self.graphs().flat_map(|(scribe, graph)| {
-            Lines::new(scribe, graph).take(usize::try_from(graph.lines).unwrap_or(usize::MAX))
+        let lines = self.graphs().flat_map(|(writer, graph)| {
+            Lines::new(writer, graph).take(usize::try_from(graph.lines).unwrap_or(usize::MAX))
         });
         lines.chain(self.forced.iter().flat_map(|forced| forced.solutions.iter().cloned()))
     }
@@ -131,20 +131,20 @@ impl Report {
         self.elapsed
     }
 
-    /// The positions and sketches of pictures that were examined. On one thread it is the same at every run.
+    /// The positions and partial pictures that were examined. On one thread it is the same at every run.
     pub fn nodes(&self) -> u64 {
         self.nodes
     }
 
     /// Each graph with the writer of its lines.
-    fn graphs(&self) -> impl Iterator<Item = (Scribe<'_>, &Graph)> {
-        let scribes = self.by_length().filter_map(|(written, _)| self.problem.scribe(written.get()));
-        scribes.zip(&self.findings.graphs)
+    fn graphs(&self) -> impl Iterator<Item = (SolutionWriter<'_>, &SolutionGraph)> {
+        let writers = self.by_length().filter_map(|(written, _)| self.problem.writer(written.get()));
+        writers.zip(&self.findings.graphs)
     }
 
     pub(super) fn bytes(&self) -> usize {
         let lines = self.review.iter().flat_map(|review| &review.lines);
-        self.findings.graphs.iter().map(Graph::bytes).sum::<usize>()
+        self.findings.graphs.iter().map(SolutionGraph::bytes).sum::<usize>()
             + lines.map(|line| 128 + 24 * line.solution.uci().len()).sum::<usize>()
     }
 }

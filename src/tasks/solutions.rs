@@ -1,9 +1,9 @@
 //! Reading lines from the graph of solutions.
 
 use crate::board::{Plies, Ply, Position};
-use crate::formats::{Problem, Scribe, Uci, write_turn};
+use crate::formats::{Problem, SolutionWriter, Uci, write_turn};
 use crate::rules::{Game, State, Task};
-use crate::search::{Graph, NodeId};
+use crate::search::{NodeId, SolutionGraph};
 
 /// One solution, or one turn of a game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ impl Solution {
     pub(super) fn of(problem: &Problem, line: &[Ply]) -> Solution {
         match &problem.task {
             Task::Lines(_) => {
-                problem.scribe(line.len()).map(|scribe| Solution::of_line(scribe, line)).unwrap_or_default()
+                problem.writer(line.len()).map(|writer| Solution::of_line(writer, line)).unwrap_or_default()
             }
             Task::Win(contest) => Solution::of_turn(&contest.game, &contest.start, line),
             Task::Keys(contest) => Solution::of_turn(&contest.game, &contest.start, line).numbered(0),
@@ -47,10 +47,10 @@ impl Solution {
         problem.svg_of(&self.uci)
     }
 
-    pub(super) fn of_line(scribe: Scribe, line: &[Ply]) -> Solution {
-        let (mut solution, mut position) = (Solution::default(), *scribe.start);
+    pub(super) fn of_line(writer: SolutionWriter, line: &[Ply]) -> Solution {
+        let (mut solution, mut position) = (Solution::default(), *writer.start);
         for &ply in line {
-            position = solution.push(scribe, &position, ply);
+            position = solution.push(writer, &position, ply);
         }
         solution
     }
@@ -66,10 +66,10 @@ impl Solution {
     }
 
     /// Adds a ply made in `position`, and returns the position after it.
-    fn push(&mut self, scribe: Scribe, position: &Position, ply: Ply) -> Position {
-        let left = Plies(scribe.length.0 - self.uci.len() as u16);
+    fn push(&mut self, writer: SolutionWriter, position: &Position, ply: Ply) -> Position {
+        let left = Plies(writer.length.0 - self.uci.len() as u16);
         self.uci.push(Uci::new(ply));
-        scribe.write(&mut self.text, position, left, ply)
+        writer.write(&mut self.text, position, left, ply)
     }
 
     /// Its plies. In self play they stop before the forced answer.
@@ -85,25 +85,25 @@ impl Solution {
 
 /// The paths of a graph in their fixed order. Each keeps what it shares with the one before.
 pub struct Lines<'a> {
-    scribe: Scribe<'a>,
-    graph: &'a Graph,
-    forks: Vec<Fork<'a>>,
+    writer: SolutionWriter<'a>,
+    graph: &'a SolutionGraph,
+    forks: Vec<PathNode<'a>>,
     line: Solution,
     end: Position,
 }
 
 /// A node on the current path.
-struct Fork<'a> {
+struct PathNode<'a> {
     position: Position,
     untried: std::slice::Iter<'a, (Ply, NodeId)>,
     text_length: usize,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(scribe: Scribe<'a>, graph: &'a Graph) -> Lines<'a> {
+    pub fn new(writer: SolutionWriter<'a>, graph: &'a SolutionGraph) -> Lines<'a> {
         let root =
-            Fork { position: *scribe.start, untried: graph.edges(graph.root()).iter(), text_length: 0 };
-        Lines { scribe, graph, forks: vec![root], line: Solution::default(), end: *scribe.start }
+            PathNode { position: *writer.start, untried: graph.edges(graph.root()).iter(), text_length: 0 };
+        Lines { writer, graph, forks: vec![root], line: Solution::default(), end: *writer.start }
     }
 
     /// The position after the line that was last given.
@@ -116,7 +116,7 @@ impl Iterator for Lines<'_> {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        if self.scribe.length.0 == 0 {
+        if self.writer.length.0 == 0 {
             return self.forks.pop().map(|_| Solution::default());
         }
         loop {
@@ -128,12 +128,12 @@ impl Iterator for Lines<'_> {
             };
             self.line.uci.truncate(depth);
             self.line.text.truncate(fork.text_length);
-            let position = self.line.push(self.scribe, &fork.position, ply);
+            let position = self.line.push(self.writer, &fork.position, ply);
             if node == NodeId::GOAL {
                 self.end = position;
                 return Some(self.line.clone());
             }
-            self.forks.push(Fork {
+            self.forks.push(PathNode {
                 position,
                 untried: self.graph.edges(node).iter(),
                 text_length: self.line.text.len(),

@@ -6,14 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Journal, Options, Report, Solution, forced, review};
 use crate::board::{Plies, Ply};
 use crate::formats::Problem;
 use crate::rules::Task;
-use crate::search::{Control, Ending, Extent, Listener, Progress, Prover, search, search_share};
+use crate::search::{
+    Control, Ending, Extent, Limits, Listener, Progress, Prover, parallel, search, search_share,
+};
 
 /// The memory that is not the search's to spend: the program itself, and each thread's stack and buffers.
 const PROGRAM_BYTES: usize = 6 << 20;
@@ -54,6 +55,36 @@ impl Solver {
             pool: OnceLock::new(),
             progress: Progress::default(),
         }
+    }
+
+    /// A solver with the same options, for one piece of work. It has a progress of its own, and
+    /// [cancelling](Solver::cancel) it stops no other; cancelling this solver stops its jobs too. Each job that runs
+    /// has threads and memory of its own, as many and as much as the options allow.
+    ///
+    /// ```
+    /// use seriatim::{Ending, Options, Problem, Solver};
+    ///
+    /// let array = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w";
+    /// let (endless, quick) = (Problem::composed(array, "h=9.5")?, Problem::series(array, "poc", 4)?);
+    /// let solver = Solver::new(Options::default());
+    /// let job = solver.job();
+    /// std::thread::scope(|scope| {
+    ///     let solving = scope.spawn(|| job.solve(&endless));
+    ///     while job.progress().nodes() == 0 {}
+    ///     job.cancel();
+    ///     assert_eq!(solving.join().unwrap().ending(), Ending::Cancelled);
+    /// });
+    /// assert_eq!(solver.progress().nodes(), 0);
+    /// assert!(solver.job().solve(&quick).is_complete());
+    /// # Ok::<(), seriatim::InputError>(())
+    /// ```
+    pub fn job(&self) -> Solver {
+        Solver::new(Options { cancel: self.options.cancel.child(), ..self.options.clone() })
+    }
+
+    /// Throws its options' [switch](Options::cancel).
+    pub fn cancel(&self) {
+        self.options.cancel.cancel();
     }
 
     /// The state of the search now running, for another thread to show.
@@ -113,11 +144,11 @@ impl Solver {
         else {
             return Ending::Complete;
         };
-        let (facts, extent) = (journal.facts(problem), self.options.extent);
+        let (saved, extent) = (journal.entries(problem), self.options.extent);
         let extent = if extent == Extent::UntilUnsound { Extent::All } else { extent };
         self.on_threads(false, |threads| {
             let mut control = self.control(threads, self.bytes, self.options.time_limit, &self.progress);
-            control.facts = Some(&facts);
+            control.saved = Some(&saved);
             let ended = match &problem.task {
                 Task::Lines(schedule) => {
                     search_share(&problem.start.position, schedule, extent, share, &control)
@@ -128,7 +159,7 @@ impl Solver {
                     prover.search_share(&contest.start, contest.within, share, is_exhaustive)
                 }
             };
-            ended.map_or_else(|_| control.ending(), |()| Ending::Complete)
+            Ending::of(&ended)
         })
     }
 
@@ -149,7 +180,7 @@ impl Solver {
             (is_final && report.bytes() <= held / problems.len()).then_some(report)
         };
         let tries: Vec<_> = pool
-            .map(|pool| pool.install(|| problems.par_iter().with_max_len(1).map(quick_try).collect()))
+            .map(|pool| pool.install(|| parallel::map(self.threads, problems, quick_try)))
             .unwrap_or_default();
         let mut tries = tries.into_iter();
         problems.iter().map(move |problem| {
@@ -168,10 +199,10 @@ impl Solver {
         listener: Option<Listener>,
     ) -> Report {
         let is_shallow = matches!(problem.task, Task::Lines(schedule) if schedule.longest <= SHALLOW);
-        let facts = options.journal.as_ref().map(|journal| journal.facts(problem));
+        let saved = options.journal.as_ref().map(|journal| journal.entries(problem));
         self.on_threads(is_shallow, |threads| {
             let mut control = self.control(threads, bytes, options.time_limit, &self.progress);
-            (control.facts, control.listener) = (facts.as_deref(), listener);
+            (control.saved, control.listener) = (saved.as_deref(), listener);
             let report = run(problem, options, control);
             let is_cut = [Ending::OutOfTime, Ending::Cancelled]
                 .contains(&report.shortfall().unwrap_or(report.ending()));
@@ -203,8 +234,9 @@ impl Solver {
         limit: Option<Duration>,
         progress: &'a Progress,
     ) -> Control<'a> {
-        let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Control::new(threads, bytes, deadline, self.options.cuts, progress, &self.options.cancel)
+        let mut limits = Limits::new(threads, bytes, progress, &self.options.cancel);
+        limits.deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
+        Control::new(limits, self.options.cuts)
     }
 
     /// `None` if the system gives no threads; the caller's own then does the work.

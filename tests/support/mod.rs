@@ -8,9 +8,12 @@ pub mod plain;
 pub mod referee;
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
 use std::num::NonZeroUsize;
 
-use seriatim::{Options, Problem, Report, Solver};
+use rayon::prelude::*;
+use seriatim::{Options, Problem, Report, Solver, read_problems};
 
 /// Lines are compared one by one when there are at most so many. Counts are always compared.
 pub const LISTED: u64 = 3000;
@@ -53,6 +56,26 @@ pub fn options(threads: usize) -> Options {
 
 pub fn solve(problem: &Problem, options: Options) -> Report {
     Solver::new(options).solve(problem)
+}
+
+/// The problems of a file of `problems/`.
+pub fn problems(name: &str) -> Vec<Problem> {
+    let file = File::open(format!("{}/problems/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    read_problems(BufReader::new(file), Default::default())
+        .map(|read| read.unwrap_or_else(|error| panic!("{name}: {error:?}")))
+        .collect()
+}
+
+/// The nodes that it takes to list every solution of each problem on one thread: for the cooperative ones, and for
+/// those in which the opponent resists.
+pub fn nodes(file: &str) -> (u64, u64) {
+    let nodes = |problem: &Problem| {
+        let mut options = options(1);
+        options.max_solutions = None;
+        let report = solve(problem, options);
+        if report.safe_for().is_some() { (0, report.nodes()) } else { (report.nodes(), 0) }
+    };
+    problems(file).par_iter().map(nodes).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
 }
 
 /// A number from the environment, for the long runs that CI leaves out.

@@ -7,7 +7,7 @@ use deunicode::deunicode;
 
 use super::Language;
 use super::words::{COLORS, OPTIONS, TWINNINGS, Twinning};
-use crate::board::{Color, File, Kind, Piece, Plies, Ply, Position, Rank, Role, Square};
+use crate::board::{Color, File, Piece, Plies, Ply, PlyKind, Position, Rank, Role, Square};
 use crate::formats::composition::{Composition, Credit, Switch, Version};
 use crate::formats::twin::Change;
 use crate::formats::{Fields, typography};
@@ -52,7 +52,7 @@ pub fn order(ply: Ply) -> (Square, i32, i32, usize) {
     let (across, up) = (ply.to.file() - ply.from.file(), ply.to.rank() - ply.from.rank());
     let place = |steps: [(i32, i32); 8], step| steps.iter().position(|&it| it == step).unwrap_or(0) as i32;
     let direction = match ply.role {
-        _ if ply.kind == Kind::Castling => -1 - i32::from(across < 0),
+        _ if ply.kind == PlyKind::Castling => -1 - i32::from(across < 0),
         Role::Pawn => [2, 0, 1][(across + 1) as usize],
         Role::Knight => place(LEAPS, (across, up)),
         _ => place(LINES, (across.signum(), up.signum())),
@@ -175,7 +175,7 @@ impl Language {
     pub fn ply(self, before: &Position, us: Color, ply: Ply, sign: Option<char>) -> String {
         let man = if ply.role == Role::Pawn { String::new() } else { self.letter(ply.role).into() };
         let mut text = match ply.kind {
-            Kind::Castling => if ply.to > ply.from { "0-0" } else { "0-0-0" }.into(),
+            PlyKind::Castling => if ply.to > ply.from { "0-0" } else { "0-0-0" }.into(),
             _ => format!(
                 "{man}{}{}{}",
                 ply.from,
@@ -184,7 +184,7 @@ impl Language {
             ),
         };
         text.extend(ply.promotion().into_iter().flat_map(|role| ['=', self.letter(role)]));
-        text.extend((ply.kind == Kind::EnPassant).then_some(" ep."));
+        text.extend((ply.kind == PlyKind::EnPassant).then_some(" ep."));
         text.extend(sign.into_iter().flat_map(|sign| [' ', sign]));
         text
     }

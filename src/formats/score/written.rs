@@ -1,7 +1,7 @@
 //! One ply as somebody wrote it, and the ply that he meant.
 
 use super::language::{LANGUAGES, Language, is_figurine};
-use crate::board::{File, Kind, Piece, Ply, Rank, Role, Square, attacks};
+use crate::board::{File, Piece, Ply, PlyKind, Rank, Role, Square, attacks};
 use crate::formats::notation::write_move;
 use crate::rules::{Game, State};
 
@@ -128,7 +128,7 @@ impl Written {
     fn suits(&self, ply: Ply) -> bool {
         match self {
             Written::Skip => ply == Ply::SKIP,
-            Written::Castling(file) => ply.kind == Kind::Castling && ply.to.file() == *file,
+            Written::Castling(file) => ply.kind == PlyKind::Castling && ply.to.file() == *file,
             Written::Man(pattern) => {
                 ply != Ply::SKIP
                     && pattern.suits_man(ply.role, ply.from)
@@ -146,7 +146,7 @@ impl Written {
             Written::Skip => return vec![Ply::SKIP],
             Written::Castling(file) => {
                 let [from, to] = [File::E, *file].map(|file| Square::from_coords(file, us.backrank()));
-                return vec![Ply::new(Role::King, from, to, Kind::Castling)];
+                return vec![Ply::new(Role::King, from, to, PlyKind::Castling)];
             }
             Written::Man(pattern) => pattern,
         };
@@ -159,7 +159,7 @@ impl Written {
                 is_pawn && (game.passing_targets(state) & attacks::pawn_attacks(us, from)).contains(to);
             let promotion =
                 pattern.promotion.or((is_pawn && rank == (!us).backrank()).then_some(Role::Queen));
-            let kind = if passes { Kind::EnPassant } else { Kind::Plain };
+            let kind = if passes { PlyKind::EnPassant } else { PlyKind::Plain };
             Some(Ply { becomes: promotion.unwrap_or(man.role), ..Ply::new(man.role, from, to, kind) })
         };
         suited.filter_map(attempt).collect()

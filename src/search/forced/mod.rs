@@ -1,28 +1,32 @@
 //! The adversarial search: can a player force a win within so many turns?
 //!
 //! It is an AND/OR search with no cut but the table. Everything else here only decides what to try first,
-//! and a node fails only after all its turns have been tried. `worker` has the recursion, and `single`
-//! and `series` the two kinds of turn.
+//! and a node fails only after all its turns have been tried. `queries` has the questions that can be asked.
+//! `worker` has the recursion, which goes through `single` or `series` for the two kinds of turn.
 
-mod appraisal;
-mod branches;
-mod hunch;
+mod bounds;
+mod game_play;
+mod history;
 mod keys;
+mod killer_search;
 mod leaf;
-mod lore;
+mod ordering;
+mod play;
 mod proof;
 mod prover;
-mod refuges;
+mod queries;
+mod safe_turns;
 mod series;
-mod share;
+mod shard;
 mod single;
 mod split;
-mod verdict;
+mod variations;
 mod worker;
 
-pub use branches::{Branch, Part};
-pub use proof::Step;
-pub use prover::{Prover, Unfinished};
+pub use play::{Part, PlayStyle, Shown};
+pub use proof::ProofStep;
+pub use prover::Prover;
+pub use variations::Branch;
 
 /// The plies of one turn.
-type Line = Vec<crate::board::Ply>;
+type TurnPlies = Vec<crate::board::Ply>;

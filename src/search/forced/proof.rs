@@ -1,39 +1,29 @@
 //! The whole tree of a win, turn by turn, for the checker in `rules`.
 
+use std::io;
+
 use rustc_hash::FxHashMap;
 
 use super::worker::Worker;
-use super::{Line, Prover};
+use super::{Prover, TurnPlies};
 use crate::board::Key;
-use crate::rules::{Fork, State, Turns};
-use crate::search::memory::Claim;
-use crate::search::{Ending, Halt};
+use crate::rules::{ProofNode, State, Turns};
+use crate::search::runtime::Claim;
+use crate::search::{Ending, Stop};
 
 /// One turn of a proof: the position at which it is played, and the one that it leads to unless it wins.
-pub struct Step {
-    pub at: Fork,
-    pub line: Line,
-    pub to: Option<Fork>,
+pub struct ProofStep {
+    pub at: ProofNode,
+    pub line: TurnPlies,
+    pub to: Option<ProofNode>,
 }
 
-struct Writer<'a, E> {
+struct ProofWriter<'a> {
     /// The positions whose proofs are worth sharing.
-    forks: FxHashMap<Key, Fork>,
-    count: Fork,
+    forks: FxHashMap<Key, ProofNode>,
+    count: ProofNode,
     claim: Claim,
-    emit: &'a mut dyn FnMut(Step) -> Result<(), E>,
-}
-
-/// Why the tree is not whole.
-enum Stop<E> {
-    Search,
-    Output(E),
-}
-
-impl<E> From<Halt> for Stop<E> {
-    fn from(Halt: Halt) -> Stop<E> {
-        Stop::Search
-    }
+    emit: &'a mut dyn FnMut(ProofStep) -> io::Result<()>,
 }
 
 const FORK_BYTES: usize = 96;
@@ -41,15 +31,15 @@ const FORK_BYTES: usize = 96;
 impl Prover<'_> {
     /// Hands `emit` every turn of a win within so many turns, and says whether that was the whole of it. If
     /// the player has the first turn, `firsts` are the winning ones to prove.
-    pub fn prove<E>(
+    pub fn prove(
         &self,
         state: &State,
         turns: Turns,
-        firsts: &[Line],
-        emit: &mut dyn FnMut(Step) -> Result<(), E>,
-    ) -> Result<Ending, E> {
+        firsts: &[TurnPlies],
+        emit: &mut dyn FnMut(ProofStep) -> io::Result<()>,
+    ) -> io::Result<Ending> {
         let mut writer =
-            Writer { forks: FxHashMap::default(), count: 0, claim: self.control.memory.open(), emit };
+            ProofWriter { forks: FxHashMap::default(), count: 0, claim: self.control.memory.open(), emit };
         let written = self.with_worker(|worker| {
             if firsts.is_empty() {
                 return writer.fork(worker, state, turns).map(drop);
@@ -59,18 +49,14 @@ impl Prover<'_> {
                 writer.step(worker, 0, line.clone(), &self.game.after_line(state, line), turns)
             })
         });
-        match written {
-            Ok(()) => Ok(Ending::Complete),
-            Err(Stop::Search) => Ok(self.control.ending()),
-            Err(Stop::Output(error)) => Err(error),
-        }
+        Stop::split(written).map(|written| Ending::of(&written))
     }
 }
 
-impl<E> Writer<'_, E> {
+impl ProofWriter<'_> {
     /// Writes the proof of a state that is won within so many turns. It is always the quickest, so it serves
     /// wherever else the state occurs.
-    fn fork(&mut self, worker: &mut Worker, state: &State, within: Turns) -> Result<Option<Fork>, Stop<E>> {
+    fn fork(&mut self, worker: &mut Worker, state: &State, within: Turns) -> io::Result<Option<ProofNode>> {
         let Prover { game, player, control, .. } = *worker.prover;
         if let Some(&fork) = self.forks.get(&state.key()) {
             return Ok(Some(fork));
@@ -82,7 +68,7 @@ impl<E> Writer<'_, E> {
             return Ok(None);
         }
         let at = self.count;
-        self.count = at.checked_add(1).ok_or(Stop::Search)?;
+        self.count = at.checked_add(1).ok_or(Stop::OutOfMemory)?;
         if turns.0 > 1 && self.claim.grow_to((self.forks.len() + 1) * FORK_BYTES) {
             self.forks.insert(state.key(), at);
         }
@@ -93,7 +79,7 @@ impl<E> Writer<'_, E> {
         } else {
             let (mut ends, mut claim) = (game.ends(state), control.memory.open());
             while let Some((line, end)) = ends.next() {
-                claim.grow_to(ends.bytes()).then_some(()).ok_or(Stop::Search)?;
+                claim.require(ends.bytes())?;
                 self.step(worker, at, line, &end, turns)?;
             }
         }
@@ -103,12 +89,12 @@ impl<E> Writer<'_, E> {
     fn step(
         &mut self,
         worker: &mut Worker,
-        at: Fork,
-        line: Line,
+        at: ProofNode,
+        line: TurnPlies,
         end: &State,
         turns: Turns,
-    ) -> Result<(), Stop<E>> {
+    ) -> io::Result<()> {
         let to = self.fork(worker, end, turns.less_one())?;
-        (self.emit)(Step { at, line, to }).map_err(Stop::Output)
+        (self.emit)(ProofStep { at, line, to })
     }
 }

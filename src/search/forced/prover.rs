@@ -1,14 +1,13 @@
-//! One adversarial search: what its threads share, and its iterative deepening.
+//! One adversarial search: what its threads share.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
-use super::Line;
-use super::lore::Lore;
-use super::worker::Worker;
-use crate::board::{Color, Plies};
+use super::history::History;
+use crate::board::{Color, Plies, Ply};
 use crate::rules::{Game, State, Turns};
+use crate::search::runtime::Claim;
 use crate::search::table::Table;
-use crate::search::{Control, Halt};
+use crate::search::{Control, Stop};
 
 /// The search for one player's wins in one game. It answers any number of questions, and each gains from
 /// those before.
@@ -23,18 +22,43 @@ pub struct Prover<'a> {
     /// The opponent's own wins are the first of his turns to be tried.
     pub(super) they_may_win: bool,
     /// What workers that have finished had learnt.
-    idle: Mutex<Vec<Lore>>,
+    idle: Mutex<Vec<History>>,
+    tree_memory: Mutex<TreeMemory>,
 }
 
-/// The search was stopped, after it had shown that there is no win within so many turns.
-pub struct Unfinished(pub Turns);
+/// The memory of all the trees of play that a prover has given out. They outlive the search.
+pub(super) struct TreeMemory {
+    bytes: usize,
+    claim: Claim,
+}
+
+/// Generous sizes for a turn and for each of its plies: in the tree, and again as they are written in a report.
+const TURN_BYTES: usize = 512;
+const PLY_BYTES: usize = 32;
+
+impl TreeMemory {
+    pub fn pay_for(&mut self, turn: &[Ply]) -> Result<(), Stop> {
+        self.bytes += TURN_BYTES + PLY_BYTES * turn.len();
+        self.claim.require(self.bytes)
+    }
+}
 
 impl<'a> Prover<'a> {
     pub fn new(game: &'a Game, player: Color, control: &'a Control<'a>) -> Prover<'a> {
         let [table, their_table] =
             [2, 8].map(|part| Table::of_size(&control.memory, control.memory.total() / part));
-        control.facts.inspect(|facts| facts.fill(&table, false));
-        Prover { game, player, control, table, their_table, they_may_win: true, idle: Mutex::default() }
+        control.saved.inspect(|saved| saved.fill(&table, false));
+        let tree_memory = Mutex::new(TreeMemory { bytes: 0, claim: control.memory.open() });
+        Prover {
+            game,
+            player,
+            control,
+            table,
+            their_table,
+            they_may_win: true,
+            idle: Mutex::default(),
+            tree_memory,
+        }
     }
 
     /// A prover that does not look for the opponent's own wins first. It gives the same answers, but a turn
@@ -43,17 +67,17 @@ impl<'a> Prover<'a> {
         Prover { they_may_win: false, ..self }
     }
 
-    pub(super) fn with_lore<T>(&self, work: impl FnOnce(&mut Lore) -> T) -> T {
+    pub(super) fn with_history<T>(&self, work: impl FnOnce(&mut History) -> T) -> T {
         let idle = || self.idle.lock().expect("no holder panics");
-        let mut lore = idle().pop().unwrap_or_default();
-        let result = work(&mut lore);
-        let _ = self.control.tick(std::mem::take(&mut lore.nodes));
-        idle().push(lore);
+        let mut history = idle().pop().unwrap_or_default();
+        let result = work(&mut history);
+        let _ = self.control.tick(std::mem::take(&mut history.nodes));
+        idle().push(history);
         result
     }
 
-    pub(super) fn with_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
-        self.with_lore(|lore| work(&mut Worker { prover: self, lore, watch: None }))
+    pub(super) fn tree_memory(&self) -> MutexGuard<'_, TreeMemory> {
+        self.tree_memory.lock().expect("no holder panics")
     }
 
     /// The numbers of turns, above `above` and up to `within`, with the last of which the player may win.
@@ -65,41 +89,5 @@ impl<'a> Prover<'a> {
     /// Tells the progress that a search of so many turns begins.
     pub(super) fn begin(&self, state: &State, turns: Turns) {
         self.control.progress.begin_length(Plies(self.game.plies_within(state, turns) as u16));
-    }
-
-    /// Whether the player wins within so many turns.
-    pub fn wins(&self, state: &State, within: Turns) -> Result<bool, Halt> {
-        self.with_worker(|worker| worker.wins(state, within))
-    }
-
-    /// The least turns in which the player wins, if he does within so many.
-    pub fn turns_needed(&self, state: &State, within: Turns) -> Result<Option<Turns>, Halt> {
-        self.with_worker(|worker| worker.report().and_then(|()| worker.least(state, within)))
-    }
-
-    /// The least turns in which the player wins. If he has the first, the winning one comes too: always the
-    /// same, whatever the threads and the memory.
-    pub fn least(&self, state: &State, within: Turns) -> Result<Option<(Turns, Line)>, Unfinished> {
-        if self.game.outcome(state).is_some() {
-            return Ok(self.game.has_won(state, self.player).then(|| (Turns(0), Line::new())));
-        }
-        let is_his = self.game.chooser(state) == self.player;
-        for turns in self.chances(state, Turns(0), within) {
-            self.begin(state, turns);
-            let found = self.with_worker(|worker| match is_his {
-                true => worker.steady_turn(state, turns),
-                false => Ok(worker.wins(state, turns)?.then(Line::new)),
-            });
-            if let Some(line) = found.map_err(|Halt| Unfinished(turns.less_one()))? {
-                return Ok(Some((turns, line)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Some turn that serves its chooser: a winning one for the player, and for his opponent one after
-    /// which the player has no win within the rest of the turns. The game must not be over.
-    pub fn good_turn(&self, state: &State, within: Turns) -> Result<Option<Line>, Halt> {
-        self.with_worker(|worker| worker.any_turn(state, within))
     }
 }

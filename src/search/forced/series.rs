@@ -5,11 +5,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::appraisal::appraise;
+use super::ordering::score_state;
 use super::worker::{Pick, Worker};
-use super::{Line, Prover};
+use super::{Prover, TurnPlies};
 use crate::rules::{State, Turns};
-use crate::search::Halt;
+use crate::search::Stop;
 use crate::search::table::Slot;
 
 /// The widest beam, and how much wider each is than the one before.
@@ -23,18 +23,23 @@ const BEAM_BYTES: usize = 6000;
 const UNCLAIMED: usize = 32;
 
 /// So many series that served are remembered. Each costs a search to try.
-const POOL: usize = 4;
+const RECENT: usize = 4;
 
 impl Worker<'_> {
     /// A series that serves its chooser, in a game that is not over.
-    pub fn good_series(&mut self, state: &State, turns: Turns, pick: Pick) -> Result<Option<Line>, Halt> {
+    pub fn good_series(
+        &mut self,
+        state: &State,
+        turns: Turns,
+        pick: Pick,
+    ) -> Result<Option<TurnPlies>, Stop> {
         let Prover { game, player, control, they_may_win, .. } = *self.prover;
         let is_his = game.chooser(state) == player;
         if is_his && turns.0 == 1 {
             return self.winning_series(state, pick);
         }
         // The opponent's own mate is cheaper to find than any proof that he is safe.
-        let hints = control.cuts.hints;
+        let hints = control.forced_cuts.hints;
         if hints
             && !is_his
             && turns.0 > 1
@@ -43,9 +48,9 @@ impl Worker<'_> {
         {
             return Ok(Some(line));
         }
-        let pools = hints && pick == Pick::Any;
+        let recalls = hints && pick == Pick::Any;
         let serves = |worker: &mut Worker, end: &State| worker.serves(end, turns, is_his);
-        if pools && let Some(line) = self.pooled_series(state, turns, serves)? {
+        if recalls && let Some(line) = self.recent_series(state, turns, serves)? {
             return Ok(Some(line));
         }
         let found = match self.likely_series(state, turns, is_his, pick)? {
@@ -54,31 +59,26 @@ impl Worker<'_> {
                 self.rest_of_series(state, turns, is_his, pick)?.map(|line| line.into_iter().rev().collect())
             }
         };
-        if let Some(line) = found.as_ref().filter(|_| pools) {
-            self.lore.add_to_pool(state, turns, line, POOL);
+        if let Some(line) = found.as_ref().filter(|_| recalls) {
+            self.history.recent(state, turns).add(line.clone(), RECENT);
         }
         Ok(found)
     }
 
-    /// The first series of a pool that is legal here and passes `test`. It moves to the front.
-    pub fn pooled_series(
+    /// The first recent series that is legal here and passes `test`.
+    pub fn recent_series(
         &mut self,
         state: &State,
         turns: Turns,
-        test: impl Fn(&mut Worker, &State) -> Result<bool, Halt>,
-    ) -> Result<Option<Line>, Halt> {
+        test: impl Fn(&mut Worker, &State) -> Result<bool, Stop>,
+    ) -> Result<Option<TurnPlies>, Stop> {
         let game = self.prover.game;
-        let mut pool = std::mem::take(self.lore.pool(state, turns));
-        let mut found = Ok(None);
-        for index in 0..pool.len() {
-            let Some((end, plies)) = game.play_turn(state, &pool[index]) else { continue };
-            found = test(self, &end).map(|passes| passes.then(|| pool[index][..plies].to_vec()));
-            if !matches!(found, Ok(None)) {
-                pool[..=index].rotate_right(1);
-                break;
-            }
-        }
-        *self.lore.pool(state, turns) = pool;
+        let mut recent = std::mem::take(self.history.recent(state, turns));
+        let found = recent.find(|line| {
+            let Some((end, plies)) = game.play_turn(state, line) else { return Ok(None) };
+            Ok(test(self, &end)?.then(|| line[..plies].to_vec()))
+        });
+        *self.history.recent(state, turns) = recent;
         found
     }
 
@@ -89,9 +89,9 @@ impl Worker<'_> {
         turns: Turns,
         is_his: bool,
         pick: Pick,
-    ) -> Result<Option<Line>, Halt> {
+    ) -> Result<Option<TurnPlies>, Stop> {
         let Prover { game, control, .. } = *self.prover;
-        if turns.0 == 1 || !control.cuts.hints {
+        if turns.0 == 1 || !control.forced_cuts.hints {
             return Ok(None);
         }
         let widths = std::iter::successors(Some(2), |width| Some(width * WIDENING));
@@ -110,23 +110,28 @@ impl Worker<'_> {
     }
 
     /// Whole series, the best-looking first, from the `width` best-looking states at each ply.
-    fn beam(&mut self, start: &State, is_his: bool, width: usize) -> Result<Vec<(i32, Line)>, Halt> {
+    fn beam(&mut self, start: &State, is_his: bool, width: usize) -> Result<Vec<(i32, TurnPlies)>, Stop> {
         let Prover { game, control, .. } = *self.prover;
         let us = game.chooser(start);
         let bytes = width.saturating_sub(UNCLAIMED) * (BEAM_BYTES + 32 * game.plies_left(start).get());
         let Some(_claim) = control.memory.claim(bytes) else { return Ok(Vec::new()) };
-        let (mut layer, mut ends) = (vec![(*start, Line::new())], Vec::new());
+        let (mut layer, mut ends) = (vec![(*start, TurnPlies::new())], Vec::new());
         while !layer.is_empty() {
             let (mut seen, mut children) = (FxHashSet::default(), Vec::new());
             for (index, (state, _)) in layer.iter().enumerate() {
                 game.each_ply(state, |ply| {
                     let next = game.after(state, ply);
                     if seen.insert(next.key().0 as u64) {
-                        children.push((-appraise(game, &next, us, is_his), next.starts_turn(), index, ply));
+                        children.push((
+                            -score_state(game, &next, us, is_his),
+                            next.starts_turn(),
+                            index,
+                            ply,
+                        ));
                     }
                 });
             }
-            self.lore.nodes += children.len() as u64;
+            self.history.nodes += children.len() as u64;
             self.tick()?;
             children.sort_by_key(|&(score, ..)| score);
             let line = |index: usize, ply| [&layer[index].1[..], &[ply]].concat();
@@ -150,16 +155,16 @@ impl Worker<'_> {
         turns: Turns,
         is_his: bool,
         pick: Pick,
-    ) -> Result<Option<Line>, Halt> {
+    ) -> Result<Option<TurnPlies>, Stop> {
         let Prover { game, player, ref table, .. } = *self.prover;
         let mut plies = game.plies(state);
         if plies.is_empty() {
-            return Ok((game.has_won(state, player) == is_his).then(Line::new));
+            return Ok((game.has_won(state, player) == is_his).then(TurnPlies::new));
         }
         self.tick()?;
-        if game.plies_left(state).0 > 2 && self.prover.control.cuts.hints {
+        if game.plies_left(state).0 > 2 && self.prover.control.forced_cuts.hints {
             let us = game.chooser(state);
-            plies.sort_by_cached_key(|&ply| -appraise(game, &game.after(state, ply), us, is_his));
+            plies.sort_by_cached_key(|&ply| -score_state(game, &game.after(state, ply), us, is_his));
         }
         plies.iter().for_each(|&ply| table.prefetch(Slot::of_state(game.after(state, ply).key())));
         let shares = turns.0 > 2 || game.plies_left(state).0 > 1;
@@ -168,17 +173,17 @@ impl Worker<'_> {
             if next.starts_turn() {
                 return Ok(worker.serves(&next, turns, is_his)?.then(|| vec![ply]));
             }
-            worker.lore.nodes += 1;
+            worker.history.nodes += 1;
             let slot = Slot::of_state(next.key());
-            let verdict = worker.recall(slot);
-            if verdict.answer(turns) == Some(!is_his) {
+            let bounds = worker.recall(slot);
+            if bounds.answer(turns) == Some(!is_his) {
                 return Ok(None);
             }
             let started = worker.cost_so_far();
             let mut rest = worker.rest_of_series(&next, turns, is_his, pick)?;
             match &mut rest {
                 Some(rest) => rest.push(ply),
-                None => worker.remember(slot, verdict.with(turns, !is_his), started),
+                None => worker.remember(slot, bounds.with(turns, !is_his), started),
             }
             Ok(rest)
         })

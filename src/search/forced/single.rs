@@ -1,12 +1,12 @@
 //! Turns of one ply: problems' orthodox play, and Fibonacci chess.
 
 use super::Prover;
-use super::appraisal::{glance, weigh};
-use super::verdict::Hint;
+use super::bounds::Hint;
+use super::ordering::{score_ply, score_reply};
 use super::worker::{Pick, Worker};
 use crate::board::{Checks, Ply};
 use crate::rules::{State, Turns};
-use crate::search::Halt;
+use crate::search::Stop;
 use crate::search::table::Slot;
 
 /// With so many turns left, it pays to look at the position after each ply, and to share the plies out.
@@ -33,7 +33,7 @@ impl Worker<'_> {
     fn wins_in_two(&mut self, state: &State) -> bool {
         let Prover { game, player, control, .. } = *self.prover;
         let is_his = game.chooser(state) == player;
-        let killers = self.lore.killers(Turns(2)).map(|ply| ply.filter(|_| control.cuts.hints));
+        let killers = self.history.killers(Turns(2)).map(|ply| ply.filter(|_| control.forced_cuts.hints));
         let mut nodes = 0;
         let mut serves = |ply| {
             nodes += 1;
@@ -43,9 +43,9 @@ impl Worker<'_> {
         if good.is_none() {
             good = game.find_ply(state, |ply| !killers.contains(&Some(ply)) && serves(ply));
         }
-        self.lore.nodes += nodes;
+        self.history.nodes += nodes;
         match good {
-            Some(ply) => self.lore.add_killer(Turns(2), ply),
+            Some(ply) => self.history.add_killer(Turns(2), ply),
             None if nodes == 0 => return game.has_won(state, player),
             None => {}
         }
@@ -53,7 +53,7 @@ impl Worker<'_> {
     }
 
     /// Whether the player wins within so many turns, with the last of which he may.
-    pub fn wins_by_ply(&mut self, state: &State, turns: Turns, hint: &mut Hint) -> Result<bool, Halt> {
+    pub fn wins_by_ply(&mut self, state: &State, turns: Turns, hint: &mut Hint) -> Result<bool, Stop> {
         let Prover { game, player, .. } = *self.prover;
         if turns.0 <= 2 {
             return Ok(self.wins_at_once(state, turns));
@@ -76,21 +76,21 @@ impl Worker<'_> {
         turns: Turns,
         hint: Hint,
         pick: Pick,
-    ) -> Result<Option<Ply>, Halt> {
+    ) -> Result<Option<Ply>, Stop> {
         let Prover { game, player, control, ref table, .. } = *self.prover;
         let chooser = game.chooser(state);
-        let mut plies = self.lore.lists.pop().unwrap_or_default();
+        let mut plies = self.history.lists.pop().unwrap_or_default();
         game.each_ply(state, |ply| plies.push((0, ply)));
-        if control.cuts.hints {
-            let killers = if pick == Pick::Any { self.lore.killers(turns) } else { [None; 2] };
+        if control.forced_cuts.hints {
+            let killers = if pick == Pick::Any { self.history.killers(turns) } else { [None; 2] };
             let checks = Checks::new(&state.position, state.mover);
             for (score, ply) in &mut plies {
                 *score = if turns >= DEEP {
                     let next = game.after(state, *ply);
                     table.prefetch(Slot::of_state(next.key()));
-                    weigh(game, player, state, *ply, &next)
+                    score_reply(game, player, state, *ply, &next)
                 } else {
-                    glance(state, &checks, *ply)
+                    score_ply(state, &checks, *ply)
                 };
                 *score *= if chooser == state.mover { 1 } else { -1 };
                 *score += if Hint::of(*ply) == hint { HINT } else { 0 };
@@ -102,9 +102,9 @@ impl Worker<'_> {
             Ok(worker.serves(&game.after(state, ply), turns, chooser == player)?.then_some(ply))
         });
         plies.clear();
-        self.lore.lists.push(plies);
+        self.history.lists.push(plies);
         if let Ok(Some(ply)) = good {
-            self.lore.add_killer(turns, ply);
+            self.history.add_killer(turns, ply);
         }
         good
     }

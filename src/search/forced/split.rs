@@ -3,24 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::lore::Lore;
-use super::worker::{Pick, Worker};
-use crate::search::Halt;
-
-/// Tells the search of one child when it is no longer needed.
-pub struct Watch<'a> {
-    above: Option<&'a Watch<'a>>,
-    /// The least index of a child that has served.
-    best: &'a AtomicUsize,
-    /// The child is not needed once `best` is below this.
-    bar: usize,
-}
-
-impl Watch<'_> {
-    pub fn is_settled(&self) -> bool {
-        self.best.load(Relaxed) < self.bar || self.above.is_some_and(Watch::is_settled)
-    }
-}
+use super::worker::{Pick, Watch, Worker};
+use crate::search::{Stop, parallel};
 
 impl Worker<'_> {
     /// What `try_item` gives for an item, if it gives something for any: with `Pick::Steady`, for the first.
@@ -31,8 +15,8 @@ impl Worker<'_> {
         items: &[I],
         pick: Pick,
         shares: bool,
-        try_item: impl Fn(&mut Worker, &I) -> Result<Option<T>, Halt> + Sync,
-    ) -> Result<Option<T>, Halt> {
+        try_item: impl Fn(&mut Worker, &I) -> Result<Option<T>, Stop> + Sync,
+    ) -> Result<Option<T>, Stop> {
         let shares = shares && self.prover.control.threads > 1 && items.len() > 2;
         let (alone, together) = items.split_at(if shares { 1 } else { items.len() });
         for item in alone {
@@ -47,8 +31,8 @@ impl Worker<'_> {
     pub fn map<I: Sync, T: Send>(
         &mut self,
         items: &[I],
-        work: impl Fn(&mut Worker, &I) -> Result<T, Halt> + Sync,
-    ) -> (Vec<Option<T>>, Result<(), Halt>) {
+        work: impl Fn(&mut Worker, &I) -> Result<T, Stop> + Sync,
+    ) -> (Vec<Option<T>>, Result<(), Stop>) {
         let results = Mutex::new(Vec::from_iter(items.iter().map(|_| None)));
         let ended =
             self.find(&Vec::from_iter(items.iter().enumerate()), Pick::Any, true, |worker, (index, item)| {
@@ -64,49 +48,42 @@ impl Worker<'_> {
         &mut self,
         items: &[I],
         pick: Pick,
-        try_item: &(impl Fn(&mut Worker, &I) -> Result<Option<T>, Halt> + Sync),
-    ) -> Result<Option<T>, Halt> {
+        try_item: &(impl Fn(&mut Worker, &I) -> Result<Option<T>, Stop> + Sync),
+    ) -> Result<Option<T>, Stop> {
         let (prover, above) = (self.prover, self.watch);
-        let (next, best, halted) = (AtomicUsize::new(0), AtomicUsize::new(NONE), AtomicUsize::new(NONE));
-        let found = Mutex::new(None);
-        let has_work = || next.load(Relaxed) < items.len() && best.load(Relaxed) == NONE;
-        let work = |lore: &mut Lore| {
-            while has_work() {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(item) = items.get(index) else { break };
-                let watch =
-                    Watch { above, best: &best, bar: if pick == Pick::Steady { index } else { NONE } };
-                match try_item(&mut Worker { prover, lore, watch: Some(&watch) }, item) {
-                    Ok(None) => {}
-                    Ok(Some(result)) => {
-                        let mut found = found.lock().expect("no holder panics");
-                        if best.fetch_min(index, Relaxed) > index {
-                            *found = Some(result);
+        let (best, outcome) = (AtomicUsize::new(NONE), Mutex::new((None, None)));
+        let own = Mutex::new(Some(&mut *self.history));
+        parallel::share(prover.control.threads, items.len(), |queue| {
+            let work = |history: &mut _| {
+                for index in queue {
+                    let watch =
+                        Watch { above, best: &best, bar: if pick == Pick::Steady { index } else { NONE } };
+                    let tried = try_item(&mut Worker { prover, history, watch: Some(&watch) }, &items[index]);
+                    let Some(tried) = tried.transpose() else { continue };
+                    queue.close();
+                    let (found, stopped) = &mut *outcome.lock().expect("no holder panics");
+                    match tried {
+                        Ok(result) if best.fetch_min(index, Relaxed) > index => *found = Some(result),
+                        Err(stop) if stopped.is_none_or(|(first, _)| index < first) => {
+                            *stopped = Some((index, stop))
                         }
-                    }
-                    Err(Halt) => {
-                        halted.fetch_min(index, Relaxed);
-                        break;
+                        _ => {}
                     }
                 }
+            };
+            let history = own.lock().expect("no holder panics").take();
+            match history {
+                Some(history) => work(history),
+                None => prover.with_history(work),
             }
-        };
-        rayon::in_place_scope(|scope| {
-            for _ in 1..prover.control.threads.min(items.len()) {
-                scope.spawn(|_| {
-                    if has_work() {
-                        prover.with_lore(work);
-                    }
-                });
-            }
-            work(self.lore);
         });
         // A child that was stopped is unknown, so it matters unless another has made it needless.
-        let (best, halted) = (best.into_inner(), halted.into_inner());
-        if halted < best && (best == NONE || pick == Pick::Steady) {
-            return Err(Halt);
+        match (best.into_inner(), outcome.into_inner().expect("no holder panics")) {
+            (best, (_, Some((index, stop)))) if index < best && (best == NONE || pick == Pick::Steady) => {
+                Err(stop)
+            }
+            (_, (found, _)) => Ok(found),
         }
-        Ok(found.into_inner().expect("no holder panics"))
     }
 }
 

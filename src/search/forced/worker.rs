@@ -1,19 +1,41 @@
 //! The recursion of the adversarial search.
 
-use super::lore::Lore;
-use super::split::Watch;
-use super::verdict::{Hint, Verdict};
-use super::{Line, Prover};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::bounds::{Bounds, Hint};
+use super::history::History;
+use super::{Prover, TurnPlies};
 use crate::rules::{State, Turns};
 use crate::search::table::Slot;
-use crate::search::{Fact, Halt};
+use crate::search::{SavedEntry, Stop};
 
 /// One thread's place in the search.
 pub struct Worker<'a> {
     pub prover: &'a Prover<'a>,
-    pub lore: &'a mut Lore,
+    pub history: &'a mut History,
     /// The nearest node above that was shared out.
     pub watch: Option<&'a Watch<'a>>,
+}
+
+/// Tells the search of one child when it is no longer needed.
+pub struct Watch<'a> {
+    pub above: Option<&'a Watch<'a>>,
+    /// The least index of a child that has served.
+    pub best: &'a AtomicUsize,
+    /// The child is not needed once `best` is below this.
+    pub bar: usize,
+}
+
+impl Watch<'_> {
+    pub fn is_settled(&self) -> bool {
+        self.best.load(Relaxed) < self.bar || self.above.is_some_and(Watch::is_settled)
+    }
+}
+
+impl Prover<'_> {
+    pub(super) fn with_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
+        self.with_history(|history| work(&mut Worker { prover: self, history, watch: None }))
+    }
 }
 
 /// Which of the turns that serve is wanted.
@@ -29,9 +51,9 @@ const NODES_PER_TICK: u64 = 512;
 impl Worker<'_> {
     /// Whether the player wins within so many turns, counting the one in progress.
     #[inline]
-    pub fn wins(&mut self, state: &State, turns: Turns) -> Result<bool, Halt> {
+    pub fn wins(&mut self, state: &State, turns: Turns) -> Result<bool, Stop> {
         let Prover { game, player, .. } = *self.prover;
-        self.lore.nodes += 1;
+        self.history.nodes += 1;
         match game.last_chance(state, player, turns) {
             Turns(0) => Ok(game.has_won(state, player)),
             // The last two single plies are quicker to search than to look up.
@@ -40,44 +62,44 @@ impl Worker<'_> {
         }
     }
 
-    fn wins_by_search(&mut self, state: &State, turns: Turns) -> Result<bool, Halt> {
+    fn wins_by_search(&mut self, state: &State, turns: Turns) -> Result<bool, Stop> {
         let prover = self.prover;
         let Prover { game, player, .. } = *prover;
         let slot = Slot::of_state(state.key());
-        let mut verdict = self.recall(slot);
-        if let Some(wins) = verdict.answer(turns) {
+        let mut bounds = self.recall(slot);
+        if let Some(wins) = bounds.answer(turns) {
             return Ok(wins);
         }
         self.tick()?;
         let started = self.cost_so_far();
         let is_his = game.chooser(state) == player;
         // A short win is far cheaper to find than a long one, so the player deepens at every turn of his.
-        let above = if is_his { verdict.safe } else { turns.less_one() };
+        let above = if is_his { bounds.safe } else { turns.less_one() };
         for turns in prover.chances(state, above, turns) {
             let wins = if !game.has_series() {
-                self.wins_by_ply(state, turns, &mut verdict.hint)?
+                self.wins_by_ply(state, turns, &mut bounds.hint)?
             } else if game.outcome(state).is_some() {
                 game.has_won(state, player)
             } else {
                 self.good_series(state, turns, Pick::Any)?.is_some() == is_his
             };
-            verdict = verdict.with(turns, wins);
+            bounds = bounds.with(turns, wins);
             if wins {
                 break;
             }
         }
-        self.remember(slot, verdict, started);
-        Ok(verdict.answer(turns) == Some(true))
+        self.remember(slot, bounds, started);
+        Ok(bounds.answer(turns) == Some(true))
     }
 
     /// Whether a turn that ended in this state serves the one who chose it with so many turns left.
     #[inline]
-    pub fn serves(&mut self, end: &State, turns: Turns, is_his: bool) -> Result<bool, Halt> {
+    pub fn serves(&mut self, end: &State, turns: Turns, is_his: bool) -> Result<bool, Stop> {
         Ok(self.wins(end, turns.less_one())? == is_his)
     }
 
     /// The least turns in which the player wins, if he does within so many.
-    pub fn least(&mut self, state: &State, within: Turns) -> Result<Option<Turns>, Halt> {
+    pub fn least(&mut self, state: &State, within: Turns) -> Result<Option<Turns>, Stop> {
         for turns in [Turns(0)].into_iter().chain(self.prover.chances(state, Turns(0), within)) {
             if self.wins(state, turns)? {
                 return Ok(Some(turns));
@@ -86,15 +108,15 @@ impl Worker<'_> {
         Ok(None)
     }
 
-    pub fn any_turn(&mut self, state: &State, turns: Turns) -> Result<Option<Line>, Halt> {
+    pub fn any_turn(&mut self, state: &State, turns: Turns) -> Result<Option<TurnPlies>, Stop> {
         self.good_turn(state, turns, Pick::Any)
     }
 
-    pub fn steady_turn(&mut self, state: &State, turns: Turns) -> Result<Option<Line>, Halt> {
+    pub fn steady_turn(&mut self, state: &State, turns: Turns) -> Result<Option<TurnPlies>, Stop> {
         self.good_turn(state, turns, Pick::Steady)
     }
 
-    fn good_turn(&mut self, state: &State, turns: Turns, pick: Pick) -> Result<Option<Line>, Halt> {
+    fn good_turn(&mut self, state: &State, turns: Turns, pick: Pick) -> Result<Option<TurnPlies>, Stop> {
         if self.prover.game.has_series() {
             self.good_series(state, turns, pick)
         } else {
@@ -103,36 +125,36 @@ impl Worker<'_> {
     }
 
     #[inline]
-    pub fn recall(&self, slot: Slot) -> Verdict {
-        self.prover.table.note(slot).map_or(Verdict::NONE, Verdict::unpack)
+    pub fn recall(&self, slot: Slot) -> Bounds {
+        self.prover.table.note(slot).map_or(Bounds::NONE, Bounds::unpack)
     }
 
-    /// The nodes of the whole search, if its facts are kept.
+    /// The nodes of the whole search, if its saved are kept.
     #[inline]
     pub fn cost_so_far(&self) -> u64 {
         let control = self.prover.control;
-        control.facts.map_or(0, |_| control.progress.nodes())
+        control.saved.map_or(0, |_| control.progress.nodes())
     }
 
-    /// `started` is the cost so far when the search for the verdict began.
+    /// `started` is the cost so far when the search for the bounds began.
     #[inline]
-    pub fn remember(&self, slot: Slot, verdict: Verdict, started: u64) {
-        if self.prover.control.cuts.table {
-            self.prover.table.put_note(slot, verdict.pack());
+    pub fn remember(&self, slot: Slot, bounds: Bounds, started: u64) {
+        if self.prover.control.forced_cuts.table {
+            self.prover.table.put_note(slot, bounds.pack());
         }
-        if let Some(facts) = self.prover.control.facts {
-            facts.offer(slot, self.cost_so_far() - started, || Fact::Note(verdict.pack()));
+        if let Some(saved) = self.prover.control.saved {
+            saved.offer(slot, self.cost_so_far() - started, || SavedEntry::Note(bounds.pack()));
         }
     }
 
     /// Says whether to go on: the time is not up, and no node above has been settled by another thread.
     #[inline]
-    pub fn tick(&mut self) -> Result<(), Halt> {
-        if self.lore.nodes < NODES_PER_TICK { Ok(()) } else { self.report() }
+    pub fn tick(&mut self) -> Result<(), Stop> {
+        if self.history.nodes < NODES_PER_TICK { Ok(()) } else { self.report() }
     }
 
-    pub fn report(&mut self) -> Result<(), Halt> {
-        self.prover.control.tick(std::mem::take(&mut self.lore.nodes))?;
-        if self.watch.is_some_and(Watch::is_settled) { Err(Halt) } else { Ok(()) }
+    pub fn report(&mut self) -> Result<(), Stop> {
+        self.prover.control.tick(std::mem::take(&mut self.history.nodes))?;
+        if self.watch.is_some_and(Watch::is_settled) { Err(Stop::Enough) } else { Ok(()) }
     }
 }

@@ -1,30 +1,33 @@
 //! Mate pictures: necessary conditions on a solution, drawn first and then carried along the search.
 //!
-//! `docs/search.md` explains the method. `artist` states the invariant on which the drawing rests,
-//! and `sieve` the one for the search.
+//! `docs/search.md` explains the method. `refine` states the invariant on which the drawing rests, and `filter`
+//! the one for the search. `drawing` names the plays for which both are argued. The files that branch on one kind
+//! of reason (`roots`, `reasons`, `stalemate`, `pawns`, `routes`) are one recursion with `refine`.
 
-mod artist;
-mod atlas;
-mod cover;
-mod doom;
-mod gallery;
+mod assignment;
+mod capture_bound;
+mod distances;
+mod drawing;
+mod filter;
+mod flight_cover;
+mod flight_offers;
+mod partial;
+mod pathfinder;
 mod pawns;
-mod ranges;
+mod piece_list;
+mod reach;
 mod reasons;
+mod refine;
 mod roots;
-mod roster;
 mod rounds;
 mod routes;
-mod sieve;
-mod sketch;
+mod set;
 mod stalemate;
-mod studio;
-mod task;
-mod terrain;
 
-pub use atlas::{Atlas, Spot, Steps};
-pub use doom::Doom;
-pub use gallery::Gallery;
+pub use capture_bound::CaptureBound;
+pub use distances::{Distances, Spot, Steps};
+pub use drawing::Drawing;
+pub use filter::{Filter, Fit, Guide, Trail};
+pub use refine::draw;
 pub use rounds::Round;
-pub use sieve::{Fit, Guide, Sieve, Trail};
-pub use studio::Studio;
+pub use set::PictureSet;

@@ -4,8 +4,8 @@
 //! needs more must wait for a new round, which opens only when no unmoved man has a legal ply. So the plies
 //! that it needs beyond this round must fit in what the round leaves over.
 
-use super::atlas::Atlas;
-use super::sieve::{Fit, Guide};
+use super::distances::Distances;
+use super::filter::{Fit, Guide};
 use crate::board::{Bitboard, Color, Plies, Position, Rank, Role, attacks, forward};
 use crate::rules::Laws;
 
@@ -43,14 +43,14 @@ impl Round {
     }
 
     /// Whether the rounds leave time for the picture.
-    pub fn allows(&self, atlas: &Atlas, guide: &Guide, fit: &Fit) -> bool {
-        let Guide { gallery, trail, .. } = *guide;
-        let picture = gallery.picture(fit);
+    pub fn allows(&self, distances: &Distances, guide: &Guide, fit: &Fit) -> bool {
+        let Guide { set, trail, .. } = *guide;
+        let picture = set.picture(fit);
         let beyond = |man| {
-            let done = trail.progress(man);
+            let done = trail.history(man);
             let now = usize::from(!self.moved.contains(done.spot.square));
-            usize::from(gallery.task(picture, man).need(atlas, self.us, done)).saturating_sub(now)
+            usize::from(set.assignment(picture, man).need(distances, self.us, done)).saturating_sub(now)
         };
-        (picture.busy & gallery.roster.sides[self.us]).map(beyond).sum::<usize>() <= self.later
+        (picture.busy & set.pieces.sides[self.us]).map(beyond).sum::<usize>() <= self.later
     }
 }

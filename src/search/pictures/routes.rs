@@ -1,4 +1,4 @@
-//! Real obstacles: whether a man can do his task in the plies that a sketch gives him.
+//! Real obstacles: whether a man can do his assignment in the plies that a partial picture gives him.
 //!
 //! Walls stand throughout the play, so a man's shortest way among the walls alone is a lower bound on
 //! his plies. If every way that short meets an open man, that is a reason like any other, and the open
@@ -10,57 +10,59 @@
 //! - in the attacker's series, the squares from which he would check with nothing between;
 //! - for the last ply, the final position.
 
-use super::artist::Artist;
-use super::atlas::Spot;
-use super::roster::{Cast, Man};
-use super::sketch::Sketch;
-use super::task::{End, Finale, Task};
-use super::terrain::{Terrain, Way};
+use super::assignment::{Assignment, End, Finale};
+use super::distances::Spot;
+use super::partial::PartialPicture;
+use super::pathfinder::{Pathfinder, Way};
+use super::piece_list::{Man, ManSet};
+use super::refine::Refiner;
 use crate::board::{Bitboard, Color, Role, Square, attacks_of};
 use crate::rules::Order;
 
-impl Artist<'_> {
-    /// One of `men` has a task whose route is unchecked.
+impl Refiner<'_> {
+    /// One of `men` has a assignment whose route is unchecked.
     #[inline]
-    pub fn unchecked_route(&mut self, sketch: &mut Sketch, men: Cast) -> bool {
-        let man = (sketch.unrouted & men).first().filter(|_| self.studio.cuts.routes);
-        man.map(|man| self.route(sketch, man, Bitboard::EMPTY)).is_some()
+    pub fn unchecked_route(&mut self, partial: &mut PartialPicture, men: ManSet) -> bool {
+        let man = (partial.unrouted & men).first().filter(|_| self.drawing.cuts.routes);
+        man.map(|man| self.route(partial, man, Bitboard::EMPTY)).is_some()
     }
 
     /// Checks the route of a man who, as a pawn, captures on none of the `barred` squares.
-    fn route(&mut self, sketch: &mut Sketch, man: Man, barred: Bitboard) {
-        let (color, task) = (self.roster.color(man), sketch.tasks[man]);
-        let (start, castling) = task.start(self.roster.homes[man]);
-        let barriers = sketch.barriers[color].without(self.roster.homes[man].square);
-        let open = Terrain {
-            atlas: self.atlas,
+    fn route(&mut self, partial: &mut PartialPicture, man: Man, barred: Bitboard) {
+        let (color, assignment) = (self.pieces.color(man), partial.assignments[man]);
+        let (start, castling) = assignment.start(self.pieces.homes[man]);
+        let barriers = partial.barriers[color].without(self.pieces.homes[man].square);
+        let open = Pathfinder {
+            distances: self.distances,
             color,
             blocked: self.denied(color, start, barriers),
-            prey: self.atlas.prey(color) & !barred,
-            quiet_for: (self.studio.schedule.order == Order::Series).then_some(self.king),
-            approaches: self.approaches(sketch, &task),
+            prey: self.distances.prey(color) & !barred,
+            quiet_for: (self.drawing.schedule.order == Order::Series).then_some(self.king),
+            approaches: self.approaches(partial, &assignment),
         };
-        let Some(way) = open.way(start, &task, self.allowance(sketch, man) - castling) else { return };
-        let plies = task.plies.max(way.plies + castling);
-        sketch.slack[color] -= plies - task.plies;
-        sketch.tasks[man].plies = plies;
+        let Some(way) = open.way(start, &assignment, self.allowance(partial, man) - castling) else { return };
+        let plies = assignment.plies.max(way.plies + castling);
+        partial.slack[color] -= plies - assignment.plies;
+        partial.assignments[man].plies = plies;
 
-        let obstacle = self.obstacle(sketch, color, start, &way);
-        let unpaid = (way.captures & !task.stops).first();
+        let obstacle = self.obstacle(partial, color, start, &way);
+        let unpaid = (way.captures & !assignment.stops).first();
         let is_clear = || {
-            let blocked = open.blocked | self.denied(color, start, sketch.open_homes);
-            Terrain { blocked, prey: task.stops, ..open }.way(start, &task, plies - castling).is_some()
+            let blocked = open.blocked | self.denied(color, start, partial.open_homes);
+            Pathfinder { blocked, prey: assignment.stops, ..open }
+                .way(start, &assignment, plies - castling)
+                .is_some()
         };
         match (obstacle, unpaid) {
             (_, Some(square)) if !is_clear() => {
                 // The pawn takes some enemy there, or he never captures there.
-                self.pawn_takes(sketch, man, square);
-                self.route(sketch, man, barred.with(square));
+                self.pawn_takes(partial, man, square);
+                self.route(partial, man, barred.with(square));
             }
-            (Some(obstacle), None) if !is_clear() => self.decide(sketch, obstacle),
+            (Some(obstacle), None) if !is_clear() => self.decide(partial, obstacle),
             _ => {
-                sketch.unrouted.remove(man);
-                if plies > task.plies { self.refine(sketch) } else { self.find_reason(sketch) }
+                partial.unrouted.remove(man);
+                if plies > assignment.plies { self.refine(partial) } else { self.find_reason(partial) }
             }
         }
     }
@@ -69,16 +71,16 @@ impl Artist<'_> {
     /// but his victim is on his final square by then, and the king is not yet in check. A victim taken
     /// en passant might shield the king from a line, but only a pawn takes so, and he has no line.
     #[inline]
-    fn approaches(&self, sketch: &Sketch, task: &Task) -> (Bitboard, Bitboard) {
-        let (End::Stands(end), false) = (task.end, task.finale == Finale::Unknown) else {
+    fn approaches(&self, partial: &PartialPicture, assignment: &Assignment) -> (Bitboard, Bitboard) {
+        let (End::Stands(end), false) = (assignment.end, assignment.finale == Finale::Unknown) else {
             return (Bitboard::FULL, Bitboard::FULL);
         };
         // In a series only a man at home can be taken, so he finds any other square empty.
-        let finds_empty = self.studio.schedule.order == Order::Series
-            && !self.studio.position.men().side(self.defender).contains(end.square);
-        let shields = !if finds_empty { sketch.empty.with(end.square) } else { sketch.empty };
-        let free = |role: Role| !sketch.fixed & !attacks_of(self.king, role.of(self.defender), shields);
-        (free(Role::Pawn), free(end.role) & attacks_of(end.square, end.role.of(self.attacker), sketch.fixed))
+        let finds_empty = self.drawing.schedule.order == Order::Series
+            && !self.drawing.position.men().side(self.defender).contains(end.square);
+        let shields = !if finds_empty { partial.empty.with(end.square) } else { partial.empty };
+        let free = |role: Role| !partial.fixed & !attacks_of(self.king, role.of(self.defender), shields);
+        (free(Role::Pawn), free(end.role) & attacks_of(end.square, end.role.of(self.attacker), partial.fixed))
     }
 
     /// The squares denied to a man by the residents of `standing`. A king also keeps off the
@@ -87,7 +89,7 @@ impl Artist<'_> {
     fn denied(&self, color: Color, man: Spot, standing: Bitboard) -> Bitboard {
         let mut blocked = standing;
         if man.role == Role::King {
-            for square in standing & self.studio.position.men().side(!color) {
+            for square in standing & self.drawing.position.men().side(!color) {
                 blocked |= self.contact_attacks(!color, square);
             }
         }
@@ -96,20 +98,20 @@ impl Artist<'_> {
 
     #[inline]
     fn contact_attacks(&self, color: Color, home: Square) -> Bitboard {
-        let role = self.roster.homes[self.roster.resident(home)].role;
+        let role = self.pieces.homes[self.pieces.resident(home)].role;
         attacks_of(home, role.of(color), Bitboard::FULL)
     }
 
     /// An open man who spoils the way.
     #[inline]
-    fn obstacle(&self, sketch: &Sketch, color: Color, man: Spot, way: &Way) -> Option<Man> {
+    fn obstacle(&self, partial: &PartialPicture, color: Color, man: Spot, way: &Way) -> Option<Man> {
         let watcher = || {
-            let enemies = sketch.open_homes & self.studio.position.men().side(!color);
+            let enemies = partial.open_homes & self.drawing.position.men().side(!color);
             enemies.into_iter().find(|&home| self.contact_attacks(!color, home).intersects(way.squares))
         };
-        let square = (way.squares & sketch.open_homes).first();
+        let square = (way.squares & partial.open_homes).first();
         square
             .or_else(|| if man.role == Role::King { watcher() } else { None })
-            .map(|home| self.roster.resident(home))
+            .map(|home| self.pieces.resident(home))
     }
 }

@@ -1,30 +1,30 @@
 //! The reasons peculiar to stalemate: each defender must end taken, blocked or pinned.
 
-use super::artist::Artist;
-use super::atlas::Spot;
-use super::roster::Man;
-use super::sketch::Sketch;
-use super::task::End;
+use super::assignment::End;
+use super::distances::Spot;
+use super::partial::PartialPicture;
+use super::piece_list::Man;
+use super::refine::Refiner;
 use crate::board::{Bitboard, Role, Square, attacks, attacks_of, forward};
 
-impl Artist<'_> {
+impl Refiner<'_> {
     /// A defender on one of `squares` has a legal ply. If he is open, his history is chosen first.
-    pub fn mobile_man(&mut self, sketch: &mut Sketch, squares: Bitboard) -> bool {
-        let Some((from, to)) = self.some_step(sketch, squares) else { return false };
+    pub fn mobile_man(&mut self, partial: &mut PartialPicture, squares: Bitboard) -> bool {
+        let Some((from, to)) = self.some_step(partial, squares) else { return false };
         let pawn_takes = from.role == Role::Pawn && from.square.file() != to.file();
-        let victim = sketch.open_man(self.roster, to).filter(|_| pawn_takes);
-        if let Some(man) = sketch.open_man(self.roster, from.square).or(victim) {
-            self.decide(sketch, man);
+        let victim = partial.open_man(self.pieces, to).filter(|_| pawn_takes);
+        if let Some(man) = partial.open_man(self.pieces, from.square).or(victim) {
+            self.decide(partial, man);
             return true;
         }
         // 1. The target is blocked: for a pawn's step by any man, else by a defender. The victim of a
         //    pawn's capture is placed by now, so nobody else can end there.
         let blockers =
-            if from.role == Role::Pawn { self.roster.everyone() } else { self.roster.sides[self.defender] };
-        self.put_any(sketch, blockers, None, |_| to.into());
+            if from.role == Role::Pawn { self.pieces.everyone() } else { self.pieces.sides[self.defender] };
+        self.put_any(partial, blockers, None, |_| to.into());
         // 2. He is pinned, which stops no ply along the pin.
         if !attacks::aligned(self.king, from.square, to) {
-            self.pin(sketch, from.square);
+            self.pin(partial, from.square);
         }
         true
     }
@@ -32,8 +32,8 @@ impl Artist<'_> {
     /// A legal ply by a defender on one of `squares`, the king aside. It is a leap or a step next door,
     /// so no man can cut it; a man who has a longer ply has such a one too.
     #[inline]
-    fn some_step(&self, sketch: &Sketch, squares: Bitboard) -> Option<(Spot, Square)> {
-        let (board, us) = (&sketch.board, self.defender);
+    fn some_step(&self, partial: &PartialPicture, squares: Bitboard) -> Option<(Spot, Square)> {
+        let (board, us) = (&partial.board, self.defender);
         let men = squares & board.side(us).without(self.king);
         if men.is_empty() {
             return None;
@@ -56,22 +56,22 @@ impl Artist<'_> {
         None
     }
 
-    /// A defender moves, and the sketch does not say where to. He is taken, or he ends somewhere.
-    pub fn missing_man(&mut self, sketch: &Sketch) -> bool {
-        debug_assert!(sketch.evicted.first().is_none());
-        let Some(man) = (sketch.free(self.roster.sides[self.defender]) - sketch.open).first() else {
+    /// A defender moves, and the partial picture does not say where to. He is taken, or he ends somewhere.
+    pub fn missing_man(&mut self, partial: &PartialPicture) -> bool {
+        debug_assert!(partial.evicted.first().is_none());
+        let Some(man) = (partial.free(self.pieces.sides[self.defender]) - partial.open).first() else {
             return false;
         };
-        if let Some(next) = &mut self.fall_after_moving(sketch, man, End::Doomed) {
+        if let Some(next) = &mut self.fall_after_moving(partial, man, End::FallsAnywhere) {
             self.refine(next);
         }
-        let blocks = self.possible_blocks(sketch, man);
-        for &role in self.roster.roles(man) {
-            let pins = self.possible_pins(sketch, role);
-            for square in self.reach(sketch, man, role) {
+        let blocks = self.possible_blocks(partial, man);
+        for &role in self.pieces.roles(man) {
+            let pins = self.possible_pins(partial, role);
+            for square in self.reach(partial, man, role) {
                 let steps = attacks_of(square, role.of(self.defender), Bitboard::FULL);
                 if role == Role::Pawn || pins.contains(square) || steps.is_subset(blocks) {
-                    self.put(sketch, man, Spot::new(role, square), Artist::refine);
+                    self.put(partial, man, Spot::new(role, square), Refiner::refine);
                 }
             }
         }
@@ -79,20 +79,20 @@ impl Artist<'_> {
     }
 
     /// Every square on which a defender other than `man` might end.
-    fn possible_blocks(&self, sketch: &Sketch, man: Man) -> Bitboard {
-        let others = sketch.free(self.roster.sides[self.defender]).without(man);
-        let reach = others.map(|other| self.ranges.within(other, None, self.allowance(sketch, other)));
+    fn possible_blocks(&self, partial: &PartialPicture, man: Man) -> Bitboard {
+        let others = partial.free(self.pieces.sides[self.defender]).without(man);
+        let reach = others.map(|other| self.reach.within(other, None, self.allowance(partial, other)));
         let reach = reach.fold(Bitboard::EMPTY, |all, squares| all | squares);
-        reach & !(sketch.fixed | sketch.empty) | sketch.board.side(self.defender)
+        reach & !(partial.fixed | partial.empty) | partial.board.side(self.defender)
     }
 
     /// Every square on which a pin might leave a piece of this role without a ply. One that can move
     /// along the pin can always go toward the pinner.
-    fn possible_pins(&self, sketch: &Sketch, role: Role) -> Bitboard {
-        attacks::queen_attacks(self.king, sketch.fixed)
+    fn possible_pins(&self, partial: &PartialPicture, role: Role) -> Bitboard {
+        attacks::queen_attacks(self.king, partial.fixed)
             & match role {
                 Role::Knight => Bitboard::FULL,
-                _ => !attacks_of(self.king, role.of(self.defender), sketch.fixed),
+                _ => !attacks_of(self.king, role.of(self.defender), partial.fixed),
             }
     }
 }

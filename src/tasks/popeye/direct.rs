@@ -2,97 +2,100 @@
 
 use std::io::{self, Write};
 
-use super::Sitting;
+use super::PopeyeRun;
 use crate::board::Ply;
 use crate::formats::Switch;
 use crate::formats::popeye::printer::{Phrase, numbered, order, order_of_mates};
 use crate::rules::{Contest, Goal, State, Turns};
-use crate::search::{Halt, Prover};
-
-enum Stop {
-    Search,
-    Output(io::Error),
-}
-
-impl From<Halt> for Stop {
-    fn from(Halt: Halt) -> Stop {
-        Stop::Search
-    }
-}
+use crate::search::{PlayStyle, Prover, Shown, Stop};
 
 struct Tree<'a, W> {
-    sitting: &'a Sitting<'a>,
+    run: &'a PopeyeRun<'a>,
     contest: &'a Contest,
     prover: &'a Prover<'a>,
     out: &'a mut W,
 }
 
-/// The quickest wins from a state, and the turns that they take.
-type Wins = (Vec<Ply>, Turns);
-
-pub fn write(sitting: &Sitting, contest: &Contest, out: &mut (impl Write + Send)) -> io::Result<Phrase> {
-    let written = sitting.solver.with_control(sitting.options().time_limit, |control| {
+pub fn write(run: &PopeyeRun, contest: &Contest, out: &mut (impl Write + Send)) -> io::Result<Phrase> {
+    let written = run.solver.with_control(run.options().time_limit, |control| {
         let prover = &Prover::new(&contest.game, contest.player, control);
-        Tree { sitting, contest, prover, out }.root()
+        Tree { run, contest, prover, out }.root()
     });
-    match written {
-        Ok(ending) => Ok(ending),
-        Err(Stop::Search) => Ok(Phrase::Interrupted),
-        Err(Stop::Output(error)) => Err(error),
-    }
+    Ok(Stop::split(written)?.unwrap_or(Phrase::Interrupted))
 }
 
 impl<W: Write> Tree<'_, W> {
     fn has(&self, switch: Switch) -> bool {
-        self.sitting.composition.has(switch)
+        self.run.composition.has(switch)
     }
 
-    fn put(&mut self, text: &str) -> Result<(), Stop> {
-        self.out.write_all(text.as_bytes()).map_err(Stop::Output)
+    fn put(&mut self, text: &str) -> io::Result<()> {
+        self.out.write_all(text.as_bytes())
     }
 
-    fn say(&mut self, phrase: Phrase) -> Result<(), Stop> {
-        self.put(self.sitting.language.phrase(phrase))
+    fn say(&mut self, phrase: Phrase) -> io::Result<()> {
+        self.put(self.run.language.phrase(phrase))
     }
 
-    /// Each legal ply with the state after it, in Popeye's order.
-    fn plies(&self, state: &State) -> Vec<(Ply, State)> {
-        let game = &self.contest.game;
-        let mut plies = game.plies(state);
-        plies.sort_by_key(|&ply| order(ply));
-        plies.into_iter().map(|ply| (ply, game.after(state, ply))).collect()
+    fn style(&self) -> PlayStyle {
+        let is_mate = self.contest.game.goal == Goal::Mate;
+        let of_mates = |plies: &mut [Ply], are_last| match are_last {
+            true => plies.sort_by_key(|&ply| (order_of_mates(ply), order(ply))),
+            false => sort(plies),
+        };
+        PlayStyle {
+            depth: usize::MAX,
+            has_threats: self.has(Switch::Variation) && !self.has(Switch::NoThreat),
+            has_partial_defences: true,
+            has_short_variations: !self.has(Switch::NoShort),
+            sort: if is_mate { of_mates } else { |plies, _| sort(plies) },
+        }
     }
 
-    fn ply(&mut self, state: &State, ply: Ply, place: usize) -> Result<State, Stop> {
+    fn show(&mut self, shown: Shown) -> io::Result<()> {
+        match shown {
+            Shown::Ply { state, ply, place, .. } => self.ply(state, ply, place),
+            Shown::Threatens(true) => self.say(Phrase::Threat),
+            Shown::Threatens(false) => self.say(Phrase::Zugzwang),
+        }
+    }
+
+    fn ply(&mut self, state: &State, ply: Ply, place: usize) -> io::Result<()> {
         let Contest { game, player, .. } = self.contest;
         let next = game.after(state, ply);
         let check = next.position.in_check(next.mover).then_some('+');
         let sign = game.has_won(&next, *player).then(|| game.goal.sign()).or(check);
-        self.put(&(numbered(place) + &self.sitting.language.ply(&state.position, state.mover, ply, sign)))?;
-        Ok(next)
+        self.put(&(numbered(place) + &self.run.language.ply(&state.position, state.mover, ply, sign)))
     }
 
-    fn root(&mut self) -> Result<Phrase, Stop> {
+    fn root(&mut self) -> io::Result<Phrase> {
         let Contest { game, start, within, .. } = self.contest;
-        let (rest, composition) = (within.less_one(), self.sitting.composition);
+        let (rest, composition) = (within.less_one(), self.run.composition);
+        let (prover, style) = (self.prover, &self.style());
         if self.has(Switch::SetPlay) && rest.0 > 0 && !start.position.in_check(start.mover) {
-            let is_forced = self.prover.wins(&start.passed(), Turns(1))?;
-            self.defences(&start.passed(), if is_forced { Turns(1) } else { rest }, None, 1)?;
+            let is_forced = prover.wins(&start.passed(), Turns(1))?;
+            let turns = if is_forced { Turns(1) } else { rest };
+            prover.show_defences(&start.passed(), turns, style, &mut |shown| self.show(shown))?;
             self.put("\n")?;
         }
         let most = composition.value(Switch::Defence).unwrap_or(self.has(Switch::Try).into());
-        let (mut left, mut ending) = (self.sitting.most_solutions(), Phrase::Finished);
-        for (ply, next) in self.plies(start) {
-            let is_key = self.prover.wins(&next, rest)?;
-            let refutations = if is_key { Vec::new() } else { self.refutations(&next, rest, most)? };
+        let (mut left, mut ending) = (self.run.most_solutions(), Phrase::Finished);
+        let mut plies = game.plies(start);
+        sort(&mut plies);
+        for ply in plies {
+            let next = game.after(start, ply);
+            let is_key = prover.wins(&next, rest)?;
+            let mut refutations =
+                if is_key { Vec::new() } else { prover.refutations(&next, rest, most as usize)? };
+            sort(&mut refutations);
             if !is_key && refutations.is_empty() {
                 continue;
             }
             self.ply(start, ply, 0)?;
             self.put(if is_key { " !" } else { " ?" })?;
             if game.outcome(&next).is_none() && self.has(Switch::Variation) {
-                let needs = if is_key { self.prover.turns_needed(&next, rest)? } else { None };
-                self.play(&next, needs.unwrap_or(rest), 1)?;
+                let needs = if is_key { prover.turns_needed(&next, rest)? } else { None };
+                prover.show_play(&next, needs.unwrap_or(rest), style, &mut |shown| self.show(shown))?;
             }
             if !is_key {
                 self.say(Phrase::But)?;
@@ -102,10 +105,9 @@ impl<W: Write> Tree<'_, W> {
                 self.put(" !")?;
             }
             self.put("\n")?;
-            self.out.flush().map_err(Stop::Output)?;
+            self.out.flush()?;
             left -= u64::from(is_key);
-            let is_short =
-                || Ok::<_, Halt>(is_key && rest.0 > 1 && self.prover.wins(&next, Turns(rest.0 - 2))?);
+            let is_short = || Ok::<_, Stop>(is_key && rest.0 > 1 && prover.wins(&next, Turns(rest.0 - 2))?);
             if left == 0 || self.has(Switch::StopOnShort) && is_short()? {
                 ending = Phrase::Partial;
                 break;
@@ -113,82 +115,8 @@ impl<W: Write> Tree<'_, W> {
         }
         Ok(ending)
     }
+}
 
-    /// The defences that hold, unless there are more than `most`.
-    fn refutations(&self, state: &State, turns: Turns, most: u64) -> Result<Vec<Ply>, Halt> {
-        let mut found = Vec::new();
-        for (ply, next) in self.plies(state).into_iter().filter(|_| most > 0 && turns.0 > 0) {
-            if !self.prover.wins(&next, turns.less_one())? {
-                found.push(ply);
-            }
-            if found.len() as u64 > most {
-                return Ok(Vec::new());
-            }
-        }
-        Ok(found)
-    }
-
-    fn quickest(&self, state: &State, within: Turns) -> Result<Option<Wins>, Halt> {
-        let Some(turns) = self.prover.turns_needed(state, within)? else { return Ok(None) };
-        let mut wins = Vec::new();
-        for (ply, next) in self.plies(state) {
-            wins.extend(self.prover.wins(&next, turns.less_one())?.then_some(ply));
-        }
-        if turns.0 == 1 && self.contest.game.goal == Goal::Mate {
-            wins.sort_by_key(|&ply| order_of_mates(ply));
-        }
-        Ok(Some((wins, turns)))
-    }
-
-    /// What follows a move: its threats or the word for having none, and then the defences.
-    fn play(&mut self, state: &State, turns: Turns, place: usize) -> Result<(), Stop> {
-        let mut threats = None;
-        let shows_threats = self.has(Switch::Variation) && !self.has(Switch::NoThreat);
-        if turns.0 > 1 && shows_threats && !state.position.in_check(state.mover) {
-            threats = self.quickest(&state.passed(), turns.less_one())?.filter(|(wins, _)| !wins.is_empty());
-            self.say(if threats.is_some() { Phrase::Threat } else { Phrase::Zugzwang })?;
-            threats.iter().try_for_each(|threats| self.attacks(&state.passed(), threats, place + 1))?;
-        }
-        self.defences(state, turns, threats.as_ref(), place)
-    }
-
-    fn attacks(&mut self, state: &State, (wins, turns): &Wins, place: usize) -> Result<(), Stop> {
-        for &ply in wins {
-            let next = self.ply(state, ply, place)?;
-            if self.contest.game.outcome(&next).is_none() {
-                self.play(&next, turns.less_one(), place + 1)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The defences that lose, each with its quickest answers. One is left out if every threat still
-    /// works after it, or if it ends a selfmate before its time.
-    fn defences(
-        &mut self,
-        state: &State,
-        turns: Turns,
-        threats: Option<&Wins>,
-        place: usize,
-    ) -> Result<(), Stop> {
-        let game = &self.contest.game;
-        for (ply, next) in self.plies(state) {
-            let Some(answers) = self.quickest(&next, turns.less_one())? else { continue };
-            let mut is_idle = answers.1 < turns.less_one() && (answers.1.0 == 0 || self.has(Switch::NoShort));
-            if let Some((threats, length)) = threats.filter(|_| !is_idle) {
-                let mut all_work = true;
-                for &threat in threats {
-                    all_work = all_work
-                        && game.allows(&next, threat)
-                        && self.prover.wins(&game.after(&next, threat), length.less_one())?;
-                }
-                is_idle = all_work || answers.1 < *length;
-            }
-            if !is_idle {
-                self.ply(state, ply, place)?;
-                self.attacks(&next, &answers, place + 1)?;
-            }
-        }
-        Ok(())
-    }
+fn sort(plies: &mut [Ply]) {
+    plies.sort_by_key(|&ply| order(ply));
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use super::Sitting;
+use super::PopeyeRun;
 use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
 use crate::formats::{Problem, Switch};
@@ -18,12 +18,12 @@ const PATIENCE: Duration = Duration::from_millis(300);
 const MOST_PLIES: usize = 100_000;
 
 pub fn write(
-    sitting: &Sitting,
+    run: &PopeyeRun,
     problem: &Problem,
     schedule: &Schedule,
     out: &mut impl Write,
 ) -> io::Result<Phrase> {
-    let (start, language) = (&problem.start.position, sitting.language);
+    let (start, language) = (&problem.start.position, run.language);
     if problem.has_set_play && schedule.order == Order::Answered && schedule.forced_answer {
         // The set play of a series selfmate is a mate that is there already.
         let at_once = Schedule { order: Order::Alternate, ..*schedule };
@@ -34,18 +34,18 @@ pub fn write(
             if is_free { language.line(&start.skip(), &at_once, &[]) } else { String::new() }
         )?;
     }
-    let mut options = sitting.options();
-    let stops_on_short = sitting.composition.has(Switch::StopOnShort);
+    let mut options = run.options();
+    let stops_on_short = run.composition.has(Switch::StopOnShort);
     options.extent = if stops_on_short { Extent::Shortest } else { Extent::All };
     let (sender, receiver) = mpsc::sync_channel(1024);
-    let (most, sent) = (sitting.most_solutions(), &AtomicU64::new(0));
+    let (most, sent) = (run.most_solutions(), &AtomicU64::new(0));
     std::thread::scope(move |scope| {
         let solving = scope.spawn(move || {
             let listener = |line: &[Ply]| match sender.send(line.to_vec()) {
                 Ok(()) if sent.fetch_add(1, Relaxed) + 1 < most => ControlFlow::Continue(()),
                 _ => ControlFlow::Break(()),
             };
-            sitting.solver.solve_in(problem, &options, sitting.solver.bytes, Some(&listener))
+            run.solver.solve_in(problem, &options, run.solver.bytes, Some(&listener))
         });
         let mut left = most;
         while let Some(mut lines) = gather(&receiver, left) {

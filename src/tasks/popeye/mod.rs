@@ -13,7 +13,7 @@ use crate::formats::{Composition, Fields, InputError, Problem, Switch, read_pope
 use crate::rules::Task;
 
 /// One problem of the input, while it is being solved.
-struct Sitting<'a> {
+struct PopeyeRun<'a> {
     solver: &'a Solver,
     composition: &'a Composition,
     language: Language,
@@ -43,14 +43,14 @@ impl Solver {
             let limits =
                 [self.options.time_limit, composition.value(Switch::MaxTime).map(Duration::from_secs)];
             let deadline = limits.into_iter().flatten().min().and_then(|limit| started.checked_add(limit));
-            let sitting = Sitting { solver: self, composition, language, deadline };
+            let run = PopeyeRun { solver: self, composition, language, deadline };
             out.write_all(language.header(composition).as_bytes())?;
             for version in composition.versions(&Fields::default()) {
                 out.write_all(language.twin_heading(&version).as_bytes())?;
                 for part in &version.parts {
                     out.flush()?;
                     ending = ending.max(match part {
-                        Ok(problem) => sitting.solve(problem, out)?,
+                        Ok(problem) => run.solve(problem, out)?,
                         Err(error) => {
                             refuse(error);
                             Phrase::Interrupted
@@ -69,7 +69,7 @@ impl Solver {
     }
 }
 
-impl Sitting<'_> {
+impl PopeyeRun<'_> {
     /// Writes the solutions of one part, and says how that ended.
     fn solve(&self, problem: &Problem, out: &mut (impl Write + Send)) -> io::Result<Phrase> {
         match &problem.task {

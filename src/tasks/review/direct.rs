@@ -4,7 +4,7 @@ use super::{Kind, Line, Review, Spare, further, removals};
 use crate::board::{Plies, Ply};
 use crate::formats::intention;
 use crate::rules::{Contest, State, Task, purity};
-use crate::search::{Branch, Control, Ending, Extent, Halt, Part, Prover};
+use crate::search::{Branch, Control, Ending, Extent, Part, Prover, Stop};
 use crate::tasks::{Report, Solution};
 
 /// The play is followed through so many defences, and so many of its pure mates are listed.
@@ -31,15 +31,15 @@ pub fn review(report: &Report, contest: &Contest, is_sound: bool, control: &Cont
         if problem.has_set_play {
             let set =
                 with_prover(contest, control, |prover| prover.set_play(&contest.start, contest.within))?;
-            let mut tracer = Tracer { contest, kind: Kind::Set, lines: &mut review.lines };
-            tracer.follow(&contest.start.passed(), &set, &Solution::default(), 1);
+            let mut collector = LineCollector { contest, kind: Kind::Set, lines: &mut review.lines };
+            collector.follow(&contest.start.passed(), &set, &Solution::default(), 1);
         }
         if !is_sound {
             return Ok(());
         }
         let play = with_prover(contest, control, |prover| play_of(prover, contest, &keys))?;
         let mut mates = Vec::new();
-        Tracer { contest, kind: Kind::Variation, lines: &mut mates }.follow(
+        LineCollector { contest, kind: Kind::Variation, lines: &mut mates }.follow(
             &contest.start,
             &play,
             &Solution::default(),
@@ -51,7 +51,7 @@ pub fn review(report: &Report, contest: &Contest, is_sound: bool, control: &Cont
             let verdict = with_prover(rest, control, |prover| judge(prover, rest, &keys, &play))?;
             review.spare.extend(verdict.map(|is_idle| Spare { man, is_idle }));
         }
-        Ok::<_, Halt>(())
+        Ok::<_, Stop>(())
     };
     review.is_unfinished = finish().is_err();
     review
@@ -61,7 +61,7 @@ fn with_prover<T>(contest: &Contest, control: &Control, search: impl FnOnce(&Pro
     further(control, |control| search(&Prover::new(&contest.game, contest.player, &control)))
 }
 
-fn play_of(prover: &Prover, contest: &Contest, keys: &[Ply]) -> Result<Vec<Branch>, Halt> {
+fn play_of(prover: &Prover, contest: &Contest, keys: &[Ply]) -> Result<Vec<Branch>, Stop> {
     keys.iter().map(|&key| prover.key_play(&contest.start, key, contest.within, DEPTH)).collect()
 }
 
@@ -71,7 +71,7 @@ fn judge(
     rest: &Contest,
     keys: &[Ply],
     play: &[Branch],
-) -> Result<Option<Option<bool>>, Halt> {
+) -> Result<Option<Option<bool>>, Stop> {
     let Contest { game, start, within, .. } = rest;
     for &key in keys {
         if !game.allows(start, key) || !prover.wins(&game.after(start, key), within.less_one())? {
@@ -87,13 +87,13 @@ fn judge(
 }
 
 /// Turns a tree of play into lines.
-struct Tracer<'a> {
+struct LineCollector<'a> {
     contest: &'a Contest,
     kind: Kind,
     lines: &'a mut Vec<Line>,
 }
 
-impl Tracer<'_> {
+impl LineCollector<'_> {
     /// `turn` counts the turns before these branches.
     fn follow(&mut self, state: &State, branches: &[Branch], before: &Solution, turn: usize) {
         let game = &self.contest.game;

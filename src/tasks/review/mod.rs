@@ -126,7 +126,7 @@ impl Line {
 fn further<T>(control: &Control, search: impl FnOnce(Control) -> T) -> T {
     let progress = Progress::default();
     let mut inner = control.inner(control.threads, &progress);
-    inner.budget = EFFORT;
+    inner.limits.budget = EFFORT;
     search(inner)
 }
 

@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use super::figure::Subject;
-use super::play::{Dice, Purpose, Shortest};
+use super::play::{Purpose, RandomPlay, Shortest};
 use super::{Figure, Measure, Plan, Sample};
 use crate::board::{Color, Plies, Ply};
 use crate::formats::{Score, initial_array};
 use crate::rules::{Game, MAX_PLIES, State, Turn, Turns};
-use crate::search::{Halt, Prover};
+use crate::search::{Prover, Stop};
 use crate::tasks::Solver;
-use crate::tasks::jobs::Bench;
+use crate::tasks::jobs::JobLimits;
 use crate::tasks::journal::Stored;
 
 /// A careful player tries so many random series before he searches for a safe one.
@@ -51,21 +51,21 @@ impl Stored for Vec<Seen> {
     }
 
     fn restore(value: Value) -> Option<Vec<Seen>> {
-        type Row = (u16, bool, bool, Option<u16>, bool, Option<bool>, bool);
-        let seen = |(series, is_black, is_known, plies, is_weighed, last_ply, undefended): Row| {
+        type StoredSeries = (u16, bool, bool, Option<u16>, bool, Option<bool>, bool);
+        let seen = |(series, is_black, is_known, plies, is_weighed, last_ply, undefended): StoredSeries| {
             let kind = if is_known { Shortest::Mate } else { Shortest::Unfinished };
             let shortest = plies.map(Plies).map_or(Shortest::None, kind);
             let (series, chooser) = (Turn(series), Color::from_black(is_black));
             Seen { series, chooser, shortest, last_ply: is_weighed.then_some(last_ply), undefended }
         };
-        Some(serde_json::from_value::<Vec<Row>>(value).ok()?.into_iter().map(seen).collect())
+        Some(serde_json::from_value::<Vec<StoredSeries>>(value).ok()?.into_iter().map(seen).collect())
     }
 }
 
 struct Observer<'a> {
     game: &'a Game,
     plan: &'a Plan,
-    bench: &'a Bench<'a>,
+    limits: &'a JobLimits<'a>,
 }
 
 pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
@@ -73,8 +73,8 @@ pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
     let samples =
         [(Sample::Random, plan.samples), (Sample::Careful, plan.careful), (Sample::Real, scores.len())];
     let figures = samples.into_iter().flat_map(|(sample, jobs)| {
-        let games = solver.run_jobs(plan.stage(format!("{game}: {sample} games")), jobs, |job, bench| {
-            let observer = Observer { game, plan, bench };
+        let games = solver.run_jobs(plan.stage(format!("{game}: {sample} games")), jobs, |job, limits| {
+            let observer = Observer { game, plan, limits };
             match sample {
                 Sample::Real => observer.real_game(scores[job]),
                 _ => observer.sampled_game(job, sample == Sample::Careful),
@@ -90,14 +90,17 @@ pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
 impl Observer<'_> {
     /// A game that cannot go on without ending stops short.
     fn sampled_game(&self, job: usize, is_careful: bool) -> Vec<Seen> {
-        let dice =
-            &mut Dice::new(self.plan.seed, if is_careful { Purpose::Careful } else { Purpose::Random }, job);
+        let random = &mut RandomPlay::new(
+            self.plan.seed,
+            if is_careful { Purpose::Careful } else { Purpose::Random },
+            job,
+        );
         let (mut state, mut seen, mut safe) = (initial_array(&self.game.laws), Vec::new(), Ok(None));
         for turn in self.plan.turns() {
             let (is_safe, undefended) = (matches!(safe, Ok(Some(_))), safe.is_err());
             let is_last = turn.get() == *self.plan.series.end();
-            safe = if is_careful && !is_last { self.safe_turn(&state, dice) } else { Ok(None) };
-            let line = safe.clone().ok().flatten().or_else(|| dice.turn(self.game, &state));
+            safe = if is_careful && !is_last { self.safe_turn(&state, random) } else { Ok(None) };
+            let line = safe.clone().ok().flatten().or_else(|| random.turn(self.game, &state));
             let last_ply = line
                 .as_ref()
                 .filter(|_| !is_careful && job < self.plan.careful)
@@ -132,28 +135,28 @@ impl Observer<'_> {
     }
 
     fn shortest(&self, state: &State) -> Shortest {
-        Shortest::find(self.bench, self.plan.effort, &state.position, &self.game.schedule(state))
+        Shortest::find(self.limits, self.plan.effort, &state.position, &self.game.schedule(state))
     }
 
     /// A turn that allows no mate and does not end the game: a random one if that serves, or else the one
     /// that `defend` finds.
-    fn safe_turn(&self, state: &State, dice: &mut Dice) -> Result<Option<Vec<Ply>>, Halt> {
+    fn safe_turn(&self, state: &State, random: &mut RandomPlay) -> Result<Option<Vec<Ply>>, Stop> {
         let game = self.game;
         let opponent = !game.chooser(state);
-        let random = self.bench.with_budget(self.plan.effort, |control| {
+        let drawn = self.limits.with_budget(self.plan.effort, |control| {
             let prover = Prover::new(game, opponent, control);
-            let mut lines = (0..CAREFUL_TRIES).filter_map(|_| dice.turn(game, state));
+            let mut lines = (0..CAREFUL_TRIES).filter_map(|_| random.turn(game, state));
             lines.find(|line| matches!(prover.wins(&game.after_line(state, line), Turns(1)), Ok(false)))
         });
-        if random.is_some() {
-            return Ok(random);
+        if drawn.is_some() {
+            return Ok(drawn);
         }
-        let found = self.bench.with_budget(self.plan.effort, |control| {
+        let found = self.limits.with_budget(self.plan.effort, |control| {
             Prover::new(game, opponent, control).without_counterplay().good_turn(state, Turns(2))
         })?;
         // A safe series that ends the game is of no use here, and another may have been missed.
         found
-            .map(|line| game.outcome(&game.after_line(state, &line)).map_or(Ok(line), |_| Err(Halt)))
+            .map(|line| game.outcome(&game.after_line(state, &line)).map_or(Ok(line), |_| Err(Stop::Enough)))
             .transpose()
     }
 
@@ -162,7 +165,7 @@ impl Observer<'_> {
     fn last_ply_matters(&self, start: &State, line: &[Ply]) -> Option<bool> {
         let game = self.game;
         let state = &game.after_line(start, &line[..line.len() - 1]);
-        self.bench.with_budget(self.plan.effort, |control| {
+        self.limits.with_budget(self.plan.effort, |control| {
             let (prover, mut first) = (Prover::new(game, !game.chooser(start), control), None);
             for end in
                 game.plies(state).into_iter().map(|ply| game.after(state, ply)).filter(State::starts_turn)

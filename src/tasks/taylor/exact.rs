@@ -11,7 +11,7 @@ use super::{Figure, Plan, Sample};
 use crate::board::{Bitboard, Plies, Position};
 use crate::formats::{InputError, initial_array};
 use crate::rules::{Game, Order, Schedule, State, Turn};
-use crate::search::{Control, Halt, KeySet, Pass, each_start, shortest_solutions, with_solvable};
+use crate::search::{Control, KeySet, Pass, Stop, each_start, shortest_solutions, with_solvable};
 use crate::tasks::Solver;
 use crate::tasks::journal::Stored;
 
@@ -97,7 +97,7 @@ pub fn each_mate(
     passes: &[&[usize]],
     note: &(impl Fn(&State, Plies) + Sync),
     finish: &mut impl FnMut(usize, Tally),
-) -> Result<(), Halt> {
+) -> Result<(), Stop> {
     let array = &initial_array(&game.laws);
     let first = State::new(array.position, game.usual_starter(series), series);
     let schedule = game.schedule(&first);
@@ -149,7 +149,7 @@ pub fn each_mate(
         control,
         |make_pass| {
             for pass in passes {
-                let (wanted, mated) = (wanted(pass), KeySet::new(control));
+                let (wanted, mated) = (wanted(pass), KeySet::new(&control.memory));
                 make_pass(&Pass {
                     wants: &|position| pass.len() == SLICES || wanted[slice(position)],
                     each: &|position, length| {

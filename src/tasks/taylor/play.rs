@@ -6,7 +6,7 @@ use crate::board::{Plies, Ply, Position};
 use crate::formats::initial_array;
 use crate::rules::{Game, Schedule, State};
 use crate::search::{Ending, Extent, search};
-use crate::tasks::jobs::Bench;
+use crate::tasks::jobs::JobLimits;
 
 /// Each use of the seed has its own streams of numbers, one for each job.
 #[derive(Clone, Copy)]
@@ -17,14 +17,14 @@ pub enum Purpose {
     Witness,
 }
 
-pub struct Dice(Rand32);
+pub struct RandomPlay(Rand32);
 
-impl Dice {
-    pub fn new(seed: u64, purpose: Purpose, job: usize) -> Dice {
+impl RandomPlay {
+    pub fn new(seed: u64, purpose: Purpose, job: usize) -> RandomPlay {
         // Streams of one seed that differ in a few bits start out alike, so the seed is stirred as well.
         let stream = (purpose as u64) << 32 | job as u64;
         let mut stir = Rand32::new(seed ^ stream.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        Dice(Rand32::new_inc(u64::from(stir.rand_u32()) << 32 | u64::from(stir.rand_u32()), stream))
+        RandomPlay(Rand32::new_inc(u64::from(stir.rand_u32()) << 32 | u64::from(stir.rand_u32()), stream))
     }
 
     /// A number below `bound`.
@@ -78,8 +78,8 @@ pub enum Shortest {
 
 impl Shortest {
     /// The lengths are searched in turn, so the first mate is a shortest one.
-    pub fn find(bench: &Bench, effort: u64, position: &Position, schedule: &Schedule) -> Shortest {
-        bench.with_budget(effort, |control| {
+    pub fn find(limits: &JobLimits, effort: u64, position: &Position, schedule: &Schedule) -> Shortest {
+        limits.with_budget(effort, |control| {
             let findings = search(position, schedule, Extent::First, 0, control);
             match (findings.counts.first(), findings.ending) {
                 (Some(&(length, _)), _) => Shortest::Mate(length),

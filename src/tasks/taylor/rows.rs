@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
-use super::play::{Dice, Purpose};
+use super::play::{Purpose, RandomPlay};
 use super::{Budget, Plan};
 use crate::formats::proof::{read_plies, write_line};
 use crate::formats::{Fields, Problem, initial_array, write_fen};
 use crate::rules::{Game, State, Turn, taylor};
 use crate::search::{Extent, search};
-use crate::tasks::jobs::Bench;
+use crate::tasks::jobs::JobLimits;
 use crate::tasks::journal::Stored;
 use crate::tasks::{Player, Solution, Solver};
 
@@ -59,10 +59,10 @@ pub fn table(solver: &Solver, plan: &Plan) -> Vec<Row> {
     let game = &taylor::game();
     let series = Vec::from_iter(plan.turns().filter(|series| plan.series.contains(&series.get())));
     // The last rows take longest, so they are started first.
-    let found = solver.run_jobs(plan.stage("witnesses".into()), series.len(), |job, bench| {
+    let found = solver.run_jobs(plan.stage("witnesses".into()), series.len(), |job, limits| {
         let series = series[series.len() - 1 - job];
         let derived = taylor::derived(game, series).1;
-        find(game, series, derived.mate_moves + derived.helps, plan.seed, bench)
+        find(game, series, derived.mate_moves + derived.helps, plan.seed, limits)
     });
     let row = |(&series, found): (&Turn, Option<Found>)| {
         let (player, derived) = taylor::derived(game, series);
@@ -105,16 +105,16 @@ fn witness(game: &Game, series: Turn, line: &str, mate: &str) -> Option<Witness>
     Some(Witness { problem, fen, mate, game, is_on_time })
 }
 
-fn find(game: &Game, series: Turn, length: usize, seed: u64, bench: &Bench) -> Found {
-    let dice = &mut Dice::new(seed, Purpose::Witness, series.get());
+fn find(game: &Game, series: Turn, length: usize, seed: u64, limits: &JobLimits) -> Found {
+    let random = &mut RandomPlay::new(seed, Purpose::Witness, series.get());
     let on_time = series.plies_before();
     let mut spent = 0;
     for plies in [on_time, on_time + LATER].into_iter().flat_map(|plies| std::iter::repeat_n(plies, TRIES)) {
         // A mate is long only when most of the men are gone, so the later the series, the more is taken.
-        let greed = (12 * series.get()).saturating_sub(dice.roll(50));
-        let Some((line, end)) = dice.game(game, plies, greed) else { continue };
+        let greed = (12 * series.get()).saturating_sub(random.roll(50));
+        let Some((line, end)) = random.game(game, plies, greed) else { continue };
         let state = State::new(end.position, end.mover, series);
-        let findings = bench.with_budget(EFFORT, |control| {
+        let findings = limits.with_budget(EFFORT, |control| {
             let findings = search(&state.position, &game.schedule(&state), Extent::First, 1, control);
             spent += control.progress.nodes();
             findings
@@ -128,7 +128,7 @@ fn find(game: &Game, series: Turn, length: usize, seed: u64, bench: &Bench) -> F
             });
             return Some([write_line(&line), mate]);
         }
-        if spent > WHOLE_EFFORT || bench.is_cancelled() {
+        if spent > WHOLE_EFFORT || limits.is_cancelled() {
             break;
         }
     }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 
 use super::figure::Subject;
-use super::play::{Dice, Purpose, Shortest};
+use super::play::{Purpose, RandomPlay, Shortest};
 use super::{Figure, Measure, Plan, Sample};
 use crate::board::{Color, Position};
 use crate::formats::initial_array;
@@ -22,13 +22,13 @@ const PLIES: RangeInclusive<usize> = 6..=45;
 
 pub fn position(seed: u64, job: usize, game: &Game) -> Position {
     let orthodox = taylor::game();
-    let dice = &mut Dice::new(seed, Purpose::Twins, job);
+    let random = &mut RandomPlay::new(seed, Purpose::Twins, job);
     loop {
         // On a full board six plies nearly always mate, so the longer budgets are told apart only where many
         // men are gone. The games range from no liking for captures to taking whatever can be taken.
-        let (plies, greed) = (PLIES.start() + dice.roll(PLIES.count()), dice.roll(101));
+        let (plies, greed) = (PLIES.start() + random.roll(PLIES.count()), random.roll(101));
         if let Some((_, end)) =
-            dice.game(&orthodox, plies, greed).filter(|(_, end)| !end.position.in_check(end.mover))
+            random.game(&orthodox, plies, greed).filter(|(_, end)| !end.position.in_check(end.mover))
         {
             let rooks = end.position.castling(Color::White) | end.position.castling(Color::Black);
             return Position::new(
@@ -57,7 +57,7 @@ pub fn compare(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
     let array = initial_array(&game.laws).position;
     let schedule = |series| game.schedule(&State::new(array, game.usual_starter(series), series));
     let schedules = Vec::from_iter(plan.turns().map(schedule));
-    let answers = solver.run_jobs(plan.stage(format!("{game}: twins")), plan.samples, |job, bench| {
+    let answers = solver.run_jobs(plan.stage(format!("{game}: twins")), plan.samples, |job, limits| {
         let position = &position(plan.seed, job, game);
         Color::ALL.map(|attacker| {
             // Schedules with one shortest length differ only in their longest, so one search serves them all.
@@ -68,7 +68,7 @@ pub fn compare(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
                     .find(|(shortest, _)| *shortest == schedule.shortest)
                     .map(|&(_, found)| found);
                 let found = found.unwrap_or_else(|| {
-                    Shortest::find(bench, plan.effort, position, &Schedule { attacker, ..*schedule })
+                    Shortest::find(limits, plan.effort, position, &Schedule { attacker, ..*schedule })
                 });
                 known.push((schedule.shortest, found));
                 found.is_within(schedule.longest)

@@ -1,0 +1,314 @@
+//! The depth-first search that counts the solutions of one length.
+
+use super::buffers::{Buffers, Child};
+use super::search::Search;
+use super::state_graph::StateGraph;
+use crate::board::{Bitboard, ByColor, Plies, Ply, Position};
+use crate::rules::Goal;
+use crate::search::pictures::{Guide, Round, Steps, Trail};
+use crate::search::table::Slot;
+use crate::search::{Count, SavedEntry, Stop, parallel};
+
+/// A position with so many plies left, and the pictures that fit the line to it, if any were drawn.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub position: &'a Position,
+    pub left: Plies,
+    pub guide: Option<Guide<'a>>,
+}
+
+impl<'a> Node<'a> {
+    /// A node for which no pictures have been drawn.
+    pub fn bare(position: &'a Position, left: Plies) -> Node<'a> {
+        Node { position, left, guide: None }
+    }
+}
+
+/// One thread's place in the search.
+pub struct Searcher<'a> {
+    pub search: &'a Search<'a>,
+    state_graph: Option<&'a StateGraph<'a>>,
+    buffers: Buffers,
+    /// The plies from the start to the node being searched.
+    line: Vec<Ply>,
+    /// Into about how many parts the search above has been split.
+    parts: usize,
+    /// The search wants no more witnesses.
+    has_enough: bool,
+    nodes: u64,
+}
+
+/// With fewer plies left, a subtree is not worth sharing out.
+const SHORTEST_SPLIT: Plies = Plies(4);
+
+/// Subtrees are very uneven, so each thread gets about so many.
+const PARTS_PER_THREAD: usize = 512;
+
+const NODES_PER_TICK: u64 = 1024;
+
+/// That none of so few pictures fits is not worth an entry in the table.
+const FEW_FITS: usize = 12;
+
+impl<'a> Searcher<'a> {
+    /// A searcher at the start. With a measured state graph it needs no pictures.
+    pub fn new(search: &'a Search<'a>, state_graph: Option<&'a StateGraph<'a>>) -> Searcher<'a> {
+        let buffers = search.idle.lock().expect("no holder panics").pop().unwrap_or_default();
+        Searcher { search, state_graph, buffers, line: Vec::new(), parts: 1, has_enough: false, nodes: 0 }
+    }
+
+    /// The number of solutions that go on from the node with exactly its plies left.
+    pub fn count(&mut self, node: &Node) -> Result<Count, Stop> {
+        if node.left.0 == 1 {
+            return self.count_last_plies(node.position);
+        }
+        if self.search.is_hopeless(node.position, node.left) {
+            return Ok(Count::ZERO);
+        }
+        if node.guide.is_none() && self.state_graph.is_none() && node.left.0 > 2 {
+            self.report()?;
+        }
+        let count = self.with_guide(node, Searcher::count_plies)?;
+        self.store(Slot::new(node.position.key(), node.left), &count);
+        Ok(count)
+    }
+
+    /// Any one solution that goes on from the node, as its plies from there. The search must be one that stops at
+    /// its first, and no other searcher may be at work on it.
+    pub fn any_solution(&mut self, node: &Node) -> Result<Option<Vec<Ply>>, Stop> {
+        let found = self.search.first_solution(self.count(node))?;
+        Ok(found.map(|mut line| line.split_off(self.depth())))
+    }
+
+    /// Calls `then` on the node, with pictures drawn for it if it has none.
+    #[inline]
+    pub fn with_guide<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &Node) -> T) -> T {
+        let draws = node.guide.is_none() && self.state_graph.is_none();
+        let threads = self.search.threads;
+        let threads = if self.parts <= 2 * threads { threads } else { 1 };
+        match draws.then(|| self.search.draw(node.position, node.left, threads)).flatten() {
+            Some(set) => {
+                let (trail, fits) = (Trail::new(&set), set.fits(ByColor::default()));
+                then(self, &Node { guide: Some(Guide { set: &set, trail: &trail, fits: &fits }), ..*node })
+            }
+            None => then(self, node),
+        }
+    }
+
+    /// Calls `then` with the plies that may lead from the node to a solution, in their fixed order.
+    #[inline]
+    pub fn with_plies<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &[Child]) -> T) -> T {
+        let Search { schedule, distances, control, table, .. } = self.search;
+        let mut plies = self.buffers.plies.pop().unwrap_or_default();
+        let guide = node.guide.as_ref().filter(|_| control.cuts.wanted);
+        let wanted =
+            guide.map(|guide| self.buffers.filter.wanted(distances, guide, schedule.mover(node.left)));
+        let targets = |_, from| wanted.as_ref().map_or(Bitboard::FULL, |wanted| wanted.targets(from));
+        schedule.plies(node.position, node.left, targets, |ply| {
+            let slot = Slot::new(schedule.play(node.position, node.left, ply).key(), node.left.less_one());
+            if node.left.0 > 2 {
+                table.prefetch(slot);
+            }
+            plies.push(Child { ply, slot });
+        });
+        let result = then(self, &plies);
+        plies.clear();
+        self.buffers.plies.push(plies);
+        result
+    }
+
+    fn count_plies(&mut self, node: &Node) -> Result<Count, Stop> {
+        self.tick()?;
+        self.with_plies(node, |searcher, plies| {
+            let Search { control, threads, .. } = *searcher.search;
+            let is_root = searcher.line.is_empty() && threads == control.threads;
+            if is_root {
+                control.progress.begin_steps(plies.len());
+            }
+            let count_ply = |searcher: &mut Searcher, ply| {
+                let count = searcher.count_after(node, ply);
+                if is_root {
+                    control.progress.finish_step();
+                }
+                count
+            };
+            if threads > 1
+                && node.left >= SHORTEST_SPLIT
+                && plies.len() > 1
+                && searcher.parts < threads * PARTS_PER_THREAD
+            {
+                let fork = || searcher.fork(plies.len());
+                let counts = parallel::try_all(threads, plies, fork, |searcher, &ply| {
+                    searcher.report()?;
+                    count_ply(searcher, ply)
+                });
+                return Ok(counts?.iter().sum());
+            }
+            let mut sum = Count::ZERO;
+            for &ply in plies {
+                sum += &count_ply(searcher, ply)?;
+            }
+            Ok(sum)
+        })
+    }
+
+    /// How many plies it is from the start.
+    pub fn depth(&self) -> usize {
+        self.line.len()
+    }
+
+    /// A searcher for one of so many parts of the search from here.
+    pub fn fork(&self, parts: usize) -> Self {
+        let mut searcher = Searcher::new(self.search, self.state_graph);
+        (searcher.line, searcher.parts, searcher.has_enough) =
+            (self.line.clone(), self.parts * parts, self.has_enough);
+        searcher
+    }
+
+    /// Whether some solution may go on from the node with this ply, which is not the last.
+    pub fn is_promising(&mut self, node: &Node, child: Child) -> Result<bool, Stop> {
+        if self.state_graph.is_some() || node.left.0 == 2 {
+            return Ok(!self.is_too_far(node, child.ply));
+        }
+        Ok(!self.count_after(node, child)?.is_zero())
+    }
+
+    #[inline]
+    fn is_too_far(&self, node: &Node, ply: Ply) -> bool {
+        self.state_graph.is_some_and(|state_graph| {
+            !state_graph
+                .is_near(&self.search.schedule.play(node.position, node.left, ply), node.left.less_one())
+        })
+    }
+
+    /// The number of solutions that go on from the node with this ply, which is not the last.
+    #[inline]
+    pub fn count_after(&mut self, node: &Node, Child { ply, slot }: Child) -> Result<Count, Stop> {
+        if self.is_too_far(node, ply) {
+            return Ok(Count::ZERO);
+        }
+        let slot = (node.left.0 > 2).then_some(slot);
+        match slot.and_then(|slot| self.search.table.get(slot)) {
+            Some(count) => Ok(count),
+            None if self.search.control.saved.is_some() => self.search_and_note(node, ply, slot),
+            None => self.search_after(node, ply, slot),
+        }
+    }
+
+    #[inline(never)]
+    fn search_and_note(&mut self, node: &Node, ply: Ply, slot: Option<Slot>) -> Result<Count, Stop> {
+        let (progress, saved) = (self.search.control.progress, self.search.control.saved);
+        let started = progress.nodes();
+        let count = self.search_after(node, ply, slot)?;
+        if let Some((saved, slot)) = saved.zip(slot) {
+            saved.offer(slot, progress.nodes() - started, || SavedEntry::Count(count.clone()));
+        }
+        Ok(count)
+    }
+
+    #[inline(never)]
+    fn search_after(&mut self, node: &Node, ply: Ply, slot: Option<Slot>) -> Result<Count, Stop> {
+        self.descend(node, ply, Searcher::count).unwrap_or_else(|| {
+            // This holds whatever line leads here: with any way on, this line would have fitted a picture.
+            if let Some(slot) = slot.filter(|_| node.guide.is_some_and(|guide| guide.fits.len() > FEW_FITS)) {
+                self.store(slot, &Count::ZERO);
+            }
+            Ok(Count::ZERO)
+        })
+    }
+
+    #[inline]
+    fn store(&self, slot: Slot, count: &Count) {
+        if self.search.control.cuts.table {
+            self.search.table.put(slot, count);
+        }
+    }
+
+    /// Calls `then` on the node after the ply, unless no picture fits there.
+    #[inline]
+    pub fn descend<T>(
+        &mut self,
+        node: &Node,
+        ply: Ply,
+        then: impl FnOnce(&mut Self, &Node) -> T,
+    ) -> Option<T> {
+        let Search { schedule, distances, .. } = self.search;
+        let left = node.left.less_one();
+        let enter = |searcher: &mut Self, guide: Option<Guide<'_>>| {
+            searcher.line.push(ply);
+            let result = then(
+                searcher,
+                &Node { position: &schedule.play(node.position, node.left, ply), left, guide },
+            );
+            searcher.line.pop();
+            result
+        };
+        let Some(guide) = node.guide.as_ref().filter(|guide| guide.covers(ply)) else {
+            return Some(enter(self, None));
+        };
+        let step = guide.trail.step(node.position, schedule.mover(node.left), ply);
+        let bounds_captures = schedule.goal == Goal::Stalemate && self.search.control.cuts.capture_bound;
+        if left.0 == 1 && !bounds_captures {
+            let mut fits = false;
+            self.buffers.filter.retain(distances, guide, &step, |_| {
+                fits = true;
+                false
+            });
+            return fits.then(|| enter(self, None));
+        }
+        let mut fits = self.buffers.fits.pop().unwrap_or_default();
+        self.buffers.filter.retain(distances, guide, &step, |fit| {
+            fits.push(fit);
+            true
+        });
+        let mut result = None;
+        if !fits.is_empty() {
+            let trail = &guide.trail.after(&step);
+            if bounds_captures {
+                let (guide, plies) =
+                    (Guide { trail, ..*guide }, schedule.budget(schedule.attacker, left).0 as Steps);
+                fits.retain(|fit| {
+                    self.buffers.capture_bound.allows(distances, &guide, fit, schedule.attacker, plies)
+                });
+            }
+            if schedule.laws.rounds && self.search.control.cuts.rounds {
+                let position = schedule.play(node.position, node.left, ply);
+                let round = Round::new(&position, schedule.attacker, &schedule.laws, left);
+                fits.retain(|fit| round.allows(distances, &Guide { trail, ..*guide }, fit));
+            }
+            if !fits.is_empty() {
+                result = Some(enter(self, Some(Guide { trail, fits: &fits, ..*guide })));
+            }
+        }
+        fits.clear();
+        self.buffers.fits.push(fits);
+        result
+    }
+
+    fn count_last_plies(&mut self, position: &Position) -> Result<Count, Stop> {
+        self.tick()?;
+        let count = self.search.schedule.endings(position);
+        if count > 0 && !self.has_enough {
+            self.has_enough = !self.search.witness(&self.line, position)?;
+        }
+        Ok(u64::from(count).into())
+    }
+
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Stop> {
+        self.nodes += 1;
+        if self.nodes < NODES_PER_TICK { Ok(()) } else { self.report() }
+    }
+
+    fn report(&mut self) -> Result<(), Stop> {
+        self.search.tick(std::mem::take(&mut self.nodes))
+    }
+}
+
+impl Drop for Searcher<'_> {
+    fn drop(&mut self) {
+        let _ = self.report();
+        if let Ok(mut idle) = self.search.idle.lock() {
+            idle.push(std::mem::take(&mut self.buffers));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The choice of what guides the search at each length: a state graph, or pictures.
+
+use super::search::Search;
+use super::searcher::{Node, Searcher};
+use super::state_graph::StateGraph;
+use crate::board::{Plies, Position};
+use crate::search::pictures::{Guide, PictureSet, Trail};
+use crate::search::{Count, Extent, Stop};
+
+/// Shorter plays are never built.
+const SHORTEST_STATE_GRAPH: Plies = Plies(10);
+
+/// Prepares the search of each length in turn, and keeps what will serve the next.
+pub struct Strategy<'a> {
+    search: &'a Search<'a>,
+    start: &'a Position,
+    extent: Extent,
+    state_graph: Option<StateGraph<'a>>,
+    /// Pictures, and the length for which they were drawn. They serve every shorter one too.
+    drawing: Option<(PictureSet, Plies)>,
+}
+
+impl<'a> Strategy<'a> {
+    pub fn new(search: &'a Search<'a>, start: &'a Position, extent: Extent) -> Strategy<'a> {
+        let cuts = search.control.cuts;
+        let builds =
+            cuts.always_state_graph || cuts.state_graph && search.schedule.longest >= SHORTEST_STATE_GRAPH;
+        Strategy {
+            search,
+            start,
+            extent,
+            state_graph: builds.then(|| StateGraph::new(start, search.schedule, search.control)),
+            drawing: None,
+        }
+    }
+
+    /// Calls `then` on the start with `length` plies left, unless the state graph shows no solution so
+    /// short. It is given the number of solutions if the state graph knows that too.
+    pub fn with_root<T>(
+        &mut self,
+        length: Plies,
+        then: impl FnOnce(&mut Searcher, &Node, Option<Count>) -> T,
+    ) -> Option<T> {
+        let (search, schedule) = (self.search, self.search.schedule);
+        let root = Node::bare(self.start, length);
+        if self.build_to(length).inspect_err(|_| self.state_graph = None).unwrap_or(false) {
+            self.drawing = None;
+            let state_graph = self
+                .state_graph
+                .as_mut()
+                .filter(|state_graph| state_graph.has_goal() && state_graph.is_near(self.start, length))?;
+            let count = (self.extent != Extent::First).then(|| state_graph.count(length)).flatten();
+            return Some(then(&mut Searcher::new(search, Some(state_graph)), &root, count));
+        }
+        if self.drawing.as_ref().is_none_or(|(_, drawn)| *drawn < length) {
+            self.drawing = None;
+            let draw = |length| Some((search.draw(self.start, length, search.threads)?, length));
+            self.drawing = draw(self.drawn_for(length)).or_else(|| draw(length));
+        }
+        let prepared = self
+            .drawing
+            .as_ref()
+            .map(|(set, drawn)| (set, Trail::new(set), set.fits_shorter(schedule, *drawn, length)));
+        let guide = prepared.as_ref().map(|(set, trail, fits)| Guide { set, trail, fits });
+        Some(then(&mut Searcher::new(search, None), &Node { guide, ..root }, None))
+    }
+
+    /// Whether the state graph covers this length, once it has gone as far as is worth while.
+    fn build_to(&mut self, length: Plies) -> Result<bool, Stop> {
+        let longest = self.search.schedule.longest;
+        let horizon = longest.min(Plies(2 * length.0));
+        let always = self.search.control.cuts.always_state_graph;
+        let Some(state_graph) =
+            self.state_graph.as_mut().filter(|_| always || horizon >= SHORTEST_STATE_GRAPH)
+        else {
+            return Ok(false);
+        };
+        // The longer the play, the less pictures cut, and the more positions are worth surveying.
+        let most = (1_u64 << if always { 40 } else { (horizon.0 * 7 / 10).clamp(12, 40) }) as f64;
+        if !state_graph.extend(length, most)? {
+            return Ok(false);
+        }
+        if state_graph.has_goal() && !state_graph.is_measured(length) {
+            if self.extent == Extent::All {
+                // A measurement should serve many lengths, but not keep this one waiting for long.
+                state_graph.extend(longest, 4.0 * state_graph.positions())?;
+            }
+            state_graph.measure();
+        }
+        Ok(true)
+    }
+
+    /// The length to draw for. A drawing costs several times the one for a ply less, so drawing at long
+    /// strides wastes little, and short solutions are still found early.
+    fn drawn_for(&self, length: Plies) -> Plies {
+        let longest = self.search.schedule.longest.0;
+        if self.extent == Extent::All {
+            Plies(length.0 + (longest - length.0) % (length.0 / 2).max(4))
+        } else {
+            Plies(longest.min(length.0 + length.0 / 12))
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The switches of the cooperative search.
+
+switches! {
+    /// Which shortcuts the cooperative search uses.
+    Cuts {
+        /// Draw pictures, and leave a line that fits none.
+        pictures: true,
+        /// Drop a partial picture whose flights cannot all be guarded or blocked.
+        cover: true,
+        /// Check each man's route for obstacles, and each pawn's for victims.
+        routes: true,
+        /// Make pawns that face each other find a way past.
+        facing_pawns: true,
+        /// Generate only the plies that may leave some picture fitting.
+        wanted: true,
+        /// Drop a stalemate picture whose unplaced victims cannot all be taken.
+        capture_bound: true,
+        /// Drop a picture that needs a new round before one can open.
+        rounds: true,
+        /// Build the state graph of a long play, where its positions are few.
+        state_graph: true,
+        /// Build the state graph of every play, however short or rich. Tests use this to try the state graph on any problem.
+        always_state_graph: false,
+        /// Remember counts in the transposition table.
+        table: true,
+        /// Leave a series that is too short to take every man, or to leave none mobile.
+        losing_bounds: true,
+    }
+}

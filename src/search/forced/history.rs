@@ -1,0 +1,52 @@
+//! What one thread has learnt about which turns to try first. It never changes an answer.
+
+use super::killer_search::PlyWeights;
+use crate::board::Ply;
+use crate::rules::{State, Turns};
+use crate::search::cooperative::RecentLines;
+
+/// What the leaves of one series have shown so far.
+#[derive(Default)]
+pub struct Leaves {
+    pub weights: PlyWeights,
+    /// Running means: the nodes of a full search, and the share of leaves that had a win.
+    pub cost: f32,
+    pub wins: f32,
+}
+
+#[derive(Default)]
+pub struct History {
+    /// By the turns left, the two plies that last served their chooser.
+    killers: Vec<[Option<Ply>; 2]>,
+    /// By the series' number and the turns left, series that have served. Those that won at
+    /// once are under no turns.
+    recent: rustc_hash::FxHashMap<(usize, Turns), RecentLines>,
+    /// By the series' number, what its searches for a win have shown.
+    pub leaves: rustc_hash::FxHashMap<usize, Leaves>,
+    /// Spare lists of plies, each with a score.
+    pub lists: Vec<Vec<(i32, Ply)>>,
+    /// The nodes not yet reported.
+    pub nodes: u64,
+}
+
+impl History {
+    #[inline]
+    pub fn killers(&self, turns: Turns) -> [Option<Ply>; 2] {
+        self.killers.get(turns.get()).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn add_killer(&mut self, turns: Turns, ply: Ply) {
+        if self.killers.len() <= turns.get() {
+            self.killers.resize(turns.get() + 1, [None; 2]);
+        }
+        let killers = &mut self.killers[turns.get()];
+        if killers[0] != Some(ply) {
+            *killers = [Some(ply), killers[0]];
+        }
+    }
+
+    pub fn recent(&mut self, state: &State, turns: Turns) -> &mut RecentLines {
+        self.recent.entry((state.turn.get(), turns)).or_default()
+    }
+}

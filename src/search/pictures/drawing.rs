@@ -1,0 +1,126 @@
+//! One drawing: what its threads share, and when it is given up.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::distances::{Distances, FAR, Steps};
+use super::filter::Fit;
+use super::piece_list::{MAX_MEN, PieceList};
+use super::set::{Picture, PictureSet};
+use crate::board::{ByColor, Color, Men, Plies, Position, Role, Square};
+use crate::rules::{Goal, Kings, Laws, Order, Schedule};
+use crate::search::{Control, Cuts};
+
+/// Pictures are drawn for at most so many plies, which keeps every budget below `FAR`.
+const LONGEST: Plies = Plies(100);
+
+const _: () = assert!(LONGEST.0 < FAR as u16);
+
+/// A drawing is given up after so many partial pictures. The search then draws a ply deeper, where they are fewer.
+const PATIENCE: u64 = 200_000_000;
+
+/// So much of a set comes out of its thread's allowance. Small drawings therefore never fail, and a
+/// search that is short of memory draws deeper instead of going without.
+const FREE_BYTES: usize = 128 << 10;
+
+/// The plays for which the pictures are argued. Every field and variant is named, so that a new one does not compile
+/// until it is either argued for or turned away here.
+fn is_argued(schedule: &Schedule) -> bool {
+    // A forced answer is one of the answers that reach the goal, and rounds, like the lack of castling, double
+    // steps or en passant, only take plies away.
+    let Schedule { order, attacker: _, goal, forced_answer: _, laws, shortest: _, longest: _ } = *schedule;
+    let Laws { kings, castling: _, double_step: _, passing: _, quiet, rounds: _ } = laws;
+    let is_order = match order {
+        Order::Series => true,
+        // The reasons take a parry that is forbidden as a check to be by a man who has never moved.
+        Order::Alternate | Order::Answered => !quiet,
+    };
+    let is_goal = match goal {
+        Goal::Mate => true,
+        Goal::Stalemate => !quiet,
+        Goal::Sweep | Goal::Stuck => false,
+    };
+    kings == Kings::Royal && is_order && is_goal
+}
+
+/// The squares of each white pawn and a black pawn that faces him on his file.
+fn facing_pawns(men: &Men) -> Vec<(Square, Square)> {
+    let facing = |white: Square| {
+        let on_file = men.of(Color::Black, Role::Pawn) & white.file();
+        on_file.into_iter().find(|&black| black > white).map(|black| (white, black))
+    };
+    men.of(Color::White, Role::Pawn).into_iter().filter_map(facing).collect()
+}
+
+/// The terms of one drawing.
+pub struct Drawing<'a> {
+    pub(super) position: &'a Position,
+    pub(super) schedule: &'a Schedule,
+    pub(super) distances: &'a Distances,
+    pub(super) cuts: Cuts,
+    pub(super) pieces: PieceList,
+    /// The pawns that might both advance, and run into each other.
+    pub(super) facing_pawns: Vec<(Square, Square)>,
+    pub(super) budget: ByColor<Steps>,
+    control: &'a Control<'a>,
+    refinements: AtomicU64,
+    given_up: AtomicBool,
+}
+
+impl<'a> Drawing<'a> {
+    /// `None` if pictures do not apply: to this play, with no king to draw them around, or with too many men or plies.
+    pub fn new(
+        position: &'a Position,
+        left: Plies,
+        schedule: &'a Schedule,
+        distances: &'a Distances,
+        control: &'a Control<'a>,
+    ) -> Option<Drawing<'a>> {
+        let men = position.men();
+        let applies = is_argued(schedule)
+            && left <= LONGEST
+            && men.occupied().count() <= MAX_MEN
+            && men.king(!schedule.attacker).is_some();
+        applies.then(|| Drawing {
+            position,
+            schedule,
+            distances,
+            cuts: control.cuts,
+            pieces: PieceList::new(men),
+            facing_pawns: if control.cuts.facing_pawns && schedule.order == Order::Alternate {
+                facing_pawns(men)
+            } else {
+                Vec::new()
+            },
+            budget: ByColor::new_with(|color| schedule.budget(color, left).0 as Steps),
+            control,
+            refinements: AtomicU64::new(0),
+            given_up: AtomicBool::new(false),
+        })
+    }
+
+    pub(super) fn is_given_up(&self) -> bool {
+        self.given_up.load(Relaxed)
+    }
+
+    /// Accounts for a thread's latest work, and says whether he may go on.
+    pub(super) fn report(&self, refinements: u32, set: &mut PictureSet) -> bool {
+        let refinements = u64::from(refinements);
+        let patient = self.refinements.fetch_add(refinements, Relaxed) + refinements <= PATIENCE;
+        if !(self.control.tick(refinements).is_ok() && patient && !set.overflowed && self.pay_for(set)) {
+            self.given_up.store(true, Relaxed);
+        }
+        !self.given_up.load(Relaxed)
+    }
+
+    /// Claims memory for a vector of pictures that doubles, and for the search's lists of fits.
+    fn pay_for(&self, set: &mut PictureSet) -> bool {
+        let each = 2 * size_of::<Picture>() + 8 * size_of::<Fit>();
+        let due = (set.pictures.len() * each + set.assignments.len() * 160).saturating_sub(FREE_BYTES);
+        if due <= set.claimed {
+            return true;
+        }
+        let more = due - set.claimed + due / 8;
+        set.claimed += more;
+        self.control.memory.claim(more).map(|claim| set.claims.push(claim)).is_some()
+    }
+}

@@ -1,0 +1,178 @@
+//! The men of the position from which pictures are drawn, each with a name that follows him.
+
+use std::ops::{BitAnd, BitOr, Index, IndexMut, Sub};
+
+use super::distances::Spot;
+use crate::board::{ByColor, Color, Men, Role, Square};
+
+/// Pictures are drawn only for positions with at most so many men.
+pub const MAX_MEN: usize = 32;
+
+/// One man, wherever he goes and whatever he becomes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Man(u8);
+
+/// A set of men.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ManSet(pub u32);
+
+impl ManSet {
+    #[inline]
+    pub fn has(self, man: Man) -> bool {
+        self.0 >> man.0 & 1 != 0
+    }
+
+    #[inline]
+    pub fn add(&mut self, man: Man) {
+        self.0 |= 1 << man.0;
+    }
+
+    #[inline]
+    pub fn remove(&mut self, man: Man) {
+        self.0 &= !(1 << man.0);
+    }
+
+    #[inline]
+    pub fn without(mut self, man: Man) -> ManSet {
+        self.remove(man);
+        self
+    }
+
+    #[inline]
+    pub fn size(self) -> u8 {
+        self.0.count_ones() as u8
+    }
+
+    #[inline]
+    pub fn first(self) -> Option<Man> {
+        (self.0 != 0).then(|| Man(self.0.trailing_zeros() as u8))
+    }
+}
+
+impl Iterator for ManSet {
+    type Item = Man;
+
+    #[inline]
+    fn next(&mut self) -> Option<Man> {
+        let man = self.first()?;
+        self.0 &= self.0 - 1;
+        Some(man)
+    }
+}
+
+impl BitAnd for ManSet {
+    type Output = ManSet;
+
+    #[inline]
+    fn bitand(self, other: ManSet) -> ManSet {
+        ManSet(self.0 & other.0)
+    }
+}
+
+impl BitOr for ManSet {
+    type Output = ManSet;
+
+    #[inline]
+    fn bitor(self, other: ManSet) -> ManSet {
+        ManSet(self.0 | other.0)
+    }
+}
+
+impl Sub for ManSet {
+    type Output = ManSet;
+
+    #[inline]
+    fn sub(self, other: ManSet) -> ManSet {
+        ManSet(self.0 & !other.0)
+    }
+}
+
+/// A value for each man.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ByMan<T>([T; MAX_MEN]);
+
+impl<T: Copy> ByMan<T> {
+    pub fn all(value: T) -> ByMan<T> {
+        ByMan([value; MAX_MEN])
+    }
+}
+
+impl<T> Index<Man> for ByMan<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, man: Man) -> &T {
+        &self.0[usize::from(man.0) % MAX_MEN]
+    }
+}
+
+impl<T> IndexMut<Man> for ByMan<T> {
+    #[inline]
+    fn index_mut(&mut self, man: Man) -> &mut T {
+        &mut self.0[usize::from(man.0) % MAX_MEN]
+    }
+}
+
+/// Who starts where. A man's starting square is his *home*.
+#[derive(Clone)]
+pub struct PieceList {
+    pub homes: ByMan<Spot>,
+    pub sides: ByColor<ManSet>,
+    pub kings: ManSet,
+    /// The man whose home a square is. It means nothing for a square that starts empty.
+    pub residents: [Man; 64],
+}
+
+impl PieceList {
+    /// There must be at most [`MAX_MEN`] men.
+    pub fn new(men: &Men) -> PieceList {
+        let mut pieces = PieceList {
+            homes: ByMan::all(Spot::new(Role::King, Square::A1)),
+            sides: ByColor::default(),
+            kings: ManSet::default(),
+            residents: [Man::default(); 64],
+        };
+        for (man, (square, piece)) in ManSet(u32::MAX).zip(men.iter()) {
+            pieces.homes[man] = Spot::new(piece.role, square);
+            pieces.sides[piece.color].add(man);
+            pieces.residents[square as usize] = man;
+            if piece.role == Role::King {
+                pieces.kings.add(man);
+            }
+        }
+        pieces
+    }
+
+    #[inline]
+    pub fn everyone(&self) -> ManSet {
+        self.sides.white | self.sides.black
+    }
+
+    #[inline]
+    pub fn color(&self, man: Man) -> Color {
+        Color::from_white(self.sides.white.has(man))
+    }
+
+    #[inline]
+    pub fn resident(&self, square: Square) -> Man {
+        self.residents[square as usize]
+    }
+
+    #[inline]
+    pub fn king(&self, color: Color) -> Option<Man> {
+        (self.kings & self.sides[color]).first()
+    }
+
+    /// The roles that the man may have at the end.
+    #[inline]
+    pub fn roles(&self, man: Man) -> &'static [Role] {
+        final_roles(self.homes[man].role)
+    }
+}
+
+/// The roles that a man of this role may have later.
+#[inline]
+pub fn final_roles(role: Role) -> &'static [Role] {
+    static ROLES: [Role; 6] = Role::ALL;
+    if role == Role::Pawn { &ROLES[..5] } else { std::slice::from_ref(&ROLES[role as usize - 1]) }
+}

@@ -1,0 +1,127 @@
+//! The finished pictures of one drawing.
+
+use rustc_hash::FxHashMap;
+
+use super::assignment::{Assignment, End, Finale};
+use super::distances::Steps;
+use super::partial::PartialPicture;
+use super::piece_list::{ByMan, Man, ManSet, PieceList};
+use crate::board::ByColor;
+use crate::search::runtime::Claim;
+
+/// The number of a assignment in its set. Number 0 asks for nothing.
+pub type AssignmentId = u16;
+
+/// Necessary conditions on a solution.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Picture {
+    pub assignments: ByMan<AssignmentId>,
+    /// The men that have a assignment.
+    pub busy: ManSet,
+    /// The men that never move.
+    pub still: ManSet,
+    /// The men that are never taken.
+    pub survivors: ManSet,
+    /// The men that are taken, on a known square or not.
+    pub gone: ManSet,
+    /// The men that are taken, on no known square.
+    pub unplaced_victims: ManSet,
+    /// The plies to spare out of the budget for which the picture was drawn.
+    pub slack: ByColor<Steps>,
+}
+
+/// Pictures, of which every solution from the position drawn fits one.
+pub struct PictureSet {
+    pub pieces: PieceList,
+    pub pictures: Vec<Picture>,
+    /// Each assignment stands once, so that the search works out its cost once for all its pictures.
+    pub assignments: Vec<(Man, Assignment)>,
+    ids: FxHashMap<(Man, Assignment), AssignmentId>,
+    /// Some picture was lost, because the assignments were too many to number.
+    pub overflowed: bool,
+    /// The memory claimed for the pictures and for the search's lists of them.
+    pub claims: Vec<Claim>,
+    pub claimed: usize,
+}
+
+impl PictureSet {
+    pub fn new(pieces: PieceList) -> PictureSet {
+        let assignments = vec![(Man::default(), Assignment::default())];
+        PictureSet {
+            pieces,
+            pictures: Vec::new(),
+            assignments,
+            ids: FxHashMap::default(),
+            overflowed: false,
+            claims: Vec::new(),
+            claimed: 0,
+        }
+    }
+
+    #[inline]
+    pub fn assignment(&self, picture: &Picture, man: Man) -> &Assignment {
+        &self.assignments[usize::from(picture.assignments[man])].1
+    }
+
+    pub fn add(&mut self, partial: &PartialPicture) {
+        let busy = self.pieces.everyone() - partial.open - partial.still;
+        let (still, survivors, gone, slack) = (partial.still, partial.placed, partial.gone, partial.slack);
+        let mut picture = Picture {
+            assignments: ByMan::default(),
+            busy,
+            still,
+            survivors,
+            gone,
+            unplaced_victims: ManSet::default(),
+            slack,
+        };
+        for man in busy {
+            let assignment = partial.assignments[man];
+            picture.assignments[man] = self.number(man, assignment);
+            if assignment.finale != Finale::Unknown {
+                picture.survivors.add(man);
+            }
+            if assignment.end == End::FallsAnywhere {
+                picture.unplaced_victims.add(man);
+            }
+        }
+        self.pictures.push(picture);
+    }
+
+    fn number(&mut self, man: Man, assignment: Assignment) -> AssignmentId {
+        *self.ids.entry((man, assignment)).or_insert_with(|| {
+            self.assignments.push((man, assignment));
+            AssignmentId::try_from(self.assignments.len() - 1).unwrap_or_else(|_| {
+                self.overflowed = true;
+                0
+            })
+        })
+    }
+
+    /// Takes in another thread's pictures of the same drawing.
+    pub fn absorb(&mut self, other: PictureSet) {
+        let ids: Vec<AssignmentId> =
+            other.assignments[1..].iter().map(|&(man, assignment)| self.number(man, assignment)).collect();
+        self.overflowed |= other.overflowed;
+        self.claims.extend(other.claims);
+        if !self.overflowed {
+            self.pictures.extend(other.pictures.into_iter().map(|mut picture| {
+                for man in picture.busy {
+                    picture.assignments[man] = ids[usize::from(picture.assignments[man]) - 1];
+                }
+                picture
+            }));
+        }
+    }
+
+    /// Drops the pictures that were drawn twice.
+    pub fn finish(mut self) -> PictureSet {
+        self.ids = FxHashMap::default();
+        let mut seen =
+            rustc_hash::FxHashSet::with_capacity_and_hasher(self.pictures.len(), Default::default());
+        let fresh: Vec<bool> = self.pictures.iter().map(|picture| seen.insert(picture)).collect();
+        let mut fresh = fresh.into_iter();
+        self.pictures.retain(|_| fresh.next() == Some(true));
+        self
+    }
+}

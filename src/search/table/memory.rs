@@ -1,0 +1,52 @@
+//! The table's memory: reserved at once, and touched only as the table grows into it.
+#![allow(unsafe_code, reason = "measured: see the figures in docs/search.md")]
+
+use std::sync::atomic::AtomicU64;
+
+use memmap2::{MmapMut, MmapRaw};
+
+/// One cache line.
+pub type CacheLine = [AtomicU64; 8];
+
+/// Zeroed lines that threads share.
+pub struct TableMemory(MmapRaw);
+
+impl TableMemory {
+    /// So many lines, or as many as the system will reserve; `None` if that is fewer than `least`.
+    pub fn reserve(lines: usize, least: usize) -> Option<TableMemory> {
+        let mut sizes =
+            std::iter::successors(Some(lines), |lines| Some(lines / 2)).take_while(|&lines| lines >= least);
+        sizes
+            .find_map(|lines| MmapMut::map_anon(lines * size_of::<CacheLine>()).ok())
+            .map(|map| TableMemory(map.into()))
+    }
+
+    #[inline]
+    pub fn lines(&self) -> &[CacheLine] {
+        // SAFETY: the mapping is page-aligned, starts as zeros, which are valid atomics, and lives as
+        // long as `self`. It is private to this process, and is never accessed but through these atomics.
+        unsafe {
+            std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<CacheLine>())
+        }
+    }
+
+    /// Asks for large pages for the first so many lines, which spares most page faults and TLB misses.
+    pub fn use_large_pages(&self, lines: usize) {
+        #[cfg(target_os = "linux")]
+        let _ = self.0.advise_range(memmap2::Advice::HugePage, 0, lines * size_of::<CacheLine>());
+        #[cfg(not(target_os = "linux"))]
+        let _ = lines;
+    }
+}
+
+/// Starts loading the line into the cache.
+#[inline]
+pub fn prefetch(line: &CacheLine) {
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can observe.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.as_ptr().cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = line;
+}
