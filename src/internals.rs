@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use crate::board::{Color, Mover, Passing, Plies, Ply, Position};
-use crate::formats::write_fen;
+use crate::problem::write_fen;
 use crate::rules::{State, Turn};
 pub use crate::search::{Cuts, ForcedCuts};
 use crate::tasks::taylor::{

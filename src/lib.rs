@@ -20,14 +20,14 @@ mod board;
 mod formats;
 #[cfg(feature = "internals")]
 pub mod internals;
+mod problem;
 mod rules;
 mod search;
 mod tasks;
 
 pub use board::Plies;
-pub use formats::{
-    Entry, Fields, Format, InputError, Problem, Score, Uci, Written, read_entries, read_problems, read_scores,
-};
+pub use formats::{Entry, Format, Score, Written, read_entries, read_problems, read_scores};
+pub use problem::{Fields, InputError, Problem, Uci};
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
 pub use search::{Cancel, Count, Ending, Extent, Part, Progress, Share};
 pub use tasks::{

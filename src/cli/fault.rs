@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use serde_json::{Value, json};
 use seriatim::InputError;
 use unicode_width::UnicodeWidthStr;
 
-use super::text::printable;
-use super::{Outcome, json};
+use super::Exit;
+use super::wording::printable;
 
 /// Writes to standard error, where a failure to write has nowhere to be reported.
 pub fn complain(message: fmt::Arguments) {
@@ -81,23 +82,26 @@ impl Fault {
         }
     }
 
-    pub fn column(&self) -> Option<usize> {
-        self.excerpt.as_ref().map(|excerpt| excerpt.column)
+    pub fn to_json(&self) -> Value {
+        let file = if let Place::File(name) = &self.place { Some(name) } else { None };
+        let column = self.excerpt.as_ref().map(|excerpt| excerpt.column);
+        json!({"message": self.message, "file": file, "line": self.line, "column": column})
     }
 
-    pub fn complain(&self) -> Outcome {
+    pub fn complain(&self) -> Exit {
         complain(format_args!("{self}"));
-        Outcome::BadInput
+        Exit::BadInput
     }
 
     /// Reports the fault on standard error, and in the output too if that is JSON.
-    pub fn report(&self, out: &mut impl Write, is_json: bool) -> io::Result<Outcome> {
+    pub fn report(&self, out: &mut impl Write, is_json: bool) -> io::Result<Exit> {
         self.complain();
         if is_json {
-            json::fault(out, self)?;
+            let (id, error) = (json!(self.id), self.to_json());
+            writeln!(out, r#"{{"id":{id},"status":"error","complete":false,"error":{error}}}"#)?;
         }
         out.flush()?;
-        Ok(Outcome::BadInput)
+        Ok(Exit::BadInput)
     }
 
     /// Its first line: the place and the cause.

@@ -12,7 +12,7 @@ use super::signal::CANCEL;
 
 /// A game or a position given on the command line. For files it supplies what they leave out.
 #[derive(Args)]
-pub struct Setting {
+pub struct GameFlags {
     /// A position: a FEN of 1 to 6 fields, or `BOARD w 7`
     #[arg(long)]
     fen: Option<String>,
@@ -30,7 +30,7 @@ pub struct Setting {
     language: Option<String>,
 }
 
-impl Setting {
+impl GameFlags {
     pub fn fields(&self) -> Fields {
         let mut fields = Fields::default();
         (fields.fen, fields.moves, fields.series) =
@@ -42,7 +42,7 @@ impl Setting {
 
 /// The problems to work on.
 #[derive(Args)]
-pub struct Problems {
+pub struct ProblemFlags {
     /// EPD, JSON Lines, CSV, Popeye input, Olive collections or game scores; `-` is standard input, which is also
     /// the default
     #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
@@ -51,13 +51,13 @@ pub struct Problems {
     #[arg(long, conflicts_with_all = ["files", "fen", "moves"])]
     example: bool,
     #[command(flatten)]
-    setting: Setting,
+    setting: GameFlags,
     /// #n, s#n, h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n or ser-s#n; = in place of # for stalemate
     #[arg(long, conflicts_with = "series")]
     stip: Option<String>,
 }
 
-impl Problems {
+impl ProblemFlags {
     pub fn fields(&self) -> Fields {
         let mut fields = self.setting.fields();
         fields.stip = self.stip.clone();
@@ -75,7 +75,7 @@ impl Problems {
 
 /// How the answers are written.
 #[derive(Args)]
-pub struct Listing {
+pub struct ListFlags {
     /// List at most N, shortest first; 0 only counts; `all` lists all. The count stays exact
     #[arg(long, value_name = "N", default_value = "100", value_parser = parse_limit)]
     pub max_solutions: Limit,
@@ -86,7 +86,7 @@ pub struct Listing {
 
 /// How a long run is kept safe and spread out.
 #[derive(Args)]
-pub struct Keeping {
+pub struct CheckpointFlags {
     /// Keep the work in this file, and go on from it if it is there
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -97,21 +97,21 @@ pub struct Keeping {
 
 /// How a batch of problems is solved and written.
 #[derive(Args)]
-pub struct Running {
+pub struct BatchFlags {
     #[command(flatten)]
-    pub listing: Listing,
+    pub listing: ListFlags,
     /// Write a self-contained page with diagrams, verdicts and solutions to step through
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     pub html: Option<PathBuf>,
     #[command(flatten)]
-    pub keeping: Keeping,
+    pub saving: CheckpointFlags,
     #[command(flatten)]
-    pub means: Means,
+    pub means: SearchFlags,
 }
 
 /// How much of the machine to use.
 #[derive(Args)]
-pub struct Machine {
+pub struct MachineFlags {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -120,7 +120,7 @@ pub struct Machine {
     memory: usize,
 }
 
-impl Machine {
+impl MachineFlags {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         (options.threads, options.memory) = (self.threads, self.memory);
@@ -131,15 +131,15 @@ impl Machine {
 
 /// What a search may spend.
 #[derive(Args)]
-pub struct Means {
+pub struct SearchFlags {
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
     /// Give up each search after so long
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
 }
 
-impl Means {
+impl SearchFlags {
     pub fn options(&self) -> Options {
         let mut options = self.machine.options();
         options.time_limit = self.time_limit;

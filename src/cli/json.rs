@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use seriatim::review::{Line, Review, Spare};
 use seriatim::{Ending, Player, Report, Solution, Status, Turns, Uci, Variation};
 
-use super::fault::{Fault, Place};
 use super::listing::list;
 
 pub fn status(status: Status) -> &'static str {
@@ -24,11 +23,6 @@ pub fn line(line: &Solution) -> Value {
 
 pub fn player(player: Player) -> String {
     player.to_string().to_lowercase()
-}
-
-pub fn error(fault: &Fault) -> Value {
-    let file = if let Place::File(name) = &fault.place { Some(name) } else { None };
-    json!({"message": fault.message, "file": file, "line": fault.line, "column": fault.column()})
 }
 
 fn play(variations: &[Variation]) -> Value {
@@ -104,11 +98,6 @@ pub fn report(out: &mut impl Write, report: &Report) -> io::Result<Option<Ending
         r#","complete":{complete},"exact":{exact},"stopped_by":{cause},"seconds":{seconds:.6},"nodes":{nodes}}}"#
     )?;
     Ok(shortfall)
-}
-
-pub fn fault(out: &mut impl Write, fault: &Fault) -> io::Result<()> {
-    let error = error(fault);
-    writeln!(out, r#"{{"id":{},"status":"error","complete":false,"error":{error}}}"#, json!(fault.id))
 }
 
 pub fn comma(index: usize) -> &'static str {

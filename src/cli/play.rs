@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use seriatim::{Count, Ending, Part, Report, Status, Turns, Variation};
+use seriatim::{Count, Ending, Part, Report, Status, Variation};
 
-use super::text::{cause, counted, grouped};
+use super::wording::{cause, counted, grouped, turns};
 
 pub fn report(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
     let (play, is_game) = (report.play().unwrap_or_default(), report.problem().within().is_some());
@@ -69,10 +69,6 @@ fn game_turn(out: &mut impl Write, variation: &Variation, depth: usize) -> io::R
     }
     writeln!(out)?;
     variation.next.iter().try_for_each(|next| game_turn(out, next, depth + 1))
-}
-
-pub fn turns(turns: Turns) -> String {
-    counted(&Count::from(turns.get() as u64), "turn")
 }
 
 pub fn verdict(report: &Report) -> String {

@@ -15,11 +15,11 @@ const STEPS: u64 = 1000;
 #[derive(Default)]
 pub struct Bar {
     /// `None` if there is no terminal to show it on.
-    state: Option<Mutex<State>>,
+    state: Option<Mutex<BarState>>,
 }
 
 #[derive(Default)]
-struct State {
+struct BarState {
     /// The search that is running, if one is, and when it began.
     search: Option<(Option<String>, Instant)>,
     /// How many problems of a collection are done, of how many, and when it began.
@@ -47,14 +47,14 @@ pub fn with_bar<T>(progress: &Progress, work: impl FnOnce(&Bar) -> T) -> T {
 }
 
 impl Bar {
-    fn state(&self) -> Option<MutexGuard<'_, State>> {
+    fn state(&self) -> Option<MutexGuard<'_, BarState>> {
         self.state.as_ref().map(|state| state.lock().expect("no holder panics"))
     }
 
     /// Shows the bar while `solve` runs, if that or the collection takes long. Then it makes way for the answer.
     pub fn during<T>(&self, name: Option<&str>, solve: impl FnOnce() -> T) -> T {
         if let Some(mut state) = self.state() {
-            state.search = Some((name.map(super::text::printable), Instant::now()));
+            state.search = Some((name.map(super::wording::printable), Instant::now()));
         }
         let result = solve();
         let stays = self.state().is_none_or(|mut state| {
@@ -80,7 +80,7 @@ impl Bar {
     }
 }
 
-impl State {
+impl BarState {
     fn refresh(&mut self, progress: &Progress) {
         let Some((name, searching)) = &self.search else { return };
         let elapsed = self.collection.map_or(*searching, |(.., began)| began).elapsed();

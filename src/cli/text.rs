@@ -6,6 +6,7 @@ use seriatim::{Count, Ending, Problem, Report, Status};
 
 use super::listing::list;
 use super::play;
+use super::wording::{cause, counted, grouped, printable};
 
 /// With more solutions than this, they are grouped by mate.
 const FEW: u64 = 20;
@@ -33,16 +34,6 @@ pub fn report(
     }?;
     writeln!(out, "{} ({:.3} s)\n", verdict(report), report.elapsed().as_secs_f64())?;
     Ok(shortfall)
-}
-
-/// Why a search or a list was cut short.
-pub fn cause(ending: Ending) -> &'static str {
-    match ending {
-        Ending::OutOfMemory => "the memory ran out",
-        Ending::Cancelled => "the run was interrupted",
-        Ending::Stopped | Ending::FoundOne => "enough was found",
-        _ => "the time ran out",
-    }
 }
 
 /// The problem's name and credits, and its diagram.
@@ -114,22 +105,4 @@ pub fn verdict(report: &Report) -> String {
         }
         (_, ending) => format!("Incomplete: at least {solutions} when {}.", cause(ending)),
     }
-}
-
-pub fn counted(count: &Count, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count.to_u64() == Some(1) { "" } else { "s" })
-}
-
-/// The count with commas between its thousands.
-pub fn grouped(count: &Count) -> String {
-    let mut text = count.to_string();
-    for place in (1..text.len().saturating_sub(2)).rev().step_by(3) {
-        text.insert(place, ',');
-    }
-    text
-}
-
-/// Text from a file, made safe for a terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
 }

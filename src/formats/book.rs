@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 
 use serde_json::{Value, json};
 
-use super::InputError;
 use crate::board::{ByColor, Color};
+use crate::problem::InputError;
 use crate::rules::Turns;
 
 const VERSION: u64 = 1;

@@ -2,18 +2,18 @@
 
 use std::collections::VecDeque;
 
-use super::fen::is_board;
-use super::lines::Line;
 use super::score::{Sheets, is_ply, is_tagged, opens_score};
 use super::table::Columns;
-use super::{Fields, InputError, olive, popeye};
+use super::{olive, popeye};
+use crate::problem::fen::is_board;
+use crate::problem::{Fields, InputError, SourceLine};
 
 pub enum Syntax {
     /// JSON or EPD.
     Lines,
     Table(Columns),
     Scores(Box<Sheets>),
-    Popeye(popeye::Reader),
+    Popeye(popeye::PopeyeReader),
     Olive,
     /// Nothing more can be read.
     Unknown,
@@ -27,7 +27,7 @@ pub struct Detected {
     /// What is wrong with the lines above the data that are no title.
     pub faults: Vec<InputError>,
     /// The lines that were looked at, and are still to be read.
-    pub lines: VecDeque<Result<Line, InputError>>,
+    pub lines: VecDeque<Result<SourceLine, InputError>>,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -35,11 +35,11 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The format that a line opens beyond doubt.
-fn opened_by(line: &Line) -> Option<Syntax> {
+fn opened_by(line: &SourceLine) -> Option<Syntax> {
     let text = line.text();
     let is_object = text.starts_with('{') && super::typography::plain(text).contains("\":");
     Some(if let Some(language) = popeye::opens_popeye(text) {
-        Syntax::Popeye(popeye::Reader::new(language))
+        Syntax::Popeye(popeye::PopeyeReader::new(language))
     } else if olive::opens_olive(line) {
         Syntax::Olive
     } else if is_object || words(text).next().is_some_and(is_board) {
@@ -54,7 +54,7 @@ fn opened_by(line: &Line) -> Option<Syntax> {
 }
 
 /// Why a line above the data may be a problem, if it has anything of one.
-fn suspicion(line: &Line) -> Option<InputError> {
+fn suspicion(line: &SourceLine) -> Option<InputError> {
     let text = line.text();
     let is_operation = |operation: &str| match Vec::from_iter(words(operation))[..] {
         [.., name, _] => Fields::default().named(&name.to_lowercase()).is_some(),
@@ -80,10 +80,10 @@ fn suspicion(line: &Line) -> Option<InputError> {
 }
 
 /// Reads no further than the first line of data, so that a program can write one problem and wait.
-pub fn detect(input: &mut impl Iterator<Item = Result<Line, InputError>>) -> Detected {
+pub fn detect(input: &mut impl Iterator<Item = Result<SourceLine, InputError>>) -> Detected {
     let mut head = Vec::new();
     let mut last = None;
-    for line in input.filter(|line| !line.as_ref().is_ok_and(Line::is_blank)).take(HEAD) {
+    for line in input.filter(|line| !line.as_ref().is_ok_and(SourceLine::is_blank)).take(HEAD) {
         let Ok(line) = line else {
             last = Some(line);
             break;

@@ -1,6 +1,7 @@
 //! Diagrams in ASCII.
 
 use crate::board::{Color, File, Men, Rank, Square};
+use crate::problem::Problem;
 
 /// White's men are capitals. The count at the foot is White's men, then Black's.
 pub fn draw(men: &Men) -> String {
@@ -18,4 +19,11 @@ pub fn draw(men: &Men) -> String {
     }
     let [white, black] = [Color::White, Color::Black].map(|color| men.side(color).count());
     text + EDGE + &format!("    a b c d e f g h   {white} + {black}\n")
+}
+
+impl Problem {
+    /// The position as a diagram in ASCII, with White at the bottom.
+    pub fn diagram(&self) -> String {
+        draw(self.start.position.men())
+    }
 }

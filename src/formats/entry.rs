@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::io::BufRead;
 
-use super::composition::{AND, Composition, Credit, Switch};
-use super::fen::{rooks_at_home, write_fen};
-use super::fields::Question;
 use super::popeye::{Parser, writer};
 use super::reader::{Record, records};
-use super::twin::Change;
-use super::{Fields, InputError, Problem, epd, intention, json, olive, table};
+use super::{epd, json, olive, table};
 use crate::board::{Color, Plies};
+use crate::problem::composition::{AND, Composition, Credit, Switch};
+use crate::problem::fen::{rooks_at_home, write_fen};
+use crate::problem::twin::Change;
+use crate::problem::{Fields, InputError, Problem, Question, intention};
 use crate::rules::{Stipulation, Task};
 
 /// A format that can be written.
@@ -188,8 +188,10 @@ fn row(fields: &Fields, problem: &Problem, format: Format) -> String {
         Format::Csv => table::write(fields),
         // A score in EPD is played from the position that opens the line.
         Format::Epd if fields.fen.is_none() => {
-            let (fen, series) =
-                (Some(super::fen::INITIAL_ARRAY.into()), problem.game().is_ok_and(|game| game.has_series()));
+            let (fen, series) = (
+                Some(crate::problem::fen::INITIAL_ARRAY.into()),
+                problem.game().is_ok_and(|game| game.has_series()),
+            );
             epd::write(&Fields { fen, series: series.then(|| "1".into()), stip: None, ..fields.clone() })
         }
         Format::Epd => epd::write(fields),

@@ -1,8 +1,8 @@
 //! A problem as one line of EPD: a FEN, then operations such as `stip h#2;`.
 
-use super::Fields;
-use super::fen::is_number;
 use super::typography::{DOUBLE_QUOTES, flat};
+use crate::problem::Fields;
+use crate::problem::fen::is_number;
 use crate::rules::suggestion;
 
 /// Standard EPD operations that say nothing about what is to be solved. Any other unknown operation is

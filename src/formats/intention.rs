@@ -1,7 +1,6 @@
 //! What a composer says the solution is. He writes for people, so only what can be played is taken from it.
 
-use super::score::{Language, fitting_languages, is_man, is_ply, suits};
-use super::twin::letter;
+use super::score::{Letters, fitting_languages, is_man, is_ply, suits};
 use super::typography::plain;
 use crate::board::{Plies, Ply, Position};
 use crate::rules::{Contest, Order, Schedule};
@@ -9,38 +8,8 @@ use crate::rules::{Contest, Order, Schedule};
 /// So many plies of the text are read.
 const LONGEST: usize = 5000;
 
-/// The number of lines in `2`, or in a form such as `2.1.1.1`, which gives the branches at each ply.
-pub fn count(text: &str) -> Result<u64, String> {
-    let mut branches =
-        text.split('.').map(str::trim).filter(|part| !part.is_empty()).map(|part| part.parse::<u64>().ok());
-    // A leading 0 stands for the move that is left out when White starts.
-    let lines = branches
-        .try_fold(1_u64, |lines, branches| lines.checked_mul(branches?.max(u64::from(text.contains('.')))));
-    lines.ok_or_else(|| format!("the intended solutions must be a number or such as 2.1.1.1, not `{text}`"))
-}
-
-/// The text for each of so many twins. It is cut before `b)`, `c)` and so on, and a twin with no such mark has none.
-pub fn sections(text: &str, twins: usize) -> Vec<&str> {
-    let (mut sections, mut rest, mut owner) = (vec![""; twins], text, 0);
-    for index in 1..twins {
-        let mark = letter(index) + ")";
-        let opens_word = |start: &usize| *start == 0 || rest[..*start].ends_with([' ', '\n', '\t']);
-        let starts =
-            rest.match_indices(&mark).map(|(start, _)| start - usize::from(rest[..start].ends_with('+')));
-        if let Some(start) = starts.into_iter().find(opens_word) {
-            (sections[owner], rest) = rest.split_at(start);
-            owner = index;
-        }
-    }
-    sections
-        .into_iter()
-        .enumerate()
-        .map(|(index, section)| if index == owner { rest } else { section })
-        .collect()
-}
-
 /// A ply as it was written.
-struct Token {
+struct WrittenPly {
     text: String,
     /// The move number before it, and whether dots say that this is the move's second ply.
     number: Option<(usize, bool)>,
@@ -50,7 +19,7 @@ struct Token {
     signs: String,
 }
 
-impl Token {
+impl WrittenPly {
     /// It is no try, and is in letters that can be read.
     fn is_claimed(&self) -> bool {
         !self.signs.contains('?')
@@ -58,8 +27,8 @@ impl Token {
     }
 }
 
-fn tokens(text: &str) -> Vec<Token> {
-    let (mut tokens, mut number, mut depth) = (Vec::<Token>::new(), None, 0_usize);
+fn tokens(text: &str) -> Vec<WrittenPly> {
+    let (mut tokens, mut number, mut depth) = (Vec::<WrittenPly>::new(), None, 0_usize);
     for row in plain(text).lines() {
         // Braces hold comments, and square brackets the letters of a theme.
         let outside = row.chars().map(|letter| {
@@ -86,7 +55,7 @@ fn tokens(text: &str) -> Vec<Token> {
             };
             let signs = &ply[ply.trim_end_matches(['+', '#', '=', '!', '?']).len()..];
             if is_ply(ply, true) && !ply.contains(['>', '<']) && tokens.len() < LONGEST {
-                tokens.push(Token {
+                tokens.push(WrittenPly {
                     text: ply.into(),
                     number: number.take(),
                     opens_row,
@@ -102,9 +71,13 @@ fn tokens(text: &str) -> Vec<Token> {
 }
 
 /// The lines of a text. Its move numbers say where each leaves the one before.
-fn candidates<'a>(tokens: &'a [Token], schedule: &Schedule, is_composed: bool) -> Vec<Vec<&'a Token>> {
+fn candidates<'a>(
+    tokens: &'a [WrittenPly],
+    schedule: &Schedule,
+    is_composed: bool,
+) -> Vec<Vec<&'a WrittenPly>> {
     let is_late = schedule.order == Order::Alternate && schedule.mover(schedule.longest) == schedule.attacker;
-    let (mut lines, mut line) = (Vec::new(), Vec::<&Token>::new());
+    let (mut lines, mut line) = (Vec::new(), Vec::<&WrittenPly>::new());
     for token in tokens {
         let is_over = line.last().is_some_and(|last| last.signs.contains(['#', '=']))
             || token.opens_row && line.len() >= schedule.written(schedule.longest).get();
@@ -137,7 +110,8 @@ pub fn lines(
     let (tokens, mut found, mut fault) = (tokens(text), Vec::new(), None);
     for written in candidates(&tokens, schedule, is_composed) {
         let words = Vec::from_iter(written.iter().map(|token| token.text.as_str()));
-        let mut reader = Reader { schedule, words: &words, line: Vec::new(), furthest: 0, patience: 10_000 };
+        let mut reader =
+            LineReader { schedule, words: &words, line: Vec::new(), furthest: 0, patience: 10_000 };
         // The forced answer may be written or left out.
         let is_its =
             |length: &Plies| [*length, schedule.written(*length)].contains(&Plies(words.len() as u16));
@@ -155,7 +129,7 @@ pub fn lines(
     fault.filter(|_| found.is_empty()).map_or(Ok(found), |(_, why)| Err(why))
 }
 
-struct Reader<'a> {
+struct LineReader<'a> {
     schedule: &'a Schedule,
     words: &'a [&'a str],
     line: Vec<Ply>,
@@ -165,8 +139,8 @@ struct Reader<'a> {
     patience: usize,
 }
 
-impl Reader<'_> {
-    fn read(&mut self, position: &Position, left: Plies, language: Language) -> bool {
+impl LineReader<'_> {
+    fn read(&mut self, position: &Position, left: Plies, language: Letters) -> bool {
         let (schedule, played) = (self.schedule, self.line.len());
         self.furthest = self.furthest.max(played);
         if left.0 == 1 && schedule.forced_answer {
@@ -198,7 +172,7 @@ pub fn keys(text: &str, contest: &Contest, found: &[Ply]) -> Result<Vec<Ply>, St
         tokens.retain(|token| token.signs.contains('!'));
     }
     let legal = contest.game.plies(&contest.start);
-    let meant = |token: &Token| {
+    let meant = |token: &WrittenPly| {
         let mut readings = fitting_languages(&[&token.text]).map(|language| {
             Vec::from_iter(legal.iter().copied().filter(|&ply| suits(&token.text, language, ply)))
         });

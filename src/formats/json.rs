@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::lines::Line;
-use super::{Fields, InputError, typography};
+use super::typography;
+use crate::problem::{Fields, InputError, Problem, SourceLine};
 
 /// Fills in `fields`, as far as the line can be read. Unknown fields are ignored, and null is absence.
-pub fn parse(line: &Line, fields: &mut Fields) -> Result<(), InputError> {
+pub fn parse(line: &SourceLine, fields: &mut Fields) -> Result<(), InputError> {
     let read = |text: &str| serde_json::from_str::<Map<String, Value>>(text);
     let mended = |error| {
         let text = typography::requoted(&line.whole).unwrap_or_else(|| line.whole.clone());
@@ -64,4 +64,11 @@ pub fn write(fields: &Fields) -> Map<String, Value> {
         (name.into(), number.map_or(text.into(), Value::from))
     };
     fields.given().into_iter().map(field).collect()
+}
+
+impl Problem {
+    /// The problem as one line of JSON, with the fields that it was given.
+    pub fn to_json(&self) -> String {
+        Value::Object(write(&self.fields)).to_string()
+    }
 }

@@ -5,34 +5,14 @@ use std::io::{self, BufRead, BufReader, ErrorKind};
 use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{InputError, typography};
+use super::typography;
+use crate::problem::{InputError, SourceLine};
 
 /// The longest line, in bytes.
 const LONGEST_LINE: usize = 1 << 20;
 
-/// A line of a file.
-#[derive(Clone, Debug)]
-pub struct Line {
-    /// Counted from 1.
-    pub number: usize,
-    /// All but its end, with every kind of space but the tab made the plain one.
-    pub whole: String,
-}
-
-impl Line {
-    /// The line without the space around it.
-    pub fn text(&self) -> &str {
-        self.whole.trim()
-    }
-
-    /// Whether it is empty or a comment.
-    pub fn is_blank(&self) -> bool {
-        self.text().is_empty() || self.text().starts_with('#')
-    }
-}
-
 /// The lines as they come. They end after a failed read, or input that is not text.
-pub fn lines(input: impl BufRead) -> impl Iterator<Item = Result<Line, InputError>> {
+pub fn lines(input: impl BufRead) -> impl Iterator<Item = Result<SourceLine, InputError>> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let mut splitter = Splitter { input: BufReader::new(decoded), after_return: false };
     let (mut number, mut ended) = (0, false);
@@ -41,7 +21,7 @@ pub fn lines(input: impl BufRead) -> impl Iterator<Item = Result<Line, InputErro
         let line = if ended { Ok(None) } else { splitter.next_line() };
         ended = !matches!(line, Ok(Some(_)));
         let line = line.map_err(|error| InputError::new(format!("cannot read on: {error}")).at(Some(number)));
-        Some(line.transpose()?.map(|bytes| Line { number, whole: typography::spaces(decode(bytes)) }))
+        Some(line.transpose()?.map(|bytes| SourceLine { number, whole: typography::spaces(decode(bytes)) }))
     })
 }
 

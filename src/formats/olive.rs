@@ -4,13 +4,12 @@ use std::iter::Peekable;
 
 use serde_json::{Map, Value, json};
 
-use super::InputError;
-use super::composition::{Composition, Credit};
-use super::lines::Line;
 use super::popeye::{Parser, writer};
-use super::twin::{Change, Twin, letter};
 use super::typography::{self, DASHES, plain};
 use crate::board::Color;
+use crate::problem::composition::{Composition, Credit};
+use crate::problem::twin::{Change, Twin, letter};
+use crate::problem::{InputError, SourceLine};
 use crate::rules::{nearest, suggestion};
 
 /// The most bytes in one document.
@@ -26,27 +25,27 @@ pub const CREDITS: [&str; 5] = ["source", "date", "award", "distinction", "title
 const ID: &str = "seriatim-id";
 
 /// A word processor joins the three hyphens into one dash or two.
-pub fn is_marker(line: &Line) -> bool {
+pub fn is_marker(line: &SourceLine) -> bool {
     let word = line.whole.split([' ', '\t']).next().unwrap_or_default();
     word == "---"
         || word == line.text() && word.contains(DASHES) && plain(word).bytes().all(|byte| byte == b'-')
 }
 
-fn has_key(line: &Line, keys: &[&str]) -> bool {
+fn has_key(line: &SourceLine, keys: &[&str]) -> bool {
     line.text().split_once(':').is_some_and(|(key, _)| keys.contains(&key.to_lowercase().as_str()))
 }
 
-pub fn opens_olive(line: &Line) -> bool {
+pub fn opens_olive(line: &SourceLine) -> bool {
     is_marker(line) || has_key(line, &TASK)
 }
 
 /// Whether a line may open a collection that has no marker, or may be a title such as `Source: a book`.
-pub fn may_open_olive(line: &Line) -> bool {
+pub fn may_open_olive(line: &SourceLine) -> bool {
     has_key(line, &["authors", "comments", "source", "id"])
 }
 
 pub fn next(
-    input: &mut Peekable<impl Iterator<Item = Result<Line, InputError>>>,
+    input: &mut Peekable<impl Iterator<Item = Result<SourceLine, InputError>>>,
 ) -> Option<Result<Composition, InputError>> {
     loop {
         let mut lines = match input.next()? {
@@ -76,9 +75,9 @@ pub fn next(
 }
 
 /// The document as YAML has it, if a word processor or an editor has been at its dashes and indents.
-fn mended(lines: &[Line]) -> String {
+fn mended(lines: &[SourceLine]) -> String {
     let has_hyphens = lines.iter().any(|line| line.text().starts_with("- "));
-    let mend = |line: &Line| {
+    let mend = |line: &SourceLine| {
         let text = line.whole.trim_start();
         let indent = line.whole[..line.whole.len() - text.len()].replace('\t', "    ");
         match text.strip_prefix(DASHES).filter(|rest| rest.starts_with(' ') && !has_hyphens) {
@@ -102,7 +101,7 @@ fn requoted(text: &str) -> Option<String> {
 }
 
 /// The document's keys, in lower case, with their values.
-fn parse(lines: &[Line]) -> Result<Map<String, Value>, InputError> {
+fn parse(lines: &[SourceLine]) -> Result<Map<String, Value>, InputError> {
     let yaml = |text: &str| {
         // What aliases expand to counts toward the nodes and the bytes.
         let budget = serde_saphyr::budget! {

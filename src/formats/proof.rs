@@ -4,11 +4,12 @@ use std::io::{self, BufRead, Write};
 
 use serde_json::{Value, json};
 
-use super::lines::{Line, lines};
+use super::lines::lines;
 use super::reader::read_line;
-use super::{Fields, InputError, Problem, Uci};
 use crate::board::Ply;
-use crate::rules::{Game, ProofNode, ProofTree, State, Task, Turns};
+use crate::problem::uci::write_line;
+use crate::problem::{Fields, InputError, Problem, SourceLine};
+use crate::rules::{ProofNode, ProofTree, Task, Turns};
 
 const VERSION: u64 = 1;
 
@@ -39,34 +40,19 @@ pub fn write_step(
     writeln!(out, r#"{{"at":{at},"turn":"{}","to":{}}}"#, write_line(line), json!(to))
 }
 
-pub fn write_line(line: &[Ply]) -> String {
-    Vec::from_iter(line.iter().map(|&ply| Uci::new(ply).to_string())).join(" ")
-}
-
-/// The plies of a line in UCI, if they are legal.
-pub fn read_plies(game: &Game, start: &State, line: &str) -> Option<Vec<Ply>> {
-    let mut state = *start;
-    let read = |text| {
-        let ply = game.find_ply(&state, |ply| Uci::new(ply).as_str() == text)?;
-        state = game.after(&state, ply);
-        Some(ply)
-    };
-    line.split(' ').map(read).collect()
-}
-
-enum Row {
+enum ProofRow {
     Claim(Box<Proof>),
     Step(ProofNode, String, Option<ProofNode>),
 }
 
-fn read_row(line: &Line) -> Result<Row, InputError> {
+fn read_row(line: &SourceLine) -> Result<ProofRow, InputError> {
     let fault = |why: String| InputError::new(why).shown_in(std::slice::from_ref(line));
     let row: Value =
         serde_json::from_str(line.text()).map_err(|_| fault("this is not a line of a proof".into()))?;
     let fork = |name: &str| row[name].as_u64().and_then(|fork| ProofNode::try_from(fork).ok());
     match (&row["proof"], fork("at"), row["turn"].as_str()) {
         (Value::Null, Some(at), Some(turn)) if row["to"].is_null() || fork("to").is_some() => {
-            Ok(Row::Step(at, turn.into(), fork("to")))
+            Ok(ProofRow::Step(at, turn.into(), fork("to")))
         }
         (Value::Null, ..) => Err(fault("a line of a proof needs `proof`, or `at`, `turn` and `to`".into())),
         (version, ..) if *version != VERSION => {
@@ -75,7 +61,7 @@ fn read_row(line: &Line) -> Result<Row, InputError> {
         _ => {
             let (problem, tree) =
                 (read_line(line, &Fields::default())?, ProofTree { turns: Default::default() });
-            Ok(Row::Claim(Box::new(Proof { problem, tree, line: line.number })))
+            Ok(ProofRow::Claim(Box::new(Proof { problem, tree, line: line.number })))
         }
     }
 }
@@ -89,12 +75,12 @@ pub fn read_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Proof, In
         let error = loop {
             match (rows.as_mut()?.next(), &mut open) {
                 (None, _) => return open.take().map(Ok),
-                (Some(Ok((Row::Claim(next), _))), _) => {
+                (Some(Ok((ProofRow::Claim(next), _))), _) => {
                     if let Some(whole) = open.replace(*next) {
                         return Some(Ok(whole));
                     }
                 }
-                (Some(Ok((Row::Step(at, turn, to), _))), Some(proof)) => {
+                (Some(Ok((ProofRow::Step(at, turn, to), _))), Some(proof)) => {
                     proof.tree.turns.entry(at).or_default().push((turn, to));
                 }
                 (Some(Ok((_, line))), None) => {

@@ -3,10 +3,11 @@
 use std::io::BufRead;
 use std::iter::Peekable;
 
-use super::composition::Composition;
 use super::detect::{Detected, Syntax, detect};
-use super::lines::{Line, lines};
-use super::{Fields, InputError, Problem, epd, json, olive, popeye};
+use super::lines::lines;
+use super::{epd, json, olive, popeye};
+use crate::problem::composition::Composition;
+use crate::problem::{Fields, InputError, Problem, SourceLine};
 
 /// What a file holds at one place.
 #[derive(Clone, Debug)]
@@ -52,22 +53,23 @@ pub fn records(input: impl BufRead, defaults: Fields) -> impl Iterator<Item = Re
 
 fn next(
     syntax: &mut Syntax,
-    lines: &mut Peekable<impl Iterator<Item = Result<Line, InputError>>>,
+    lines: &mut Peekable<impl Iterator<Item = Result<SourceLine, InputError>>>,
     defaults: &Fields,
     compositions: &mut usize,
 ) -> Option<Result<Record, InputError>> {
-    let mut row = |is_blank: &dyn Fn(&Line) -> bool, read: &dyn Fn(&Line) -> Result<Problem, InputError>| {
+    let mut row = |is_blank: &dyn Fn(&SourceLine) -> bool,
+                   read: &dyn Fn(&SourceLine) -> Result<Problem, InputError>| {
         let line = lines.find(|line| !line.as_ref().is_ok_and(is_blank))?;
         Some(line.and_then(|line| Ok(Record::Problem(Box::new(read(&line)?), Some(line.number)))))
     };
     let composition = match syntax {
         Syntax::Unknown => return None,
-        Syntax::Lines => return row(&Line::is_blank, &|line| read_line(line, defaults)),
+        Syntax::Lines => return row(&SourceLine::is_blank, &|line| read_line(line, defaults)),
         Syntax::Table(columns) => {
-            let parse = |line: &Line, fields: &mut Fields| {
+            let parse = |line: &SourceLine, fields: &mut Fields| {
                 columns.parse(&line.whole, fields).map_err(InputError::new)
             };
-            let is_blank = |line: &Line| line.is_blank() || columns.is_empty(line.text());
+            let is_blank = |line: &SourceLine| line.is_blank() || columns.is_empty(line.text());
             return row(&is_blank, &|line| read_with(parse, line, defaults));
         }
         Syntax::Scores(sheets) => {
@@ -107,14 +109,15 @@ pub fn read_popeye(
 }
 
 /// The problem on a line of JSON or EPD.
-pub(super) fn read_line(line: &Line, defaults: &Fields) -> Result<Problem, InputError> {
-    let epd = |line: &Line, fields: &mut Fields| epd::parse(line.text(), fields).map_err(InputError::new);
+pub(super) fn read_line(line: &SourceLine, defaults: &Fields) -> Result<Problem, InputError> {
+    let epd =
+        |line: &SourceLine, fields: &mut Fields| epd::parse(line.text(), fields).map_err(InputError::new);
     read_with(if line.text().starts_with('{') { json::parse } else { epd }, line, defaults)
 }
 
 fn read_with(
-    parse: impl Fn(&Line, &mut Fields) -> Result<(), InputError>,
-    line: &Line,
+    parse: impl Fn(&SourceLine, &mut Fields) -> Result<(), InputError>,
+    line: &SourceLine,
     defaults: &Fields,
 ) -> Result<Problem, InputError> {
     let mut fields = Fields::default();

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::notation::{color_prefix, write_move};
 use crate::board::{Plies, Ply, Position};
-use crate::rules::{Order, Schedule};
+use crate::problem::Problem;
+use crate::rules::{Order, Schedule, Task};
 
 /// Writes the solutions of one length in short algebraic notation, as their readers are used to them.
 #[derive(Clone, Copy)]
@@ -64,5 +65,18 @@ impl SolutionWriter<'_> {
             text.push('+');
         }
         next
+    }
+}
+
+impl Problem {
+    /// The writer of solutions of so many plies, if the problem is cooperative.
+    pub(crate) fn writer(&self, written: usize) -> Option<SolutionWriter<'_>> {
+        let Task::Lines(schedule) = &self.task else { return None };
+        Some(SolutionWriter {
+            start: &self.start.position,
+            schedule,
+            is_composed: self.is_composed(),
+            length: schedule.played(written),
+        })
     }
 }

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{Uci, typography};
+use super::typography;
 use crate::board::{Color, File, Men, Rank, Square};
+use crate::problem::{Problem, Uci};
 
 /// The side of a square, and the margin that holds the coordinates.
 const SIDE: usize = 40;
@@ -105,4 +106,19 @@ fn is_castled_white(men: &Men, drawn: &[(Square, Square)], from: Square) -> bool
     matches!(from, Square::F1 | Square::D1)
         && men.king(Color::White) == Some(Square::E1)
         && drawn.iter().rfind(|&&(_, to)| to == from || to == king_to) == Some(&(Square::E1, king_to))
+}
+
+impl Problem {
+    /// The position as an SVG image that needs no font for its men.
+    pub fn svg(&self) -> String {
+        self.svg_of(&[])
+    }
+
+    /// The same with an arrow for each ply.
+    pub(crate) fn svg_of(&self, line: &[Uci]) -> String {
+        let credits = [self.id(), self.author(), self.source(), Some(&self.to_string())]
+            .map(|text| text.map(String::from));
+        let title = Vec::from_iter(credits.into_iter().flatten()).join("; ");
+        draw(self.start.position.men(), Some(&title), line)
+    }
 }

@@ -1,6 +1,7 @@
 //! Test sets in CSV: a line of headings, one of which is `fen`, and then a problem on each line.
 
-use super::{Fields, typography};
+use super::typography;
+use crate::problem::Fields;
 use crate::rules::{nearest, suggestion};
 
 pub struct Columns {

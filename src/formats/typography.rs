@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::problem::Fields;
+use crate::problem::fen::is_number;
+
 pub const DOUBLE_QUOTES: [char; 6] = ['“', '”', '„', '‟', '«', '»'];
 const SINGLE_QUOTES: [char; 4] = ['‘', '’', '‚', '‛'];
 pub const DASHES: [char; 7] = ['‐', '‑', '‒', '–', '—', '―', '−'];
@@ -46,4 +49,21 @@ pub fn requoted(text: &str) -> Option<String> {
 pub fn flat(text: &str) -> String {
     let words = text.split(|letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}'));
     Vec::from_iter(words.map(str::trim).filter(|word| !word.is_empty())).join(" ")
+}
+
+impl Fields {
+    /// Undoes other programs' work on the fields that are not names.
+    pub(super) fn straighten(&mut self) {
+        let Fields { fen, rules, series, within, player, stip, hm, solutions, language, .. } = self;
+        for text in [fen, rules, series, within, player, stip, hm, solutions, language].into_iter().flatten()
+        {
+            if !text.is_ascii() {
+                *text = plain(&spaces(std::mem::take(text))).into();
+            }
+            // A table that has been through a program for statistics has 7.0 for 7.
+            if text.strip_suffix(".0").is_some_and(is_number) {
+                text.truncate(text.len() - 2);
+            }
+        }
+    }
 }

@@ -6,7 +6,7 @@ use super::{Contest, Game, Goal, MAX_PLIES, Order, Schedule, State, Task, Turn, 
 use crate::board::{Color, Plies, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Play {
+enum Genre {
     Direct,
     Selfmate,
     Help,
@@ -16,20 +16,20 @@ enum Play {
     SeriesSelf,
 }
 
-const PREFIXES: [(&str, Play); 7] = [
-    ("", Play::Direct),
-    ("s", Play::Selfmate),
-    ("h", Play::Help),
-    ("hs", Play::HelpSelf),
-    ("ser-", Play::Series),
-    ("ser-h", Play::SeriesHelp),
-    ("ser-s", Play::SeriesSelf),
+const PREFIXES: [(&str, Genre); 7] = [
+    ("", Genre::Direct),
+    ("s", Genre::Selfmate),
+    ("h", Genre::Help),
+    ("hs", Genre::HelpSelf),
+    ("ser-", Genre::Series),
+    ("ser-h", Genre::SeriesHelp),
+    ("ser-s", Genre::SeriesSelf),
 ];
 
 /// A stipulation such as `#3`, `h#2.5` or `ser-s=7`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stipulation {
-    play: Play,
+    play: Genre,
     goal: Goal,
     /// The longest play, with the answer that ends a series-help or self play.
     plies: Plies,
@@ -38,24 +38,24 @@ pub struct Stipulation {
 impl Stipulation {
     /// The helpmate of so many plies.
     pub fn helpmate(plies: Plies) -> Stipulation {
-        Stipulation { play: Play::Help, goal: Goal::Mate, plies }
+        Stipulation { play: Genre::Help, goal: Goal::Mate, plies }
     }
 
     /// The series mate of so many plies.
     pub fn of_series(plies: Plies) -> Stipulation {
-        Stipulation { play: Play::Series, goal: Goal::Mate, plies }
+        Stipulation { play: Genre::Series, goal: Goal::Mate, plies }
     }
 
     /// The `n` of `ser-#n`.
     pub fn series_mate(self) -> Option<Plies> {
-        (self.play == Play::Series && self.goal == Goal::Mate).then_some(self.plies)
+        (self.play == Genre::Series && self.goal == Goal::Mate).then_some(self.plies)
     }
 
     /// The same help play with its first move left out, so that the other side starts.
     pub fn without_first_move(self) -> Option<Stipulation> {
         let least = match self.play {
-            Play::Help => 1,
-            Play::HelpSelf => 2,
+            Genre::Help => 1,
+            Genre::HelpSelf => 2,
             _ => return None,
         };
         (self.plies.0 > least).then(|| Stipulation { plies: self.plies.less_one(), ..self })
@@ -63,8 +63,8 @@ impl Stipulation {
 
     /// What could be played if the first side left out its first move, or its series.
     pub fn set_play(self) -> Option<Stipulation> {
-        let answer = Stipulation { play: Play::Help, plies: Plies(1), ..self };
-        if self.play == Play::SeriesHelp { Some(answer) } else { self.without_first_move() }
+        let answer = Stipulation { play: Genre::Help, plies: Plies(1), ..self };
+        if self.play == Genre::SeriesHelp { Some(answer) } else { self.without_first_move() }
     }
 
     fn is_odd(self) -> bool {
@@ -74,18 +74,18 @@ impl Stipulation {
     /// The colour that starts when the position does not say.
     pub fn usual_starter(self) -> Color {
         match self.play {
-            Play::Help => Color::from_white(self.is_odd()),
-            Play::HelpSelf => Color::from_white(!self.is_odd()),
-            Play::Direct | Play::Selfmate | Play::Series | Play::SeriesSelf => Color::White,
-            Play::SeriesHelp => Color::Black,
+            Genre::Help => Color::from_white(self.is_odd()),
+            Genre::HelpSelf => Color::from_white(!self.is_odd()),
+            Genre::Direct | Genre::Selfmate | Genre::Series | Genre::SeriesSelf => Color::White,
+            Genre::SeriesHelp => Color::Black,
         }
     }
 
     /// What is to be searched when `starter` has the first ply.
     pub fn task(self, position: Position, starter: Color) -> Task {
         let (order, attacker, shortest) = match self.play {
-            Play::Direct | Play::Selfmate => {
-                let game = Game::duel(self.goal, self.play == Play::Selfmate);
+            Genre::Direct | Genre::Selfmate => {
+                let game = Game::duel(self.goal, self.play == Genre::Selfmate);
                 let start = State::new(position, starter, Turn::FIRST);
                 return Task::Keys(Contest {
                     game,
@@ -94,14 +94,14 @@ impl Stipulation {
                     within: Turns(self.plies.0 as u8),
                 });
             }
-            Play::Series => (Order::Series, starter, 1),
-            Play::SeriesHelp | Play::SeriesSelf => (Order::Answered, !starter, 2),
-            Play::Help if self.is_odd() => (Order::Alternate, starter, 1),
-            Play::HelpSelf if self.is_odd() => (Order::Alternate, starter, 3),
-            Play::Help | Play::HelpSelf => (Order::Alternate, !starter, 2),
+            Genre::Series => (Order::Series, starter, 1),
+            Genre::SeriesHelp | Genre::SeriesSelf => (Order::Answered, !starter, 2),
+            Genre::Help if self.is_odd() => (Order::Alternate, starter, 1),
+            Genre::HelpSelf if self.is_odd() => (Order::Alternate, starter, 3),
+            Genre::Help | Genre::HelpSelf => (Order::Alternate, !starter, 2),
         };
         Task::Lines(Schedule {
-            forced_answer: matches!(self.play, Play::HelpSelf | Play::SeriesSelf),
+            forced_answer: matches!(self.play, Genre::HelpSelf | Genre::SeriesSelf),
             ..Schedule::orthodox(order, attacker, self.goal, Plies(shortest), self.plies)
         })
     }
@@ -130,17 +130,17 @@ impl FromStr for Stipulation {
         }
         let moves = u32::from(moves.parse().unwrap_or(u16::MAX));
         let plies = match play {
-            Play::Help | Play::HelpSelf => 2 * moves + u32::from(half),
+            Genre::Help | Genre::HelpSelf => 2 * moves + u32::from(half),
             _ if half => return Err(fault("it needs a whole number of moves")),
-            Play::Direct => (2 * moves).saturating_sub(1),
-            Play::Selfmate => 2 * moves,
-            Play::Series => moves,
-            Play::SeriesHelp | Play::SeriesSelf => moves + 1,
+            Genre::Direct => (2 * moves).saturating_sub(1),
+            Genre::Selfmate => 2 * moves,
+            Genre::Series => moves,
+            Genre::SeriesHelp | Genre::SeriesSelf => moves + 1,
         };
-        if moves == 0 && !(half && play == Play::Help) {
+        if moves == 0 && !(half && play == Genre::Help) {
             return Err(fault("it needs at least one move"));
         }
-        let is_forced = matches!(play, Play::Direct | Play::Selfmate);
+        let is_forced = matches!(play, Genre::Direct | Genre::Selfmate);
         let limit = if is_forced { Plies(Turns::MOST.0.into()) } else { MAX_PLIES };
         match u16::try_from(plies).map(Plies) {
             Ok(plies) if plies <= limit => Ok(Stipulation { play, goal, plies }),
@@ -153,10 +153,10 @@ impl fmt::Display for Stipulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let prefix = PREFIXES.iter().find(|(_, play)| *play == self.play).map_or("", |(name, _)| name);
         let (moves, half) = match self.play {
-            Play::Help | Play::HelpSelf => (self.plies.0 / 2, if self.is_odd() { ".5" } else { "" }),
-            Play::Direct | Play::Selfmate => (self.plies.0.div_ceil(2), ""),
-            Play::Series => (self.plies.0, ""),
-            Play::SeriesHelp | Play::SeriesSelf => (self.plies.0 - 1, ""),
+            Genre::Help | Genre::HelpSelf => (self.plies.0 / 2, if self.is_odd() { ".5" } else { "" }),
+            Genre::Direct | Genre::Selfmate => (self.plies.0.div_ceil(2), ""),
+            Genre::Series => (self.plies.0, ""),
+            Genre::SeriesHelp | Genre::SeriesSelf => (self.plies.0 - 1, ""),
         };
         write!(f, "{prefix}{}{moves}{half}", self.goal.sign())
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Player, Solution, Solver, Status};
-use crate::formats::{InputError, Problem, write_fen};
+use crate::problem::{InputError, Problem, write_fen};
 use crate::rules::{Contest, Turns};
 use crate::search::{Count, Ending, Prover};
 

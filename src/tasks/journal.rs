@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::formats::{InputError, Problem};
+use crate::problem::{InputError, Problem};
 use crate::search::{Count, SEARCH_VERSION, SavedEntries, SavedEntry, Share};
 
 /// The work done on long searches or a census. Its clones are the same journal.
@@ -36,11 +36,11 @@ use crate::search::{Count, SEARCH_VERSION, SavedEntries, SavedEntry, Share};
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     pub(super) share: Option<Share>,
-    pages: Arc<Mutex<Pages>>,
+    work: Arc<Mutex<SavedWork>>,
 }
 
 #[derive(Debug, Default)]
-struct Pages {
+struct SavedWork {
     /// The searches that were cut short, and last the one in hand.
     searches: Vec<SavedSearch>,
     /// For each stage of a census, the result of each job as JSON.
@@ -71,14 +71,14 @@ impl Journal {
         Journal { share: Some(share), ..Journal::default() }
     }
 
-    fn pages(&self) -> std::sync::MutexGuard<'_, Pages> {
-        self.pages.lock().expect("no holder panics")
+    fn work(&self) -> std::sync::MutexGuard<'_, SavedWork> {
+        self.work.lock().expect("no holder panics")
     }
 
     /// All that it holds, as lines of JSON.
     pub fn save(&self) -> String {
-        let (pages, mut text) = (self.pages(), String::new());
-        for SavedSearch { problem, entries, is_settled } in &pages.searches {
+        let (work, mut text) = (self.work(), String::new());
+        for SavedSearch { problem, entries, is_settled } in &work.searches {
             let _ = writeln!(
                 text,
                 "{}",
@@ -95,7 +95,7 @@ impl Journal {
                 };
             }
         }
-        for (stage, jobs) in &pages.jobs {
+        for (stage, jobs) in &work.jobs {
             for (job, result) in jobs {
                 let _ = writeln!(text, r#"{{"stage":{},"job":{job},"result":{result}}}"#, json!(stage));
             }
@@ -122,7 +122,7 @@ impl Journal {
                 let entry = count
                     .map(SavedEntry::Count)
                     .or(row["note"].as_u64().map(|note| SavedEntry::Note(note as u32)))?;
-                let entries = self.pages().searches.last()?.entries.clone();
+                let entries = self.work().searches.last()?.entries.clone();
                 entries.learn(u128::from_str_radix(key, 16).ok()?, entry, row["cost"].as_u64()?);
             } else {
                 self.note(row["stage"].as_str()?, row["job"].as_u64()?.try_into().ok()?, row.get("result")?);
@@ -143,7 +143,7 @@ impl Journal {
     }
 
     fn entries_of(&self, problem: &str) -> Arc<SavedEntries> {
-        let searches = &mut self.pages().searches;
+        let searches = &mut self.work().searches;
         let known = searches.extract_if(.., |search| search.problem == problem).next();
         searches.retain(|search| !search.is_settled);
         searches.truncate(MOST_SEARCHES - 1);
@@ -154,15 +154,15 @@ impl Journal {
 
     /// Notes that the search in hand has come to its end.
     pub(super) fn settle(&self) {
-        self.pages().searches.last_mut().into_iter().for_each(|search| search.is_settled = true);
+        self.work().searches.last_mut().into_iter().for_each(|search| search.is_settled = true);
     }
 
     pub(super) fn note(&self, stage: &str, job: usize, result: &Value) {
-        self.pages().jobs.entry(stage.into()).or_default().insert(job, result.to_string());
+        self.work().jobs.entry(stage.into()).or_default().insert(job, result.to_string());
     }
 
     pub(super) fn recall<T: Stored>(&self, stage: &str, job: usize) -> Option<T> {
-        let result = serde_json::from_str(self.pages().jobs.get(stage)?.get(&job)?).ok()?;
+        let result = serde_json::from_str(self.work().jobs.get(stage)?.get(&job)?).ok()?;
         T::restore(result)
     }
 }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{Player, Solution, Solver};
 use crate::board::{ByColor, Color, Ply};
 use crate::formats::book::{Checkpoint, Standing};
-use crate::formats::proof::write_line;
-use crate::formats::{InputError, Problem, write_fen};
+use crate::problem::uci::write_line;
+use crate::problem::{InputError, Problem, write_fen};
 use crate::rules::{Contest, Game, State, Turns};
 use crate::search::{Ending, Prover};
 

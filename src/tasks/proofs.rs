@@ -4,8 +4,9 @@ use std::io::{self, BufRead, Write};
 
 use super::{Report, Solver};
 use crate::board::Ply;
-use crate::formats::proof::{Proof, read_plies, read_proofs, write_claim, write_line, write_step};
-use crate::formats::{InputError, Problem};
+use crate::formats::proof::{Proof, read_proofs, write_claim, write_step};
+use crate::problem::uci::{read_plies, write_line};
+use crate::problem::{InputError, Problem};
 use crate::rules::{Contest, Task, Turns};
 use crate::search::{Ending, ProofStep, Prover};
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::{Player, Solution, Solver};
 use crate::board::{Color, Ply, Role};
-use crate::formats::{InputError, Score, draw, write_fen};
+use crate::formats::{Score, draw};
+use crate::problem::{InputError, write_fen};
 use crate::rules::{Game, Outcome, State, Turn, Turns, player_name};
 use crate::search::{Prover, Stop};
 

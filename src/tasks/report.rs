@@ -7,7 +7,8 @@ use super::review::Review;
 use super::solutions::Lines;
 use super::{Mate, Solution, Variation, mates};
 use crate::board::Plies;
-use crate::formats::{Problem, SolutionWriter};
+use crate::formats::SolutionWriter;
+use crate::problem::Problem;
 use crate::rules::Turns;
 use crate::search::{Count, Ending, Findings, SolutionGraph};
 

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use crate::board::Color;
-use crate::formats::InputError;
+use crate::problem::InputError;
 use crate::rules::{Game, RuleWord, Turn, player_name};
 
 /// One of the two players, or the colour of his men.

@@ -1,7 +1,8 @@
 //! Reading lines from the graph of solutions.
 
 use crate::board::{Plies, Ply, Position};
-use crate::formats::{Problem, SolutionWriter, Uci, write_turn};
+use crate::formats::{SolutionWriter, write_turn};
+use crate::problem::{Problem, Uci};
 use crate::rules::{Game, State, Task};
 use crate::search::{NodeId, SolutionGraph};
 

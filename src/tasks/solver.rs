@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Journal, Options, Report, Solution, forced, review};
 use crate::board::{Plies, Ply};
-use crate::formats::Problem;
+use crate::problem::Problem;
 use crate::rules::Task;
 use crate::search::{
     Control, Ending, Extent, Limits, Listener, Progress, Prover, parallel, search, search_share,

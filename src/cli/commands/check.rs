@@ -7,8 +7,8 @@ use clap::Args;
 use serde_json::json;
 use seriatim::{Check, check_proofs};
 
-use crate::cli::text::printable;
-use crate::cli::{Outcome, input, play};
+use crate::cli::wording::printable;
+use crate::cli::{Exit, input, wording};
 
 const HELP: &str = "\
 Example:
@@ -28,8 +28,8 @@ pub struct CheckArgs {
     json: bool,
 }
 
-pub fn run(out: &mut impl Write, args: &CheckArgs) -> io::Result<Outcome> {
-    let mut outcome = Outcome::Success;
+pub fn run(out: &mut impl Write, args: &CheckArgs) -> io::Result<Exit> {
+    let mut outcome = Exit::Success;
     for item in input::read(input::Source::all(&args.files), "proof", check_proofs) {
         let Check { problem, turns, .. } = match item {
             Ok((check, _)) => check,
@@ -38,7 +38,7 @@ pub fn run(out: &mut impl Write, args: &CheckArgs) -> io::Result<Outcome> {
                 continue;
             }
         };
-        outcome = outcome.max(if turns.is_ok() { Outcome::Success } else { Outcome::NoSolution });
+        outcome = outcome.max(if turns.is_ok() { Exit::Success } else { Exit::NoSolution });
         if args.json {
             let (depth, flaw) = (turns.as_ref().ok().map(|turns| turns.get()), turns.as_ref().err());
             writeln!(
@@ -49,7 +49,7 @@ pub fn run(out: &mut impl Write, args: &CheckArgs) -> io::Result<Outcome> {
         } else {
             problem.id().iter().try_for_each(|id| write!(out, "{}: ", printable(id)))?;
             match turns {
-                Ok(turns) => writeln!(out, "{problem}: confirmed, in {}.", play::turns(turns)),
+                Ok(turns) => writeln!(out, "{problem}: confirmed, in {}.", wording::turns(turns)),
                 Err(flaw) => writeln!(out, "{problem}: NOT confirmed: {}.", printable(&flaw)),
             }?;
         }

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use seriatim::{Entry, Fields, Format, Problem, read_entries};
 
-use crate::cli::Outcome;
+use crate::cli::Exit;
+use crate::cli::atomic_file::AtomicFile;
 use crate::cli::fault::{Fault, Place};
-use crate::cli::flags::Problems;
+use crate::cli::flags::ProblemFlags;
 use crate::cli::input::{self, Items};
-use crate::cli::save::Draft;
 use crate::cli::signal::CANCEL;
 
 const HELP: &str = "\
@@ -22,7 +22,7 @@ What the format cannot hold is named on standard error. Exit status: 2 if a whol
 out, and otherwise 0.";
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Target {
+enum TargetFormat {
     Epd,
     #[value(alias = "json", alias = "json-lines")]
     Jsonl,
@@ -37,23 +37,23 @@ enum Target {
 #[command(after_help = HELP)]
 pub struct ConvertArgs {
     #[command(flatten)]
-    problems: Problems,
+    problems: ProblemFlags,
     /// The format to write [default: by the extension of --output]
     #[arg(long, value_name = "FORMAT", ignore_case = true, required_unless_present = "output")]
-    to: Option<Target>,
+    to: Option<TargetFormat>,
     /// Write to this file, and not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Outcome> {
-    let by_extension = || Target::from_str(args.output.as_ref()?.extension()?.to_str()?, true).ok();
+pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Exit> {
+    let by_extension = || TargetFormat::from_str(args.output.as_ref()?.extension()?.to_str()?, true).ok();
     let format = match args.to.or_else(by_extension) {
-        Some(Target::Epd) => Format::Epd,
-        Some(Target::Jsonl) => Format::JsonLines,
-        Some(Target::Csv) => Format::Csv,
-        Some(Target::Popeye) => Format::Popeye,
-        Some(Target::Olive) => Format::Olive,
+        Some(TargetFormat::Epd) => Format::Epd,
+        Some(TargetFormat::Jsonl) => Format::JsonLines,
+        Some(TargetFormat::Csv) => Format::Csv,
+        Some(TargetFormat::Popeye) => Format::Popeye,
+        Some(TargetFormat::Olive) => Format::Olive,
         None => {
             return Ok(Place::Flag("--output")
                 .fault("its extension names no format, so give --to")
@@ -62,7 +62,7 @@ pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Outcome> {
     };
     let (sources, fields) = (args.problems.sources(), args.problems.fields());
     let Some(path) = &args.output else { return Ok(write(out, entries(sources, fields), format)?.0) };
-    let mut draft = Draft::apart_from(&sources, path)?;
+    let mut draft = AtomicFile::apart_from(&sources, path)?;
     let (outcome, has_any) = write(&mut draft, entries(sources, fields), format)?;
     if has_any && !CANCEL.is_cancelled() {
         draft.finish()?;
@@ -78,8 +78,8 @@ fn entries(sources: Vec<input::Source>, fields: Fields) -> Items<Entry> {
 }
 
 /// Also says whether any problem was written.
-fn write(out: &mut impl Write, entries: Items<Entry>, format: Format) -> io::Result<(Outcome, bool)> {
-    let ([opening, between, closing], mut outcome, mut count) = (format.frame(), Outcome::Success, 0);
+fn write(out: &mut impl Write, entries: Items<Entry>, format: Format) -> io::Result<(Exit, bool)> {
+    let ([opening, between, closing], mut outcome, mut count) = (format.frame(), Exit::Success, 0);
     for item in entries {
         match item.and_then(|(entry, place)| {
             Ok((entry.write(format, count + 1).map_err(|error| Fault::new(&place, &error))?, place))

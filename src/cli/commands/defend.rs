@@ -8,11 +8,12 @@ use serde_json::json;
 use seriatim::{Count, Defence, Ending, Extent, Problem, Report, Solver, Status};
 
 use crate::cli::fault::Fault;
-use crate::cli::flags::{Listing, Means, Setting};
+use crate::cli::flags::{GameFlags, ListFlags, SearchFlags};
 use crate::cli::input;
 use crate::cli::progress::with_bar;
-use crate::cli::text::{cause, counted, heading};
-use crate::cli::{Outcome, json, play};
+use crate::cli::text::heading;
+use crate::cli::wording::{cause, counted};
+use crate::cli::{Exit, json, wording};
 
 const HELP: &str = "\
 Examples:
@@ -30,7 +31,7 @@ pub struct DefendArgs {
     #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    setting: Setting,
+    setting: GameFlags,
     /// Be safe for so many turns, counting this one [default: 2]
     #[arg(long, value_name = "K")]
     within: Option<String>,
@@ -41,16 +42,16 @@ pub struct DefendArgs {
     #[arg(long)]
     first: bool,
     #[command(flatten)]
-    listing: Listing,
+    listing: ListFlags,
     #[command(flatten)]
-    means: Means,
+    means: SearchFlags,
 }
 
-pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Outcome> {
+pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Exit> {
     let (mut options, mut fields) = (args.means.options(), args.setting.fields());
     options.extent = if args.first { Extent::First } else { Extent::All };
     (options.max_solutions, fields.within) = (args.listing.max_solutions.0, args.within.clone());
-    let (solver, mut outcome) = (Solver::new(options), Outcome::Success);
+    let (solver, mut outcome) = (Solver::new(options), Exit::Success);
     with_bar(solver.progress(), |bar| {
         for item in input::problems(input::Source::all(&args.files), fields) {
             let printed = item.and_then(|(problem, place)| {
@@ -72,11 +73,11 @@ pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Outcome> {
 }
 
 /// Prints what the opponent can do after a proposed turn.
-fn trial(out: &mut impl Write, report: &Report, is_json: bool) -> io::Result<Outcome> {
+fn trial(out: &mut impl Write, report: &Report, is_json: bool) -> io::Result<Exit> {
     let (safe, outcome) = match report.status() {
-        Status::None => (Some(true), Outcome::Success),
-        Status::Solved => (Some(false), Outcome::NoSolution),
-        Status::Unknown => (None, Outcome::CutShort),
+        Status::None => (Some(true), Exit::Success),
+        Status::Solved => (Some(false), Exit::NoSolution),
+        Status::Unknown => (None, Exit::CutShort),
     };
     let (win, seconds) = (report.solutions().next(), report.elapsed().as_secs_f64());
     if is_json {
@@ -93,15 +94,15 @@ fn trial(out: &mut impl Write, report: &Report, is_json: bool) -> io::Result<Out
         (_, None, _) => format!("Unknown: {}.", cause(report.ending())),
         (_, Some(depth), _) if depth.get() == 0 => "Not safe: it loses the game at once.".into(),
         (_, Some(depth), Some(win)) if depth.get() == 1 => format!("Not safe: it loses to {win}"),
-        (_, Some(depth), Some(win)) => format!("Not safe: it loses in {} to {win}", play::turns(depth)),
-        (_, Some(depth), None) => format!("Not safe: it loses in {}.", play::turns(depth)),
+        (_, Some(depth), Some(win)) => format!("Not safe: it loses in {} to {win}", wording::turns(depth)),
+        (_, Some(depth), None) => format!("Not safe: it loses in {}.", wording::turns(depth)),
     };
     writeln!(out, "{verdict} ({seconds:.3} s)\n").map(|()| outcome)
 }
 
-fn refuges(out: &mut impl Write, problem: &Problem, defence: &Defence, is_json: bool) -> io::Result<Outcome> {
+fn refuges(out: &mut impl Write, problem: &Problem, defence: &Defence, is_json: bool) -> io::Result<Exit> {
     if is_json { refuges_json(out, problem, defence) } else { refuges_text(out, problem, defence) }?;
-    Ok(Outcome::of_search(defence.status(), defence.ending))
+    Ok(Exit::of_search(defence.status(), defence.ending))
 }
 
 fn refuges_json(out: &mut impl Write, problem: &Problem, defence: &Defence) -> io::Result<()> {
@@ -124,7 +125,7 @@ fn refuges_json(out: &mut impl Write, problem: &Problem, defence: &Defence) -> i
 fn refuges_text(out: &mut impl Write, problem: &Problem, defence: &Defence) -> io::Result<()> {
     let Defence { setting, player, within, refuges, count, .. } = defence;
     heading(out, problem)?;
-    writeln!(out, "{setting}, {player} to be safe for {}\n", play::turns(*within))?;
+    writeln!(out, "{setting}, {player} to be safe for {}\n", wording::turns(*within))?;
     let width = refuges.iter().map(|refuge| refuge.example.text().len()).max().unwrap_or(0);
     for refuge in refuges {
         let lines = refuge.lines.as_ref().map(|lines| format!("   {}", counted(lines, "line")));

@@ -7,10 +7,10 @@ use clap::Args;
 use seriatim::{Problem, Solver};
 
 use crate::cli::fault::{Fault, Place};
-use crate::cli::flags::{Means, Problems};
+use crate::cli::flags::{ProblemFlags, SearchFlags};
 use crate::cli::progress::with_bar;
 use crate::cli::signal::CANCEL;
-use crate::cli::{Outcome, complain, input, text};
+use crate::cli::{Exit, complain, input, text};
 
 const HELP: &str = "\
 Examples:
@@ -24,7 +24,7 @@ solution, 0 otherwise.";
 #[command(after_help = HELP)]
 pub struct DrawArgs {
     #[command(flatten)]
-    problems: Problems,
+    problems: ProblemFlags,
     /// The problem to draw [default: the first]
     #[arg(long)]
     id: Option<String>,
@@ -32,7 +32,7 @@ pub struct DrawArgs {
     #[arg(long, value_name = "N")]
     solution: Option<NonZeroUsize>,
     #[command(flatten)]
-    means: Means,
+    means: SearchFlags,
 }
 
 fn chosen(args: &DrawArgs) -> Result<Problem, Fault> {
@@ -44,22 +44,22 @@ fn chosen(args: &DrawArgs) -> Result<Problem, Fault> {
     Ok(found.ok_or_else(|| Place::Flag("--id").fault("no problem has it"))??.0)
 }
 
-pub fn run(out: &mut impl Write, args: &DrawArgs) -> io::Result<Outcome> {
+pub fn run(out: &mut impl Write, args: &DrawArgs) -> io::Result<Exit> {
     let problem = match chosen(args) {
         Ok(problem) => problem,
-        Err(_) if CANCEL.is_cancelled() => return Ok(Outcome::CutShort),
+        Err(_) if CANCEL.is_cancelled() => return Ok(Exit::CutShort),
         Err(fault) => return Ok(fault.complain()),
     };
     let Some(number) = args.solution else {
-        return writeln!(out, "{}", problem.svg()).map(|()| Outcome::Success);
+        return writeln!(out, "{}", problem.svg()).map(|()| Exit::Success);
     };
     let mut options = args.means.options();
     options.max_solutions = Some(number.get() as u64);
     let solver = Solver::new(options);
     let report = with_bar(solver.progress(), |bar| bar.during(problem.id(), || solver.solve(&problem)));
     if let Some(solution) = report.solutions().nth(number.get() - 1) {
-        return writeln!(out, "{}", solution.svg(&problem)).map(|()| Outcome::Success);
+        return writeln!(out, "{}", solution.svg(&problem)).map(|()| Exit::Success);
     }
     complain(format_args!("solution {number} cannot be drawn. {}", text::verdict(&report)));
-    Ok(if report.is_complete() && report.is_fully_listed() { Outcome::NoSolution } else { Outcome::CutShort })
+    Ok(if report.is_complete() && report.is_fully_listed() { Exit::NoSolution } else { Exit::CutShort })
 }

@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::Cli;
-use crate::cli::{Outcome, save};
+use crate::cli::{Exit, atomic_file};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  seriatim completions bash > seriatim.bash")]
@@ -25,19 +25,19 @@ pub struct ManArgs {
     dir: Option<PathBuf>,
 }
 
-pub fn completions(out: &mut impl Write, args: &CompletionsArgs) -> io::Result<Outcome> {
+pub fn completions(out: &mut impl Write, args: &CompletionsArgs) -> io::Result<Exit> {
     // The generator panics at a failed write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "seriatim", &mut script);
-    out.write_all(&script).map(|()| Outcome::Success)
+    out.write_all(&script).map(|()| Exit::Success)
 }
 
-pub fn man(out: &mut impl Write, args: &ManArgs) -> io::Result<Outcome> {
+pub fn man(out: &mut impl Write, args: &ManArgs) -> io::Result<Exit> {
     match &args.dir {
         Some(folder) => std::fs::create_dir_all(folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
-            .map_err(|error| save::named(folder, error)),
+            .map_err(|error| atomic_file::named(folder, error)),
         None => Man::new(Cli::command().disable_help_subcommand(true)).render(out),
     }?;
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }

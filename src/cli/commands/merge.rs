@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, FromArgMatches};
 
 use super::Cli;
-use crate::cli::Outcome;
+use crate::cli::Exit;
+use crate::cli::checkpoint::{self, Origin};
 use crate::cli::fault::{Fault, Place};
 use crate::cli::input::Source;
-use crate::cli::ledger::{self, Origin};
 use crate::cli::output::Output;
 
 const HELP: &str = "\
@@ -48,7 +48,7 @@ pub struct MergeArgs {
     memory: Option<OsString>,
 }
 
-pub fn run(out: &mut Output, args: &MergeArgs) -> io::Result<Outcome> {
+pub fn run(out: &mut Output, args: &MergeArgs) -> io::Result<Exit> {
     match command(args) {
         Ok((cli, origin)) => cli.run(out, origin),
         Err(fault) => fault.report(out, args.json),
@@ -57,7 +57,7 @@ pub fn run(out: &mut Output, args: &MergeArgs) -> io::Result<Outcome> {
 
 /// The command that the shards are from, with the flags of the merge.
 fn command(args: &MergeArgs) -> Result<(Cli, Origin), Fault> {
-    let (ledger, words) = ledger::merge(&Source::all(&args.files))?;
+    let (checkpoint, words) = checkpoint::merge(&Source::all(&args.files))?;
     let fault = |why: &str| Place::Flag("merge").fault(why);
     let parse = |more: Vec<OsString>| {
         let all =
@@ -66,11 +66,12 @@ fn command(args: &MergeArgs) -> Result<(Cli, Origin), Fault> {
         Cli::command().try_get_matches_from(all).map_err(first_line)
     };
     // Words that named a file to write would not come back from this, so a shard cannot choose one.
-    if !matches!(Origin::of(&parse(vec!["--shard=1/1".into()])?), Origin::Words(again) if again == words) {
+    if !matches!(Origin::of(&Cli::command(), &parse(vec!["--shard=1/1".into()])?), Origin::Words(again) if again == words)
+    {
         return Err(fault("the shards hold a command that no shard is run with"));
     }
     let adds_json = args.json && !words.iter().any(|word| word == "--json");
-    if (adds_json || args.html.is_some()) && !ledger.spool().is_empty() {
+    if (adds_json || args.html.is_some()) && !checkpoint.answers().is_empty() {
         return Err(fault(
             "the shards of a batch hold its printed answers, so --json goes with --shard, and there is no --html",
         ));
@@ -81,5 +82,5 @@ fn command(args: &MergeArgs) -> Result<(Cli, Origin), Fault> {
     let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value.clone()?])).flatten();
     let matches = parse(flags.chain(adds_json.then(|| "--json".into())).collect())?;
     let cli = Cli::from_arg_matches(&matches).map_err(|error| fault(&error.to_string()))?;
-    Ok((cli, Origin::Merged(Box::new(ledger))))
+    Ok((cli, Origin::Merged(Box::new(checkpoint))))
 }

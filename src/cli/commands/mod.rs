@@ -18,8 +18,8 @@ use std::io;
 
 use clap::{Parser, Subcommand};
 
-use super::Outcome;
-use super::ledger::Origin;
+use super::Exit;
+use super::checkpoint::Origin;
 use super::output::Output;
 
 const HELP: &str = "\
@@ -69,7 +69,7 @@ enum Command {
 }
 
 impl Cli {
-    pub fn run(&self, out: &mut Output, origin: Origin) -> io::Result<Outcome> {
+    pub fn run(&self, out: &mut Output, origin: Origin) -> io::Result<Exit> {
         match &self.command {
             Command::Solve(args) => solve::run(out, args, origin),
             Command::Verify(args) => verify::run(out, args, origin),

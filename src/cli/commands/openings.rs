@@ -9,9 +9,9 @@ use serde_json::json;
 use seriatim::{Book, Ending, InputError, Opening, Player, Problem, Solver};
 
 use crate::cli::fault::{Fault, Place};
-use crate::cli::flags::{Means, Setting};
+use crate::cli::flags::{GameFlags, SearchFlags};
 use crate::cli::progress::with_bar;
-use crate::cli::{Outcome, complain, json, play, save};
+use crate::cli::{Exit, atomic_file, complain, json, wording};
 
 const HELP: &str = "\
 Examples:
@@ -28,7 +28,7 @@ Exit status, the first that applies: 2 bad input, 3 the time ran out, 0 otherwis
 #[command(after_help = HELP)]
 pub struct OpeningsArgs {
     #[command(flatten)]
-    setting: Setting,
+    setting: GameFlags,
     /// Look so many turns ahead, counting the first. Both players' turns count
     #[arg(long, value_name = "K")]
     within: String,
@@ -48,7 +48,7 @@ pub struct OpeningsArgs {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    means: Means,
+    means: SearchFlags,
 }
 
 fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
@@ -69,17 +69,19 @@ fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
     }
 }
 
-pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Outcome> {
-    save::distinct([&args.checkpoint, &args.proof])?;
+pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
+    atomic_file::distinct([&args.checkpoint, &args.proof])?;
     let mut book = match open(args) {
         Ok(book) => book,
         Err(fault) => return fault.report(out, args.json),
     };
-    args.checkpoint.iter().chain(&args.proof).try_for_each(|path| save::check(&[], path))?;
+    args.checkpoint.iter().chain(&args.proof).try_for_each(|path| atomic_file::check(&[], path))?;
     let solver = Solver::new(args.means.options());
     with_bar(solver.progress(), |bar| {
         let save = |book: &Book| {
-            args.checkpoint.iter().try_for_each(|path| save::replace(path, |out| book.write_checkpoint(out)))
+            args.checkpoint
+                .iter()
+                .try_for_each(|path| atomic_file::replace(path, |out| book.write_checkpoint(out)))
         };
         let mut is_whole =
             bar.during(Some("openings"), || solver.deepen(&mut book, save))? == Ending::Complete;
@@ -91,7 +93,7 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Outcome> {
         }
         out.flush()?;
         if let Some(path) = &args.proof {
-            let write = || save::replace(path, |out| solver.write_book_proofs(&book, out));
+            let write = || atomic_file::replace(path, |out| solver.write_book_proofs(&book, out));
             if bar.during(Some("proofs"), write)? != Ending::Complete {
                 complain(format_args!(
                     "{}: a proof was cut short by the time or memory limit",
@@ -100,7 +102,7 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Outcome> {
                 is_whole = false;
             }
         }
-        Ok(if is_whole { Outcome::Success } else { Outcome::CutShort })
+        Ok(if is_whole { Exit::Success } else { Exit::CutShort })
     })
 }
 
@@ -128,11 +130,11 @@ fn text(out: &mut impl Write, openings: &[Opening], is_whole: bool) -> io::Resul
     let width = openings.iter().map(|opening| name(opening).len()).max().unwrap_or(0);
     for opening in openings {
         let detail = match opening.winner {
-            Some((winner, turns)) => format!("{winner} wins in {}", play::turns(turns)),
+            Some((winner, turns)) => format!("{winner} wins in {}", wording::turns(turns)),
             None => format!(
                 "no win for {} within {}, nor for {} within {}",
                 Player::White,
-                play::turns(opening.no_white_win),
+                wording::turns(opening.no_white_win),
                 Player::Black,
                 opening.no_black_win
             ),

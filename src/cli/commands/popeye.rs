@@ -12,7 +12,7 @@ use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{parse_seconds, parse_size};
 use crate::cli::input::Source;
 use crate::cli::signal::CANCEL;
-use crate::cli::{Outcome, complain};
+use crate::cli::{Exit, complain};
 
 /// Popeye's flags. Only the first two bear on the work, and only `-regression` has no value.
 const FLAGS: [&str; 6] = ["-maxmem", "-maxtime", "-maxpos", "-maxtrace", "-heartbeat", "-regression"];
@@ -51,7 +51,7 @@ fn parse(words: &[OsString]) -> Result<(Options, Source), Fault> {
     }
 }
 
-pub fn run(out: &mut (impl Write + Send), words: &[OsString]) -> io::Result<Outcome> {
+pub fn run(out: &mut (impl Write + Send), words: &[OsString]) -> io::Result<Exit> {
     let opened =
         parse(words).and_then(|(options, source)| Ok((options, source.open()?, Place::File(source.name()))));
     let (mut options, input, place) = match opened {
@@ -63,12 +63,12 @@ pub fn run(out: &mut (impl Write + Send), words: &[OsString]) -> io::Result<Outc
     writeln!(out, "seriatim v{} in place of Popeye ({megabytes} MB)", env!("CARGO_PKG_VERSION"))?;
     out.flush()?;
     // Popeye's status is 0 whatever it finds, and scripts rely on that.
-    let mut outcome = Outcome::Success;
+    let mut outcome = Exit::Success;
     Solver::new(options).solve_as_popeye(input, out, |error| {
         // Olive decodes each chunk as it comes, so a character of several bytes could be cut in two.
         let message = Fault::new(&place, error).to_string().replace(|letter: char| !letter.is_ascii(), "?");
         complain(format_args!("{message}"));
-        outcome = Outcome::BadInput;
+        outcome = Exit::BadInput;
     })?;
     Ok(outcome)
 }

@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use seriatim::{PlayedTurn, Remarks, Replay, Score, Solver, read_scores};
 
 use crate::cli::fault::Fault;
-use crate::cli::flags::{Means, Setting};
+use crate::cli::flags::{GameFlags, SearchFlags};
 use crate::cli::input;
 use crate::cli::page::{Card, Page};
 use crate::cli::progress::with_bar;
-use crate::cli::text::printable;
-use crate::cli::{Outcome, json};
+use crate::cli::wording::printable;
+use crate::cli::{Exit, json};
 
 const HELP: &str = "\
 Examples:
@@ -34,7 +34,7 @@ pub struct ReplayArgs {
     #[arg(value_name = "FILE", conflicts_with = "moves")]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    setting: Setting,
+    setting: GameFlags,
     /// Mark each turn that missed a mate or allowed one. Each search gets 10 s, or --time-limit
     #[arg(long, alias = "analyze")]
     analyse: bool,
@@ -45,10 +45,10 @@ pub struct ReplayArgs {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
-    means: Means,
+    means: SearchFlags,
 }
 
-pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Outcome> {
+pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Exit> {
     let (mut options, fields) = (args.means.options(), args.setting.fields());
     options.time_limit = options.time_limit.or(args.analyse.then_some(PATIENCE));
     let sources = if fields.moves.is_some() { Vec::new() } else { input::Source::all(&args.files) };
@@ -57,7 +57,7 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Outcome> {
         Some(_) => input::of_flags(fields, Score::from_fields),
         None => input::read(sources, "game", move |input| read_scores(input, fields.clone())),
     };
-    let (solver, mut outcome) = (Solver::new(options), Outcome::Success);
+    let (solver, mut outcome) = (Solver::new(options), Exit::Success);
     with_bar(solver.progress(), |bar| {
         for (number, item) in (1..).zip(scores) {
             let (score, place) = match item {
@@ -80,10 +80,10 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Outcome> {
             page.iter_mut().try_for_each(|page| card(number, &score, &replay).write(page))?;
             if let Some(fault) = fault {
                 fault.complain();
-                outcome = outcome.max(Outcome::NoSolution);
+                outcome = outcome.max(Exit::NoSolution);
             }
             if replay.turns.iter().any(|turn| turn.remarks.unfinished) {
-                outcome = outcome.max(Outcome::CutShort);
+                outcome = outcome.max(Exit::CutShort);
             }
         }
         page.map(Page::finish).transpose()?;
@@ -116,7 +116,7 @@ fn object(score: &Score, replay: &Replay, fault: Option<&Fault>, is_analysed: bo
         "turns": Vec::from_iter(replay.turns.iter().map(turn)),
     });
     if let Some(fault) = fault {
-        object["error"] = json::error(fault);
+        object["error"] = fault.to_json();
     }
     object
 }

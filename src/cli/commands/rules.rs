@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use clap::Args;
 use seriatim::{RULE_WORDS, RuleWord, Rules};
 
-use crate::cli::text::printable;
-use crate::cli::{Outcome, complain};
+use crate::cli::wording::printable;
+use crate::cli::{Exit, complain};
 
 const HELP: &str = "\
 Examples:
@@ -27,11 +27,11 @@ const TURNS: usize = 26;
 
 const COLUMNS: usize = 78;
 
-pub fn run(out: &mut impl Write, args: &RulesArgs) -> io::Result<Outcome> {
+pub fn run(out: &mut impl Write, args: &RulesArgs) -> io::Result<Exit> {
     let Some(words) = &args.words else {
         RULE_WORDS.iter().try_for_each(|word| writeln!(out, "{:20}{}", word.name(), word.summary()))?;
         writeln!(out, "\nJoin words with commas. `seriatim rules WORD` explains one.")?;
-        return Ok(Outcome::Success);
+        return Ok(Exit::Success);
     };
     let lacks_value = |word: &&RuleWord| word.name().strip_suffix('=') == Some(words.trim_end_matches('='));
     match (RULE_WORDS.iter().find(lacks_value), words.parse::<Rules>()) {
@@ -42,10 +42,10 @@ pub fn run(out: &mut impl Write, args: &RulesArgs) -> io::Result<Outcome> {
         }
         (None, Err(error)) => {
             complain(format_args!("{}", printable(&error.to_string())));
-            return Ok(Outcome::BadInput);
+            return Ok(Exit::BadInput);
         }
     }
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }
 
 fn explain(out: &mut impl Write, word: &RuleWord) -> io::Result<()> {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 use seriatim::{Ending, Extent, Options};
 
-use crate::cli::batch::{Batch, Printer, Turn};
-use crate::cli::flags::{Listing, Problems, Running};
-use crate::cli::ledger::{Origin, Tee};
-use crate::cli::save::{self, Draft};
-use crate::cli::{Outcome, complain, json, page, text};
+use crate::cli::atomic_file::{self, AtomicFile};
+use crate::cli::batch::{Answer, Batch, Printer};
+use crate::cli::checkpoint::{Origin, Tee};
+use crate::cli::flags::{BatchFlags, ListFlags, ProblemFlags};
+use crate::cli::{Exit, complain, json, page, text, wording};
 
 const HELP: &str = "\
 Examples:
@@ -28,7 +28,7 @@ solution, 0 otherwise.";
 #[command(after_help = HELP)]
 pub struct SolveArgs {
     #[command(flatten)]
-    problems: Problems,
+    problems: ProblemFlags,
     /// Find the least number of turns, up to K, in which a player forces a win. Both players' turns count
     #[arg(long, value_name = "K")]
     within: Option<String>,
@@ -51,7 +51,7 @@ pub struct SolveArgs {
     #[arg(long)]
     lines: bool,
     #[command(flatten)]
-    running: Running,
+    running: BatchFlags,
 }
 
 impl SolveArgs {
@@ -81,14 +81,14 @@ impl SolveArgs {
 struct Solving<'a> {
     args: &'a SolveArgs,
     /// The file of `--proof`, and whether it has one.
-    proofs: Option<(Draft, bool)>,
+    proofs: Option<(AtomicFile, bool)>,
 }
 
-pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result<Outcome> {
+pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result<Exit> {
     let (sources, mut fields) = (args.problems.sources(), args.problems.fields());
     (fields.within, fields.player) = (args.within.clone(), args.player.clone());
-    save::distinct([&args.proof, &args.running.html])?;
-    let proofs = args.proof.as_ref().map(|path| Draft::apart_from(&sources, path)).transpose()?;
+    atomic_file::distinct([&args.proof, &args.running.html])?;
+    let proofs = args.proof.as_ref().map(|path| AtomicFile::apart_from(&sources, path)).transpose()?;
     let mut solving = Solving { args, proofs: proofs.map(|draft| (draft, false)) };
     let outcome = Batch { sources, fields, options: args.options(), flags: &args.running }.solve(
         out,
@@ -106,8 +106,8 @@ pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result
 }
 
 impl Printer for Solving<'_> {
-    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Outcome> {
-        let (Turn { number, name, report, solver, bar }, Listing { max_solutions, json }) =
+    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Answer) -> io::Result<Exit> {
+        let (Answer { number, name, report, solver, bar }, ListFlags { max_solutions, json }) =
             (turn, &self.args.running.listing);
         let most = max_solutions.0.and_then(|most| usize::try_from(most).ok()).unwrap_or(usize::MAX);
         let mut shortfall = if *json {
@@ -121,10 +121,10 @@ impl Printer for Solving<'_> {
             let ending = bar.during(Some("proof"), || solver.write_proof(report, draft))?;
             *has_proof |= ending.is_some();
             if let Some(ending) = ending.filter(|&ending| ending != Ending::Complete) {
-                complain(format_args!("{name}: the proof was cut short: {}", text::cause(ending)));
+                complain(format_args!("{name}: the proof was cut short: {}", wording::cause(ending)));
                 shortfall = Some(ending);
             }
         }
-        Ok(shortfall.map_or(Outcome::of_search(report.status(), report.ending()), |_| Outcome::CutShort))
+        Ok(shortfall.map_or(Exit::of_search(report.status(), report.ending()), |_| Exit::CutShort))
     }
 }

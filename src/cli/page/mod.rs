@@ -5,10 +5,11 @@ use std::path::Path;
 
 use seriatim::{Part, Problem, Report, Solution, Variation};
 
+use super::atomic_file::AtomicFile;
 use super::fault::Fault;
 use super::input::Source;
-use super::save::Draft;
-use super::text::{self, printable};
+use super::text;
+use super::wording::printable;
 
 /// So many solutions of a problem are on the page.
 pub const MOST_LINES: usize = 200;
@@ -24,11 +25,11 @@ pub fn head(out: &mut impl Write, title: &str, style: &str) -> io::Result<()> {
     writeln!(out, "<title>{0}</title><style>{style}</style><h1>{0}</h1>", escape(title))
 }
 
-pub struct Page(Draft);
+pub struct Page(AtomicFile);
 
 impl Page {
     pub fn new(sources: &[Source], path: &Path) -> io::Result<Page> {
-        let mut out = Draft::apart_from(sources, path)?;
+        let mut out = AtomicFile::apart_from(sources, path)?;
         let names = Vec::from_iter(sources.iter().map(|source| {
             let name = source.name();
             Path::new(&name).file_name().map_or(name.clone(), |file| file.display().to_string())

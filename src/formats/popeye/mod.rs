@@ -7,5 +7,5 @@ mod words;
 pub mod writer;
 
 pub use parser::Parser;
-pub use reader::{MUST_OPEN, Reader, is_command, opens_popeye};
+pub use reader::{MUST_OPEN, PopeyeReader, is_command, opens_popeye};
 pub use words::Language;

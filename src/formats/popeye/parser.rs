@@ -3,15 +3,15 @@
 use std::collections::VecDeque;
 
 use super::Language;
-use super::reader::{Word, split};
-use super::words::{COLORS, COMMANDS, Command, OPTIONS, TWINNINGS, Table, Twinning};
+use super::words::{COLORS, COMMANDS, Directive, Keywords, OPTIONS, TWINNINGS, Twinning};
+use super::words::{Word, split};
 use super::writer::note_of;
 use crate::board::{Bitboard, Color, Men, Piece, Rank, Role, Square};
-use crate::formats::InputError;
-use crate::formats::composition::{Composition, Credit, Switch};
-use crate::formats::fen::{initial_array, is_number};
-use crate::formats::twin::{Change, MIRRORS, ROTATIONS, Transform, Twin};
 use crate::formats::typography::plain;
+use crate::problem::InputError;
+use crate::problem::composition::{Composition, Credit, Switch};
+use crate::problem::fen::{initial_array, is_number};
+use crate::problem::twin::{Change, MIRRORS, ROTATIONS, Transform, Twin};
 use crate::rules::{Game, Laws, RULE_WORDS, RuleWord, suggestion};
 
 pub struct Parser {
@@ -55,7 +55,7 @@ impl Parser {
         Some(found)
     }
 
-    fn keyword<T: Copy + PartialEq>(&mut self, table: Table<T>) -> Option<T> {
+    fn keyword<T: Copy + PartialEq>(&mut self, table: Keywords<T>) -> Option<T> {
         let language = self.language;
         self.take(|word| language.find(table, word))
     }
@@ -102,7 +102,7 @@ impl Parser {
         })?;
         let diagram = &mut composition.diagram;
         match command {
-            Command::Text(kind) => {
+            Directive::Text(kind) => {
                 let text = self.word("the text")?;
                 match note_of(&text, composition).filter(|_| kind == Credit::Remark) {
                     Some((Some(note), more)) => note.extend(["\n", more]),
@@ -110,20 +110,20 @@ impl Parser {
                     None => composition.credits.push((kind, text)),
                 }
             }
-            Command::File => _ = self.words.pop_front(),
-            Command::Twin | Command::Zero => {
-                composition.is_zero |= command == Command::Zero;
+            Directive::File => _ = self.words.pop_front(),
+            Directive::Twin | Directive::Zero => {
+                composition.is_zero |= command == Directive::Zero;
                 composition.twins.push(Twin { line, ..Twin::default() });
                 let index = composition.twins.len() - 1;
                 self.twin(&mut composition.twins[index])?;
             }
             _ if !composition.twins.is_empty() => return Err(format!("`{word}` must come before the twins")),
-            Command::Pieces => self.men()?.into_iter().for_each(|(man, square)| diagram.put(man, square)),
-            Command::Forsyth => diagram.men = self.forsyth()?,
-            Command::Array => diagram.men = *initial_array(&Laws::ORTHODOX).position.men(),
-            Command::Stipulation => diagram.stipulation = Some(self.stipulation()?),
-            Command::Condition => diagram.rules = Some(self.condition()?),
-            Command::Option => {
+            Directive::Pieces => self.men()?.into_iter().for_each(|(man, square)| diagram.put(man, square)),
+            Directive::Forsyth => diagram.men = self.forsyth()?,
+            Directive::Array => diagram.men = *initial_array(&Laws::ORTHODOX).position.men(),
+            Directive::Stipulation => diagram.stipulation = Some(self.stipulation()?),
+            Directive::Condition => diagram.rules = Some(self.condition()?),
+            Directive::Option => {
                 while self.option(composition)? {}
                 if let Some(word) = self.peek().filter(|_| !self.is_at_keyword()) {
                     return Err(fairy("option", word) + &self.hint(OPTIONS, word));
@@ -135,7 +135,7 @@ impl Parser {
     }
 
     /// The keyword that a misspelt argument may be: one of the table's, or the next command.
-    fn hint<T>(&self, table: Table<T>, word: &str) -> String {
+    fn hint<T>(&self, table: Keywords<T>, word: &str) -> String {
         let hint = self.language.suggestion(table, word);
         if hint.is_empty() { self.language.suggestion(COMMANDS, word) } else { hint }
     }

@@ -8,9 +8,10 @@ use deunicode::deunicode;
 use super::Language;
 use super::words::{COLORS, OPTIONS, TWINNINGS, Twinning};
 use crate::board::{Color, File, Piece, Plies, Ply, PlyKind, Position, Rank, Role, Square};
-use crate::formats::composition::{Composition, Credit, Switch, Version};
-use crate::formats::twin::Change;
-use crate::formats::{Fields, typography};
+use crate::formats::typography;
+use crate::problem::Fields;
+use crate::problem::composition::{Composition, Credit, Switch, Version};
+use crate::problem::twin::Change;
 use crate::rules::{Order, Schedule};
 
 /// What Popeye says in so many words.

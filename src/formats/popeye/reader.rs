@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::words::{COMMANDS, Command, TWINNINGS};
+use super::words::{COMMANDS, Directive, TWINNINGS, Word, split};
 use super::{Language, Parser};
-use crate::formats::InputError;
-use crate::formats::composition::Composition;
-use crate::formats::lines::Line;
 use crate::formats::typography::plain;
+use crate::problem::composition::Composition;
+use crate::problem::{InputError, SourceLine};
 use crate::rules::nearest;
 
 pub const MUST_OPEN: &str = "Popeye's input must open with BeginProblem, AnfangProblem or DebutProbleme";
@@ -15,12 +14,6 @@ pub const MUST_OPEN: &str = "Popeye's input must open with BeginProblem, AnfangP
 /// The most words in one problem, and the most bytes.
 const MOST_WORDS: usize = 100_000;
 const MOST_BYTES: usize = 4 << 20;
-
-/// The words of a line. Popeye takes commas and semicolons for spaces.
-pub fn split(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';'))
-        .filter(|word| !word.is_empty())
-}
 
 /// The language of a file that opens with this line, if it is Popeye's.
 pub fn opens_popeye(line: &str) -> Option<Language> {
@@ -33,29 +26,26 @@ pub fn is_command(line: &str) -> bool {
     let sets_up = |command| {
         matches!(
             command,
-            Command::Pieces | Command::Forsyth | Command::Stipulation | Command::Option | Command::Condition
+            Directive::Pieces
+                | Directive::Forsyth
+                | Directive::Stipulation
+                | Directive::Option
+                | Directive::Condition
         )
     };
     let is_it = |language: Language| {
         language.find(COMMANDS, word).is_some_and(sets_up)
-            || nearest(word, [language.word(COMMANDS, Command::Begin)]).is_some()
+            || nearest(word, [language.word(COMMANDS, Directive::Begin)]).is_some()
     };
     word.len() > 3 && Language::ALL.into_iter().any(is_it)
 }
 
-/// A word, or the whole text that follows a command such as `Author`.
-#[derive(Clone)]
-pub struct Word {
-    pub text: String,
-    pub line: Option<usize>,
-}
-
-pub struct Reader {
+pub struct PopeyeReader {
     pub language: Language,
     /// A problem has been opened, and no `EndProblem` has come since.
     pub is_open: bool,
     /// The line in hand, and how many of its bytes have been read.
-    rest: Option<(Line, usize)>,
+    rest: Option<(SourceLine, usize)>,
     /// A limit was passed, so nothing more is read.
     is_ended: bool,
 }
@@ -67,15 +57,15 @@ struct Words {
     has_twins: bool,
 }
 
-impl Reader {
-    pub fn new(language: Language) -> Reader {
-        Reader { language, is_open: false, rest: None, is_ended: false }
+impl PopeyeReader {
+    pub fn new(language: Language) -> PopeyeReader {
+        PopeyeReader { language, is_open: false, rest: None, is_ended: false }
     }
 
     /// The next problem. A bad one is refused, and reading goes on after it.
     pub fn next(
         &mut self,
-        input: &mut impl Iterator<Item = Result<Line, InputError>>,
+        input: &mut impl Iterator<Item = Result<SourceLine, InputError>>,
     ) -> Option<Result<Composition, InputError>> {
         let (mut words, mut lines, mut bytes) = (Words::default(), Vec::new(), 0);
         while !self.is_ended {
@@ -91,7 +81,7 @@ impl Reader {
                 // A line of many problems is shown only as far as each goes.
                 let whole = line.whole[start..end.unwrap_or(line.whole.len())].to_string();
                 bytes += whole.len();
-                lines.push(Line { whole, ..line });
+                lines.push(SourceLine { whole, ..line });
             }
             if words.words.len() > MOST_WORDS || bytes > MOST_BYTES {
                 self.is_ended = true;
@@ -111,7 +101,7 @@ impl Reader {
     /// Takes the line's words from `start` up to the end of the problem, and says where that came, if it did.
     fn read_line(
         &mut self,
-        line: &Line,
+        line: &SourceLine,
         start: usize,
         Words { words, has_twins }: &mut Words,
     ) -> Option<usize> {
@@ -126,16 +116,16 @@ impl Reader {
             let is_argument = word.len() < 2 || *has_twins && self.language.find(TWINNINGS, word).is_some();
             let mut push = |text: &str| words.push_back(Word { text: text.into(), line: Some(line.number) });
             match self.language.find(COMMANDS, word).filter(|_| !is_argument) {
-                Some(command @ (Command::Next | Command::End)) => {
-                    self.is_open = command == Command::Next;
+                Some(command @ (Directive::Next | Directive::End)) => {
+                    self.is_open = command == Directive::Next;
                     return Some(line.whole.len() - text.len());
                 }
-                Some(Command::Text(_) | Command::File) => {
+                Some(Directive::Text(_) | Directive::File) => {
                     push(word);
                     push(std::mem::take(&mut text).trim_end());
                 }
                 command => {
-                    *has_twins |= matches!(command, Some(Command::Twin | Command::Zero));
+                    *has_twins |= matches!(command, Some(Directive::Twin | Directive::Zero));
                     push(&plain(word));
                 }
             }

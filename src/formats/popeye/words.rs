@@ -1,7 +1,7 @@
 //! Popeye's keywords in its three languages. Any unique prefix of one stands for it, in any letter case.
 
 use crate::board::{Color, Role};
-use crate::formats::composition::{Credit, Switch};
+use crate::problem::composition::{Credit, Switch};
 use crate::rules::{nearest, suggestion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,11 +11,24 @@ pub enum Language {
     French,
 }
 
+/// The words of a line. Popeye takes commas and semicolons for spaces.
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';'))
+        .filter(|word| !word.is_empty())
+}
+
+/// A word, or the whole text that follows a command such as `Author`.
+#[derive(Clone)]
+pub struct Word {
+    pub text: String,
+    pub line: Option<usize>,
+}
+
 /// Meanings, each with its word in each language.
-pub type Table<T> = &'static [(T, [&'static str; 3])];
+pub type Keywords<T> = &'static [(T, [&'static str; 3])];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum Directive {
     Begin,
     Next,
     End,
@@ -34,29 +47,29 @@ pub enum Command {
     Unsupported,
 }
 
-pub const COMMANDS: Table<Command> = &[
-    (Command::Begin, ["BeginProblem", "AnfangProblem", "DebutProbleme"]),
-    (Command::Next, ["NextProblem", "WeiteresProblem", "ASuivre"]),
-    (Command::End, ["EndProblem", "EndeProblem", "FinProbleme"]),
-    (Command::Pieces, ["Pieces", "Steine", "Pieces"]),
-    (Command::Forsyth, ["Forsyth", "Forsyth", "Forsyth"]),
-    (Command::Array, ["InitialGameArray", "PartieAnfangsStellung", "PositionInitialePartie"]),
-    (Command::Stipulation, ["Stipulation", "Forderung", "Enonce"]),
-    (Command::Option, ["Option", "Option", "Option"]),
-    (Command::Condition, ["Condition", "Bedingung", "Condition"]),
-    (Command::Twin, ["Twin", "Zwilling", "Jumeau"]),
-    (Command::Zero, ["ZeroPosition", "NullStellung", "ZeroPosition"]),
-    (Command::Text(Credit::Author), ["Author", "Autor", "Auteur"]),
-    (Command::Text(Credit::Origin), ["Origin", "Quelle", "Source"]),
-    (Command::Text(Credit::Title), ["Title", "Titel", "Titre"]),
-    (Command::Text(Credit::Award), ["Award", "Auszeichnung", "Prix"]),
-    (Command::Text(Credit::Remark), ["Remark", "Bemerkung", "Remarque"]),
-    (Command::File, ["Protocol", "Protokoll", "Protocol"]),
-    (Command::File, ["LaTeX", "LaTeX", "LaTeX"]),
-    (Command::Unsupported, ["SStipulation", "SForderung", "SEnonce"]),
+pub const COMMANDS: Keywords<Directive> = &[
+    (Directive::Begin, ["BeginProblem", "AnfangProblem", "DebutProbleme"]),
+    (Directive::Next, ["NextProblem", "WeiteresProblem", "ASuivre"]),
+    (Directive::End, ["EndProblem", "EndeProblem", "FinProbleme"]),
+    (Directive::Pieces, ["Pieces", "Steine", "Pieces"]),
+    (Directive::Forsyth, ["Forsyth", "Forsyth", "Forsyth"]),
+    (Directive::Array, ["InitialGameArray", "PartieAnfangsStellung", "PositionInitialePartie"]),
+    (Directive::Stipulation, ["Stipulation", "Forderung", "Enonce"]),
+    (Directive::Option, ["Option", "Option", "Option"]),
+    (Directive::Condition, ["Condition", "Bedingung", "Condition"]),
+    (Directive::Twin, ["Twin", "Zwilling", "Jumeau"]),
+    (Directive::Zero, ["ZeroPosition", "NullStellung", "ZeroPosition"]),
+    (Directive::Text(Credit::Author), ["Author", "Autor", "Auteur"]),
+    (Directive::Text(Credit::Origin), ["Origin", "Quelle", "Source"]),
+    (Directive::Text(Credit::Title), ["Title", "Titel", "Titre"]),
+    (Directive::Text(Credit::Award), ["Award", "Auszeichnung", "Prix"]),
+    (Directive::Text(Credit::Remark), ["Remark", "Bemerkung", "Remarque"]),
+    (Directive::File, ["Protocol", "Protokoll", "Protocol"]),
+    (Directive::File, ["LaTeX", "LaTeX", "LaTeX"]),
+    (Directive::Unsupported, ["SStipulation", "SForderung", "SEnonce"]),
 ];
 
-pub const OPTIONS: Table<Switch> = &[
+pub const OPTIONS: Keywords<Switch> = &[
     (Switch::SetPlay, ["SetPlay", "Satzspiel", "Apparent"]),
     (Switch::Duplex, ["Duplex", "Duplex", "Duplex"]),
     (Switch::HalfDuplex, ["HalfDuplex", "HalbDuplex", "DemiDuplex"]),
@@ -96,7 +109,7 @@ pub enum Twinning {
     Continued,
 }
 
-pub const TWINNINGS: Table<Twinning> = &[
+pub const TWINNINGS: Keywords<Twinning> = &[
     (Twinning::Move, ["Move", "Versetze", "Deplacement"]),
     (Twinning::Exchange, ["Exchange", "Tausche", "Echange"]),
     (Twinning::Remove, ["Remove", "Entferne", "Ote"]),
@@ -112,7 +125,7 @@ pub const TWINNINGS: Table<Twinning> = &[
 ];
 
 /// Neutral men have no colour of ours.
-pub const COLORS: Table<Option<Color>> = &[
+pub const COLORS: Keywords<Option<Color>> = &[
     (Some(Color::White), ["White", "Weiss", "Blanc"]),
     (Some(Color::Black), ["Black", "Schwarz", "Noir"]),
     (None, ["Neutral", "Neutral", "Neutre"]),
@@ -123,11 +136,11 @@ impl Language {
 
     /// The language whose first keyword this is.
     pub fn opened_by(word: &str) -> Option<Language> {
-        let opens = |language: &Language| language.find(COMMANDS, word) == Some(Command::Begin);
+        let opens = |language: &Language| language.find(COMMANDS, word) == Some(Directive::Begin);
         Language::ALL.into_iter().find(opens).filter(|_| word.len() > 2)
     }
 
-    pub fn find<T: Copy + PartialEq>(self, table: Table<T>, word: &str) -> Option<T> {
+    pub fn find<T: Copy + PartialEq>(self, table: Keywords<T>, word: &str) -> Option<T> {
         let keyword = |(_, words): &(T, [&'static str; 3])| words[self as usize];
         let starts = |entry: &&(T, _)| {
             keyword(entry).get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
@@ -139,12 +152,12 @@ impl Language {
     }
 
     /// The keyword for a meaning.
-    pub fn word<T: PartialEq>(self, table: Table<T>, meaning: T) -> &'static str {
+    pub fn word<T: PartialEq>(self, table: Keywords<T>, meaning: T) -> &'static str {
         table.iter().find(|(other, _)| *other == meaning).map_or("", |(_, words)| words[self as usize])
     }
 
     /// What to say of the keyword that a misspelt word may be, whole or cut short.
-    pub fn suggestion<T>(self, table: Table<T>, word: &str) -> String {
+    pub fn suggestion<T>(self, table: Keywords<T>, word: &str) -> String {
         let keywords = || table.iter().map(|(_, words)| words[self as usize]);
         let is_near = |keyword: &&str| {
             word.len() > 3

@@ -1,11 +1,11 @@
 //! Compositions as Popeye's input, in English. Olive's men, options and twins are in the same words.
 
 use super::Language::English;
-use super::words::{COLORS, COMMANDS, Command, OPTIONS, TWINNINGS, Twinning};
+use super::words::{COLORS, COMMANDS, Directive, OPTIONS, TWINNINGS, Twinning};
 use crate::board::{Color, Men, Piece, Role, Square};
-use crate::formats::composition::{Composition, Credit, Switch};
-use crate::formats::twin::{Change, Twin};
 use crate::formats::typography::flat;
+use crate::problem::composition::{Composition, Credit, Switch};
+use crate::problem::twin::{Change, Twin};
 
 /// Popeye's lines have 255 bytes at most, and this leaves room for the command.
 const LONGEST_TEXT: usize = 230;
@@ -31,7 +31,7 @@ pub const FRAME: [&str; 3] = ["BeginProblem\n", "NextProblem\n", "EndProblem\n"]
 pub fn problem(composition: &Composition) -> String {
     let Composition { id, intended, solution, credits, .. } = composition;
     let texts = |kind, lead: &str, text: &str| {
-        let command = English.word(COMMANDS, Command::Text(kind));
+        let command = English.word(COMMANDS, Directive::Text(kind));
         let rows =
             if kind == Credit::Remark { Vec::from_iter(text.lines().map(flat)) } else { vec![flat(text)] };
         let rows = rows.iter().flat_map(|row| wrap(row));
@@ -73,7 +73,7 @@ pub fn commands(composition: &Composition) -> Vec<String> {
     lines.extend(diagram.rules.iter().map(|words| format!("Condition {}", words.replace(',', " "))));
     lines.extend((!options.is_empty()).then(|| format!("Option {}", options.join(" "))));
     for (index, changes) in composition.twins.iter().map(twin).enumerate() {
-        let command = if index == 0 && composition.is_zero { Command::Zero } else { Command::Twin };
+        let command = if index == 0 && composition.is_zero { Directive::Zero } else { Directive::Twin };
         lines.push(format!("{} {changes}", English.word(COMMANDS, command)));
     }
     lines

@@ -4,7 +4,7 @@ use crate::board::Role;
 use crate::rules::suggestion;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Language {
+pub struct Letters {
     pub name: &'static str,
     code: &'static str,
     /// From pawn to king.
@@ -12,11 +12,11 @@ pub struct Language {
 }
 
 /// Where a score can be read in several, the first is taken. English problemists write S for the knight.
-pub const LANGUAGES: [Language; 4] = [
-    Language { name: "english", code: "en", letters: ["P", "NS", "B", "R", "Q", "K"] },
-    Language { name: "german", code: "de", letters: ["B", "S", "L", "T", "D", "K"] },
-    Language { name: "french", code: "fr", letters: ["P", "C", "F", "T", "D", "R"] },
-    Language { name: "italian", code: "it", letters: ["P", "C", "A", "T", "D", "R"] },
+pub const LANGUAGES: [Letters; 4] = [
+    Letters { name: "english", code: "en", letters: ["P", "NS", "B", "R", "Q", "K"] },
+    Letters { name: "german", code: "de", letters: ["B", "S", "L", "T", "D", "K"] },
+    Letters { name: "french", code: "fr", letters: ["P", "C", "F", "T", "D", "R"] },
+    Letters { name: "italian", code: "it", letters: ["P", "C", "A", "T", "D", "R"] },
 ];
 
 const FIGURINES: [&str; 6] = ["♙♟", "♘♞", "♗♝", "♖♜", "♕♛", "♔♚"];
@@ -34,10 +34,10 @@ pub fn is_man(letter: char) -> bool {
     LANGUAGES.iter().any(|language| language.role(letter).is_some())
 }
 
-impl Language {
-    pub fn named(name: &str) -> Result<Language, String> {
+impl Letters {
+    pub fn named(name: &str) -> Result<Letters, String> {
         let is_it =
-            |language: &Language| [language.name, language.code].contains(&name.to_lowercase().as_str());
+            |language: &Letters| [language.name, language.code].contains(&name.to_lowercase().as_str());
         LANGUAGES.into_iter().find(is_it).ok_or_else(|| {
             let names = LANGUAGES.map(|language| language.name);
             format!(

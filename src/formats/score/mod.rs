@@ -6,17 +6,15 @@ mod written;
 
 use std::io::BufRead;
 
-pub use language::{Language, is_man};
-use sheet::Token;
+pub use language::{Letters, is_man};
+use sheet::ScoreWord;
 pub use sheet::{Sheet, Sheets, is_ply, is_tagged, opens_score};
 pub use written::{fitting_languages, suits};
 
-use super::fen::{Fen, INITIAL_ARRAY};
-use super::fields::Question;
 use super::lines::lines;
-use super::problem::game_start;
-use super::{Fields, InputError};
 use crate::board::Ply;
+use crate::problem::fen::{Fen, INITIAL_ARRAY};
+use crate::problem::{Fields, InputError, Question, game_start};
 use crate::rules::{Game, MAX_PLIES, State, Turn};
 
 /// A game, played as far as its score is legal.
@@ -52,7 +50,7 @@ impl Score {
         self.fields.id.as_deref()
     }
 
-    /// The position in which it starts, as [`Problem::svg`](super::Problem::svg) draws it.
+    /// The position in which it starts, as [`Problem::svg`](crate::Problem::svg) draws it.
     pub fn svg(&self) -> String {
         super::svg::draw(self.start.position.men(), self.id(), &[])
     }
@@ -130,7 +128,7 @@ impl Score {
 }
 
 /// Where move numbers count series, the first gives the series.
-fn first_series(game: &Game, tokens: &[Token]) -> Option<Turn> {
+fn first_series(game: &Game, tokens: &[ScoreWord]) -> Option<Turn> {
     let number = tokens.first()?.number.filter(|_| !game.mixes_colors())?;
     (1..=MAX_PLIES.get()).contains(&number).then_some(Turn(number as u16))
 }
@@ -146,11 +144,11 @@ struct Reading {
 fn read_plies(
     game: &Game,
     start: &State,
-    tokens: &[Token],
+    tokens: &[ScoreWord],
     language: Option<&str>,
 ) -> Result<Reading, String> {
     if let Some(name) = language {
-        return Ok(read_in(game, start, tokens, &Language::named(name)?));
+        return Ok(read_in(game, start, tokens, &Letters::named(name)?));
     }
     let mut best: Option<Reading> = None;
     for language in fitting_languages(&Vec::from_iter(tokens.iter().map(|token| token.text.as_str()))) {
@@ -163,7 +161,7 @@ fn read_plies(
     Ok(best.expect("some language has the fewest strange letters"))
 }
 
-fn read_in(game: &Game, start: &State, tokens: &[Token], language: &Language) -> Reading {
+fn read_in(game: &Game, start: &State, tokens: &[ScoreWord], language: &Letters) -> Reading {
     let mut reading = Reading { plies: Vec::new(), end: *start, illegal: None };
     // If each series so far has had its own number, the numbers show where the writer meant each to end.
     let mut numbers_series = !game.mixes_colors();

@@ -6,10 +6,10 @@ use std::collections::VecDeque;
 
 use super::language::is_man;
 use super::written::{bare, is_special};
-use crate::formats::fen::is_board;
-use crate::formats::lines::{Line, lines};
+use crate::formats::lines::lines;
 use crate::formats::typography::{plain, requoted};
-use crate::formats::{Fields, InputError};
+use crate::problem::fen::is_board;
+use crate::problem::{Fields, InputError, SourceLine};
 
 /// One game as it was written.
 #[derive(Default)]
@@ -17,10 +17,10 @@ pub struct Sheet {
     pub fields: Fields,
     /// PGN's tag, which may or may not be rule words.
     pub variant: Option<String>,
-    pub plies: Vec<Token>,
+    pub plies: Vec<ScoreWord>,
     pub first_line: Option<usize>,
     /// The lines that hold its tags and plies.
-    pub lines: Vec<Line>,
+    pub lines: Vec<SourceLine>,
     players: Vec<String>,
     has_tags: bool,
     has_result: bool,
@@ -29,7 +29,7 @@ pub struct Sheet {
 }
 
 /// The text of a ply.
-pub struct Token {
+pub struct ScoreWord {
     pub text: String,
     pub line: Option<usize>,
     /// The move number that stands just before it.
@@ -125,7 +125,7 @@ pub struct Sheets {
 impl Sheets {
     pub fn next(
         &mut self,
-        lines: &mut impl Iterator<Item = Result<Line, InputError>>,
+        lines: &mut impl Iterator<Item = Result<SourceLine, InputError>>,
     ) -> Option<Result<Sheet, InputError>> {
         while self.whole.is_empty() && !self.is_ended {
             let fault = match lines.next() {
@@ -172,7 +172,7 @@ impl Sheets {
         self.whole.extend(sheet.first_line.is_some().then_some(sheet));
     }
 
-    fn read_line(&mut self, line: &Line) {
+    fn read_line(&mut self, line: &SourceLine) {
         let mended = requoted(line.text()).filter(|text| tag(text).is_some());
         let mut text = mended.as_deref().unwrap_or(line.text());
         if self.comment.is_none() && text.starts_with(['#', '%']) {
@@ -285,7 +285,7 @@ impl Sheets {
                 sheet.fields.id = self.title.take();
             }
             let text = rest.chars().take(LONGEST_PLY).collect();
-            sheet.plies.push(Token { text, line: Some(line), number: sheet.number.take() });
+            sheet.plies.push(ScoreWord { text, line: Some(line), number: sheet.number.take() });
         } else {
             *in_talk |= bare(rest).contains(char::is_alphabetic) && !matches!(bare(rest), "ep" | "e.p");
         }

@@ -1,12 +1,12 @@
 //! One ply as somebody wrote it, and the ply that he meant.
 
-use super::language::{LANGUAGES, Language, is_figurine};
+use super::language::{LANGUAGES, Letters, is_figurine};
 use crate::board::{File, Piece, Ply, PlyKind, Rank, Role, Square, attacks};
 use crate::formats::notation::write_move;
 use crate::rules::{Game, State};
 
 /// What the text says of a ply.
-enum Written {
+enum PlyText {
     Skip,
     /// The file on which the king ends.
     Castling(File),
@@ -37,11 +37,11 @@ pub fn bare(text: &str) -> &str {
 }
 
 /// Castling or a skip, which name no square.
-fn parse_special(text: &str) -> Option<Written> {
+fn parse_special(text: &str) -> Option<PlyText> {
     match text.to_uppercase().replace('0', "O").as_str() {
-        "O-O" | "OO" => Some(Written::Castling(File::G)),
-        "O-O-O" | "OOO" => Some(Written::Castling(File::C)),
-        "--" | "OOOO" | "ZO" => Some(Written::Skip),
+        "O-O" | "OO" => Some(PlyText::Castling(File::G)),
+        "O-O-O" | "OOO" => Some(PlyText::Castling(File::C)),
+        "--" | "OOOO" | "ZO" => Some(PlyText::Skip),
         _ => None,
     }
 }
@@ -51,26 +51,26 @@ pub fn is_special(text: &str) -> bool {
 }
 
 pub fn is_skip(text: &str) -> bool {
-    matches!(parse_special(bare(text)), Some(Written::Skip))
+    matches!(parse_special(bare(text)), Some(PlyText::Skip))
 }
 
 /// The languages that lack the fewest of the letters in these plies.
-pub fn fitting_languages(plies: &[&str]) -> impl Iterator<Item = Language> + use<> {
+pub fn fitting_languages(plies: &[&str]) -> impl Iterator<Item = Letters> + use<> {
     let letters =
         || plies.iter().filter(|ply| !is_special(ply)).flat_map(|ply| ply.matches(char::is_uppercase));
     let lacks =
-        |language: Language| letters().flat_map(str::chars).filter(|&it| language.role(it).is_none()).count();
+        |language: Letters| letters().flat_map(str::chars).filter(|&it| language.role(it).is_none()).count();
     let lacking = LANGUAGES.map(|language| (language, lacks(language)));
     let fewest = lacking.iter().map(|&(_, count)| count).min();
     lacking.into_iter().filter(move |&(_, count)| Some(count) == fewest).map(|(language, _)| language)
 }
 
 /// Whether the text can stand for the ply.
-pub fn suits(text: &str, language: Language, ply: Ply) -> bool {
+pub fn suits(text: &str, language: Letters, ply: Ply) -> bool {
     parse(text, &language).is_ok_and(|written| written.suits(ply))
 }
 
-fn parse(text: &str, language: &Language) -> Result<Written, String> {
+fn parse(text: &str, language: &Letters) -> Result<PlyText, String> {
     let text = bare(text);
     if let Some(special) = parse_special(text) {
         return Ok(special);
@@ -100,7 +100,7 @@ fn parse(text: &str, language: &Language) -> Result<Written, String> {
         ((Some(file), rank), from)
             if letters.is_empty() && (rank.is_some() || man.is_none() && from.0.is_some()) =>
         {
-            Ok(Written::Man(Pattern {
+            Ok(PlyText::Man(Pattern {
                 role: man,
                 from,
                 to: (file, rank),
@@ -124,12 +124,12 @@ impl Pattern {
     }
 }
 
-impl Written {
+impl PlyText {
     fn suits(&self, ply: Ply) -> bool {
         match self {
-            Written::Skip => ply == Ply::SKIP,
-            Written::Castling(file) => ply.kind == PlyKind::Castling && ply.to.file() == *file,
-            Written::Man(pattern) => {
+            PlyText::Skip => ply == Ply::SKIP,
+            PlyText::Castling(file) => ply.kind == PlyKind::Castling && ply.to.file() == *file,
+            PlyText::Man(pattern) => {
                 ply != Ply::SKIP
                     && pattern.suits_man(ply.role, ply.from)
                     && pattern.to.0 == ply.to.file()
@@ -143,12 +143,12 @@ impl Written {
     fn attempts(&self, game: &Game, state: &State) -> Vec<Ply> {
         let (men, us) = (state.position.men(), state.mover);
         let pattern = match self {
-            Written::Skip => return vec![Ply::SKIP],
-            Written::Castling(file) => {
+            PlyText::Skip => return vec![Ply::SKIP],
+            PlyText::Castling(file) => {
                 let [from, to] = [File::E, *file].map(|file| Square::from_coords(file, us.backrank()));
                 return vec![Ply::new(Role::King, from, to, PlyKind::Castling)];
             }
-            Written::Man(pattern) => pattern,
+            PlyText::Man(pattern) => pattern,
         };
         let suited = men.iter().filter(|&(from, man)| man.color == us && pattern.suits_man(man.role, from));
         let attempt = |(from, man): (Square, Piece)| {
@@ -167,7 +167,7 @@ impl Written {
 }
 
 /// The legal ply that the text names, or the rest of a sentence that says why there is none.
-pub fn resolve(game: &Game, state: &State, text: &str, language: &Language) -> Result<Ply, String> {
+pub fn resolve(game: &Game, state: &State, text: &str, language: &Letters) -> Result<Ply, String> {
     let (legal, us) = (game.plies(state), state.mover);
     let name = |ply| {
         let mut name = String::new();
@@ -194,7 +194,7 @@ pub fn resolve(game: &Game, state: &State, text: &str, language: &Language) -> R
     let written = parse(text, language).map_err(with_suggestions)?;
     let mut suited: Vec<_> = legal.iter().copied().filter(|&ply| written.suits(ply)).collect();
     let takes = |ply: &Ply| state.position.victim(us, *ply).is_some();
-    if matches!(written, Written::Man(Pattern { takes: true, .. })) && suited.iter().any(takes) {
+    if matches!(written, PlyText::Man(Pattern { takes: true, .. })) && suited.iter().any(takes) {
         suited.retain(takes);
     }
     match suited[..] {

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::PopeyeRun;
 use crate::board::Ply;
-use crate::formats::Switch;
 use crate::formats::popeye::printer::{Phrase, numbered, order, order_of_mates};
+use crate::problem::Switch;
 use crate::rules::{Contest, Goal, State, Turns};
 use crate::search::{PlayStyle, Prover, Shown, Stop};
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::PopeyeRun;
 use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
-use crate::formats::{Problem, Switch};
+use crate::problem::{Problem, Switch};
 use crate::rules::{Goal, Order, Schedule};
 use crate::search::{Ending, Extent};
 

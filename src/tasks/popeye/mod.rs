@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use super::{Options, Solver};
 use crate::formats::popeye::Language;
 use crate::formats::popeye::printer::Phrase;
-use crate::formats::{Composition, Fields, InputError, Problem, Switch, read_popeye};
+use crate::formats::read_popeye;
+use crate::problem::{Composition, Fields, InputError, Problem, Switch};
 use crate::rules::Task;
 
 /// One problem of the input, while it is being solved.

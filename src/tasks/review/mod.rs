@@ -7,7 +7,8 @@ use std::fmt;
 
 use super::{Report, Solution, Verdict};
 use crate::board::{Plies, Role, Square};
-use crate::formats::{Problem, popeye::writer::man};
+use crate::formats::popeye::writer::man;
+use crate::problem::Problem;
 pub use crate::rules::Purity;
 use crate::rules::Task;
 use crate::search::{Control, Progress};

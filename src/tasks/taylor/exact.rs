@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::figure::Subject;
 use super::{Figure, Plan, Sample};
 use crate::board::{Bitboard, Plies, Position};
-use crate::formats::{InputError, initial_array};
+use crate::problem::{InputError, initial_array};
 use crate::rules::{Game, Order, Schedule, State, Turn};
 use crate::search::{Control, KeySet, Pass, Stop, each_start, shortest_solutions, with_solvable};
 use crate::tasks::Solver;

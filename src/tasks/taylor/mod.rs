@@ -17,7 +17,8 @@ pub use figure::{Figure, Measure, Sample};
 pub use rows::{Row, Witness};
 
 use super::{Rules, Solver};
-use crate::formats::{InputError, Score};
+use crate::formats::Score;
+use crate::problem::InputError;
 pub use crate::rules::taylor::Budget;
 use crate::rules::{Turn, taylor};
 

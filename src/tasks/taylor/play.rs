@@ -3,7 +3,7 @@
 use oorandom::Rand32;
 
 use crate::board::{Plies, Ply, Position};
-use crate::formats::initial_array;
+use crate::problem::initial_array;
 use crate::rules::{Game, Schedule, State};
 use crate::search::{Ending, Extent, search};
 use crate::tasks::jobs::JobLimits;

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::play::{Purpose, RandomPlay};
 use super::{Budget, Plan};
-use crate::formats::proof::{read_plies, write_line};
-use crate::formats::{Fields, Problem, initial_array, write_fen};
+use crate::problem::uci::{read_plies, write_line};
+use crate::problem::{Fields, Problem, initial_array, write_fen};
 use crate::rules::{Game, State, Turn, taylor};
 use crate::search::{Extent, search};
 use crate::tasks::jobs::JobLimits;

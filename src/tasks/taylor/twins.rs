@@ -12,7 +12,7 @@ use super::figure::Subject;
 use super::play::{Purpose, RandomPlay, Shortest};
 use super::{Figure, Measure, Plan, Sample};
 use crate::board::{Color, Position};
-use crate::formats::initial_array;
+use crate::problem::initial_array;
 use crate::rules::{Game, Schedule, State, taylor};
 use crate::tasks::Solver;
 use crate::tasks::journal::Stored;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use seriatim::taylor::{Row, Sample, Study};
 
 use super::plot;
-use super::tables::{self, Table};
+use super::tables::{self, TextTable};
 use crate::cli::page::{escape, head};
 
 const STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;color:#222}\
@@ -38,7 +38,7 @@ pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<(
     writeln!(out, "</div></html>")
 }
 
-fn table(out: &mut impl Write, table: &Table) -> io::Result<()> {
+fn table(out: &mut impl Write, table: &TextTable) -> io::Result<()> {
     writeln!(out, "<p>{}</p><table>", escape(&table.title))?;
     for (index, row) in table.cells.iter().enumerate() {
         let tag = if index == 0 { "th" } else { "td" };

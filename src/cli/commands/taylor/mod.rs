@@ -13,12 +13,12 @@ use clap::Args;
 use seriatim::taylor::{Plan, Study};
 use seriatim::{Fields, Rules, Solver, read_scores};
 
+use crate::cli::checkpoint::{self, Origin};
 use crate::cli::fault::{Fault, Place};
-use crate::cli::flags::{Keeping, Machine};
+use crate::cli::flags::{CheckpointFlags, MachineFlags};
 use crate::cli::input;
-use crate::cli::ledger::{self, Origin};
 use crate::cli::progress::with_bar;
-use crate::cli::{Outcome, complain, save};
+use crate::cli::{Exit, atomic_file, complain};
 
 const HELP: &str = "\
 Examples:
@@ -74,9 +74,9 @@ pub struct TaylorArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     plot: Option<PathBuf>,
     #[command(flatten)]
-    keeping: Keeping,
+    saving: CheckpointFlags,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 fn parse_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
@@ -96,19 +96,19 @@ impl TaylorArgs {
     }
 }
 
-pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Result<Outcome> {
+pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Result<Exit> {
     let mut sources = if args.games.is_empty() { Vec::new() } else { input::Source::all(&args.games) };
-    save::distinct([&args.csv, &args.html, &args.plot, &args.keeping.checkpoint])?;
-    let ledger = match origin.ledger(&args.keeping, &mut sources, false, None) {
-        Ok(ledger) => ledger,
+    atomic_file::distinct([&args.csv, &args.html, &args.plot, &args.saving.checkpoint])?;
+    let checkpoint = match origin.checkpoint(&args.saving, &mut sources, false, None) {
+        Ok(checkpoint) => checkpoint,
         Err(fault) => return fault.report(out, args.json),
     };
     [&args.csv, &args.html, &args.plot]
         .into_iter()
         .flatten()
-        .try_for_each(|path| save::check(&sources, path))?;
-    let (mut options, mut plan, mut outcome) = (args.machine.options(), args.plan(), Outcome::Success);
-    options.journal = ledger.as_ref().map(|ledger| ledger.journal.clone());
+        .try_for_each(|path| atomic_file::check(&sources, path))?;
+    let (mut options, mut plan, mut outcome) = (args.machine.options(), args.plan(), Exit::Success);
+    options.journal = checkpoint.as_ref().map(|checkpoint| checkpoint.journal.clone());
     let mut defaults = Fields::default();
     defaults.rules = plan.rules.first().map(Rules::to_string);
     let read = move |input| read_scores(input, defaults.clone());
@@ -120,7 +120,7 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Resul
                         "{}. The plies before it are used.",
                         Fault::new(&place, error).headline()
                     ));
-                    outcome = outcome.max(Outcome::NoSolution);
+                    outcome = outcome.max(Exit::NoSolution);
                 }
                 plan.games.push(score);
             }
@@ -128,13 +128,13 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Resul
         }
     }
     // Figures from only some of the games would pass for the whole.
-    if outcome == Outcome::BadInput {
+    if outcome == Exit::BadInput {
         return Ok(outcome);
     }
-    let (solver, is_shard) = (Solver::new(options), args.keeping.shard.is_some());
-    ledger::keep(ledger.as_ref(), out, |out| {
+    let (solver, is_shard) = (Solver::new(options), args.saving.shard.is_some());
+    checkpoint::keep(checkpoint.as_ref(), out, |out| {
         match with_bar(solver.progress(), |bar| bar.during(Some("taylor"), || solver.taylor(&plan))) {
-            Ok(_) if is_shard => Ok(Outcome::Success),
+            Ok(_) if is_shard => Ok(Exit::Success),
             Ok(study) => write(out, args, &study, &method(&plan)).map(|()| outcome),
             Err(error) => Fault::new(&Place::Flag("taylor"), &error).report(out, args.json && !is_shard),
         }
@@ -144,11 +144,13 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Resul
 /// An incomplete study replaces no file.
 fn write(out: &mut impl Write, args: &TaylorArgs, study: &Study, method: &str) -> io::Result<()> {
     if study.is_complete {
-        args.csv.iter().try_for_each(|path| save::replace(path, |out| data::csv(out, study)))?;
-        args.html.iter().try_for_each(|path| save::replace(path, |out| html::report(out, study, method)))?;
-        args.plot
+        args.csv.iter().try_for_each(|path| atomic_file::replace(path, |out| data::csv(out, study)))?;
+        args.html
             .iter()
-            .try_for_each(|path| save::replace(path, |out| out.write_all(plot::twins(study)?.as_bytes())))?;
+            .try_for_each(|path| atomic_file::replace(path, |out| html::report(out, study, method)))?;
+        args.plot.iter().try_for_each(|path| {
+            atomic_file::replace(path, |out| out.write_all(plot::twins(study)?.as_bytes()))
+        })?;
     }
     if args.json { data::json(out, study) } else { text(out, study, method) }
 }

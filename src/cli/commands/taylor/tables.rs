@@ -2,7 +2,7 @@
 
 use seriatim::taylor::{Budget, Figure, Measure, Row, Sample, Study};
 
-pub struct Table {
+pub struct TextTable {
     pub title: String,
     /// The headings, and then the rows.
     pub cells: Vec<Vec<String>>,
@@ -17,7 +17,7 @@ fn strings<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(String::from).into()
 }
 
-pub fn rows(study: &Study) -> Table {
+pub fn rows(study: &Study) -> TextTable {
     let numbers = |budget: Budget| [budget.white_men, budget.black_men, budget.mate_moves, budget.helps];
     let row = |Row { series, player, derived, published, .. }: &Row| {
         let theirs = published.map(numbers);
@@ -33,10 +33,10 @@ pub fn rows(study: &Study) -> Table {
     let headings =
         strings(["series", "player", "white men", "black men", "mate moves", "helps", "published"]);
     let title = "Taylor's table, derived from the rules. * marks a difference from the published row.".into();
-    Table { title, cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() }
+    TextTable { title, cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() }
 }
 
-pub fn witnesses(study: &Study) -> Table {
+pub fn witnesses(study: &Study) -> TextTable {
     let row = |row: &Row| match &row.witness {
         Some(witness) => strings([&row.series.to_string(), &witness.fen, witness.mate.text()]),
         None => strings([&row.series.to_string(), "none was found before the search was given up", ""]),
@@ -44,7 +44,10 @@ pub fn witnesses(study: &Study) -> Table {
     let title =
         "Witnesses: positions whose shortest mate needs the whole row. --json and --html give their games.";
     let headings = strings(["series", "position", "a mate"]);
-    Table { title: title.into(), cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() }
+    TextTable {
+        title: title.into(),
+        cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect(),
+    }
 }
 
 fn share(figure: &Figure) -> String {
@@ -67,7 +70,7 @@ fn lengths(figure: &Figure) -> String {
 /// One column of figures, by series.
 type Column<'a> = (String, Sample, Measure, &'a dyn Fn(&Figure) -> String);
 
-fn by_series(title: String, study: &Study, figures: &[Figure], columns: &[Column]) -> Option<Table> {
+fn by_series(title: String, study: &Study, figures: &[Figure], columns: &[Column]) -> Option<TextTable> {
     let of_column = |&(_, sample, measure, _): &Column| {
         figures.iter().filter(move |figure| figure.sample == sample && figure.measure == measure)
     };
@@ -80,12 +83,14 @@ fn by_series(title: String, study: &Study, figures: &[Figure], columns: &[Column
     };
     let headings =
         ["series".into()].into_iter().chain(columns.iter().map(|column| column.0.clone())).collect();
-    (!columns.is_empty())
-        .then(|| Table { title, cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect() })
+    (!columns.is_empty()).then(|| TextTable {
+        title,
+        cells: [headings].into_iter().chain(study.rows.iter().map(row)).collect(),
+    })
 }
 
 /// The tables of one game's figures.
-pub fn of_game(study: &Study, figures: &[Figure]) -> Vec<Table> {
+pub fn of_game(study: &Study, figures: &[Figure]) -> Vec<TextTable> {
     use Measure::{Gain, LastPly, Mate, Undefended};
     use Sample::{Careful, Exact, Random, Real, Twins};
     let each = |samples: &[Sample], measure, cell: &'static dyn Fn(&Figure) -> String| -> Vec<Column> {
@@ -113,6 +118,6 @@ pub fn games(study: &Study) -> impl Iterator<Item = &[Figure]> {
     study.figures.chunk_by(|a, b| a.rules == b.rules)
 }
 
-pub fn census(study: &Study) -> impl Iterator<Item = Table> {
+pub fn census(study: &Study) -> impl Iterator<Item = TextTable> {
     games(study).flat_map(|figures| of_game(study, figures))
 }

@@ -8,11 +8,11 @@ use std::io::{self, Write};
 use clap::Args;
 use seriatim::{Ending, Extent, Verdict};
 
-use crate::cli::batch::{Batch, Printer, Turn};
-use crate::cli::flags::{Problems, Running};
-use crate::cli::ledger::{Done, Origin, Tee};
+use crate::cli::batch::{Answer, Batch, Printer};
+use crate::cli::checkpoint::{Done, Origin, Tee};
+use crate::cli::flags::{BatchFlags, ProblemFlags};
 use crate::cli::page::Page;
-use crate::cli::{Outcome, json};
+use crate::cli::{Exit, json};
 use summary::Summary;
 
 const HELP: &str = "\
@@ -28,7 +28,7 @@ short, 1 a problem is unsound, 0 otherwise.";
 #[command(after_help = HELP)]
 pub struct VerifyArgs {
     #[command(flatten)]
-    problems: Problems,
+    problems: ProblemFlags,
     /// With --fen: the intended solution, to tell it from the cooks
     #[arg(long, value_name = "PLIES", requires = "fen")]
     solution: Option<String>,
@@ -39,7 +39,7 @@ pub struct VerifyArgs {
     #[arg(long)]
     first_cook: bool,
     #[command(flatten)]
-    running: Running,
+    running: BatchFlags,
 }
 
 struct Verifying {
@@ -47,7 +47,7 @@ struct Verifying {
     summary: Summary,
 }
 
-pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Result<Outcome> {
+pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Result<Exit> {
     let (mut options, mut fields) = (args.running.means.options(), args.problems.fields());
     (options.max_solutions, options.review) = (args.running.listing.max_solutions.0, true);
     options.extent = if args.first_cook { Extent::UntilUnsound } else { Extent::All };
@@ -61,8 +61,8 @@ pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Resul
 }
 
 impl Printer for Verifying {
-    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Turn) -> io::Result<Outcome> {
-        let Turn { number, name, report, .. } = turn;
+    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Answer) -> io::Result<Exit> {
+        let Answer { number, name, report, .. } = turn;
         let shortfall = if self.is_json {
             json::report(out, report)?
         } else {
@@ -71,11 +71,11 @@ impl Printer for Verifying {
         page.map(|page| remarks::card(*number, name, report).write(page)).transpose()?;
         Ok(match (report.ending(), report.verdict()) {
             (Ending::Complete | Ending::Stopped, _) if shortfall.is_some_and(|it| it != Ending::Stopped) => {
-                Outcome::CutShort
+                Exit::CutShort
             }
-            (Ending::Complete, Verdict::Sound) => Outcome::Success,
-            (Ending::Complete | Ending::Stopped, _) => Outcome::NoSolution,
-            _ => Outcome::CutShort,
+            (Ending::Complete, Verdict::Sound) => Exit::Success,
+            (Ending::Complete | Ending::Stopped, _) => Exit::NoSolution,
+            _ => Exit::CutShort,
         })
     }
 

@@ -6,7 +6,7 @@ use seriatim::review::{Kind, Line, Review};
 use seriatim::{Count, Ending, Report};
 
 use crate::cli::page::{Card, MOST_LINES};
-use crate::cli::text::{cause, counted, printable};
+use crate::cli::wording::{cause, counted, printable};
 
 /// So many solutions that are not intended are shown for one problem, each with one of its duals.
 const SHOWN: usize = 6;

@@ -2,29 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use super::file::{Head, Reader};
-use super::{Ledger, Retry};
+use super::file::{CheckpointReader, Head};
+use super::{Checkpoint, Retry};
 use crate::cli::fault::{Fault, Place};
 use crate::cli::input::Source;
 
-/// The ledger of the whole run, and its command.
-pub fn merge(sources: &[Source]) -> Result<(Ledger, Vec<String>), Fault> {
-    let (mut whole, mut names): (Option<(Ledger, usize, String)>, _) = (None, BTreeMap::new());
+/// The checkpoint of the whole run, and its command.
+pub fn merge(sources: &[Source]) -> Result<(Checkpoint, Vec<String>), Fault> {
+    let (mut whole, mut names): (Option<(Checkpoint, usize, String)>, _) = (None, BTreeMap::new());
     for source in sources {
         let fault = |why: String| Place::File(source.name()).fault(why);
-        let reader = Reader::open(source.open()?).map_err(fault)?;
+        let reader = CheckpointReader::open(source.open()?).map_err(fault)?;
         let (head, is_finished) = (Head { shard: None, ..reader.head.clone() }, reader.is_finished);
         let shard = reader.head.shard.ok_or_else(|| fault("it is a checkpoint, and no shard".into()))?;
-        let (ledger, count, first) = match &mut whole {
+        let (checkpoint, count, first) = match &mut whole {
             Some(whole) => whole,
             none => {
-                let ledger = Ledger::new(head.clone(), &std::env::temp_dir())
+                let checkpoint = Checkpoint::new(head.clone(), &std::env::temp_dir())
                     .map_err(|error| fault(error.to_string()))?;
-                none.insert((ledger, shard.of(), source.name()))
+                none.insert((checkpoint, shard.of(), source.name()))
             }
         };
-        let carried = ledger.load(reader, Retry::None).map_err(fault)?;
-        let foreign = head.difference(&ledger.head).or_else(|| {
+        let carried = checkpoint.load(reader, Retry::None).map_err(fault)?;
+        let foreign = head.difference(&checkpoint.head).or_else(|| {
             (shard.of() != *count).then(|| format!("it is one of {} shards, not of {count}", shard.of()))
         });
         if let Some(why) = foreign {
@@ -36,15 +36,15 @@ pub fn merge(sources: &[Source]) -> Result<(Ledger, Vec<String>), Fault> {
         if !is_finished {
             return Err(fault(format!("shard {shard} was cut short: run it again")));
         }
-        ledger.sources.extend(carried);
+        checkpoint.sources.extend(carried);
     }
-    let (ledger, count, _) = whole.ok_or_else(|| Place::Flag("merge").fault("give the shards"))?;
+    let (checkpoint, count, _) = whole.ok_or_else(|| Place::Flag("merge").fault("give the shards"))?;
     let missing =
         (1..=count).filter(|number| !names.contains_key(number)).map(|number| format!("{number}/{count}"));
     match &Vec::from_iter(missing)[..] {
         [] => {
-            let words = ledger.head.words.clone();
-            Ok((ledger, words))
+            let words = checkpoint.head.words.clone();
+            Ok((checkpoint, words))
         }
         [one] => Err(Place::Flag("merge").fault(format!("shard {one} is missing"))),
         many => Err(Place::Flag("merge").fault(format!("shards {} are missing", many.join(", ")))),

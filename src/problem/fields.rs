@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::fen::is_number;
-use super::typography;
 use crate::board::{Color, Plies};
 use crate::rules::{Game, MAX_PLIES, Stipulation, Turn, Turns, suggestion};
 
@@ -55,7 +54,7 @@ pub enum Question {
 
 impl Fields {
     /// Every name but `fen`.
-    pub(super) const NAMES: [&str; 14] = [
+    pub(crate) const NAMES: [&str; 14] = [
         "id",
         "rules",
         "series",
@@ -73,7 +72,7 @@ impl Fields {
     ];
 
     /// The field of this name, if there is one.
-    pub(super) fn named(&mut self, name: &str) -> Option<&mut Option<String>> {
+    pub(crate) fn named(&mut self, name: &str) -> Option<&mut Option<String>> {
         Some(match name {
             "id" => &mut self.id,
             "fen" => &mut self.fen,
@@ -95,30 +94,15 @@ impl Fields {
     }
 
     /// The name and text of each field that is given, `fen` first.
-    pub(super) fn given(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn given(&self) -> Vec<(&'static str, String)> {
         let mut fields = self.clone();
         let take = |name| Some((name, fields.named(name)?.take()?));
         ["fen"].into_iter().chain(Fields::NAMES).filter_map(take).collect()
     }
 
-    /// Undoes other programs' work on the fields that are not names.
-    pub(super) fn straighten(&mut self) {
-        let Fields { fen, rules, series, within, player, stip, hm, solutions, language, .. } = self;
-        for text in [fen, rules, series, within, player, stip, hm, solutions, language].into_iter().flatten()
-        {
-            if !text.is_ascii() {
-                *text = typography::plain(&typography::spaces(std::mem::take(text))).into();
-            }
-            // A table that has been through a program for statistics has 7.0 for 7.
-            if text.strip_suffix(".0").is_some_and(is_number) {
-                text.truncate(text.len() - 2);
-            }
-        }
-    }
-
     /// Takes from `defaults` what the fields leave out. A problem with a stipulation of its own takes
     /// nothing.
-    pub(super) fn fill(&mut self, defaults: &Fields, has_series_in_fen: bool) {
+    pub(crate) fn fill(&mut self, defaults: &Fields, has_series_in_fen: bool) {
         if self.stip.is_some() && self.rules.is_none() || self.hm.is_some() {
             return;
         }
@@ -142,7 +126,7 @@ impl Fields {
         }
     }
 
-    pub(super) fn question(&self, series_in_fen: Option<&str>) -> Result<Question, String> {
+    pub(crate) fn question(&self, series_in_fen: Option<&str>) -> Result<Question, String> {
         let parse_series = |text| parse_plies("series", text).map(|plies| Turn(plies.0));
         let in_fen = series_in_fen.map(parse_series).transpose()?;
         let series = self.series.as_deref().map(parse_series).transpose()?;
@@ -165,13 +149,13 @@ impl Fields {
         }
     }
 
-    pub(super) fn within(&self) -> Result<Option<Turns>, String> {
+    pub(crate) fn within(&self) -> Result<Option<Turns>, String> {
         let parse =
             |text| parse_number("`within`", text, 1..=Turns::MOST.0.into()).map(|turns| Turns(turns as u8));
         self.within.as_deref().map(parse).transpose()
     }
 
-    pub(super) fn player(&self) -> Result<Option<Color>, String> {
+    pub(crate) fn player(&self) -> Result<Option<Color>, String> {
         let parse = |text: &str| match text.to_ascii_lowercase().as_str() {
             "white" | "w" => Ok(Color::White),
             "black" | "b" => Ok(Color::Black),

@@ -5,20 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::parser::ValueSource;
-use clap::{ArgMatches, CommandFactory};
+use clap::{ArgMatches, Command};
 
-use super::file::{Hashing, Head, Reader};
-use super::{Ledger, Retry};
-use crate::cli::commands::Cli;
+use super::file::{CheckpointReader, Hashing, Head};
+use super::{Checkpoint, Retry};
+use crate::cli::atomic_file;
 use crate::cli::fault::{Fault, Place};
-use crate::cli::flags::Keeping;
+use crate::cli::flags::CheckpointFlags;
 use crate::cli::input::Source;
-use crate::cli::save;
 
 pub enum Origin {
     /// The command, with the flags that bear on its answer.
     Words(Vec<String>),
-    Merged(Box<Ledger>),
+    Merged(Box<Checkpoint>),
 }
 
 /// The flags that say only where the input and the output are, or what a run may spend.
@@ -38,15 +37,13 @@ const MEANS: [&str; 12] = [
 ];
 
 impl Origin {
-    pub fn of(matches: &ArgMatches) -> Origin {
+    pub fn of(program: &Command, matches: &ArgMatches) -> Origin {
         let Some((name, matches)) = matches.subcommand() else { return Origin::Words(Vec::new()) };
         let mut words = vec![name.to_string()];
         if !matches.try_contains_id("shard").is_ok_and(|has| has || matches.contains_id("checkpoint")) {
             return Origin::Words(words);
         }
-        for flag in
-            Cli::command().find_subcommand(name).into_iter().flat_map(|command| command.get_arguments())
-        {
+        for flag in program.find_subcommand(name).into_iter().flat_map(|command| command.get_arguments()) {
             let (id, long) = (flag.get_id().as_str(), flag.get_long().unwrap_or_default());
             if MEANS.contains(&id) || matches.value_source(id) != Some(ValueSource::CommandLine) {
                 continue;
@@ -62,29 +59,29 @@ impl Origin {
         Origin::Words(words)
     }
 
-    /// The ledger of the run, if it is to keep one, with what its checkpoint holds. The sources become those that
+    /// The checkpoint of the run, if it is to keep one, with what its checkpoint holds. The sources become those that
     /// the run is to read.
-    pub fn ledger(
+    pub fn checkpoint(
         self,
-        keeping: &Keeping,
+        saving: &CheckpointFlags,
         sources: &mut Vec<Source>,
         has_page: bool,
         time_limit: Option<Duration>,
-    ) -> Result<Option<Ledger>, Fault> {
+    ) -> Result<Option<Checkpoint>, Fault> {
         let words = match self {
-            Origin::Merged(ledger) => {
-                sources.clone_from(&ledger.sources);
-                return Ok(Some(*ledger));
+            Origin::Merged(checkpoint) => {
+                sources.clone_from(&checkpoint.sources);
+                return Ok(Some(*checkpoint));
             }
-            Origin::Words(_) if keeping.checkpoint.is_none() && keeping.shard.is_none() => return Ok(None),
+            Origin::Words(_) if saving.checkpoint.is_none() && saving.shard.is_none() => return Ok(None),
             Origin::Words(words) => words,
         };
-        let path = keeping.checkpoint.as_deref();
+        let path = saving.checkpoint.as_deref();
         let place = path.map_or(Place::Flag("--shard"), Place::of);
         if path.is_some_and(|path| path.exists() && !path.is_file()) {
             return Err(place.fault("a checkpoint must be a plain file"));
         }
-        let folder = path.map_or_else(std::env::temp_dir, |path| save::folder(path).into());
+        let folder = path.map_or_else(std::env::temp_dir, |path| atomic_file::folder(path).into());
         let no_room =
             |error: io::Error| place.fault(format!("cannot keep the work in {}: {error}", folder.display()));
         // The copies can be read twice, and cannot change while the run lasts.
@@ -99,20 +96,24 @@ impl Origin {
                 .map_err(failed)?;
             *source = Source::Copy(source.name(), Arc::new(copy.0));
         }
-        let head = Head { words, input: digests.digest(), has_page, shard: keeping.shard };
-        let mut ledger = Ledger::new(head, &folder).map_err(no_room)?;
-        (ledger.sources, ledger.checkpoint) = (sources.clone(), path.map(Into::into));
+        let head = Head { words, input: digests.digest(), has_page, shard: saving.shard };
+        let mut checkpoint = Checkpoint::new(head, &folder).map_err(no_room)?;
+        (checkpoint.sources, checkpoint.path) = (sources.clone(), path.map(Into::into));
         if let Some(path) = path.filter(|path| path.exists()) {
-            let reader = Reader::open(Source::Path(path.into()).open()?).map_err(|why| place.fault(why))?;
-            let difference = reader.head.difference(&ledger.head);
+            let reader =
+                CheckpointReader::open(Source::Path(path.into()).open()?).map_err(|why| place.fault(why))?;
+            let difference = reader.head.difference(&checkpoint.head);
             let retry = if reader.is_finished {
                 Retry::All
             } else {
                 Retry::Shorter(time_limit.unwrap_or(Duration::MAX))
             };
             // Damage goes first, since it may be what makes the heads differ.
-            ledger.load(reader, retry).and(difference.map_or(Ok(()), Err)).map_err(|why| place.fault(why))?;
+            checkpoint
+                .load(reader, retry)
+                .and(difference.map_or(Ok(()), Err))
+                .map_err(|why| place.fault(why))?;
         }
-        Ok(Some(ledger))
+        Ok(Some(checkpoint))
     }
 }

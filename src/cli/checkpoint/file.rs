@@ -79,7 +79,7 @@ pub fn write(
 }
 
 /// A file whose head has been read.
-pub struct Reader {
+pub struct CheckpointReader {
     pub head: Head,
     pub is_finished: bool,
     input: Box<dyn BufRead>,
@@ -104,8 +104,8 @@ fn row(input: &mut dyn BufRead) -> Result<(String, Value), String> {
     Ok((line, row))
 }
 
-impl Reader {
-    pub fn open(mut input: Box<dyn BufRead>) -> Result<Reader, String> {
+impl CheckpointReader {
+    pub fn open(mut input: Box<dyn BufRead>) -> Result<CheckpointReader, String> {
         let stranger =
             || "it is no checkpoint or shard of `solve`, `verify` or `taylor`, or is damaged".to_string();
         let (line, row) = row(&mut input).map_err(|_| stranger())?;
@@ -125,7 +125,7 @@ impl Reader {
         let (head, is_finished) = read().ok_or_else(|| damaged("its first line lacks a field"))?;
         let mut hash = Hashing::new(io::sink());
         hash.1.update(&line);
-        Ok(Reader { head, is_finished, input, hash })
+        Ok(CheckpointReader { head, is_finished, input, hash })
     }
 
     /// Hands `each` every line and its object. None can be trusted unless this ends well.

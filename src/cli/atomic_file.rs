@@ -9,7 +9,7 @@ use tempfile::TempPath;
 use super::input::Source;
 
 /// A new file beside a path, which takes its place when it is finished. Every error names the path.
-pub struct Draft {
+pub struct AtomicFile {
     path: PathBuf,
     out: BufWriter<File>,
     /// A device or a pipe is written as it is.
@@ -25,8 +25,8 @@ pub fn named(path: &Path, error: io::Error) -> io::Error {
     io::Error::other(if cause.starts_with(&name) { cause } else { name + &cause })
 }
 
-impl Draft {
-    pub fn new(path: &Path) -> io::Result<Draft> {
+impl AtomicFile {
+    pub fn new(path: &Path) -> io::Result<AtomicFile> {
         let open = || {
             if path.exists() && !path.is_file() {
                 return Ok((File::options().write(true).open(path)?, None));
@@ -38,16 +38,16 @@ impl Draft {
             Ok((file, Some(temporary)))
         };
         let (file, temporary) = open().map_err(|error| named(path, error))?;
-        Ok(Draft { path: path.into(), out: BufWriter::new(file), temporary })
+        Ok(AtomicFile { path: path.into(), out: BufWriter::new(file), temporary })
     }
 
     /// The same, unless it would replace what is being read.
-    pub fn apart_from(sources: &[Source], path: &Path) -> io::Result<Draft> {
+    pub fn apart_from(sources: &[Source], path: &Path) -> io::Result<AtomicFile> {
         let is_read = |source: &Source| path.is_file() && real(Path::new(&source.name())) == real(path);
         if sources.iter().any(is_read) {
             return Err(named(path, io::Error::other("it names a file of the input")));
         }
-        Draft::new(path)
+        AtomicFile::new(path)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -67,7 +67,7 @@ fn real(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }
 
-impl Write for Draft {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write(bytes).map_err(|error| named(&self.path, error))
     }
@@ -77,8 +77,8 @@ impl Write for Draft {
     }
 }
 
-pub fn replace<T>(path: &Path, write: impl FnOnce(&mut Draft) -> io::Result<T>) -> io::Result<T> {
-    let mut draft = Draft::new(path)?;
+pub fn replace<T>(path: &Path, write: impl FnOnce(&mut AtomicFile) -> io::Result<T>) -> io::Result<T> {
+    let mut draft = AtomicFile::new(path)?;
     let result = write(&mut draft)?;
     draft.finish().map(|()| result)
 }
@@ -87,7 +87,7 @@ pub fn replace<T>(path: &Path, write: impl FnOnce(&mut Draft) -> io::Result<T>) 
 pub fn check(sources: &[Source], path: &Path) -> io::Result<()> {
     // To open a pipe would end its reader's wait.
     let is_special = path.exists() && !path.is_file() && !path.is_dir();
-    if is_special { Ok(()) } else { Draft::apart_from(sources, path).map(drop) }
+    if is_special { Ok(()) } else { AtomicFile::apart_from(sources, path).map(drop) }
 }
 
 /// Fails if two of the files to be written are one.

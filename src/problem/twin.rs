@@ -5,7 +5,7 @@ use crate::board::{Men, Piece, Role, Square};
 
 /// What one twin is solved on.
 #[derive(Clone, Debug, Default)]
-pub struct Setting {
+pub struct Diagram {
     pub men: Men,
     pub stipulation: Option<String>,
     pub rules: Option<String>,
@@ -61,7 +61,7 @@ pub fn letter(index: usize) -> String {
     }
 }
 
-impl Setting {
+impl Diagram {
     pub fn put(&mut self, man: Piece, square: Square) {
         self.take(square).ok();
         self.men.toggle(man, square);

@@ -10,12 +10,12 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::file::damaged;
-use crate::cli::Outcome;
+use crate::cli::Exit;
 
 /// What is kept of a problem besides what was printed for it.
 #[derive(Clone, Debug)]
 pub struct Done {
-    pub outcome: Outcome,
+    pub outcome: Exit,
     /// From `verify`.
     pub verdict: Option<String>,
     /// The time limit in seconds, if that cut any part of the work short.
@@ -34,7 +34,7 @@ pub enum Retry {
 /// Text and bytes are written in pieces of so many bytes.
 pub const PIECE: usize = 32 << 10;
 
-pub struct Spool {
+pub struct SavedAnswers {
     file: File,
     /// The end of the last whole answer, and of all that is written.
     whole: u64,
@@ -53,13 +53,13 @@ pub fn decode(text: &Value) -> Option<Vec<u8>> {
 }
 
 fn done(row: &Value) -> Option<Done> {
-    let outcome = Outcome::of_status(row["status"].as_u64()?)?;
+    let outcome = Exit::of_status(row["status"].as_u64()?)?;
     Some(Done { outcome, verdict: row["verdict"].as_str().map(Into::into), late: row["late"].as_f64() })
 }
 
-impl Spool {
-    pub fn new(folder: &Path) -> io::Result<Spool> {
-        Ok(Spool { file: tempfile::tempfile_in(folder)?, whole: 0, end: 0, answers: BTreeMap::new() })
+impl SavedAnswers {
+    pub fn new(folder: &Path) -> io::Result<SavedAnswers> {
+        Ok(SavedAnswers { file: tempfile::tempfile_in(folder)?, whole: 0, end: 0, answers: BTreeMap::new() })
     }
 
     fn append(&mut self, line: &str) -> io::Result<()> {
@@ -98,7 +98,7 @@ impl Spool {
             let is_retried = match retry {
                 Retry::None => false,
                 Retry::Shorter(limit) => done.late.is_some_and(|late| late + 1e-6 < limit.as_secs_f64()),
-                Retry::All => done.late.is_some() || done.outcome == Outcome::CutShort,
+                Retry::All => done.late.is_some() || done.outcome == Exit::CutShort,
             };
             if is_retried {
                 self.discard();

@@ -3,10 +3,10 @@
 //! It holds what was printed for each problem that is done, and the library's journal of the search or census in
 //! hand. To resume a run, or to merge its shards, is to run the command again with that record.
 
+mod answers;
 mod file;
 mod origin;
 mod shards;
-mod spool;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -19,35 +19,35 @@ use seriatim::{Journal, Share};
 
 use super::input::Source;
 use super::signal::CANCEL;
-use super::{Outcome, save};
-use file::{Head, Reader, damaged};
+use super::{Exit, atomic_file};
+pub use answers::Done;
+use answers::{PIECE, Retry, SavedAnswers};
+use file::{CheckpointReader, Head, damaged};
 pub use origin::Origin;
 pub use shards::merge;
-pub use spool::Done;
-use spool::{PIECE, Retry, Spool};
 
-pub struct Ledger {
+pub struct Checkpoint {
     head: Head,
     pub journal: Journal,
-    spool: Mutex<Spool>,
+    answers: Mutex<SavedAnswers>,
     /// Copies of the input. The first shard carries them, so that a merge needs no other file.
     sources: Vec<Source>,
-    checkpoint: Option<PathBuf>,
+    path: Option<PathBuf>,
 }
 
 /// The wait between two savings is a twentieth of the run so far, within these bounds; and at least ten times as
 /// long as the last one took.
 const SAVING: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(60));
 
-impl Ledger {
-    fn new(head: Head, folder: &Path) -> io::Result<Ledger> {
+impl Checkpoint {
+    fn new(head: Head, folder: &Path) -> io::Result<Checkpoint> {
         let journal = head.shard.map(Journal::of_share).unwrap_or_default();
-        Ok(Ledger {
+        Ok(Checkpoint {
             head,
             journal,
-            spool: Mutex::new(Spool::new(folder)?),
+            answers: Mutex::new(SavedAnswers::new(folder)?),
             sources: Vec::new(),
-            checkpoint: None,
+            path: None,
         })
     }
 
@@ -57,30 +57,30 @@ impl Ledger {
 
     /// Whether it is kept for a later run, and not only read.
     pub fn is_kept(&self) -> bool {
-        self.checkpoint.is_some() || self.shard().is_some()
+        self.path.is_some() || self.shard().is_some()
     }
 
-    pub fn spool(&self) -> MutexGuard<'_, Spool> {
-        self.spool.lock().expect("no holder panics")
+    pub fn answers(&self) -> MutexGuard<'_, SavedAnswers> {
+        self.answers.lock().expect("no holder panics")
     }
 
     /// Takes in a file, and gives the copies of the input that it carries.
-    fn load(&self, reader: Reader, retry: Retry) -> Result<Vec<Source>, String> {
-        let (mut spool, mut sources) = (self.spool(), Vec::new());
+    fn load(&self, reader: CheckpointReader, retry: Retry) -> Result<Vec<Source>, String> {
+        let (mut answers, mut sources) = (self.answers(), Vec::new());
         let no_room = |error| format!("cannot make a copy of it: {error}");
         reader.rows(|line, row| {
             if let Some(name) = row["file"].as_str() {
                 sources.push(Source::Copy(name.into(), Arc::new(tempfile::tempfile().map_err(no_room)?)));
             } else if let (Some(bytes), Some(Source::Copy(_, file))) =
-                (spool::decode(&row["bytes"]), sources.last())
+                (answers::decode(&row["bytes"]), sources.last())
             {
                 (&**file).write_all(&bytes).map_err(no_room)?;
-            } else if !spool.load(line, row, retry)? {
+            } else if !answers.load(line, row, retry)? {
                 self.journal.load(line).map_err(|error| damaged(&error.to_string()))?;
             }
             Ok(())
         })?;
-        spool.discard();
+        answers.discard();
         Ok(sources)
     }
 
@@ -91,21 +91,21 @@ impl Ledger {
                 let mut input = source.open().map_err(|fault| io::Error::other(fault.headline()))?;
                 let mut piece = Vec::new();
                 while input.by_ref().take(PIECE as u64).read_to_end(&mut piece)? > 0 {
-                    writeln!(out, "{}", json!({"bytes": spool::encode(&std::mem::take(&mut piece))}))?;
+                    writeln!(out, "{}", json!({"bytes": answers::encode(&std::mem::take(&mut piece))}))?;
                 }
             }
             // The journal is taken first: if the run moves on meanwhile, its problem is among those done.
             let journal = self.journal.save();
-            self.spool().copy_to(out)?;
+            self.answers().copy_to(out)?;
             out.write_all(journal.as_bytes())
         })
     }
 
     /// Runs `work` while another thread saves the checkpoint, and saves it once more however that ends. If it cannot
     /// be saved, the work is stopped.
-    fn while_saving(&self, work: impl FnOnce() -> io::Result<Outcome>) -> io::Result<Outcome> {
-        let Some(path) = &self.checkpoint else { return work() };
-        let save = |is_finished| save::replace(path, |out| self.write(out, is_finished, &[]));
+    fn while_saving(&self, work: impl FnOnce() -> io::Result<Exit>) -> io::Result<Exit> {
+        let Some(path) = &self.path else { return work() };
+        let save = |is_finished| atomic_file::replace(path, |out| self.write(out, is_finished, &[]));
         save(false)?;
         let (outcome, saved) = std::thread::scope(|scope| {
             let (working, ended) = mpsc::channel::<()>();
@@ -126,40 +126,41 @@ impl Ledger {
     }
 }
 
-/// Does the work of a run. A shard's work prints nothing, since its ledger is its output, and gives
-/// `Outcome::CutShort` if it has not done its share.
+/// Does the work of a run. A shard's work prints nothing, since its checkpoint is its output, and gives
+/// `Exit::CutShort` if it has not done its share.
 pub fn keep<W: Write>(
-    ledger: Option<&Ledger>,
+    checkpoint: Option<&Checkpoint>,
     out: &mut W,
-    work: impl FnOnce(&mut W) -> io::Result<Outcome>,
-) -> io::Result<Outcome> {
-    let Some(ledger) = ledger else { return work(out) };
-    let outcome = ledger.while_saving(|| work(out))?;
-    if let Some(shard) = ledger.shard() {
-        let is_finished = outcome == Outcome::Success && !CANCEL.is_cancelled();
-        ledger.write(out, is_finished, if shard.number() == 1 { &ledger.sources } else { &[] })?;
+    work: impl FnOnce(&mut W) -> io::Result<Exit>,
+) -> io::Result<Exit> {
+    let Some(checkpoint) = checkpoint else { return work(out) };
+    let outcome = checkpoint.while_saving(|| work(out))?;
+    if let Some(shard) = checkpoint.shard() {
+        let is_finished = outcome == Exit::Success && !CANCEL.is_cancelled();
+        checkpoint.write(out, is_finished, if shard.number() == 1 { &checkpoint.sources } else { &[] })?;
     }
     Ok(outcome)
 }
 
-/// Passes on what is printed for a problem, and adds it to a ledger too.
+/// Passes on what is printed for a problem, and adds it to a checkpoint too.
 pub struct Tee<'a> {
     out: &'a mut dyn Write,
-    kept: Option<(&'a Ledger, &'static str)>,
+    kept: Option<(&'a Checkpoint, &'static str)>,
     piece: Vec<u8>,
 }
 
 impl<'a> Tee<'a> {
-    pub fn new(out: &'a mut dyn Write, ledger: Option<&'a Ledger>, channel: &'static str) -> Tee<'a> {
-        Tee { out, kept: ledger.map(|ledger| (ledger, channel)), piece: Vec::new() }
+    pub fn new(out: &'a mut dyn Write, checkpoint: Option<&'a Checkpoint>, channel: &'static str) -> Tee<'a> {
+        Tee { out, kept: checkpoint.map(|checkpoint| (checkpoint, channel)), piece: Vec::new() }
     }
 
     fn spill(&mut self) -> io::Result<()> {
-        let Some((ledger, channel)) = self.kept else { return Ok(()) };
-        let named = |error| save::named(ledger.checkpoint.as_deref().unwrap_or(&std::env::temp_dir()), error);
+        let Some((checkpoint, channel)) = self.kept else { return Ok(()) };
+        let named =
+            |error| atomic_file::named(checkpoint.path.as_deref().unwrap_or(&std::env::temp_dir()), error);
         std::mem::take(&mut self.piece)
             .chunks(PIECE)
-            .try_for_each(|piece| ledger.spool().add(channel, piece))
+            .try_for_each(|piece| checkpoint.answers().add(channel, piece))
             .map_err(named)
     }
 }

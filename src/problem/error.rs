@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::SourceLine;
 use super::fen::is_board;
-use super::lines::Line;
 
 /// What is wrong with some input.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -30,13 +30,13 @@ impl InputError {
     }
 
     /// Places the error at these bytes of a line.
-    pub(super) fn marking(self, line: &Line, place: Range<usize>) -> InputError {
+    pub(crate) fn marking(self, line: &SourceLine, place: Range<usize>) -> InputError {
         InputError { line: Some(line.number), excerpt: Some(Box::new((line.whole.clone(), place))), ..self }
     }
 
     /// Places the error at what it quotes, in the first of these lines to hold that, from its own line on.
     /// Failing that it marks the board of a bad position, or the whole line.
-    pub(super) fn shown_in(self, lines: &[Line]) -> InputError {
+    pub(crate) fn shown_in(self, lines: &[SourceLine]) -> InputError {
         let lines = &lines[lines.partition_point(|line| Some(line.number) < self.line)..];
         let Some(first) = lines.first().filter(|_| self.excerpt.is_none()) else { return self };
         let value = self.message.split("not `").nth(1).and_then(|rest| rest.split('`').next());
@@ -78,7 +78,10 @@ impl InputError {
     }
 }
 
-fn find_in(lines: &[Line], find: impl Fn(&str) -> Option<Range<usize>>) -> Option<(&Line, Range<usize>)> {
+fn find_in(
+    lines: &[SourceLine],
+    find: impl Fn(&str) -> Option<Range<usize>>,
+) -> Option<(&SourceLine, Range<usize>)> {
     lines.iter().find_map(|line| Some((line, find(&line.whole)?)))
 }
 

@@ -2,20 +2,18 @@
 
 use std::fmt;
 
-use super::fen::Fen;
+use super::fen::{Fen, passable, rooks_at_home, write_board, write_fen};
 use super::fields::{Question, parse_number};
-use super::proof::write_line;
-use super::score::{Score, Sheet};
-use super::{Fields, InputError, SolutionWriter, Uci};
-use crate::board::Color;
+use super::{Fields, InputError};
+use crate::board::{Color, Square};
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
 
 /// A possible position, and a question that suits it.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    pub(super) fields: Fields,
-    pub(super) intended: Option<u64>,
-    pub(super) question: Question,
+    pub(crate) fields: Fields,
+    pub(crate) intended: Option<u64>,
+    pub(crate) question: Question,
     /// Its composer wants the set play too, where that is no problem of its own.
     pub(crate) has_set_play: bool,
     /// It is one half of a duplex, and its written solution may be only the other's.
@@ -25,32 +23,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Series number `series` of the game that the rule words name, such as `italian` or `poc`.
-    pub fn series(fen: &str, rules: &str, series: usize) -> Result<Problem, InputError> {
-        let (rules, series) = (Some(rules.into()), Some(series.to_string()));
-        Problem::from_fields(Fields { fen: Some(fen.into()), rules, series, ..Fields::default() })
-    }
-
-    /// A problem with a stipulation such as `#2`, `h#3` or `ser-h=7`.
-    pub fn composed(fen: &str, stipulation: &str) -> Result<Problem, InputError> {
-        Problem::from_fields(Fields {
-            fen: Some(fen.into()),
-            stip: Some(stipulation.into()),
-            ..Fields::default()
-        })
-    }
-
-    /// The problem that the fields describe.
-    pub fn from_fields(fields: Fields) -> Result<Problem, InputError> {
-        let id = fields.id.clone();
-        Problem::resolve(fields, &Fields::default()).map_err(|error| error.of(id))
-    }
-
-    pub(super) fn resolve(mut fields: Fields, defaults: &Fields) -> Result<Problem, InputError> {
-        if fields.moves.is_some() {
-            return Problem::of_sheet(Sheet::of_fields(fields)?, defaults);
-        }
-        fields.straighten();
+    /// The problem of fields that give a position, and no score.
+    pub(crate) fn of_position(mut fields: Fields, defaults: &Fields) -> Result<Problem, InputError> {
         let text = fields.fen.clone().ok_or(InputError::new("the problem has no `fen`"))?;
         let resolve = || {
             let fen = Fen::parse(&text).map_err(|why| format!("bad FEN: {why}"))?;
@@ -72,20 +46,7 @@ impl Problem {
         resolve().map_err(InputError::new)
     }
 
-    /// The problem of the turn that is due when a game's score ends.
-    pub(super) fn of_sheet(sheet: Sheet, defaults: &Fields) -> Result<Problem, InputError> {
-        let (id, line) = (sheet.fields.id.clone(), sheet.first_line);
-        let Score { mut fields, game, plies, end, illegal, .. } = Score::of_sheet(sheet, defaults)?;
-        illegal.map_or(Ok(()), Err)?;
-        fields.moves = Some(write_line(&Vec::from_iter(plies.iter().map(|&(ply, _)| ply))));
-        let problem = match game.outcome(&end) {
-            Some(_) => Err("the game is already over".into()),
-            None => Problem::new(fields, Question::Game(game, None), end),
-        };
-        problem.map_err(|why| InputError::new(why).of(id).at(line))
-    }
-
-    pub(super) fn new(fields: Fields, question: Question, start: State) -> Result<Problem, String> {
+    pub(crate) fn new(fields: Fields, question: Question, start: State) -> Result<Problem, String> {
         let task = match &question {
             Question::Composed(stipulation) => stipulation.task(start.position, start.mover),
             Question::Game(game, _) => match (fields.within()?, fields.player()?) {
@@ -109,26 +70,26 @@ impl Problem {
         let intended = fields.solutions.as_deref().map(|text| {
             text.parse().map_err(|_| format!("`solutions` must be a whole number, not `{text}`"))
         });
-        Ok(Problem {
-            intended: intended.transpose()?,
-            fields,
-            question,
-            has_set_play: false,
-            is_duplex: false,
-            start,
-            task,
-        })
+        Ok(Problem { intended: intended.transpose()?, ..Problem::of_task(fields, question, start, task) })
     }
 
-    /// The writer of solutions of so many plies, if the problem is cooperative.
-    pub(crate) fn writer(&self, written: usize) -> Option<SolutionWriter<'_>> {
-        let Task::Lines(schedule) = &self.task else { return None };
-        Some(SolutionWriter {
-            start: &self.start.position,
-            schedule,
-            is_composed: self.is_composed(),
-            length: schedule.played(written),
-        })
+    /// A problem of which nothing is intended.
+    pub(crate) fn of_task(fields: Fields, question: Question, start: State, task: Task) -> Problem {
+        Problem { fields, question, start, task, intended: None, has_set_play: false, is_duplex: false }
+    }
+
+    /// The same problem without the man on a square, if that is a possible one.
+    pub(crate) fn without(&self, square: Square) -> Option<Problem> {
+        let (position, mut men) = (&self.start.position, *self.start.position.men());
+        men.toggle(men.piece_at(square)?, square);
+        let rooks = (position.castling(Color::White) | position.castling(Color::Black)) & rooks_at_home(&men);
+        let passed = position.passed(!self.start.mover) & passable(&men, self.start.mover);
+        let text = write_board(&men, self.start.mover, rooks, passed);
+        let laws = self.game().map_or(Laws::ORTHODOX, |game| game.laws);
+        let mut start = self.start;
+        start.position = Fen::parse(&text).ok()?.position(start.mover, &laws).ok()?;
+        start.position.set_marks(position.marks().without(square));
+        Problem::new(self.fields.clone(), self.question.clone(), start).ok()
     }
 
     /// Its name.
@@ -156,24 +117,6 @@ impl Problem {
         if let Task::Win(contest) = &self.task { Some(contest.within) } else { None }
     }
 
-    /// The position as a diagram in ASCII, with White at the bottom.
-    pub fn diagram(&self) -> String {
-        super::draw(self.start.position.men())
-    }
-
-    /// The position as an SVG image that needs no font for its men.
-    pub fn svg(&self) -> String {
-        self.svg_of(&[])
-    }
-
-    /// The same with an arrow for each ply.
-    pub(crate) fn svg_of(&self, line: &[Uci]) -> String {
-        let credits = [self.id(), self.author(), self.source(), Some(&self.to_string())]
-            .map(|text| text.map(String::from));
-        let title = Vec::from_iter(credits.into_iter().flatten()).join("; ");
-        super::svg::draw(self.start.position.men(), Some(&title), line)
-    }
-
     /// The solution as its composer wrote it.
     pub(crate) fn written_solution(&self) -> Option<&str> {
         self.fields.solution.as_deref()
@@ -183,14 +126,9 @@ impl Problem {
         matches!(self.question, Question::Composed(_))
     }
 
-    /// The problem as one line of JSON, with the fields that it was given.
-    pub fn to_json(&self) -> String {
-        serde_json::Value::Object(super::json::write(&self.fields)).to_string()
-    }
-
     /// A text that differs for any two problems whose searches do.
     pub(crate) fn identity(&self) -> String {
-        format!("{self}; {}; {}", super::write_fen(&self.start), self.start.remainder())
+        format!("{self}; {}; {}", write_fen(&self.start), self.start.remainder())
     }
 
     /// The `player` that it was given.
@@ -242,7 +180,7 @@ pub fn game_start(fen: &Fen, game: &Game, series: Option<Turn>) -> Result<State,
     Ok(State::new(fen.position(starter, &game.laws).map_err(impossible)?, starter, turn))
 }
 
-pub(super) fn contest(game: &Game, start: &State, player: Color, within: Turns) -> Result<Contest, String> {
+pub(crate) fn contest(game: &Game, start: &State, player: Color, within: Turns) -> Result<Contest, String> {
     let plies = game.plies_within(start, within);
     if plies > MAX_PLIES.get() {
         return Err(format!("{within} turns have {plies} plies here, and the limit is {MAX_PLIES}"));

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
+use super::SourceLine;
 use super::fen::{passable, rooks_at_home, write_board};
-use super::lines::Line;
-use super::twin::{Setting, Twin, letter};
+use super::twin::{Diagram, Twin, letter};
 use super::{Fields, InputError, Problem, intention};
 use crate::board::{Bitboard, Color, Men, castling_king};
 use crate::rules::Stipulation;
@@ -53,7 +53,7 @@ pub struct Composition {
     /// A number of solutions, or a form such as `2.1.1.1`.
     pub intended: Option<String>,
     pub solution: Option<String>,
-    pub diagram: Setting,
+    pub diagram: Diagram,
     /// The diagram is only what the twins are made from.
     pub is_zero: bool,
     pub twins: Vec<Twin>,
@@ -65,7 +65,7 @@ pub struct Composition {
     /// What an Olive collection says of it besides, and its credits in Olive's own form.
     pub extras: Map<String, Value>,
     /// The lines that it was read from.
-    pub lines: Vec<Line>,
+    pub lines: Vec<SourceLine>,
 }
 
 /// The diagram or a twin, with its problems.
@@ -73,7 +73,7 @@ pub struct Version<'a> {
     /// Its letter, if there are twins.
     pub letter: String,
     /// The changes that made it, and from what.
-    pub twin: Option<(&'a Twin, Setting)>,
+    pub twin: Option<(&'a Twin, Diagram)>,
     pub parts: Vec<Result<Problem, InputError>>,
 }
 
@@ -129,7 +129,7 @@ impl Composition {
         }
         settings.drain(..usize::from(self.is_zero));
         let sections = self.solution.as_deref().map(|text| intention::sections(text, settings.len()));
-        let version = |(index, (twin, setting)): (usize, (Option<(_, _)>, Setting))| {
+        let version = |(index, (twin, setting)): (usize, (Option<(_, _)>, Diagram))| {
             let letter = if self.twins.is_empty() { String::new() } else { letter(index) };
             let (id, solution) = (
                 self.name() + &letter,
@@ -143,7 +143,7 @@ impl Composition {
     }
 
     /// The stipulation, as the options change it.
-    pub fn stipulation(&self, setting: &Setting, defaults: &Fields) -> Result<Stipulation, String> {
+    pub fn stipulation(&self, setting: &Diagram, defaults: &Fields) -> Result<Stipulation, String> {
         let text = setting.stipulation.as_ref().or(defaults.stip.as_ref());
         let stipulation: Stipulation = text.ok_or("the problem has no stipulation")?.parse()?;
         if !self.has(Switch::WhiteToPlay) {
@@ -156,7 +156,7 @@ impl Composition {
 
     fn parts_of(
         &self,
-        setting: &Setting,
+        setting: &Diagram,
         id: &str,
         solution: Option<&str>,
         defaults: &Fields,
@@ -170,7 +170,7 @@ impl Composition {
         };
         let part = |name: String, stipulation: Stipulation, is_reversed: bool, is_set_play: bool| {
             let starter = stipulation.usual_starter() ^ is_reversed;
-            let problem = Problem::from_fields(Fields {
+            let fields = Fields {
                 id: Some(name.clone()),
                 fen: Some(self.fen(&setting.men, starter, is_set_play)),
                 stip: Some(stipulation.to_string()),
@@ -180,8 +180,8 @@ impl Composition {
                 author: join(&[Credit::Author], AND),
                 source: join(&[Credit::Origin, Credit::Award, Credit::Title], ", "),
                 ..Fields::default()
-            });
-            let problem = problem.map(|problem| Problem {
+            };
+            let problem = Problem::of_position(fields, &Fields::default()).map(|problem| Problem {
                 has_set_play: self.has(Switch::SetPlay),
                 is_duplex: self.has(Switch::Duplex),
                 ..problem

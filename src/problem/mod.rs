@@ -1,0 +1,20 @@
+//! A validated problem, and a composition with its twins: what every reader makes and every task takes.
+
+pub mod composition;
+mod error;
+pub mod fen;
+mod fields;
+pub mod intention;
+mod source_line;
+mod threat;
+pub mod twin;
+pub mod uci;
+mod validated;
+
+pub use composition::{Composition, Switch};
+pub use error::InputError;
+pub use fen::{initial_array, write_fen};
+pub use fields::{Fields, Question};
+pub use source_line::SourceLine;
+pub use uci::Uci;
+pub use validated::{Problem, game_start};

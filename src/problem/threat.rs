@@ -1,0 +1,42 @@
+//! The questions that a turn raises: what the opponent threatens, and whether he wins after it.
+
+use super::uci::write_line;
+use super::validated::contest;
+use super::{Fields, InputError, Problem};
+use crate::board::Ply;
+use crate::rules::{Contest, Task, Turns, player_name};
+
+impl Problem {
+    /// The win that whoever has this turn must prevent: within the problem's `within`, or else by the end of
+    /// the next turn.
+    pub(crate) fn threat(&self) -> Result<Contest, InputError> {
+        let game = self.game()?;
+        let threat = || {
+            let us = game.chooser(&self.start);
+            if game.outcome(&self.start).is_some() {
+                return Err("the game is already over".into());
+            }
+            if self.fields.player()?.is_some_and(|player| player != us) {
+                return Err(format!("it is {}'s turn, so only he can defend", player_name(us)));
+            }
+            contest(game, &self.start, !us, self.fields.within()?.unwrap_or(Turns(2)))
+        };
+        threat().map_err(|why: String| InputError::new(why).of(self.fields.id.clone()))
+    }
+
+    /// The question whether a player wins after a legal line of this problem's game.
+    pub(crate) fn after_line(&self, line: &[Ply], contest: Contest) -> Problem {
+        let moves = format!("{} {}", self.fields.moves.as_deref().unwrap_or_default(), write_line(line));
+        let fields = Fields {
+            moves: Some(moves.trim().into()),
+            series: self.fields.series.clone().filter(|_| self.fields.fen.is_some()),
+            player: Some(contest.player.to_string()),
+            within: Some(contest.within.to_string()),
+            solutions: None,
+            solution: None,
+            ..self.fields.clone()
+        };
+        let (question, start) = (self.question.clone(), contest.start);
+        Problem::of_task(fields, question, start, Task::Win(contest))
+    }
+}
