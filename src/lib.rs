@@ -26,11 +26,13 @@ mod search;
 mod tasks;
 
 pub use board::Plies;
-pub use formats::{Entry, Format, Score, Written, read_entries, read_problems, read_scores};
+pub use formats::saved_work::SavedWork;
+pub use formats::{Entry, Format, Score, Written, escape_html, read_entries, read_problems, read_scores};
 pub use problem::{Fields, InputError, Problem, Uci};
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
 pub use search::{Cancel, Count, Ending, Extent, Part, Progress, Share};
 pub use tasks::{
-    Book, Check, Defence, GameResult, Journal, Mate, Opening, Options, PlayedTurn, Player, Refuge, Remarks,
-    Replay, Report, Rules, Solution, Solver, Status, Variation, Verdict, check_proofs, review, taylor,
+    Book, Check, Defence, GameResult, Journal, Man, Mate, Opening, Options, PlayedTurn, Player, Position,
+    Refuge, Remarks, Replay, Report, Role, Rules, Solution, Solver, Square, Status, Variation, Verdict,
+    check_proofs, review, taylor,
 };

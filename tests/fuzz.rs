@@ -233,12 +233,14 @@ fn proofs() {
 #[test]
 fn checkpoints_of_openings() {
     let mut fields = Fields::default();
-    (fields.fen, fields.within) = (Some("k7/8/1K6/8/8/8/8/7R w 1".into()), Some("2".into()));
-    let (book, mut seed) = (Book::new(&Problem::from_fields(fields).unwrap(), false).unwrap(), Vec::new());
-    let mut deeper = book.clone();
-    Solver::new(Options::default()).deepen(&mut deeper, |_| Ok(())).unwrap();
-    deeper.write_checkpoint(&mut seed).unwrap();
-    fuzz(3000, &[seed], |bytes| book.clone().resume(bytes).is_ok_and(|book| book.openings().count() > 0));
+    (fields.moves, fields.rules, fields.within) = (Some("".into()), Some("poc".into()), Some("2".into()));
+    let book = Book::new(&Problem::from_fields(fields).unwrap(), false).unwrap();
+    let seed = include_str!("stored/openings-2.jsonl");
+    let rows = &seed.as_bytes()[..seed.rfind("{\"sha256").unwrap()];
+    let opens = |bytes: &[u8]| book.clone().resume(bytes).is_ok_and(|book| book.openings().count() > 0);
+    fuzz(3000, &[rows, include_bytes!("stored/openings-1.json")], |bytes| {
+        opens(bytes) | opens(&program::with_checksum(bytes))
+    });
 }
 
 /// The checksum is put right after each mutation, so that the lines before it are acted on.

@@ -23,12 +23,12 @@ fn popeye(commands: &str) -> String {
 }
 
 #[test]
-fn the_shared_samples_give_popeyes_output_when_they_are_there() {
+#[ignore = "needs the samples of ../shared, which are other people's"]
+fn the_shared_samples_give_popeyes_output() {
     for language in ["english", "german", "french"] {
         let file = format!("{}/../shared/formats/{language}", env!("CARGO_MANIFEST_DIR"));
-        if let Ok(expected) = std::fs::read_to_string(format!("{file}.out")) {
-            assert_eq!(body(&run("-maxmem", &["256M", &format!("{file}.inp")], "").out), body(&expected));
-        }
+        let expected = std::fs::read_to_string(format!("{file}.out")).unwrap();
+        assert_eq!(body(&run("-maxmem", &["256M", &format!("{file}.inp")], "").out), body(&expected));
     }
 }
 

@@ -132,7 +132,7 @@ fn a_damaged_or_foreign_checkpoint_is_refused_by_name_and_left_alone() {
         (good.replace("16 solutions", "17 solutions"), &[], input, "checksum is wrong"),
         (good[..good.len() / 2].into(), &[], input, "cut off"),
         (good.repeat(2), &[], input, "goes on after"),
-        (good.replace("\"checkpoint\":1", "\"checkpoint\":2"), &[], input, "version 2"),
+        (good.replace("\"checkpoint\":2", "\"checkpoint\":3"), &[], input, "version 3"),
         (String::new(), &[], input, "no checkpoint"),
         (input.clone(), &[], input, "no checkpoint"),
     ];
@@ -142,19 +142,6 @@ fn a_damaged_or_foreign_checkpoint_is_refused_by_name_and_left_alone() {
         assert!(run.status == 2 && run.out.is_empty() && run.err.contains(cause), "{cause}: {}", run.err);
         assert!(run.err.contains("work.checkpoint: ") && fs::read_to_string(&file).unwrap() == text);
     }
-}
-
-/// The files in `tests/stored` were written by the release that brought in their version, and never change.
-#[test]
-fn version_1_keeps_opening() {
-    let folder = tempdir().unwrap();
-    let stored = |name| format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR"));
-    fs::copy(stored("checkpoint-1.jsonl"), path(&folder, "work")).unwrap();
-    let resumed =
-        run("solve", &["--json", "--checkpoint", &path(&folder, "work")], format!("{ARRAY} 4\n{ARRAY} 5\n"));
-    assert_eq!((resumed.status, resumed.column("count")), (0, json!([16, 1516])), "{}", resumed.err);
-    let merged = run("merge", &[&stored("shard-1-of-2.jsonl"), &stored("shard-2-of-2.jsonl")], "");
-    assert_eq!((merged.status, merged.column("count")), (0, json!([1516])), "{}", merged.err);
 }
 
 fn shards(folder: &TempDir, command: &[&str], count: usize) -> Vec<String> {

@@ -232,7 +232,8 @@ fn openings_are_judged_proved_and_resumed() {
     assert!(other.status == 2 && other.err.contains("another study"), "{}", other.err);
     for (damaged, cause) in [
         (&saved[..saved.len() / 2], "damaged"),
-        (&saved.replace("\"openings\":1", "\"openings\":9"), "version 9"),
+        (&saved.replace("\"checkpoint\":2", "\"checkpoint\":9"), "version 9"),
+        (&saved.replace("\"white\":3", "\"white\":9"), "checksum is wrong"),
     ] {
         fs::write(&book, damaged).unwrap();
         let run = openings(&["--within", "3", "--checkpoint", &book]);

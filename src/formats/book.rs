@@ -1,14 +1,13 @@
-//! The checkpoint of a study of openings: one JSON object, with what is proved of each line.
+//! The checkpoint of a study of openings: a file of saved work, with a row for what is proved of each line.
 
 use std::io::{self, Read, Write};
 
 use serde_json::{Value, json};
 
+use super::saved_work::{self, SavedWork, damaged};
 use crate::board::{ByColor, Color};
 use crate::problem::InputError;
 use crate::rules::Turns;
-
-const VERSION: u64 = 1;
 
 /// The most bytes in a checkpoint.
 const LARGEST: u64 = 64 << 20;
@@ -22,7 +21,8 @@ pub struct Standing {
     pub winner: Option<Color>,
 }
 
-pub struct Checkpoint {
+pub struct BookFile {
+    pub search_version: u64,
     pub rules: String,
     /// The start, as a FEN with its turn.
     pub start: String,
@@ -30,51 +30,53 @@ pub struct Checkpoint {
     pub lines: Vec<(String, Standing)>,
 }
 
-impl Checkpoint {
+impl BookFile {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let line = |(line, Standing { safe_for, winner }): &(String, Standing)| {
-            let winner = winner.map(|winner| winner.to_string());
-            json!({"line": line, "white": safe_for.white.get(), "black": safe_for.black.get(), "winner": winner})
-        };
-        let lines = Vec::from_iter(self.lines.iter().map(line));
-        writeln!(
-            out,
-            "{}",
-            json!({"openings": VERSION, "rules": self.rules, "start": self.start, "lines": lines})
-        )
+        let head = json!({"rules": self.rules, "start": self.start});
+        saved_work::write(out, head, self.search_version, |put| {
+            self.lines.iter().try_for_each(|(line, Standing { safe_for, winner })| {
+                let (ByColor { white, black }, winner) =
+                    (safe_for.map(Turns::get), winner.map(|it| it.to_string()));
+                put(&json!({"line": line, "white": white, "black": black, "winner": winner}).to_string())
+            })
+        })
     }
 
-    pub fn read(input: impl Read) -> Result<Checkpoint, InputError> {
-        let damaged =
-            |why: &str| InputError::new(format!("it is no checkpoint of `openings`, or is damaged: {why}"));
-        let object: Value =
-            serde_json::from_reader(input.take(LARGEST)).map_err(|error| damaged(&error.to_string()))?;
-        match object["openings"].as_u64() {
-            Some(VERSION) => {}
-            Some(version) => {
-                return Err(InputError::new(format!(
-                    "it has version {version}, and this program reads version {VERSION}"
-                )));
+    pub fn read(input: impl Read) -> Result<BookFile, InputError> {
+        let (mut bytes, mut lines) = (Vec::new(), Vec::new());
+        input.take(LARGEST).read_to_end(&mut bytes).map_err(|error| damaged(&error.to_string()))?;
+        let mut take = |row: &Value| {
+            line(row)
+                .map(|line| lines.push(line))
+                .ok_or_else(|| damaged("a field is missing or out of range"))
+        };
+        let head = match serde_json::from_slice::<Value>(&bytes) {
+            // The first version is one object, with the rows in it.
+            Ok(whole) if whole["openings"] == 1 => whole["lines"]
+                .as_array()
+                .ok_or_else(|| damaged("it has no lines"))?
+                .iter()
+                .try_for_each(take)
+                .map(|()| whole)?,
+            _ => {
+                let file = SavedWork::open(&bytes[..])?;
+                let head = file.head().clone();
+                file.rows(|row| if head["start"].is_null() { Ok(()) } else { take(row) }).map(|()| head)?
             }
-            None => return Err(damaged("it has no version")),
-        }
-        let line = |line: &Value| {
-            let turns = |color: Color| {
-                line[color.to_string()].as_u64().filter(|&turns| turns <= Turns::MOST.0.into())
-            };
-            let [white, black] = [turns(Color::White)?, turns(Color::Black)?].map(|turns| Turns(turns as u8));
-            let winner =
-                if line["winner"].is_null() { None } else { Some(line["winner"].as_str()?.parse().ok()?) };
-            Some((line["line"].as_str()?.into(), Standing { safe_for: ByColor { white, black }, winner }))
         };
-        let whole = || {
-            let lines = object["lines"].as_array()?.iter().map(line).collect::<Option<_>>()?;
-            Some(Checkpoint {
-                rules: object["rules"].as_str()?.into(),
-                start: object["start"].as_str()?.into(),
-                lines,
-            })
-        };
-        whole().ok_or_else(|| damaged("a field is missing or out of range"))
+        let (rules, start) = head["rules"]
+            .as_str()
+            .zip(head["start"].as_str())
+            .ok_or_else(|| InputError::new("it is no checkpoint of `openings`"))?;
+        let search_version = saved_work::search_version(&head).unwrap_or(1);
+        Ok(BookFile { search_version, rules: rules.into(), start: start.into(), lines })
     }
+}
+
+fn line(row: &Value) -> Option<(String, Standing)> {
+    let turns =
+        |name| u8::try_from(row[name].as_u64()?).ok().map(Turns).filter(|&turns| turns <= Turns::MOST);
+    let winner = if row["winner"].is_null() { None } else { Some(row["winner"].as_str()?.parse().ok()?) };
+    let safe_for = ByColor { white: turns("white")?, black: turns("black")? };
+    Some((row["line"].as_str()?.into(), Standing { safe_for, winner }))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::typography;
+use super::escape_html;
 use crate::board::{Color, File, Men, Rank, Square};
 use crate::problem::{Problem, Uci};
 
@@ -35,7 +35,7 @@ fn corner(square: Square) -> (usize, usize) {
 
 /// White is at the bottom. Each ply of the line is a numbered arrow.
 pub fn draw(men: &Men, title: Option<&str>, line: &[Uci]) -> String {
-    let title = title.map(|title| format!("<title>{}</title>", escape(title))).unwrap_or_default();
+    let title = title.map(|title| format!("<title>{}</title>", escape_html(title))).unwrap_or_default();
     let (size, board) = (MARGIN + 8 * SIDE, 8 * SIDE);
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}" width="{size}" height="{size}" role="img" stroke-linejoin="round" stroke-linecap="round" font-family="sans-serif" font-size="11" text-anchor="middle">{title}<rect x="{MARGIN}" width="{board}" height="{board}" fill="#f0dcb8"/><path fill="#b58a62" d=""##
@@ -62,11 +62,6 @@ pub fn draw(men: &Men, title: Option<&str>, line: &[Uci]) -> String {
         );
     }
     svg + &arrows(men, line) + "</svg>"
-}
-
-fn escape(text: &str) -> String {
-    let text = typography::flat(text).replace(['\u{fffe}', '\u{ffff}'], "");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// White's arrows are blue and Black's red. Each bends to its left, so that a return does not hide it.

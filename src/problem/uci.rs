@@ -1,9 +1,10 @@
 //! Plies as UCI writes them.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use arrayvec::ArrayString;
 
+use super::InputError;
 use crate::board::{Ply, Role, Square};
 use crate::rules::{Game, State};
 
@@ -31,6 +32,19 @@ impl Uci {
     /// The text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+/// It need not be legal anywhere.
+impl FromStr for Uci {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Uci, InputError> {
+        let is_ply =
+            |uci: &Uci| uci.squares().is_some() && ["", "n", "b", "r", "q", "k"].contains(&&uci.0[4..]);
+        let uci = ArrayString::from(text).ok().filter(|text| text.is_ascii() && text.len() > 3).map(Uci);
+        uci.filter(|uci| text == "0000" || is_ply(uci))
+            .ok_or_else(|| InputError::new(format!("`{text}` is no ply in UCI, such as e2e4 or e7e8q")))
     }
 }
 

@@ -161,3 +161,10 @@ impl fmt::Display for Stipulation {
         write!(f, "{prefix}{}{moves}{half}", self.goal.sign())
     }
 }
+
+impl Game {
+    /// Orthodox chess, in which every stipulation is played.
+    pub fn orthodox() -> Game {
+        Game::duel(Goal::Mate, false)
+    }
+}

@@ -1,11 +1,12 @@
 //! What a run has proved so far, in a form that another run can take up.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
+use crate::formats::saved_work::{self, RowSink, SavedWork, damaged};
 use crate::problem::{InputError, Problem};
 use crate::search::{Count, SEARCH_VERSION, SavedEntries, SavedEntry, Share};
 
@@ -14,6 +15,7 @@ use crate::search::{Count, SEARCH_VERSION, SavedEntries, SavedEntry, Share};
 /// A solver that is [given one](super::Options::journal) notes its work there, and skips what is noted already.
 /// Another thread may [save](Journal::save) it at any moment. To spread the work, run each
 /// [share](Journal::of_share) on its own, [load](Journal::load) them all into one journal, and solve with that.
+/// What another version of the search has saved is dropped in loading, and is searched again.
 ///
 /// ```
 /// use seriatim::{Journal, Options, Problem, Solver};
@@ -36,15 +38,17 @@ use crate::search::{Count, SEARCH_VERSION, SavedEntries, SavedEntry, Share};
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     pub(super) share: Option<Share>,
-    work: Arc<Mutex<SavedWork>>,
+    work: Arc<Mutex<Contents>>,
 }
 
 #[derive(Debug, Default)]
-struct SavedWork {
+struct Contents {
     /// The searches that were cut short, and last the one in hand.
     searches: Vec<SavedSearch>,
     /// For each stage of a census, the result of each job as JSON.
     jobs: BTreeMap<String, BTreeMap<usize, String>>,
+    /// The version of the search whose lines are being loaded, once a head has given it.
+    loading: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -57,6 +61,16 @@ struct SavedSearch {
 
 /// With so many searches, a new one takes the place of the last. The earlier ones can so still be finished.
 const MOST_SEARCHES: usize = 16;
+
+/// The most digits in a count. A play of 1,000 plies with 1,000 choices at each would need 3,000.
+const LONGEST_COUNT: usize = 10_000;
+
+impl SavedWork<'_> {
+    /// Whether this version of the search made it. If not, a journal takes nothing from it.
+    pub fn is_current(&self) -> bool {
+        saved_work::search_version(self.head()) == Some(SEARCH_VERSION.into())
+    }
+}
 
 /// The result of a job of a census.
 pub(super) trait Stored: Sized {
@@ -71,70 +85,108 @@ impl Journal {
         Journal { share: Some(share), ..Journal::default() }
     }
 
-    fn work(&self) -> std::sync::MutexGuard<'_, SavedWork> {
+    fn work(&self) -> std::sync::MutexGuard<'_, Contents> {
         self.work.lock().expect("no holder panics")
     }
 
-    /// All that it holds, as lines of JSON.
+    /// All that it holds, as lines of JSON that end in a checksum.
     pub fn save(&self) -> String {
-        let (work, mut text) = (self.work(), String::new());
-        for SavedSearch { problem, entries, is_settled } in &work.searches {
-            let _ = writeln!(
-                text,
-                "{}",
-                json!({"search": problem, "settled": is_settled, "version": SEARCH_VERSION})
-            );
-            for (key, entry, cost) in entries.list() {
-                let _ = match entry {
-                    SavedEntry::Count(count) => {
-                        writeln!(text, r#"{{"key":"{key:x}","count":"{count}","cost":{cost}}}"#)
-                    }
-                    SavedEntry::Note(note) => {
-                        writeln!(text, r#"{{"key":"{key:x}","note":{note},"cost":{cost}}}"#)
-                    }
-                };
-            }
-        }
-        for (stage, jobs) in &work.jobs {
-            for (job, result) in jobs {
-                let _ = writeln!(text, r#"{{"stage":{},"job":{job},"result":{result}}}"#, json!(stage));
-            }
-        }
-        text
+        let mut text = Vec::new();
+        self.write(&mut text, json!({}), |_| Ok(())).expect("memory takes every write");
+        String::from_utf8(text).expect("it is ASCII")
     }
 
-    /// Adds lines that were saved, in their order. They are trusted, so keep them where they cannot be damaged.
-    pub fn load(&self, text: &str) -> Result<(), InputError> {
-        let mut is_trusted = true;
-        let mut load = |row: Value| {
-            if let Some(problem) = row["search"].as_str() {
-                self.entries_of(problem);
-                is_trusted = row["version"].as_u64().unwrap_or(1) == u64::from(SEARCH_VERSION);
-                if row["settled"] == true {
-                    self.settle();
-                }
-            } else if let Some(key) = row["key"].as_str() {
-                if !is_trusted {
-                    return Some(());
-                }
-                let count =
-                    row["count"].as_str().filter(|digits| digits.len() < 10_000).and_then(Count::parse);
-                let entry = count
-                    .map(SavedEntry::Count)
-                    .or(row["note"].as_u64().map(|note| SavedEntry::Note(note as u32)))?;
-                let entries = self.work().searches.last()?.entries.clone();
-                entries.learn(u128::from_str_radix(key, 16).ok()?, entry, row["cost"].as_u64()?);
-            } else {
-                self.note(row["stage"].as_str()?, row["job"].as_u64()?.try_into().ok()?, row.get("result")?);
-            }
-            Some(())
-        };
-        let is_loaded = |line| serde_json::from_str(line).ok().and_then(&mut load).is_some();
-        if text.lines().all(is_loaded) {
-            Ok(())
-        } else {
-            Err(InputError::new("a line is no part of a journal"))
+    /// Writes what [`Journal::save`] gives, with work of the caller's own: `head` is an object for the first line,
+    /// and `rows` is given a function that takes each further line, a JSON object.
+    pub fn write(
+        &self,
+        out: &mut dyn Write,
+        head: Value,
+        rows: impl FnOnce(&mut dyn FnMut(&str) -> io::Result<()>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        // Ours are taken first: if the run moves on meanwhile, its problem is among those that the caller has done.
+        let ours = self.rows();
+        saved_work::write(out, head, SEARCH_VERSION.into(), |put: RowSink| {
+            rows(put)?;
+            ours.iter().try_for_each(|row| put(row))
+        })
+    }
+
+    fn rows(&self) -> Vec<String> {
+        let (work, mut rows) = (self.work(), Vec::new());
+        for SavedSearch { problem, entries, is_settled } in &work.searches {
+            rows.push(json!({"search": problem, "settled": is_settled}).to_string());
+            rows.extend(entries.list().into_iter().map(|(key, entry, cost)| match entry {
+                SavedEntry::Count(count) => format!(r#"{{"key":"{key:x}","count":"{count}","cost":{cost}}}"#),
+                SavedEntry::Note(note) => format!(r#"{{"key":"{key:x}","note":{note},"cost":{cost}}}"#),
+            }));
         }
+        for (stage, jobs) in &work.jobs {
+            let row =
+                |(job, result)| format!(r#"{{"stage":{},"job":{job},"result":{result}}}"#, json!(stage));
+            rows.extend(jobs.iter().map(row));
+        }
+        rows
+    }
+
+    /// Adds what was saved, unless it is damaged. The lines may also be given one at a time, in their order, and
+    /// then they are not held to their checksum.
+    pub fn load(&self, text: &str) -> Result<(), InputError> {
+        let lines = Vec::from_iter(text.split_inclusive('\n'));
+        for file in lines.split_inclusive(|line| line.starts_with(r#"{"sha256""#)) {
+            if file.len() > 1 && file[0].starts_with(r#"{"checkpoint""#) {
+                SavedWork::open(file.concat().as_bytes())?.rows(|_| Ok(()))?;
+            }
+        }
+        let is_loaded = |line| serde_json::from_str(line).is_ok_and(|row| self.take(&row).is_some());
+        lines
+            .into_iter()
+            .all(is_loaded)
+            .then_some(())
+            .ok_or(InputError::new("a line is no part of a journal"))
+    }
+
+    /// Adds what [`Journal::write`] wrote. `own` is shown each line first, and says whether it is the caller's. After
+    /// an error, nothing that was read can be trusted.
+    pub fn read(
+        &self,
+        file: SavedWork,
+        mut own: impl FnMut(&Value) -> io::Result<bool>,
+    ) -> Result<(), InputError> {
+        self.take(file.head());
+        let read = file.rows(|row| match own(row) {
+            Ok(true) => Ok(()),
+            Ok(false) => self.take(row).ok_or_else(|| damaged("a line is no part of it")),
+            Err(error) => Err(InputError::new(error.to_string())),
+        });
+        self.work().loading = None;
+        read
+    }
+
+    /// Takes in one line. With no head before it, it is from the first version of the search, which wrote none.
+    fn take(&self, row: &Value) -> Option<()> {
+        let is_trusted = self.work().loading.unwrap_or(1) == u64::from(SEARCH_VERSION);
+        if row.get("checkpoint").or(row.get("sha256")).is_some() {
+            self.work().loading = saved_work::search_version(row);
+        } else if !is_trusted {
+            row.get("search").or(row.get("key")).or(row.get("stage"))?;
+        } else if let Some(problem) = row["search"].as_str() {
+            self.entries_of(problem);
+            if row["settled"] == true {
+                self.settle();
+            }
+        } else if let Some(key) = row["key"].as_str() {
+            let count =
+                row["count"].as_str().filter(|digits| digits.len() < LONGEST_COUNT).and_then(Count::parse);
+            let entry = count
+                .map(SavedEntry::Count)
+                .or(row["note"].as_u64().map(|note| SavedEntry::Note(note as u32)))?;
+            let entries = self.work().searches.last()?.entries.clone();
+            entries.learn(u128::from_str_radix(key, 16).ok()?, entry, row["cost"].as_u64()?);
+        } else {
+            self.note(row["stage"].as_str()?, row["job"].as_u64()?.try_into().ok()?, row.get("result")?);
+        }
+        Some(())
     }
 
     /// The entries about a problem, which becomes the one in hand.

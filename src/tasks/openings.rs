@@ -7,17 +7,21 @@ use rustc_hash::FxHashMap;
 
 use super::{Player, Solution, Solver};
 use crate::board::{ByColor, Color, Ply};
-use crate::formats::book::{Checkpoint, Standing};
+use crate::formats::book::{BookFile, Standing};
 use crate::problem::uci::write_line;
 use crate::problem::{InputError, Problem, write_fen};
 use crate::rules::{Contest, Game, State, Turns};
-use crate::search::{Ending, Prover};
+use crate::search::{Ending, Prover, SEARCH_VERSION};
 
 /// The most lines in a book.
 const LARGEST: usize = 100_000;
 
 /// A book is saved at most so often while it is being deepened, and at the end.
 const SAVING: Duration = Duration::from_secs(1);
+
+/// A checkpoint says who wins the game, in no search's keys, so it outlives a change of them. It is dropped if its
+/// search is later than ours, or earlier than this one. Raise this when a search proves to have given a wrong verdict.
+const SOUND_SINCE: u64 = 1;
 
 /// The first turns from a position, perhaps with their replies, and what is proved of each so far.
 #[derive(Clone, Debug)]
@@ -75,12 +79,13 @@ impl Book {
 
     /// The book with what a checkpoint has proved. If that has replies, so has this.
     pub fn resume(self, checkpoint: impl Read) -> Result<Book, InputError> {
-        let Checkpoint { rules, start, lines } = Checkpoint::read(checkpoint)?;
+        let BookFile { search_version, rules, start, lines } = BookFile::read(checkpoint)?;
         if !rules.parse().is_ok_and(|game| self.game().is_same(&game)) || start != self.start() {
             return Err(InputError::new(format!("it is for another study: `{rules}` from {start}")));
         }
         let mut book = if lines.len() > self.lines.len() { Book::new(&self.problem, true)? } else { self };
-        let mut known: FxHashMap<_, _> = lines.into_iter().collect();
+        let is_trusted = (SOUND_SINCE..=SEARCH_VERSION.into()).contains(&search_version);
+        let mut known: FxHashMap<_, _> = lines.into_iter().filter(|_| is_trusted).collect();
         for line in &mut book.lines {
             line.standing = known.remove(&line.uci()).unwrap_or(line.standing);
             if line.standing.safe_for.iter().any(|turns| turns.get() + 1 < line.turns.len()) {
@@ -99,7 +104,13 @@ impl Book {
     /// Writes the checkpoint that [`Book::resume`] reads.
     pub fn write_checkpoint(&self, out: &mut impl Write) -> io::Result<()> {
         let lines = self.lines.iter().map(|line| (line.uci(), line.standing)).collect();
-        Checkpoint { rules: self.game().to_string(), start: self.start(), lines }.write(out)
+        BookFile {
+            search_version: SEARCH_VERSION.into(),
+            rules: self.game().to_string(),
+            start: self.start(),
+            lines,
+        }
+        .write(out)
     }
 
     fn game(&self) -> &Game {

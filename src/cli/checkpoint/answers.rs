@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Lines, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::file::damaged;
 use crate::cli::Exit;
 
 /// What is kept of a problem besides what was printed for it.
@@ -22,13 +21,14 @@ pub struct Done {
     pub late: Option<f64>,
 }
 
-/// Which of the answers that were cut short are to be sought again.
+/// Which of the answers are to be sought again.
 #[derive(Clone, Copy)]
 pub enum Retry {
     None,
-    /// Those that had less time than this.
+    /// Those that ran out of less time than this.
     Shorter(Duration),
-    All,
+    CutShort,
+    Every,
 }
 
 /// Text and bytes are written in pieces of so many bytes.
@@ -62,7 +62,8 @@ impl SavedAnswers {
         Ok(SavedAnswers { file: tempfile::tempfile_in(folder)?, whole: 0, end: 0, answers: BTreeMap::new() })
     }
 
-    fn append(&mut self, line: &str) -> io::Result<()> {
+    fn append(&mut self, row: &Value) -> io::Result<()> {
+        let line = format!("{row}\n");
         self.file.seek(SeekFrom::Start(self.end))?;
         self.file.write_all(line.as_bytes())?;
         self.end += line.len() as u64;
@@ -71,15 +72,14 @@ impl SavedAnswers {
 
     /// Adds a piece of what is printed for a problem, to the output (`out`) or to the page (`page`).
     pub fn add(&mut self, channel: &str, bytes: &[u8]) -> io::Result<()> {
-        self.append(&format!("{}\n", json!({channel: encode(bytes)})))
+        self.append(&json!({channel: encode(bytes)}))
     }
 
     /// Ends the answer whose pieces have been added.
     pub fn finish(&mut self, place: u64, Done { outcome, verdict, late }: &Done) -> io::Result<()> {
-        self.append(&format!(
-            "{}\n",
-            json!({"problem": place, "status": outcome.status(), "verdict": verdict, "late": late})
-        ))?;
+        self.append(
+            &json!({"problem": place, "status": outcome.status(), "verdict": verdict, "late": late}),
+        )?;
         self.answers.insert(place, self.whole..self.end);
         self.whole = self.end;
         Ok(())
@@ -91,26 +91,20 @@ impl SavedAnswers {
     }
 
     /// Takes a line of a file, if it is part of an answer. One that is to be retried is dropped.
-    pub fn load(&mut self, line: &str, row: &Value, retry: Retry) -> Result<bool, String> {
-        let added = if let Some(place) = row.get("problem") {
-            let (place, done) =
-                place.as_u64().zip(done(row)).ok_or_else(|| damaged("an answer has no status"))?;
-            let is_retried = match retry {
-                Retry::None => false,
-                Retry::Shorter(limit) => done.late.is_some_and(|late| late + 1e-6 < limit.as_secs_f64()),
-                Retry::All => done.late.is_some() || done.outcome == Exit::CutShort,
-            };
-            if is_retried {
-                self.discard();
-                return Ok(true);
+    pub fn load(&mut self, row: &Value, retry: Retry) -> io::Result<bool> {
+        if row.get("out").or(row.get("page")).is_some() {
+            return self.append(row).map(|()| true);
+        }
+        let Some((place, done)) = row["problem"].as_u64().zip(done(row)) else { return Ok(false) };
+        match retry {
+            Retry::Shorter(limit) if done.late.is_some_and(|late| late + 1e-6 < limit.as_secs_f64()) => {
+                self.discard()
             }
-            self.finish(place, &done)
-        } else if row.get("out").or(row.get("page")).is_some() {
-            self.append(line)
-        } else {
-            return Ok(false);
-        };
-        added.map(|()| true).map_err(|error| format!("cannot make a copy of it: {error}"))
+            Retry::CutShort if done.late.is_some() || done.outcome == Exit::CutShort => self.discard(),
+            Retry::Every => self.discard(),
+            _ => self.finish(place, &done)?,
+        }
+        Ok(true)
     }
 
     pub fn has(&self, place: u64) -> bool {
@@ -121,14 +115,14 @@ impl SavedAnswers {
         self.answers.is_empty()
     }
 
-    fn read(&mut self, bytes: Range<u64>) -> io::Result<impl Read> {
+    fn read(&mut self, bytes: Range<u64>) -> io::Result<Lines<impl BufRead>> {
         self.file.seek(SeekFrom::Start(bytes.start))?;
-        Ok((&self.file).take(bytes.end - bytes.start))
+        Ok(BufReader::new((&self.file).take(bytes.end - bytes.start)).lines())
     }
 
     /// Prints an answer again.
     pub fn replay(&mut self, place: u64, out: &mut dyn Write, page: &mut dyn Write) -> io::Result<Done> {
-        for line in BufReader::new(self.read(self.answers[&place].clone())?).lines() {
+        for line in self.read(self.answers[&place].clone())? {
             let row: Value = serde_json::from_str(&line?)?;
             out.write_all(&decode(&row["out"]).unwrap_or_default())?;
             page.write_all(&decode(&row["page"]).unwrap_or_default())?;
@@ -139,8 +133,8 @@ impl SavedAnswers {
         Err(io::Error::other("the copy of an answer has been cut off"))
     }
 
-    /// Writes every whole answer.
-    pub fn copy_to(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        io::copy(&mut self.read(0..self.whole)?, out).map(drop)
+    /// The lines of every whole answer.
+    pub fn rows(&mut self) -> io::Result<Lines<impl BufRead>> {
+        self.read(0..self.whole)
     }
 }

@@ -4,7 +4,7 @@
 //! hand. To resume a run, or to merge its shards, is to run the command again with that record.
 
 mod answers;
-mod file;
+mod head;
 mod origin;
 mod shards;
 
@@ -14,15 +14,15 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-use seriatim::{Journal, Share};
+use serde_json::{Value, json};
+use seriatim::{Journal, SavedWork, Share};
 
 use super::input::Source;
 use super::signal::CANCEL;
-use super::{Exit, atomic_file};
+use super::{Exit, atomic_file, complain};
 pub use answers::Done;
 use answers::{PIECE, Retry, SavedAnswers};
-use file::{CheckpointReader, Head, damaged};
+use head::Head;
 pub use origin::Origin;
 pub use shards::merge;
 
@@ -64,40 +64,43 @@ impl Checkpoint {
         self.answers.lock().expect("no holder panics")
     }
 
-    /// Takes in a file, and gives the copies of the input that it carries.
-    fn load(&self, reader: CheckpointReader, retry: Retry) -> Result<Vec<Source>, String> {
-        let (mut answers, mut sources) = (self.answers(), Vec::new());
-        let no_room = |error| format!("cannot make a copy of it: {error}");
-        reader.rows(|line, row| {
+    /// Takes in a file, and gives the copies of the input that it carries. That is all that is taken from the work of
+    /// another version of the search.
+    fn load(&self, name: &str, file: SavedWork, retry: Retry) -> Result<Vec<Source>, String> {
+        let (mut answers, mut sources, is_current) = (self.answers(), Vec::new(), file.is_current());
+        let own = |row: &Value| {
             if let Some(name) = row["file"].as_str() {
-                sources.push(Source::Copy(name.into(), Arc::new(tempfile::tempfile().map_err(no_room)?)));
+                sources.push(Source::Copy(name.into(), Arc::new(tempfile::tempfile()?)));
             } else if let (Some(bytes), Some(Source::Copy(_, file))) =
                 (answers::decode(&row["bytes"]), sources.last())
             {
-                (&**file).write_all(&bytes).map_err(no_room)?;
-            } else if !answers.load(line, row, retry)? {
-                self.journal.load(line).map_err(|error| damaged(&error.to_string()))?;
+                (&**file).write_all(&bytes)?;
+            } else {
+                return answers.load(row, if is_current { retry } else { Retry::Every });
             }
-            Ok(())
-        })?;
+            Ok(true)
+        };
+        self.journal.read(file, own).map_err(|error| error.to_string())?;
         answers.discard();
+        if !is_current {
+            complain(format_args!(
+                "{name}: another version of the search made it, so its work is done again"
+            ));
+        }
         Ok(sources)
     }
 
     fn write(&self, out: &mut dyn Write, is_finished: bool, sources: &[Source]) -> io::Result<()> {
-        file::write(out, &self.head, is_finished, |out| {
+        self.journal.write(out, self.head.to_json(is_finished), |put| {
             for source in sources {
-                writeln!(out, "{}", json!({"file": source.name()}))?;
+                put(&json!({"file": source.name()}).to_string())?;
                 let mut input = source.open().map_err(|fault| io::Error::other(fault.headline()))?;
                 let mut piece = Vec::new();
                 while input.by_ref().take(PIECE as u64).read_to_end(&mut piece)? > 0 {
-                    writeln!(out, "{}", json!({"bytes": answers::encode(&std::mem::take(&mut piece))}))?;
+                    put(&json!({"bytes": answers::encode(&std::mem::take(&mut piece))}).to_string())?;
                 }
             }
-            // The journal is taken first: if the run moves on meanwhile, its problem is among those done.
-            let journal = self.journal.save();
-            self.answers().copy_to(out)?;
-            out.write_all(journal.as_bytes())
+            self.answers().rows()?.try_for_each(|row| put(&row?))
         })
     }
 

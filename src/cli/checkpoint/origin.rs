@@ -1,13 +1,15 @@
 //! Where a run starts from: the command line, or the shards of an earlier one.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufRead, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
+use sha2::{Digest, Sha256};
 
-use super::file::{CheckpointReader, Hashing, Head};
+use super::head::Head;
 use super::{Checkpoint, Retry};
 use crate::cli::atomic_file;
 use crate::cli::fault::{Fault, Place};
@@ -59,7 +61,7 @@ impl Origin {
         Origin::Words(words)
     }
 
-    /// The checkpoint of the run, if it is to keep one, with what its checkpoint holds. The sources become those that
+    /// The checkpoint of the run, if it is to keep one, with what its file holds. The sources become those that
     /// the run is to read.
     pub fn checkpoint(
         self,
@@ -85,35 +87,44 @@ impl Origin {
         let no_room =
             |error: io::Error| place.fault(format!("cannot keep the work in {}: {error}", folder.display()));
         // The copies can be read twice, and cannot change while the run lasts.
-        let mut digests = Hashing::new(io::sink());
+        let mut digests = Sha256::new();
         for source in sources.iter_mut() {
-            let (mut input, mut copy) =
-                (source.open()?, Hashing::new(tempfile::tempfile_in(&folder).map_err(no_room)?));
+            let file = tempfile::tempfile_in(&folder).map_err(no_room)?;
             let failed =
                 |error| Place::File(source.name()).fault(format!("cannot make a copy of it: {error}"));
-            io::copy(&mut input, &mut copy)
-                .and_then(|_| digests.write_all(copy.digest().as_bytes()))
-                .map_err(failed)?;
-            *source = Source::Copy(source.name(), Arc::new(copy.0));
+            digests.update(copy(source.open()?, &file).map_err(failed)?);
+            *source = Source::Copy(source.name(), Arc::new(file));
         }
-        let head = Head { words, input: digests.digest(), has_page, shard: saving.shard };
+        let head = Head { words, input: hex(digests), has_page, shard: saving.shard };
         let mut checkpoint = Checkpoint::new(head, &folder).map_err(no_room)?;
         (checkpoint.sources, checkpoint.path) = (sources.clone(), path.map(Into::into));
         if let Some(path) = path.filter(|path| path.exists()) {
-            let reader =
-                CheckpointReader::open(Source::Path(path.into()).open()?).map_err(|why| place.fault(why))?;
-            let difference = reader.head.difference(&checkpoint.head);
-            let retry = if reader.is_finished {
-                Retry::All
+            let source = Source::Path(path.into());
+            let (head, is_finished, file) = Head::open(&source)?;
+            let retry = if is_finished {
+                Retry::CutShort
             } else {
                 Retry::Shorter(time_limit.unwrap_or(Duration::MAX))
             };
             // Damage goes first, since it may be what makes the heads differ.
-            checkpoint
-                .load(reader, retry)
-                .and(difference.map_or(Ok(()), Err))
-                .map_err(|why| place.fault(why))?;
+            checkpoint.load(&source.name(), file, retry).map_err(|why| place.fault(why))?;
+            head.difference(&checkpoint.head).map_or(Ok(()), |why| Err(place.fault(why)))?;
         }
         Ok(Some(checkpoint))
     }
+}
+
+fn hex(hash: Sha256) -> String {
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Copies the input, and gives its SHA-256.
+fn copy(mut input: impl BufRead, mut file: &File) -> io::Result<String> {
+    let mut hash = Sha256::new();
+    while let bytes @ [_, ..] = input.fill_buf()? {
+        hash.update(bytes);
+        let length = file.write_all(bytes).map(|()| bytes.len())?;
+        input.consume(length);
+    }
+    Ok(hex(hash))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::file::{CheckpointReader, Head};
+use super::head::Head;
 use super::{Checkpoint, Retry};
 use crate::cli::fault::{Fault, Place};
 use crate::cli::input::Source;
@@ -12,9 +12,8 @@ pub fn merge(sources: &[Source]) -> Result<(Checkpoint, Vec<String>), Fault> {
     let (mut whole, mut names): (Option<(Checkpoint, usize, String)>, _) = (None, BTreeMap::new());
     for source in sources {
         let fault = |why: String| Place::File(source.name()).fault(why);
-        let reader = CheckpointReader::open(source.open()?).map_err(fault)?;
-        let (head, is_finished) = (Head { shard: None, ..reader.head.clone() }, reader.is_finished);
-        let shard = reader.head.shard.ok_or_else(|| fault("it is a checkpoint, and no shard".into()))?;
+        let (mut head, is_finished, file) = Head::open(source)?;
+        let shard = head.shard.take().ok_or_else(|| fault("it is a checkpoint, and no shard".into()))?;
         let (checkpoint, count, first) = match &mut whole {
             Some(whole) => whole,
             none => {
@@ -23,7 +22,7 @@ pub fn merge(sources: &[Source]) -> Result<(Checkpoint, Vec<String>), Fault> {
                 none.insert((checkpoint, shard.of(), source.name()))
             }
         };
-        let carried = checkpoint.load(reader, Retry::None).map_err(fault)?;
+        let carried = checkpoint.load(&source.name(), file, Retry::None).map_err(fault)?;
         let foreign = head.difference(&checkpoint.head).or_else(|| {
             (shard.of() != *count).then(|| format!("it is one of {} shards, not of {count}", shard.of()))
         });

@@ -3,26 +3,21 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use seriatim::{Part, Problem, Report, Solution, Variation};
+use seriatim::{Part, Problem, Report, Solution, Variation, escape_html};
 
 use super::atomic_file::AtomicFile;
 use super::fault::Fault;
 use super::input::Source;
 use super::text;
-use super::wording::printable;
 
 /// So many solutions of a problem are on the page.
 pub const MOST_LINES: usize = 200;
-
-pub fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
 
 /// What opens any page of the program's.
 pub fn head(out: &mut impl Write, title: &str, style: &str) -> io::Result<()> {
     let viewport = r#"<meta name="viewport" content="width=device-width">"#;
     writeln!(out, r#"<!doctype html><html lang="en"><meta charset="utf-8">{viewport}"#)?;
-    writeln!(out, "<title>{0}</title><style>{style}</style><h1>{0}</h1>", escape(title))
+    writeln!(out, "<title>{0}</title><style>{style}</style><h1>{0}</h1>", escape_html(title))
 }
 
 pub struct Page(AtomicFile);
@@ -42,7 +37,11 @@ impl Page {
     }
 
     pub fn fault(&mut self, fault: &Fault) -> io::Result<()> {
-        writeln!(self.0, "<p class=\"fault\"><b class=\"mark\">refused</b> {}</p>", escape(&fault.headline()))
+        writeln!(
+            self.0,
+            "<p class=\"fault\"><b class=\"mark\">refused</b> {}</p>",
+            escape_html(&fault.headline())
+        )
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -87,12 +86,12 @@ impl Card {
         .map(|(step, label, face)| {
             format!(r#"<button data-step="{step}" aria-label="{label}">{face}</button>"#)
         });
-        let (name, mark) = (escape(name), escape(mark));
+        let (name, mark) = (escape_html(name), escape_html(mark));
         let html = format!(
             "<section id=\"p{number}\" tabindex=\"0\"><figure>{svg}<nav>{}</nav></figure><div>\
              <h2>{name} <b class=\"mark {mark}\">{mark}</b></h2>{}<ol>\n",
             buttons.concat(),
-            String::from_iter(texts.iter().map(|text| format!("<p>{}</p>", escape(text))))
+            String::from_iter(texts.iter().map(|text| format!("<p>{}</p>", escape_html(text))))
         );
         Card { html, lines: 0 }
     }
@@ -113,13 +112,14 @@ impl Card {
     ) -> LineId {
         let mut plies = line.uci().iter();
         let word = |word| match plies.next() {
-            Some(ply) => format!("<span data-ply=\"{ply}\">{}</span>", escape(word)),
-            None => escape(word),
+            Some(ply) => format!("<span data-ply=\"{ply}\">{}</span>", escape_html(word)),
+            None => escape_html(word),
         };
         let words = Vec::from_iter(line.text().split(' ').map(word)).join(" ");
         let from = from.map(|LineId(place)| format!(" data-from=\"{place}\"")).unwrap_or_default();
-        let [before, after] = [before, after]
-            .map(|text| if text.is_empty() { String::new() } else { format!("<i>{}</i>", escape(text)) });
+        let [before, after] = [before, after].map(|text| {
+            if text.is_empty() { String::new() } else { format!("<i>{}</i>", escape_html(text)) }
+        });
         self.html += &format!("<li{from} style=\"margin-left:{depth}em\">{before} {words} {after}</li>\n");
         self.lines += 1;
         LineId(self.lines - 1)

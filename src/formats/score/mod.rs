@@ -127,6 +127,11 @@ impl Score {
     }
 }
 
+/// The legal ply that a text in English names, or why there is none.
+pub fn read_ply(game: &Game, state: &State, text: &str) -> Result<Ply, String> {
+    written::resolve(game, state, text, &language::LANGUAGES[0]).map_err(|why| format!("`{text}` {why}"))
+}
+
 /// Where move numbers count series, the first gives the series.
 fn first_series(game: &Game, tokens: &[ScoreWord]) -> Option<Turn> {
     let number = tokens.first()?.number.filter(|_| !game.mixes_colors())?;

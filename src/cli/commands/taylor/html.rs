@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use seriatim::escape_html;
 use seriatim::taylor::{Row, Sample, Study};
 
 use super::plot;
 use super::tables::{self, TextTable};
-use crate::cli::page::{escape, head};
+use crate::cli::page::head;
 
 const STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;color:#222}\
     table{border-collapse:collapse;margin:0 0 1.5rem;font-variant-numeric:tabular-nums}\
@@ -18,15 +19,15 @@ const STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;mar
 pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
     head(out, "Taylor's table put to the test", STYLE)?;
     writeln!(out, "<div class=\"verdict\">")?;
-    study.verdict.iter().try_for_each(|paragraph| writeln!(out, "<p>{}</p>", escape(paragraph)))?;
-    writeln!(out, "</div><p>From <code>{}</code></p><h2>The table</h2>", escape(method))?;
+    study.verdict.iter().try_for_each(|paragraph| writeln!(out, "<p>{}</p>", escape_html(paragraph)))?;
+    writeln!(out, "</div><p>From <code>{}</code></p><h2>The table</h2>", escape_html(method))?;
     table(out, &tables::rows(study))?;
-    writeln!(out, "<h2>The census</h2><p>{}</p>", escape(tables::LEGEND))?;
+    writeln!(out, "<h2>The census</h2><p>{}</p>", escape_html(tables::LEGEND))?;
     if study.figures.iter().any(|figure| figure.sample == Sample::Twins) {
         writeln!(out, "{}", plot::twins(study)?)?;
     }
     for figures in tables::games(study) {
-        writeln!(out, "<h3>{}</h3>{}", escape(&figures[0].rules), plot::samples(figures)?)?;
+        writeln!(out, "<h3>{}</h3>{}", escape_html(&figures[0].rules), plot::samples(figures)?)?;
         tables::of_game(study, figures).iter().try_for_each(|one| table(out, one))?;
     }
     writeln!(
@@ -39,13 +40,13 @@ pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<(
 }
 
 fn table(out: &mut impl Write, table: &TextTable) -> io::Result<()> {
-    writeln!(out, "<p>{}</p><table>", escape(&table.title))?;
+    writeln!(out, "<p>{}</p><table>", escape_html(&table.title))?;
     for (index, row) in table.cells.iter().enumerate() {
         let tag = if index == 0 { "th" } else { "td" };
         writeln!(
             out,
             "<tr>{}</tr>",
-            String::from_iter(row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))))
+            String::from_iter(row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape_html(cell))))
         )?;
     }
     writeln!(out, "</table>")

@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use seriatim::Verdict;
+use seriatim::{Verdict, escape_html};
 
-use crate::cli::page::escape;
 use crate::cli::signal;
 
 const VERDICTS: [Verdict; 6] = [
@@ -64,7 +63,7 @@ impl Summary {
     }
 
     pub fn html(&self, out: &mut impl Write) -> io::Result<()> {
-        let rows = self.rows(|number, name| format!("<a href=\"#p{number}\">{}</a>", escape(name)));
+        let rows = self.rows(|number, name| format!("<a href=\"#p{number}\">{}</a>", escape_html(name)));
         writeln!(
             out,
             "<div class=\"summary\">{}</div>",
