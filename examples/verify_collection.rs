@@ -23,8 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         };
         let problem = report.problem();
-        println!("{}: {problem}: {}", problem.id().unwrap_or("?"), report.verdict());
-        // A problem can be sound although what its composer wrote down does not work.
+        println!("{}: {problem}: {}", problem.id().unwrap_or("?"), report.verdict_name());
         if let Some(why) = report.review().and_then(|review| review.objection.as_ref()) {
             println!("  {why}");
         }

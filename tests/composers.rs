@@ -337,3 +337,166 @@ fn a_solution_is_drawn_with_an_arrow_for_each_ply() {
         (1, 2)
     );
 }
+
+const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7";
+const ROOKS: &str = "k7/8/1K6/8/8/8/8/6RR";
+
+/// The verdict on each part of a file, with the number intended and the objection.
+fn verdicts(file: &str) -> Vec<String> {
+    let mut options = seriatim::Options::default();
+    (options.review, options.threads) = (true, 1.try_into().ok());
+    let solver = seriatim::Solver::new(options);
+    let verdict = |problem: Result<_, _>| {
+        let report = solver.solve(&problem.unwrap());
+        let objection = report.review().unwrap().objection.clone().unwrap_or_default();
+        format!("{} {} {objection}", report.verdict_name(), report.intended()).trim().into()
+    };
+    read_problems(file.as_bytes(), Default::default()).map(verdict).collect()
+}
+
+fn verdict(fen: &str, stip: &str, solution: &str) -> String {
+    verdicts(&json!({"fen": fen, "stip": stip, "solution": solution}).to_string()).remove(0)
+}
+
+#[test]
+fn written_play_that_does_not_work_is_a_mismatch() {
+    let cases = [
+        (ROOKS, "h#0.5", "1...Rh8# 1...Rg7#", "2 Rg7# fails at ply 1, Rg7#"),
+        (ROOKS, "h#0.5", "1...Rh8#/Rg7#", "2 Rg7# fails at ply 1, Rg7#"),
+        (ROOKS, "#1", "1.Rh8#\n1.Rg7#", "2 1.Rg7# is no key"),
+        (FORSBERG, "h#2", "\"1.Qf6 Sc5 2.Qb2 Ra5#\"", "1 Qf6 Sc5 Qb2 Ra5# fails at ply 4, Ra5#"),
+        (FORSBERG, "h#2", "Author's solution: 1.Qf6 Sc5#", "1 Qf6 Sc5# fails at ply 2, Sc5#"),
+        (MORPHY, "#2", "1.Ra5!", "1 1.Ra5 is no key"),
+        (MORPHY, "#2", "1.Ra6? Bc7!\n1.Ra5! zz", "1 1.Ra5 is no key"),
+        (
+            MORPHY,
+            "#2",
+            "1.Ra6! bxa6 2.b7# 1...Bc7 2.bxc7#",
+            "1 after 1.Ra6 Bc7, 2.bxc7# does not reach the goal",
+        ),
+        (MORPHY, "#2", "1.Ta6! Zugzwang\n1. - a5 2.b7#", "1 after 1.Ta6, 1...a5 is not legal"),
+        (MORPHY, "#2", "1.Ra6!\nB~ 2.Rxa7#\nbxa6 2.Kc7#", "1 after 1.Ra6 bxa6, 2.Kc7# is not legal"),
+        (MORPHY, "#2", "1.Ra6! 1...Bc7/bxa6 2.Rxa7#", "1 after 1.Ra6 bxa6, 2.Rxa7# does not work"),
+        (MORPHY, "#2", "1.Ra6! B~ 2.Rxa7#/Ra5#", "1 after 1.Ra6 B~, 2.Ra5# does not reach the goal"),
+    ];
+    for (fen, stip, text, why) in cases {
+        let found = verdict(fen, stip, text);
+        assert!(found.starts_with(&format!("mismatch {why}")), "{text}: {found}");
+    }
+    let deep = verdict("k7/8/2K5/8/8/8/8/1R6", "#3", "1.Kc7! Ka7 2.Rb7+ Ka8 3.Kb6#");
+    assert!(deep.ends_with("after 1.Kc7 Ka7, 2.Rb7+ does not win in time"), "{deep}");
+    assert!(verdict("8/8/8/8/7R/kp6/p7/K7", "s#1", "1.Rc4! Kb4#").ends_with("1...Kb4# is not legal"));
+    let run = run("verify", &["--fen", MORPHY, "--stip", "#2", "--solution", "1.Ra5!"], "");
+    assert!(run.status == 1 && run.out.contains("mismatch: 1 key"), "{}", run.out);
+    // A wrong count goes first.
+    assert!(verdict(FORSBERG, "h#2", "1.Qf6 Sc5 2.Qb2 Ra4#\n1.Qa4 Sc5 2.Qb3 Ra4#").starts_with("missing 2"));
+}
+
+#[test]
+fn tries_threats_and_talk_are_no_mismatch() {
+    let direct = [
+        "1.Ra5?\nbut 1...a6!\n\n1.Ra6! zz\n 1...bxa6 2.b7#\n 1...Bc7/Bd6 2.Rxa7#",
+        "1.Ra5 a6!\n1.Ra6 bxa6 2.b7#",
+        "1...a5 2.Rh1#\n\n1.Ra6! (2.Rh1#) threat: 2.Ra1#\n1...B~ 2.R(x)a7#",
+        "1.Ra2-a6 ? threat:\n  2.Ra6-a1 #\n1.Ra1-a6 ! threat:\n  2.Ra6-a1 #\n 1...b7*a6\n  2.b6-b7 #",
+        "Tries:\n1.Ra4 a5\n1.Ra5 a6\n\nSolution: 1.Ra6 {1.Ra3! a6 2.Kc7#} Bc7, Bd6 (or Be5) 2.Rxa7# [A]",
+        "1.Ra6! and not 1.Ra5!, as 1...a6 2.Rxa6# is no mate.\nOne may try\n1.Ra4, but it fails",
+        "1.Ra6! 1...Bc7(a5) 2.RxP# 1...any 2.Kd8# 1...O-O? 2.Kd7#",
+        "1.Лa6! ba 2.b7#",
+        "1.Wa6! Gc7 2.Wxa7#",
+        "1.aRa6! Bd6 2.6Rxa7# and bxc7 is idle\nb) 1.Rh1!",
+        "See the book.",
+    ];
+    direct.iter().for_each(|text| assert_eq!(verdict(MORPHY, "#2", text), "sound 1", "{text}"));
+    let help = [
+        "\"1.Qf6 Sc5 2.Qb2 Ra4#\"",
+        "1...Rb1 2.Qa4 Ra1#\n1.Qf6 Sc5 2.Qb2 Ra4#",
+        "Try: 1.Qa4 Sc5 2.Qb3 Ra4#\n1.Qf6 Sc5\n2.Qb2 Ra4# and 1.Qa1 is too slow",
+        "I) 1.Qf6 etc.",
+        "1.Qf6 ~ 2.Qb2 Ra4#",
+        "1.Qf6(Qa5) Sc5 2.Qb2 Ra4# (1.Qa4 Sc5 2.Qb3 Ra4#)\n1.Qa4? Sc5 2.Qb3 Ra4#",
+    ];
+    help.iter().for_each(|text| assert_eq!(verdict(FORSBERG, "h#2", text), "sound 1", "{text}"));
+}
+
+#[test]
+fn the_text_says_how_many_are_intended() {
+    let cases = [
+        ("h#0.5", "\"1...Rh1-h8 #\n1...Rg1-g8 #\"", "sound 2"),
+        ("h#0.5", "Rh8# Rg8#", "sound 2"),
+        ("h#0.5", "1...Лh8#\n1...Лg8#", "sound 2"),
+        ("#1", "1.Rh8#! 1.Rg8#!", "sound 2"),
+        ("#1", "1.Rh8(g8)#", "sound 2"),
+        ("h#0.5", "1...Rh8#\n1...Rh8#", "cooked 1"),
+        ("h#0.5", "1...Rh8#\nCook:\n1...Rg8#", "cooked 1"),
+        ("h#0.5", "1...Rh8#\n1...Rg8# {cook}", "cooked 1"),
+        ("#1", "1.Rg8? 1.Rh8!", "cooked 1"),
+    ];
+    cases.iter().for_each(|(stip, text, due)| assert_eq!(verdict(ROOKS, stip, text), *due, "{text}"));
+    assert_eq!(verdict("k7/2P5/K7/8/8/8/8/7R", "h#0.5", "1...c8/Q# 1...c8(R)# 1...Rh8#"), "sound 3");
+    let first =
+        run("verify", &["--first-cook", "--fen", ROOKS, "--stip", "#1", "--solution", "1.Rh8 1.Rg8"], "");
+    assert_eq!(first.status, 0, "{}", first.out);
+}
+
+#[test]
+fn each_twin_and_duplex_is_held_to_its_own_lines() {
+    let twins = |text: &str| {
+        let head = "algebraic: {white: [Kg4, Rb4, Sd3], black: [Ka3, Qa6]}\nstipulation: h#2\ntwins: {b: Add black Ra6}";
+        verdicts(&format!("{head}\nsolution: \"1.Qf6 Sc5 2.Qb2 Ra4#\\n{text}\""))
+    };
+    assert_eq!(twins("1.Rb6 Rb1 2.Rb3 Ra1#"), ["sound 1", "sound 1"]);
+    assert_eq!(twins("B) bRa6: 1.Rb6 Rb1 2.Rb3 Ra1#"), ["sound 1", "sound 1"]);
+    assert_eq!(twins("(b) 1.Rb6 Rb1 2.Rb2 Ra1#")[1], "mismatch 1 Rb6 Rb1 Rb2 Ra1# fails at ply 4, Ra1#");
+    let duplex = |text: &str| {
+        let head = "algebraic: {white: [Kc8, Pe7], black: [Ka6, Rf7]}\nstipulation: h#2\noptions: [Duplex]";
+        verdicts(&format!("{head}\nsolution: \"1.Rf6 e8=Q 2.Rb6 Qa4#\\n{text}\""))
+    };
+    assert_eq!(
+        duplex("1.e8=R Kb6 2.Rd8 Rc7#"),
+        ["sound 1", "mismatch 1 e8=R Kb6 Rd8 Rc7# fails at ply 4, Rc7#"]
+    );
+}
+
+#[test]
+fn an_en_passant_key_is_pointed_out() {
+    let board = "5K2/8/2qk4/2nPp3/3r4/6B1/B7/3R4";
+    for stipulation in ["#1", "h#0.5", "ser-#1"] {
+        assert_eq!(review(board, stipulation, &[])["en_passant"]["uci"], json!(["d5e6"]), "{stipulation}");
+    }
+    assert!(run("verify", &["--fen", board, "--stip", "#1"], "").out.contains("en passant"));
+    // With a man on e7 there was no double step.
+    assert_eq!(review("5K2/4p3/2qk4/2nPp3/3r4/6B1/B7/3R4", "#1", &[])["en_passant"], Value::Null);
+}
+
+#[test]
+fn a_man_who_is_taken_is_not_idle() {
+    for stipulation in ["#1", "h#0.5"] {
+        assert_eq!(review("k6n/8/1K6/8/8/8/8/7R", stipulation, &[])["spare"], json!([]));
+    }
+}
+
+#[test]
+fn a_diagram_that_cannot_arise_is_warned_of() {
+    let cases = [
+        ("k7/8/1K6/8/8/7P/PPPPPPPP/8", "White has 9 pawns"),
+        ("k7/8/1K6/8/8/8/PPPPPPPP/2B1B3", "White has 8 pawns, and 1 promoted"),
+        ("k7/8/1K6/8/8/P7/PP6/7R", "different files"),
+        ("rnbqkbnr/pppppppp/8/8/8/P7/P7/K7", "have taken 1 or more, and Black has lost 0"),
+        ("k7/8/8/8/8/1n6/2n5/K7", "no last move"),
+        ("k7/8/8/8/8/r7/8/K1r5", "no last move"),
+        ("k7/8/8/8/8/8/PP6/K6r", ""),
+        ("k7/8/8/8/8/1pp5/PP6/Kb6", ""),
+        // By a discovery, a promotion, and en passant.
+        ("k7/8/8/8/8/1n6/8/K2r4", ""),
+        ("k7/8/8/8/8/r7/8/Kr6", ""),
+        ("k1r5/8/8/8/5b2/2p5/8/2K5", ""),
+        ("k7/8/8/b7/8/2p5/3K4/8", ""),
+        ("k7/8/8/8/8/8/1p6/K7", ""),
+        ("k7/1p6/K7/8/8/8/8/8", "no last move"),
+    ];
+    for (board, why) in cases {
+        let found = review(board, "#1", &[])["impossible"].to_string();
+        assert!(found.contains(why) && (found == "[]") == why.is_empty(), "{board}: {found}");
+    }
+}

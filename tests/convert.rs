@@ -165,7 +165,9 @@ fn names_stay_text_in_every_output() {
             run("draw", &[], file.to_string()).out,
         );
         assert!(page.matches("<script>").count() == 1 && svg.matches("</title>").count() == 1, "{svg}");
-        assert!(svg.contains(&name.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")));
+        assert!(svg.contains(
+            &name.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+        ));
     }
     // A name of several lines cannot add a command or a problem.
     let file =

@@ -165,7 +165,7 @@ fn a_seed_gives_the_same_figures_at_any_number_of_threads() {
         figures.iter().any(|figure| figure["unfinished"] != 0),
         "so little effort leaves some unfinished"
     );
-    assert!(rows[3]["verdict"].as_array().unwrap().last().unwrap().as_str().unwrap().contains("at series 4"));
+    assert!(rows[3]["verdict"][0].as_str().unwrap().contains("at series 4"));
 }
 
 #[test]
@@ -273,4 +273,17 @@ fn a_checkpoint_of_version_1_opens() {
         lines.iter().filter(|line| line["no_black_win"] == 7 && line["turns"][0]["text"] == "W:e4").count(),
         1
     );
+}
+
+#[test]
+fn a_small_sample_gives_no_edge_and_the_verdict_comes_first() {
+    let run = program::run("taylor", &["--rules", "poc", "--series", "1-5", "--careful", "0"], "");
+    assert!(run.out.starts_with("Does Black gain") && run.out.contains("Too few to tell"), "{}", run.out);
+    assert!(!run.out.contains("an edge for"), "{}", run.out);
+}
+
+#[test]
+fn a_study_stops_at_its_time_limit() {
+    let run = program::run("taylor", &["--samples", "100000", "--time-limit", "0.2"], "");
+    assert!(run.status == 3 && run.out.starts_with("Incomplete"), "{}{}", run.out, run.err);
 }

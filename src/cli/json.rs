@@ -51,6 +51,7 @@ fn review(review: &Review) -> Value {
     json!({
         "lines": Vec::from_iter(review.lines.iter().map(judged)), "objection": review.objection,
         "spare": Vec::from_iter(review.spare.iter().map(spare)), "complete": !review.is_unfinished,
+        "en_passant": review.en_passant.as_ref().map(line), "impossible": review.impossibilities,
     })
 }
 
@@ -87,7 +88,13 @@ pub fn report(out: &mut impl Write, report: &Report) -> io::Result<Option<Ending
         write!(out, r#","depth":{depth},"safe_for":{safe_for},"play":{}"#, play(variations))?;
     }
     if let Some(found) = report.review() {
-        write!(out, r#","verdict":"{}","review":{}"#, report.verdict(), review(found))?;
+        write!(
+            out,
+            r#","verdict":"{}","intended":{},"review":{}"#,
+            report.verdict_name(),
+            report.intended(),
+            review(found)
+        )?;
     }
     // A script that reads only `complete` must never take a list with solutions missing for the whole.
     let (exact, cause) = (report.is_complete(), cause(report.ending()).or(shortfall.and_then(cause)));

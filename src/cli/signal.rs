@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -47,6 +48,18 @@ pub fn listen() {
             let _ = signal_hook::flag::register(signal, is_caught.clone());
         }
     }
+}
+
+/// Does some work, and stops it as a signal would if it takes longer than the limit.
+pub fn within<T>(limit: Option<Duration>, work: impl FnOnce() -> T) -> T {
+    let Some(limit) = limit else { return work() };
+    let (_working, ended) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        if ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
+            CANCEL.cancel();
+        }
+    });
+    work()
 }
 
 /// How long ago the signal came, if one has.

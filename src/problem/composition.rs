@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::SourceLine;
 use super::fen::{passable, rooks_at_home, write_board};
+use super::intention::SolutionText;
 use super::twin::{Diagram, Twin, letter};
 use super::{Fields, InputError, Problem, intention};
 use crate::board::{Bitboard, Color, Men, castling_king};
@@ -112,6 +113,15 @@ impl Composition {
         self.versions(defaults).into_iter().flat_map(|version| version.parts).collect()
     }
 
+    /// The letter of each version. It is empty if there are no twins.
+    pub fn letters(&self) -> Vec<String> {
+        let diagram = (!self.is_zero).then(|| if self.twins.is_empty() { String::new() } else { letter(0) });
+        let places = usize::from(!self.is_zero)..;
+        let twins =
+            self.twins.iter().zip(places).map(|(twin, place)| twin.letter.clone().unwrap_or(letter(place)));
+        diagram.into_iter().chain(twins).collect()
+    }
+
     pub fn versions(&self, defaults: &Fields) -> Vec<Version<'_>> {
         let refused = |error, id: &str| vec![Err(self.fault(error, Some(id)))];
         if self.twins.len() > MOST_TWINS {
@@ -128,13 +138,13 @@ impl Composition {
             settings.push((Some((twin, before)), setting));
         }
         settings.drain(..usize::from(self.is_zero));
-        let sections = self.solution.as_deref().map(|text| intention::sections(text, settings.len()));
+        let letters = self.letters();
+        let sections = self.solution.as_deref().map(|text| intention::sections(text, &letters));
         let version = |(index, (twin, setting)): (usize, (Option<(_, _)>, Diagram))| {
-            let letter = if self.twins.is_empty() { String::new() } else { letter(index) };
-            let (id, solution) = (
-                self.name() + &letter,
-                sections.as_ref().map(|all| all[index]).filter(|text| !text.is_empty()),
-            );
+            let letter = letters[index].clone();
+            let id = self.name() + &letter;
+            let solution =
+                sections.as_ref().map(|all| all[index]).filter(|(section, _)| !section.text.is_empty());
             let parts =
                 self.parts_of(&setting, &id, solution, defaults).unwrap_or_else(|why| refused(why, &id));
             Version { letter, twin, parts }
@@ -158,7 +168,7 @@ impl Composition {
         &self,
         setting: &Diagram,
         id: &str,
-        solution: Option<&str>,
+        solution: Option<(SolutionText, bool)>,
         defaults: &Fields,
     ) -> Result<Vec<Result<Problem, InputError>>, InputError> {
         setting.refusal.clone().map_or(Ok(()), Err)?;
@@ -176,7 +186,9 @@ impl Composition {
                 stip: Some(stipulation.to_string()),
                 rules: setting.rules.clone(),
                 solutions: intended.filter(|_| !is_set_play).map(|count| count.to_string()),
-                solution: solution.filter(|_| !is_set_play).map(Into::into),
+                solution: solution
+                    .filter(|&(_, is_own)| is_own && !is_set_play)
+                    .map(|(it, _)| it.text.into()),
                 author: join(&[Credit::Author], AND),
                 source: join(&[Credit::Origin, Credit::Award, Credit::Title], ", "),
                 ..Fields::default()
@@ -184,6 +196,9 @@ impl Composition {
             let problem = Problem::of_position(fields, &Fields::default()).map(|problem| Problem {
                 has_set_play: self.has(Switch::SetPlay),
                 is_duplex: self.has(Switch::Duplex),
+                borrowed_text: solution
+                    .filter(|(it, _)| it.is_shared || is_set_play)
+                    .map(|(it, _)| (it.text.into(), it.is_shared)),
                 ..problem
             });
             problem.map_err(|error| self.fault(error, Some(&name)))

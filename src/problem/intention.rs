@@ -1,6 +1,12 @@
 //! How many solutions a composer intends, and which part of his text is for which twin.
 
-use super::twin::letter;
+/// A composer's text, as far as it may be about one problem.
+#[derive(Clone, Copy)]
+pub struct SolutionText<'a> {
+    pub text: &'a str,
+    /// It has no mark to say where another twin's solution starts.
+    pub is_shared: bool,
+}
 
 /// The number of lines in `2`, or in a form such as `2.1.1.1`, which gives the branches at each ply.
 pub fn count(text: &str) -> Result<u64, String> {
@@ -12,22 +18,35 @@ pub fn count(text: &str) -> Result<u64, String> {
     lines.ok_or_else(|| format!("the intended solutions must be a number or such as 2.1.1.1, not `{text}`"))
 }
 
-/// The text for each of so many twins. It is cut before `b)`, `c)` and so on, and a twin with no such mark has none.
-pub fn sections(text: &str, twins: usize) -> Vec<&str> {
-    let (mut sections, mut rest, mut owner) = (vec![""; twins], text, 0);
-    for index in 1..twins {
-        let mark = letter(index) + ")";
-        let opens_word = |start: &usize| *start == 0 || rest[..*start].ends_with([' ', '\n', '\t']);
-        let starts =
-            rest.match_indices(&mark).map(|(start, _)| start - usize::from(rest[..start].ends_with('+')));
-        if let Some(start) = starts.into_iter().find(opens_word) {
-            (sections[owner], rest) = rest.split_at(start);
-            owner = index;
+/// Where a twin's section starts: at `b)`, `+b)`, `(B)` or the like, or at `b:` if that opens a row.
+fn mark(text: &str, letter: &str) -> Option<usize> {
+    let lower = text.to_ascii_lowercase();
+    let start = |(place, _): (usize, _)| {
+        let before = lower[..place].trim_end_matches('+');
+        let (lead, after) = (before.trim_end_matches(['(', '{']), &lower[place + letter.len()..]);
+        let opens_row =
+            lead.rsplit('\n').next().is_some_and(|row| row.trim_matches([' ', '\t', '"']).is_empty());
+        // In the midst of a row, `(B)` is the letter of a theme.
+        let stands_alone = opens_row || before.ends_with([' ', '\t']) && text[place..].starts_with(letter);
+        (stands_alone && after.starts_with(')') || opens_row && after.starts_with(": ")).then_some(lead.len())
+    };
+    lower.match_indices(letter).find_map(start)
+}
+
+/// The text for the twin of each letter, and whether it is his own. A twin with no mark shares the text before.
+pub fn sections<'a>(text: &'a str, letters: &[String]) -> Vec<(SolutionText<'a>, bool)> {
+    let (mut starts, mut rest) = (vec![(0, 0)], 0);
+    for (index, letter) in letters.iter().enumerate().skip(1) {
+        if let Some(start) = mark(&text[rest..], letter) {
+            rest += start;
+            starts.push((index, rest));
         }
     }
-    sections
-        .into_iter()
-        .enumerate()
-        .map(|(index, section)| if index == owner { rest } else { section })
-        .collect()
+    starts.push((letters.len(), text.len()));
+    let share = |pair: &[(usize, usize)]| {
+        let ((owner, start), (next, end)) = (pair[0], pair[1]);
+        let section = SolutionText { text: &text[start..end], is_shared: next > owner + 1 };
+        (owner..next).map(move |index| (section, index == owner))
+    };
+    starts.windows(2).flat_map(share).collect()
 }

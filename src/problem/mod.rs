@@ -5,6 +5,7 @@ mod error;
 pub mod fen;
 mod fields;
 pub mod intention;
+pub mod legality;
 mod source_line;
 mod threat;
 pub mod twin;

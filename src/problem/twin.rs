@@ -49,6 +49,8 @@ pub struct Twin {
     /// It starts from the twin before, and not from the diagram.
     pub is_continued: bool,
     pub changes: Vec<Change>,
+    /// Its name, if its file gives one.
+    pub letter: Option<String>,
     /// Where it stands in its file.
     pub line: Option<usize>,
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::fen::{Fen, passable, rooks_at_home, write_board, write_fen};
 use super::fields::{Question, parse_number};
+use super::intention::SolutionText;
 use super::{Fields, InputError};
 use crate::board::{Color, Square};
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
@@ -18,6 +19,8 @@ pub struct Problem {
     pub(crate) has_set_play: bool,
     /// It is one half of a duplex, and its written solution may be only the other's.
     pub(crate) is_duplex: bool,
+    /// Its composer's text, where that is not among its fields or is for other twins too.
+    pub(crate) borrowed_text: Option<(String, bool)>,
     pub(crate) start: State,
     pub(crate) task: Task,
 }
@@ -75,7 +78,16 @@ impl Problem {
 
     /// A problem of which nothing is intended.
     pub(crate) fn of_task(fields: Fields, question: Question, start: State, task: Task) -> Problem {
-        Problem { fields, question, start, task, intended: None, has_set_play: false, is_duplex: false }
+        Problem {
+            fields,
+            question,
+            start,
+            task,
+            intended: None,
+            has_set_play: false,
+            is_duplex: false,
+            borrowed_text: None,
+        }
     }
 
     /// The same problem without the man on a square, if that is a possible one.
@@ -120,6 +132,13 @@ impl Problem {
     /// The solution as its composer wrote it.
     pub(crate) fn written_solution(&self) -> Option<&str> {
         self.fields.solution.as_deref()
+    }
+
+    /// The text in which its solution is to be looked for.
+    pub(crate) fn solution_text(&self) -> Option<SolutionText<'_>> {
+        let borrowed =
+            self.borrowed_text.as_ref().map(|(text, is_shared)| SolutionText { text, is_shared: *is_shared });
+        borrowed.or(self.written_solution().map(|text| SolutionText { text, is_shared: false }))
     }
 
     pub(crate) fn is_composed(&self) -> bool {

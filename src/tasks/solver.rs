@@ -251,11 +251,12 @@ impl Solver {
 
 pub(super) fn run(problem: &Problem, options: &Options, control: Control) -> Report {
     let (started, heard, caller) = (Instant::now(), AtomicU64::new(0), control.listener);
+    let intended = if options.extent == Extent::UntilUnsound { problem.most_intended() } else { u64::MAX };
     // The solutions that are announced are all different, so each counts toward a cook.
     let until_unsound = |line: &[Ply]| {
         caller.map_or(ControlFlow::Continue(()), |caller| caller(line))?;
         let is_short = matches!(problem.task, Task::Lines(it) if it.played(line.len()) < it.longest);
-        let is_cook = heard.fetch_add(1, Relaxed) >= problem.intended_solutions().unwrap_or(1);
+        let is_cook = heard.fetch_add(1, Relaxed) >= intended;
         if is_short || is_cook { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let (mut control, mut extent): (Control, _) = (control, options.extent);

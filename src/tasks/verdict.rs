@@ -3,6 +3,9 @@
 use std::fmt;
 
 use super::Report;
+use crate::board::Ply;
+use crate::formats::intention::{self, Intention};
+use crate::problem::Problem;
 use crate::rules::Task;
 use crate::search::Count;
 
@@ -30,8 +33,45 @@ impl fmt::Display for Verdict {
     }
 }
 
+impl Problem {
+    /// The solutions that its composer wrote down, of which `keys` are those that work if they are keys.
+    pub(super) fn intention(&self, keys: &[Ply]) -> Intention {
+        match &self.task {
+            Task::Lines(schedule) => intention::lines(self, schedule),
+            Task::Keys(contest) => intention::keys(self, contest, keys),
+            Task::Win(_) => Intention::default(),
+        }
+    }
+
+    /// With more solutions than this it is cooked, whichever they are.
+    pub(super) fn most_intended(&self) -> u64 {
+        let firsts = if let Task::Keys(it) = &self.task { it.game.plies(&it.start) } else { Vec::new() };
+        self.intended_solutions().unwrap_or_else(|| self.intention(&firsts).count(u64::MAX))
+    }
+}
+
 impl Report {
-    /// The verdict, with one solution intended unless the problem says otherwise. It means what it says only
+    /// The first plies of the forced wins that were found.
+    pub(super) fn keys(&self) -> Vec<Ply> {
+        self.forced.iter().flat_map(|forced| forced.firsts.concat()).collect()
+    }
+
+    /// How many solutions the composer intends: the number that he gives, or as many as he has written down, or one.
+    pub fn intended(&self) -> u64 {
+        let written =
+            || self.problem.intention(&self.keys()).count(self.count().to_u64().unwrap_or(u64::MAX));
+        self.problem.intended_solutions().unwrap_or_else(written)
+    }
+
+    /// The verdict in lower case, or `mismatch` if [the review](super::review::Review::is_mismatch) finds one.
+    pub fn verdict_name(&self) -> String {
+        match self.review() {
+            Some(review) if review.is_mismatch => "mismatch".into(),
+            _ => self.verdict().to_string(),
+        }
+    }
+
+    /// The verdict, by the number of solutions that are [intended](Report::intended). It means what it says only
     /// after a search for [`Extent::All`](crate::Extent::All). The lengths are searched in turn, so a search that
     /// was cut short has missed no solution shorter than one that it found.
     pub fn verdict(&self) -> Verdict {
@@ -44,7 +84,7 @@ impl Report {
                 self.depth().is_some_and(|depth| depth < longest)
             }
         };
-        let (count, intended) = (self.count(), Count::from(self.problem.intended_solutions().unwrap_or(1)));
+        let (count, intended) = (self.count(), Count::from(self.intended()));
         match count.cmp(&intended) {
             _ if is_short => Verdict::Short,
             std::cmp::Ordering::Greater => Verdict::Cooked,

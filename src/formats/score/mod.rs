@@ -9,7 +9,7 @@ use std::io::BufRead;
 pub use language::{Letters, is_man};
 use sheet::ScoreWord;
 pub use sheet::{Sheet, Sheets, is_ply, is_tagged, opens_score};
-pub use written::{fitting_languages, suits};
+pub use written::{PlyText, fitting_languages};
 
 use super::lines::lines;
 use crate::board::Ply;

@@ -6,14 +6,16 @@ use crate::formats::notation::write_move;
 use crate::rules::{Game, State};
 
 /// What the text says of a ply.
-enum PlyText {
+pub enum PlyText {
     Skip,
     /// The file on which the king ends.
     Castling(File),
     Man(Pattern),
+    /// Any ply of such a man, as in `S~`.
+    Anywhere(Role),
 }
 
-struct Pattern {
+pub struct Pattern {
     /// With none, a pawn, or any man if his square is given in full.
     role: Option<Role>,
     from: (Option<File>, Option<Rank>),
@@ -63,11 +65,6 @@ pub fn fitting_languages(plies: &[&str]) -> impl Iterator<Item = Letters> + use<
     let lacking = LANGUAGES.map(|language| (language, lacks(language)));
     let fewest = lacking.iter().map(|&(_, count)| count).min();
     lacking.into_iter().filter(move |&(_, count)| Some(count) == fewest).map(|(language, _)| language)
-}
-
-/// Whether the text can stand for the ply.
-pub fn suits(text: &str, language: Letters, ply: Ply) -> bool {
-    parse(text, &language).is_ok_and(|written| written.suits(ply))
 }
 
 fn parse(text: &str, language: &Letters) -> Result<PlyText, String> {
@@ -125,8 +122,17 @@ impl Pattern {
 }
 
 impl PlyText {
-    fn suits(&self, ply: Ply) -> bool {
+    /// A ply of a problem's solution, if it can be read.
+    pub fn of_solution(text: &str, language: &Letters) -> Option<PlyText> {
+        match Vec::from_iter(text.chars())[..] {
+            [man, '~'] | [man, _, '~'] | [man, _, _, '~'] => language.role(man).map(PlyText::Anywhere),
+            _ => parse(text, language).ok(),
+        }
+    }
+
+    pub fn suits(&self, ply: Ply) -> bool {
         match self {
+            PlyText::Anywhere(role) => ply.role == *role,
             PlyText::Skip => ply == Ply::SKIP,
             PlyText::Castling(file) => ply.kind == PlyKind::Castling && ply.to.file() == *file,
             PlyText::Man(pattern) => {
@@ -143,6 +149,7 @@ impl PlyText {
     fn attempts(&self, game: &Game, state: &State) -> Vec<Ply> {
         let (men, us) = (state.position.men(), state.mover);
         let pattern = match self {
+            PlyText::Anywhere(_) => return Vec::new(),
             PlyText::Skip => return vec![Ply::SKIP],
             PlyText::Castling(file) => {
                 let [from, to] = [File::E, *file].map(|file| Square::from_coords(file, us.backrank()));

@@ -1,7 +1,7 @@
 //! The review of a direct problem or a selfmate, whose solutions are its keys with the play after them.
 
 use super::{Kind, Line, Review, Spare, further, removals};
-use crate::board::{Plies, Ply};
+use crate::board::{Bitboard, Plies, Ply};
 use crate::formats::intention;
 use crate::rules::{Contest, State, Task, purity};
 use crate::search::{Branch, Control, Ending, Extent, Part, Prover, Stop};
@@ -11,12 +11,14 @@ use crate::tasks::{Report, Solution};
 const DEPTH: usize = 3;
 const MOST_MATES: usize = 20;
 
-pub fn review(report: &Report, contest: &Contest, is_sound: bool, control: &Control) -> Review {
-    let problem = &report.problem;
-    let mut keys = Vec::from_iter(report.forced.iter().flat_map(|forced| forced.firsts.concat()));
-    let written = problem.written_solution().map(|text| intention::keys(text, contest, &keys));
-    let objection = written.clone().and_then(Result::err).filter(|_| report.is_complete());
-    let intended = written.and_then(Result::ok).unwrap_or_default();
+pub fn review(
+    report: &Report,
+    contest: &Contest,
+    intended: &[Ply],
+    is_sound: bool,
+    control: &Control,
+) -> Review {
+    let (problem, mut keys) = (&report.problem, report.keys());
     keys.sort_by_key(|key| !intended.contains(key));
     let line = |(place, key): (usize, &Ply)| Line {
         parting: (place >= intended.len().max(1)).then_some((0, Plies(1))),
@@ -25,8 +27,14 @@ pub fn review(report: &Report, contest: &Contest, is_sound: bool, control: &Cont
             if place < intended.len() { Kind::Intended } else { Kind::Solution },
         )
     };
-    let mut review =
-        Review { lines: keys.iter().enumerate().map(line).collect(), objection, ..Review::default() };
+    let mut review = Review { lines: keys.iter().enumerate().map(line).collect(), ..Review::default() };
+    let flaw = (!intended.is_empty()).then(|| {
+        with_prover(contest, control, |prover| {
+            intention::flawed_variation(problem, contest, &keys, |state, turns| prover.wins(state, turns))
+        })
+    });
+    let is_unchecked = matches!(flaw, Some(Err(_)));
+    review.objection = flaw.and_then(Result::ok).flatten();
     let mut finish = || {
         if problem.has_set_play {
             let set =
@@ -46,14 +54,14 @@ pub fn review(report: &Report, contest: &Contest, is_sound: bool, control: &Cont
             0,
         );
         review.lines.extend(mates.into_iter().take(MOST_MATES));
-        for (man, rest) in removals(problem) {
+        for (man, rest) in removals(problem, targets(&play)) {
             let Task::Keys(rest) = &rest.task else { continue };
             let verdict = with_prover(rest, control, |prover| judge(prover, rest, &keys, &play))?;
             review.spare.extend(verdict.map(|is_idle| Spare { man, is_idle }));
         }
         Ok::<_, Stop>(())
     };
-    review.is_unfinished = finish().is_err();
+    review.is_unfinished = finish().is_err() || is_unchecked;
     review
 }
 
@@ -63,6 +71,12 @@ fn with_prover<T>(contest: &Contest, control: &Control, search: impl FnOnce(&Pro
 
 fn play_of(prover: &Prover, contest: &Contest, keys: &[Ply]) -> Result<Vec<Branch>, Stop> {
     keys.iter().map(|&key| prover.key_play(&contest.start, key, contest.within, DEPTH)).collect()
+}
+
+/// The squares on which the play takes whatever stands there.
+fn targets(play: &[Branch]) -> Bitboard {
+    let own = |branch: &Branch| Bitboard::from_iter(branch.line.iter().map(|ply| ply.victim_square()));
+    play.iter().flat_map(|branch| own(branch) | targets(&branch.next)).collect()
 }
 
 /// If the keys and all their play are as they were without a man: whether there is no other key, if that is known.

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Kind, Line, MOST, Review, Spare, further, removals};
 use crate::board::{Key, Mover, Plies, Ply, Position, Square};
-use crate::formats::intention;
 use crate::rules::{Schedule, purity};
 use crate::search::{Control, Count, Ending, Extent, search};
 use crate::tasks::mates::parts_of_mate;
@@ -15,12 +14,15 @@ use crate::tasks::{Report, Solution};
 /// plies, which another order or promotion leaves as they are.
 struct Likeness(Key, Vec<(Square, Square)>);
 
-pub fn review(report: &Report, schedule: &Schedule, is_sound: bool, control: &Control) -> Review {
+pub fn review(
+    report: &Report,
+    schedule: &Schedule,
+    written: &[Vec<Ply>],
+    is_sound: bool,
+    control: &Control,
+) -> Review {
     let (problem, start) = (&report.problem, &report.problem.start.position);
-    let written =
-        problem.written_solution().map(|text| intention::lines(text, start, schedule, problem.is_composed()));
-    let mut review = Review { objection: written.clone().and_then(Result::err), ..Review::default() };
-    let mut lines = written.and_then(Result::ok).unwrap_or_default();
+    let (mut review, mut lines) = (Review::default(), written.to_vec());
     let intended = lines.len();
     for graph in &report.findings.graphs {
         graph.each_line(|line| {
@@ -76,7 +78,8 @@ fn is_orthodox(schedule: &Schedule, end: &Position) -> bool {
 }
 
 fn spare(report: &Report, schedule: &Schedule, lines: &[Vec<Ply>], control: &Control) -> Vec<Spare> {
-    let unneeded = removals(&report.problem)
+    let taken = lines.iter().flatten().map(|ply| ply.victim_square()).collect();
+    let unneeded = removals(&report.problem, taken)
         .filter(|(_, rest)| lines.iter().all(|line| schedule.finish(&rest.start.position, line).is_some()));
     let test = |start: &Position| {
         let heard = AtomicUsize::new(0);

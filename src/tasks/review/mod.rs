@@ -1,14 +1,15 @@
 //! What a composer wants to know beyond the verdict: which solution is which, and what is spare.
 
 mod direct;
+mod en_passant;
 mod lines;
 
 use std::fmt;
 
 use super::{Report, Solution, Verdict};
-use crate::board::{Plies, Role, Square};
+use crate::board::{Bitboard, Plies, Role, Square};
 use crate::formats::popeye::writer::man;
-use crate::problem::Problem;
+use crate::problem::{Problem, legality};
 pub use crate::rules::Purity;
 use crate::rules::Task;
 use crate::search::{Control, Progress};
@@ -31,8 +32,14 @@ use crate::search::{Control, Progress};
 pub struct Review {
     /// The intended solutions, and then the first thousand of the others that are listed.
     pub lines: Vec<Line>,
-    /// What is wrong with the solution that was written down, if none of its lines is one.
+    /// What is wrong with the solution that was written down, if a line, key or variation of it does not work.
     pub objection: Option<String>,
+    /// There is an objection, although the [verdict](Report::verdict) by the count is `Sound`.
+    pub is_mismatch: bool,
+    /// If there is no solution, one that there would be with a right to take en passant at once.
+    pub en_passant: Option<Solution>,
+    /// Why the diagram cannot arise in a game, where that is plain.
+    pub impossibilities: Vec<String>,
     /// In a sound problem, the men that no solution needs.
     pub spare: Vec<Spare>,
     /// The search for those, or for the variations, was given up.
@@ -96,21 +103,38 @@ const MOST: usize = 1000;
 
 pub(super) fn of(report: &Report, control: &Control) -> Review {
     let _held = control.memory.claim(report.bytes());
-    let is_sound = report.verdict() == Verdict::Sound;
-    let mut review = match &report.problem.task {
-        Task::Lines(schedule) => lines::review(report, schedule, is_sound, control),
-        Task::Keys(contest) => direct::review(report, contest, is_sound, control),
+    let (problem, verdict, keys) = (&report.problem, report.verdict(), report.keys());
+    let (is_sound, intention) = (verdict == Verdict::Sound, problem.intention(&keys));
+    let mut review = match &problem.task {
+        Task::Lines(schedule) => lines::review(report, schedule, &intention.solutions, is_sound, control),
+        Task::Keys(contest) => {
+            direct::review(report, contest, &intention.solutions.concat(), is_sound, control)
+        }
         Task::Win(_) => {
             let lines = report.solutions().map(|solution| Line::new(solution, Kind::Solution));
             Review { lines: lines.collect(), ..Review::default() }
         }
     };
-    review.objection.take_if(|_| report.problem.is_duplex);
+    // A key that has not been found may only not have been reached.
+    let is_known = report.is_complete() || matches!(problem.task, Task::Lines(_));
+    let fault = intention.faults.first().filter(|_| is_known);
+    review.objection = fault.cloned().or(review.objection);
+    review.is_mismatch = is_sound && review.objection.is_some();
+    if verdict == Verdict::Unsolvable {
+        review.en_passant = en_passant::solution(report, control);
+    }
+    if problem.game().ok().is_none_or(|game| game.laws.has_checks()) {
+        review.impossibilities = legality::faults(&problem.start);
+    }
     // Where the count is right, a line that was not written down may only have been left out.
-    let is_explained = review.lines.iter().any(|line| line.kind == Kind::Intended) && !is_sound;
-    let is_flawed = matches!(report.verdict(), Verdict::Cooked | Verdict::Short);
+    let is_flawed = matches!(verdict, Verdict::Cooked | Verdict::Short);
+    let written = (intention.solutions.len() + intention.faults.len()) as u64;
+    let are_cooks = match intention.solutions.is_empty() {
+        true => fault.is_some(),
+        false => is_flawed && written >= report.intended(),
+    };
     for line in review.lines.iter_mut().filter(|line| line.kind == Kind::Solution) {
-        if is_explained && is_flawed || review.objection.is_some() {
+        if are_cooks && intention.unread == 0 {
             line.kind = Kind::Cook;
         }
     }
@@ -131,12 +155,13 @@ fn further<T>(control: &Control, search: impl FnOnce(Control) -> T) -> T {
     search(inner)
 }
 
-/// Each man who can be taken off, with the problem that is left.
-fn removals(problem: &Problem) -> impl Iterator<Item = (String, Problem)> {
+/// Each man who can be taken off, with the problem that is left. The play captures those on `taken`, so they are
+/// part of it.
+fn removals(problem: &Problem, taken: Bitboard) -> impl Iterator<Item = (String, Problem)> {
     let men = problem.start.position.men();
     let removal = |square: Square| {
         let piece = men.piece_at(square).filter(|piece| piece.role != Role::King)?;
         Some((format!("{}{}", piece.color.char(), man(piece, square)), problem.without(square)?))
     };
-    men.occupied().into_iter().filter_map(removal)
+    (men.occupied() & !taken).into_iter().filter_map(removal)
 }

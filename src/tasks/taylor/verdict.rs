@@ -10,7 +10,20 @@ pub fn judge(rows: &[Row], figures: &[Figure]) -> Vec<String> {
         Vec::from_iter(figures.iter().filter(is_his).filter(|figure| figure.measure == Measure::Gain));
     let firsts = figures.iter().filter(|figure| figure.measure == Measure::BlackFirst).collect::<Vec<_>>();
     let edges = firsts.chunk_by(|a, b| a.rules == b.rules).map(edge);
-    [table(rows), worth(&gains)].into_iter().flatten().chain(edges).chain([fourth_series(&gains)]).collect()
+    [Some(fourth_series(&gains)), table(rows), worth(&gains)].into_iter().flatten().chain(edges).collect()
+}
+
+/// With fewer games than this, nothing is said of an edge: one of the usual size, a few points, could not show.
+const FEWEST_GAMES: u64 = 100;
+
+/// A study weighs a dozen figures or more, so one of them often strays outside its 95% interval by chance. A
+/// conclusion needs an interval this much wider, which is about that of 99.9%.
+const CAUTION: f64 = 3.29 / 1.96;
+
+fn sure_interval(figure: &Figure) -> (f64, f64) {
+    let (low, high) = figure.interval;
+    let (middle, margin) = ((low + high) / 2.0, CAUTION * (high - low) / 2.0);
+    (middle - margin, middle + margin)
 }
 
 fn points(figure: &Figure) -> String {
@@ -53,9 +66,9 @@ fn worth(gains: &[&Figure]) -> Option<String> {
 fn edge(figures: &[&Figure]) -> String {
     let part = |figure: &&Figure| {
         let (low, high) = figure.interval;
-        let edge = match (low > 0.5, high < 0.5) {
-            (true, _) => "an edge for Black",
-            (_, true) => "an edge for White",
+        let edge = match sure_interval(figure) {
+            (low, _) if low > 0.5 => "an edge for Black",
+            (_, high) if high < 0.5 => "an edge for White",
             _ => "no clear edge",
         };
         let games = if figure.sample == Sample::Real {
@@ -65,21 +78,24 @@ fn edge(figures: &[&Figure]) -> String {
         };
         let [value, low, high] = [figure.value, low, high].map(|share| 100.0 * share);
         match figure.unfinished {
-            0 => format!("{value:.0}% of the time in {games} ({low:.0} to {high:.0}: {edge})"),
+            _ if figure.total < FEWEST_GAMES => {
+                format!("Too few to tell in {games} ({} of the {FEWEST_GAMES} games needed)", figure.total)
+            }
+            0 => format!("Black's {value:.0}% of the time in {games} ({low:.0} to {high:.0}: {edge})"),
             unfinished => format!(
-                "{low:.0} to {high:.0}% of the time in {games}, with {unfinished} of {} undecided ({edge})",
+                "Black's {low:.0} to {high:.0}% of the time in {games}, with {unfinished} of {} undecided ({edge})",
                 figure.total
             ),
         }
     };
     let parts = Vec::from_iter(figures.iter().map(part));
-    format!("In {}, the first series to hold a mate is Black's {}.", figures[0].rules, parts.join(", and "))
+    format!("Whose series is the first to hold a mate in {}? {}.", figures[0].rules, parts.join(". "))
 }
 
 fn fourth_series(gains: &[&Figure]) -> String {
     let fourths = Vec::from_iter(gains.iter().filter(|figure| figure.series.get().is_multiple_of(4)));
     let series = |test: fn(&(f64, f64)) -> bool| {
-        let figures = fourths.iter().filter(|figure| test(&figure.interval));
+        let figures = fourths.iter().filter(|figure| test(&sure_interval(figure)));
         Vec::from_iter(figures.map(|figure| figure.series.to_string())).join(" and ")
     };
     let answer = match [
@@ -89,7 +105,7 @@ fn fourth_series(gains: &[&Figure]) -> String {
     ] {
         _ if fourths.is_empty() => return "Does Black gain at every fourth series? None was sampled.".into(),
         [_, _, lost] if !lost.is_empty() => format!("No: at series {lost} he loses."),
-        [sure, open, _] if open.is_empty() => format!("Yes, at series {sure}, with 95% confidence for each."),
+        [sure, open, _] if open.is_empty() => format!("Yes, at series {sure}."),
         [sure, ..] if sure.is_empty() => "These samples show no clear gain.".into(),
         [sure, open, _] => {
             format!("At series {sure}, yes; at series {open} these samples show no clear gain.")

@@ -8,6 +8,7 @@ mod tables;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use seriatim::taylor::{Plan, Study};
@@ -15,10 +16,10 @@ use seriatim::{Fields, Rules, Solver, read_scores};
 
 use crate::cli::checkpoint::{self, Origin};
 use crate::cli::fault::{Fault, Place};
-use crate::cli::flags::{CheckpointFlags, MachineFlags};
+use crate::cli::flags::{CheckpointFlags, MachineFlags, parse_seconds};
 use crate::cli::input;
 use crate::cli::progress::with_bar;
-use crate::cli::{Exit, atomic_file, complain};
+use crate::cli::{Exit, atomic_file, complain, signal};
 
 const HELP: &str = "\
 Examples:
@@ -30,8 +31,8 @@ Examples:
 One seed gives the same figures at any number of threads. A search that is given up is counted as
 unfinished, and widens its figure's interval.
 
-Exit status, the first that applies: 2 bad input, 3 it was interrupted, 1 a game has an illegal ply,
-0 otherwise.";
+Exit status, the first that applies: 2 bad input, 3 it was interrupted or ran out of time, 1 a game
+has an illegal ply, 0 otherwise.";
 
 #[derive(Args)]
 #[command(after_help = HELP)]
@@ -73,6 +74,9 @@ pub struct TaylorArgs {
     /// Write the plot of the twins' chances of mate to this file, as SVG
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     plot: Option<PathBuf>,
+    /// Stop the whole study after so long, with the figures that it has finished
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     saving: CheckpointFlags,
     #[command(flatten)]
@@ -133,7 +137,13 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Resul
     }
     let (solver, is_shard) = (Solver::new(options), args.saving.shard.is_some());
     checkpoint::keep(checkpoint.as_ref(), out, |out| {
-        match with_bar(solver.progress(), |bar| bar.during(Some("taylor"), || solver.taylor(&plan))) {
+        let study = || with_bar(solver.progress(), |bar| bar.during(Some("taylor"), || solver.taylor(&plan)));
+        let study = signal::within(args.time_limit, study);
+        if signal::CANCEL.is_cancelled() {
+            outcome = outcome.max(Exit::CutShort);
+        }
+        match study {
+            Ok(_) if is_shard && outcome == Exit::CutShort => Ok(outcome),
             Ok(_) if is_shard => Ok(Exit::Success),
             Ok(study) => write(out, args, &study, &method(&plan)).map(|()| outcome),
             Err(error) => Fault::new(&Place::Flag("taylor"), &error).report(out, args.json && !is_shard),
@@ -172,6 +182,10 @@ fn method(plan: &Plan) -> String {
 const COLUMNS: usize = 100;
 
 fn text(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
+    study
+        .verdict
+        .iter()
+        .try_for_each(|paragraph| writeln!(out, "{}\n", textwrap::fill(paragraph, COLUMNS)))?;
     for table in [tables::rows(study), tables::witnesses(study)].into_iter().chain(tables::census(study)) {
         writeln!(out, "{}\n", textwrap::fill(&table.title, COLUMNS))?;
         let width = |column: usize| table.cells.iter().map(|row| row[column].len()).max().unwrap_or(0);
@@ -181,6 +195,5 @@ fn text(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
         }
         writeln!(out)?;
     }
-    writeln!(out, "{}\n\nFrom: {method}", textwrap::fill(tables::LEGEND, COLUMNS))?;
-    study.verdict.iter().try_for_each(|paragraph| writeln!(out, "\n{}", textwrap::fill(paragraph, COLUMNS)))
+    writeln!(out, "{}\n\nFrom: {method}", textwrap::fill(tables::LEGEND, COLUMNS))
 }

@@ -22,7 +22,7 @@ Examples:
   seriatim verify --fen '8/8/q7/8/1R4K1/k2N4/8/8' --stip 'h#2' --solution '1.Qf6 Sc5 2.Qb2 Ra4#'
 
 Exit status, the first that applies: 2 bad input or a problem that was refused, 3 a search was cut
-short, 1 a problem is unsound, 0 otherwise.";
+short, 1 a problem is unsound or its written solution does not work, 0 otherwise.";
 
 #[derive(Args)]
 #[command(after_help = HELP)]
@@ -32,7 +32,7 @@ pub struct VerifyArgs {
     /// With --fen: the intended solution, to tell it from the cooks
     #[arg(long, value_name = "PLIES", requires = "fen")]
     solution: Option<String>,
-    /// With --fen: how many solutions are intended [default: 1]
+    /// With --fen: how many solutions are intended [default: as many as --solution has, or 1]
     #[arg(long, value_name = "N", requires = "fen")]
     solutions: Option<String>,
     /// Stop each problem at its first cook or short solution
@@ -73,7 +73,9 @@ impl Printer for Verifying {
             (Ending::Complete | Ending::Stopped, _) if shortfall.is_some_and(|it| it != Ending::Stopped) => {
                 Exit::CutShort
             }
-            (Ending::Complete, Verdict::Sound) => Exit::Success,
+            (Ending::Complete, Verdict::Sound) if !report.review().is_some_and(|it| it.is_mismatch) => {
+                Exit::Success
+            }
             (Ending::Complete | Ending::Stopped, _) => Exit::NoSolution,
             _ => Exit::CutShort,
         })

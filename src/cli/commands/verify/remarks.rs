@@ -17,8 +17,7 @@ fn review(report: &Report) -> &Review {
 
 fn finding(report: &Report) -> String {
     let noun = if report.play().is_some() { "key" } else { "solution" };
-    let (found, intended) =
-        (counted(&report.count(), noun), report.problem().intended_solutions().unwrap_or(1));
+    let (found, intended) = (counted(&report.count(), noun), report.intended());
     match report.ending() {
         Ending::Complete => format!("{found}, {intended} intended"),
         Ending::Stopped => format!("stopped at {found}, {intended} intended"),
@@ -39,8 +38,17 @@ fn remarks(review: &Review) -> Vec<String> {
     });
     let objection =
         review.objection.iter().map(|why| format!("the intended solution does not work: {}", printable(why)));
-    let unfinished = review.is_unfinished.then(|| "spare men and variations were not all sought".into());
-    objection.chain(spare).chain(unfinished).collect()
+    let unfinished =
+        review.is_unfinished.then(|| "spare men and variations were not all sought or checked".into());
+    let en_passant = review.en_passant.iter().map(|solution| {
+        format!(
+            "it is solved by {} if the last move was a double step, and en passant is allowed",
+            solution.text()
+        )
+    });
+    let impossible =
+        review.impossibilities.iter().map(|why| format!("the diagram cannot arise in a game: {why}"));
+    objection.chain(en_passant).chain(impossible).chain(spare).chain(unfinished).collect()
 }
 
 fn label(line: &Line) -> String {
@@ -87,7 +95,7 @@ pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()>
         "{}",
         Vec::from_iter([name.into(), problem.to_string()].into_iter().chain(credits)).join("; ")
     )?;
-    writeln!(out, "  {}: {}", report.verdict(), finding(report))?;
+    writeln!(out, "  {}: {}", report.verdict_name(), finding(report))?;
     let (mut others, mut seen) = (0, 0);
     for (line, duals) in groups(review) {
         let is_other = matches!(line.kind, Kind::Solution | Kind::Cook);
@@ -115,7 +123,7 @@ pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()>
 pub fn card(number: u64, name: &str, report: &Report) -> Card {
     let review = review(report);
     let texts = [vec![finding(report)], remarks(review)].concat();
-    let mut card = Card::of(number, name, report.problem(), &report.verdict().to_string(), &texts);
+    let mut card = Card::of(number, name, report.problem(), &report.verdict_name(), &texts);
     let lines = groups(review).flat_map(|(head, duals)| {
         [(head, 0, note(head, review))]
             .into_iter()

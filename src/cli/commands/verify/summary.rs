@@ -2,18 +2,11 @@
 
 use std::io::{self, Write};
 
-use seriatim::{Verdict, escape_html};
+use seriatim::escape_html;
 
 use crate::cli::signal;
 
-const VERDICTS: [Verdict; 6] = [
-    Verdict::Unsolvable,
-    Verdict::Short,
-    Verdict::Cooked,
-    Verdict::Missing,
-    Verdict::Unknown,
-    Verdict::Sound,
-];
+const VERDICTS: [&str; 7] = ["unsolvable", "short", "cooked", "missing", "mismatch", "unknown", "sound"];
 
 /// So many problems of each verdict are named.
 const NAMED: usize = 2000;
@@ -23,7 +16,7 @@ pub struct Summary {
     problems: u64,
     refused: u64,
     /// For each verdict, how many have it, and the places and names of the first.
-    verdicts: [(usize, Vec<(u64, String)>); 6],
+    verdicts: [(usize, Vec<(u64, String)>); VERDICTS.len()],
 }
 
 impl Summary {
@@ -32,9 +25,9 @@ impl Summary {
         self.problems += 1;
         let Some((name, verdict)) = problem else { return self.refused += 1 };
         for (known, (count, names)) in VERDICTS.iter().zip(&mut self.verdicts) {
-            if known.to_string() == verdict {
+            if *known == verdict {
                 *count += 1;
-                names.extend((*known != Verdict::Sound && *count <= NAMED).then(|| (number, name.into())));
+                names.extend((verdict != "sound" && *count <= NAMED).then(|| (number, name.into())));
             }
         }
     }

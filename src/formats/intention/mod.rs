@@ -1,0 +1,33 @@
+//! What a composer says the solution is.
+//!
+//! He writes for people, so his text is held against him only where it plainly claims that some play works. Tries,
+//! threats, comments and whatever cannot be read are never faults.
+
+mod keys;
+mod lines;
+mod outline;
+mod words;
+
+pub use keys::{flawed_variation, keys};
+pub use lines::lines;
+
+use crate::board::Ply;
+
+/// The solutions that a text gives: whole lines, or keys.
+#[derive(Default)]
+pub struct Intention {
+    /// Those that work.
+    pub solutions: Vec<Vec<Ply>>,
+    /// What is wrong with each that does not.
+    pub faults: Vec<String>,
+    /// How many more there may be, which are abridged or cannot be read.
+    pub unread: u64,
+}
+
+impl Intention {
+    /// How many solutions are intended. Where the text leaves a doubt, it is the number nearest to those found.
+    pub fn count(&self, found: u64) -> u64 {
+        let sure = (self.solutions.len() + self.faults.len()) as u64;
+        found.clamp(sure, sure + self.unread).max(1)
+    }
+}
