@@ -140,7 +140,7 @@ fn bad_input_is_named_and_the_rest_is_solved() {
         (format!("{ROOK} w 3 series 4;"), "the position says series 3"),
         (format!("{ROOK} w - - stip h#2; series 4;"), "only one of"),
         (format!("{ROOK} w - - stip h#2; rules poc;"), "does not apply"),
-        (format!("{ROOK} w - - stip r#2;"), "bad stipulation `r#2`"),
+        (format!("{ROOK} w - - stip q#2;"), "bad stipulation `q#2`"),
         (format!("{ROOK} w - - stip h#99999999999;"), "the limit is 1000 plies"),
         (format!("{ROOK} w - - id \"open; series 1;"), "no closing quote"),
         (format!("{ROOK} w - -"), "needs a series or a stipulation"),

@@ -111,7 +111,7 @@ fn what_is_not_orthodox_is_refused_by_name_and_the_rest_is_read() {
         ("forsyth 8/8/8/8/8/8/8/G7", "fairy man `G`"),
         ("condition AntiCirce Cheylan", "fairy condition `AntiCirce Cheylan`"),
         ("option quodlibet", "option `quodlibet`"),
-        ("stip r#2", "`r#2`"),
+        ("stip dia4", "`dia4`: a proof game"),
         ("sstipulation white 2hd", "`sstipulation`"),
         ("stip ser-#2 option whitetoplay", "does not apply"),
         ("condtion circe", "`condtion` is no command"),

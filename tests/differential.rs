@@ -13,7 +13,7 @@ use seriatim::{Count, Ending, Extent, Journal, Options, Problem, Solver, Status}
 use shakmaty::{Bitboard, Role, Square, attacks};
 use support::maker::make;
 use support::plain::{Case, Kind};
-use support::{Answer, lines, options, setting, solve};
+use support::{Answer, family, lines, options, setting, solve};
 
 fn seeds(default: u64) -> std::ops::Range<u64> {
     let first = setting("SEED", 0);
@@ -246,4 +246,37 @@ fn solutions_come_once_each_and_a_flaw_stops_the_search() {
         assert_eq!(stopped.verdict(), whole.verdict(), "seed {seed}: {}", case.epd());
         assert!(lines(&stopped).iter().all(|line| expected.contains(line)), "seed {seed}");
     });
+}
+
+/// Every combination of an introduction, `exact-`, a series, a play and a goal.
+#[test]
+fn the_wider_family_gives_the_plain_solvers_solutions() {
+    let check = |seed| {
+        let form = family::Form::make(&mut fastrand::Rng::with_seed(seed));
+        let (fen, stipulation, expected) = (form.fen(), form.stipulation(), form.solve());
+        let problem = Problem::composed(&fen, &stipulation).unwrap();
+        assert!(
+            problem.to_string().starts_with(&format!("{stipulation},")),
+            "{problem} is not {stipulation}"
+        );
+        let cuts = Cuts { always_state_graph: seed % 3 == 0, ..Cuts::default() };
+        let report = solve(&problem, with_cuts(options(1), cuts));
+        assert_eq!(report.count().to_u64(), Some(expected.len() as u64), "seed {seed}: {fen} {stipulation}");
+        let mut found = lines(&report);
+        found.sort();
+        let is_listed = |line| expected.binary_search(line).is_ok();
+        assert!(
+            found.iter().all(is_listed) && found.is_sorted_by(|a, b| a < b),
+            "seed {seed}: {fen} {stipulation}"
+        );
+        assert_eq!(found.len(), expected.len().min(support::LISTED as usize), "seed {seed}");
+        let introduction = if form.introduction > 0 { "->" } else { "" };
+        let parts =
+            [form.series, form.play, form.goal, introduction, if form.is_exact { "exact-" } else { "" }];
+        parts.into_iter().filter(move |_| !expected.is_empty())
+    };
+    let solved = Vec::from_par_iter(seeds(1500).into_par_iter().flat_map_iter(check));
+    for part in [&family::SERIES[..], &family::PLAYS, &family::GOALS, &["->", "exact-"]].concat() {
+        assert!(solved.contains(&part), "no problem with `{part}` has a solution");
+    }
 }

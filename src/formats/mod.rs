@@ -25,7 +25,7 @@ mod typography;
 pub use diagram::draw;
 pub use entry::{Entry, Format, Written, read_entries};
 pub use html::escape_html;
-pub use notation::write_turn;
+pub use notation::{write_stretch, write_turn};
 pub use reader::{read_popeye, read_problems};
 pub use score::{Score, read_ply, read_scores};
 pub use solution_text::SolutionWriter;

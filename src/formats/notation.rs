@@ -19,13 +19,32 @@ pub fn write_turn(game: &Game, start: &State, line: &[Ply]) -> String {
         write_move(&mut text, &game.laws, &state.position, us, ply);
         state = game.after(&state, ply);
         let checks = game.laws.has_checks() && state.position.in_check(!us);
-        text.extend(match game.outcome(&state) {
-            None => checks.then_some('+'),
-            Some(Outcome::Win(_)) if !game.laws.has_checks() => Some('#'),
-            Some(_) => Some(if checks { '#' } else { '=' }),
+        text.extend(match (game.goal_reached(&state), game.outcome(&state)) {
+            (Some(goal), _) => goal.sign().or(checks.then_some("+")),
+            (_, None) => checks.then_some("+"),
+            (_, Some(Outcome::Win(_))) if !game.laws.has_checks() => Some("#"),
+            (_, Some(_)) => Some(if checks { "#" } else { "=" }),
         });
     }
     text
+}
+
+/// Plies of a problem that has stretches, with their move numbers. `turn` counts the turns before them.
+pub fn write_stretch(game: &Game, start: &State, line: &[Ply], turn: usize) -> String {
+    let (mut words, mut state) = (Vec::new(), *start);
+    for (turn, &ply) in (turn..).zip(line) {
+        if ply != Ply::SKIP {
+            let lead = match turn.checked_sub(game.introduction()) {
+                None => format!("{}.", words.len() + 1),
+                Some(turn) if turn % 2 == 0 => format!("{}.", turn / 2 + 1),
+                Some(turn) if words.is_empty() => format!("{}...", turn / 2 + 1),
+                Some(_) => String::new(),
+            };
+            words.push(lead + &write_turn(game, &state, &[ply]));
+        }
+        state = game.after(&state, ply);
+    }
+    words.join(" ")
 }
 
 /// One ply in short algebraic notation, without a sign of check.

@@ -11,7 +11,7 @@ use crate::rules::{Order, Schedule, Task};
 #[derive(Clone, Copy)]
 pub struct SolutionWriter<'a> {
     pub start: &'a Position,
-    pub schedule: &'a Schedule,
+    pub schedule: Schedule,
     /// The plies of a composed problem are numbered, and those of a game are not.
     pub is_composed: bool,
     /// The length of the play.
@@ -19,64 +19,86 @@ pub struct SolutionWriter<'a> {
 }
 
 impl SolutionWriter<'_> {
-    /// Appends the ply to the text of the line so far, and returns the position after it.
-    pub(crate) fn write(&self, text: &mut String, position: &Position, left: Plies, ply: Ply) -> Position {
-        let schedule = self.schedule;
-        self.write_lead(text, left);
-        let next = self.write_ply(text, position, left, ply);
+    /// Appends the ply to the text of the line so far, which has `played` plies, and returns the position after it.
+    pub(crate) fn write(
+        &self,
+        text: &mut String,
+        position: &Position,
+        left: Plies,
+        played: usize,
+        ply: Ply,
+    ) -> Position {
+        let schedule = &self.schedule;
+        if ply == Ply::SKIP {
+            return schedule.play(position, left, ply);
+        }
+        self.write_lead(text, left, played);
+        if let Some(own) = schedule.own_finish().filter(|_| left.0 == 2) {
+            write_finishes(text, &own, position);
+            text.push_str(" &");
+            self.write_lead(text, left, played);
+        }
+        let next = write_ply(text, schedule, position, left, ply);
         if schedule.forced_answer && left.0 == 2 {
-            self.write_lead(text, Plies(1));
-            schedule.last_plies(&next, |answer| {
-                self.write_ply(text, &next, Plies(1), answer);
-                text.push('/');
-            });
-            text.pop();
+            self.write_lead(text, Plies(1), played + 1);
+            write_finishes(text, schedule, &next);
         }
         next
     }
 
     /// What goes before a ply: a move number in a composed problem, and the man's colour in a game
     /// whose series move both.
-    fn write_lead(&self, text: &mut String, left: Plies) {
-        let schedule = self.schedule;
-        let (us, played) = (schedule.mover(left), self.length.0 - left.0);
-        if played > 0 {
+    fn write_lead(&self, text: &mut String, left: Plies, played: usize) {
+        let schedule = &self.schedule;
+        let (us, main) = (schedule.mover(left), Plies(self.length.0 - schedule.introduction().0));
+        if !text.is_empty() {
             text.push(' ');
         }
+        // In help play the side that suffers the goal has the numbers, and in a series the side that plays it.
+        let numbered = if schedule.is_help_play() { !schedule.attacker } else { schedule.mover(main) };
         let _ = match (self.is_composed, schedule.order) {
             (false, Order::Alternate) => text.write_str(color_prefix(us)),
             (false, _) => Ok(()),
-            (_, Order::Alternate) if us != schedule.attacker => write!(text, "{}.", played.div_ceil(2) + 1),
-            (_, Order::Alternate) if played == 0 => text.write_str("1..."),
-            (_, Order::Alternate) => Ok(()),
-            (_, Order::Answered) if left.0 == 1 => Ok(()),
-            (_, Order::Series | Order::Answered) => write!(text, "{}.", played + 1),
+            _ if left > main => write!(text, "{}.", played + 1),
+            _ if us == numbered => {
+                let before = schedule.budget(us, main).0 - schedule.budget(us, left).0;
+                write!(text, "{}.", before + 1 + u16::from(schedule.mover(main) != us))
+            }
+            _ if left == main => text.write_str("1..."),
+            _ => Ok(()),
         };
     }
+}
 
-    fn write_ply(&self, text: &mut String, position: &Position, left: Plies, ply: Ply) -> Position {
-        let schedule = self.schedule;
-        let us = schedule.mover(left);
-        write_move(text, &schedule.laws, position, us, ply);
-        let next = schedule.play(position, left, ply);
-        if left.0 == 1 {
-            text.push(schedule.goal.sign());
-        } else if schedule.laws.has_checks() && schedule.may_check(left) && next.in_check(!us) {
-            text.push('+');
-        }
-        next
-    }
+/// Every ply that reaches the goal at once.
+fn write_finishes(text: &mut String, schedule: &Schedule, position: &Position) {
+    schedule.last_plies(position, |ply| {
+        write_ply(text, schedule, position, Plies(1), ply);
+        text.push('/');
+    });
+    text.pop();
+}
+
+fn write_ply(text: &mut String, schedule: &Schedule, position: &Position, left: Plies, ply: Ply) -> Position {
+    let us = schedule.mover(left);
+    write_move(text, &schedule.laws, position, us, ply);
+    let next = schedule.play(position, left, ply);
+    let check =
+        || (schedule.laws.has_checks() && schedule.may_check(left) && next.in_check(!us)).then_some("+");
+    text.extend(schedule.goal.sign().filter(|_| left.0 == 1).or_else(check));
+    next
 }
 
 impl Problem {
     /// The writer of solutions of so many plies, if the problem is cooperative.
     pub(crate) fn writer(&self, written: usize) -> Option<SolutionWriter<'_>> {
         let Task::Lines(schedule) = &self.task else { return None };
+        let length = schedule.played(written);
         Some(SolutionWriter {
             start: &self.start.position,
-            schedule,
+            schedule: schedule.of_length(length),
             is_composed: self.is_composed(),
-            length: schedule.played(written),
+            length,
         })
     }
 }

@@ -67,8 +67,12 @@ impl Problem {
                 (contest.game.goal, !contest.game.striker(contest.player))
             }
         };
-        if goal == Goal::Mate && start.position.men().king(loser).is_none() {
-            return Err(impossible(format!("{} has no king to be mated", player_name(loser))));
+        let own = if let Task::Lines(schedule) = &task { schedule.reciprocal } else { None };
+        for (goal, loser) in [(goal, loser)].into_iter().chain(own.zip(Some(!loser))) {
+            if matches!(goal, Goal::Mate | Goal::Check) && start.position.men().king(loser).is_none() {
+                let fate = if goal == Goal::Mate { "mated" } else { "checked" };
+                return Err(impossible(format!("{} has no king to be {fate}", player_name(loser))));
+            }
         }
         let intended = fields.solutions.as_deref().map(|text| {
             text.parse().map_err(|_| format!("`solutions` must be a whole number, not `{text}`"))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::State;
+use super::choice::Choice;
 use crate::board::{Bitboard, Color, Key, Mover, Ply, Position};
 
 /// The moves on which the players do not simply choose their own plies.
@@ -55,29 +56,6 @@ pub struct Fibonacci {
     /// After the first switch move, the players take whole switch moves in turn, Black first.
     pub double_trouble: bool,
     pub captures: Captures,
-}
-
-/// Which of the orthodox plies the chooser may choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
-    Any,
-    Capture,
-    /// Any that takes none of these men.
-    Sparing(Bitboard),
-    /// None: the ply is skipped.
-    Skip,
-}
-
-impl Choice {
-    #[inline]
-    pub fn permits(self, position: &Position, us: Color, ply: Ply) -> bool {
-        match self {
-            Choice::Any => true,
-            Choice::Capture => position.victim(us, ply).is_some(),
-            Choice::Sparing(men) => !men.contains(ply.victim_square()),
-            Choice::Skip => false,
-        }
-    }
 }
 
 impl Fibonacci {

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::fibonacci::{Choice, Fibonacci};
+use super::choice::Choice;
+use super::fibonacci::Fibonacci;
+use super::terms::Terms;
 use super::{Goal, Laws, MAX_PLIES, Order, Schedule, State, Turn, Turns, player_name};
 use crate::board::{Bitboard, Checks, Color, Plies, Ply, PlyKind, Role, Square};
 
@@ -18,6 +20,8 @@ pub enum Turning {
     Fibonacci(Fibonacci),
     /// A problem's orthodox play. In self play the side that suffers the goal has won.
     Duel { self_play: bool },
+    /// The same with another goal, or with further rights and duties.
+    Stipulated(Terms),
 }
 
 /// The whole rules of a game.
@@ -90,7 +94,7 @@ impl Game {
                 (Color::from_white(turn.0 % 2 == 1), series.map(|ply| starter ^ (ply % 2 == 1)).collect())
             }
             Turning::Fibonacci(variant) => (variant.due(turn.move_number(), starter), vec![starter]),
-            Turning::Duel { .. } => (starter, vec![starter]),
+            Turning::Duel { .. } | Turning::Stipulated(_) => (starter, vec![starter]),
         }
     }
 
@@ -128,7 +132,7 @@ impl Game {
     /// The player who chooses the next ply. He is the same throughout a turn.
     #[inline]
     pub fn chooser(&self, state: &State) -> Color {
-        self.choice(state).0
+        self.terms().map_or_else(|| self.choice(state).0, |terms| terms.chooser(state))
     }
 
     #[inline(always)]
@@ -137,6 +141,7 @@ impl Game {
             Turning::Progressive | Turning::Duel { .. } => (state.mover, Choice::Any),
             Turning::Poc => (Color::from_white(state.turn.0 % 2 == 1), Choice::Any),
             Turning::Fibonacci(variant) => variant.choice(state),
+            Turning::Stipulated(terms) => (terms.chooser(state), terms.choice(self, state)),
         }
     }
 
@@ -196,8 +201,11 @@ impl Game {
         mut each: impl FnMut(Ply) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let (position, us, (_, choice)) = (&state.position, state.mover, self.choice(state));
-        if choice == Choice::Skip {
-            return each(Ply::SKIP);
+        if choice.may_skip() {
+            each(Ply::SKIP)?;
+        }
+        if matches!(choice, Choice::Skip | Choice::Over) {
+            return ControlFlow::Continue(());
         }
         let is_last = self.plies_left(state).0 == 1;
         let barred = (self.laws.quiet && !is_last).then(|| Checks::new(position, us));
@@ -214,6 +222,9 @@ impl Game {
     /// The state after a legal ply.
     #[inline(always)]
     pub fn after(&self, state: &State, ply: Ply) -> State {
+        if let Some(terms) = self.terms() {
+            return terms.after(self.goal, state, ply);
+        }
         let us = state.mover;
         let mut position =
             if ply == Ply::SKIP { state.position.skip() } else { self.laws.play(&state.position, us, ply) };
@@ -221,7 +232,7 @@ impl Game {
         let played = Plies(state.played.0 + 1);
         match &self.turning {
             // The turn is not counted, so that a position is the same at any depth.
-            Turning::Duel { .. } => State::new(position, !us, state.turn),
+            Turning::Duel { .. } | Turning::Stipulated(_) => State::new(position, !us, state.turn),
             Turning::Fibonacci(variant) => {
                 let shields = variant.shields_after(state, ply, &position);
                 State { shields, ..State::new(position, !us, next_turn) }
@@ -244,6 +255,9 @@ impl Game {
         if self.find_ply(state, |_| true).is_some() {
             return None;
         }
+        if let Some(terms) = self.terms() {
+            return Some(terms.outcome(state));
+        }
         let (us, men) = (state.mover, state.position.men());
         let bare = Color::ALL.into_iter().find(|&color| men.side(color).is_empty());
         Some(match self.goal {
@@ -256,14 +270,26 @@ impl Game {
 
     #[inline]
     pub fn has_won(&self, state: &State, player: Color) -> bool {
+        if let Some(terms) = self.terms() {
+            return terms.outcome(state) == Outcome::Win(player);
+        }
         (self.goal != Goal::Mate || state.position.in_check(state.mover))
             && self.outcome(state) == Some(Outcome::Win(player))
+    }
+
+    /// The goal, if the ply that led to this state reached one that the position alone does not show.
+    pub fn goal_reached(&self, state: &State) -> Option<Goal> {
+        state.is_decided.then_some(self.goal)
     }
 
     /// The colour whose ply wins the game for a player.
     #[inline]
     pub fn striker(&self, player: Color) -> Color {
-        player ^ (self.turning == Turning::Duel { self_play: true })
+        player
+            ^ matches!(
+                self.turning,
+                Turning::Duel { self_play: true } | Turning::Stipulated(Terms { self_play: true, .. })
+            )
     }
 
     /// Of the next `turns` turns, how many it takes to include the last in which the player can win.
@@ -295,6 +321,9 @@ impl Game {
     /// Where a turn is one ply: a legal one that reaches the goal.
     #[inline]
     pub fn finishing_ply(&self, state: &State) -> Option<Ply> {
+        if let Some(terms) = self.terms() {
+            return terms.finishing_ply(self, state);
+        }
         let (position, (_, choice)) = (&state.position, self.choice(state));
         self.schedule(state).find_last_ply(position, |ply| choice.permits(position, state.mover, ply))
     }
@@ -302,6 +331,9 @@ impl Game {
     /// Where a turn is one ply: whether there is a legal one, and all reach the goal.
     #[inline]
     pub fn must_finish(&self, state: &State) -> bool {
+        if let Some(terms) = self.terms() {
+            return terms.must_finish(self, state);
+        }
         let (position, (_, choice)) = (&state.position, self.choice(state));
         self.schedule(state).goal_is_forced_among(position, |ply| choice.permits(position, state.mover, ply))
     }

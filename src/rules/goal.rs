@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::Schedule;
-use crate::board::{Bitboard, Checks, Passing, Plies, Ply, Position, Role, attacks};
+use crate::board::{
+    Bitboard, Checks, Color, Men, Mover, Passing, Plies, Ply, PlyKind, Position, Role, Square, attacks,
+};
 
 /// What the attacker's last ply must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,13 +16,72 @@ pub enum Goal {
     Sweep,
     /// Leave the attacker himself with no ply, and the defender with a man.
     Stuck,
+    /// Stalemate, and the attacker would have no ply either.
+    DoubleStalemate,
+    /// Give no check, and leave the attacker himself with no ply if he had to move again.
+    SelfStalemate,
+    Check,
+    Capture,
+    /// Land on this square. In castling only the king counts.
+    Target(Square),
+    Castling,
+    EnPassant,
+    /// Be legal.
+    Any,
+}
+
+/// Who must reach the goal whenever he can with one ply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reflex {
+    No,
+    /// The attacker.
+    Semi,
+    /// Both sides. If the defender must, the play has failed.
+    Full,
 }
 
 impl Goal {
-    /// What is written after the ply that reaches it.
-    pub fn sign(self) -> char {
-        if self == Goal::Stalemate { '=' } else { '#' }
+    /// What is written after the ply that reaches it, unless the ply shows that itself.
+    pub fn sign(self) -> Option<&'static str> {
+        match self {
+            Goal::Mate | Goal::Sweep | Goal::Stuck => Some("#"),
+            Goal::Stalemate => Some("="),
+            Goal::DoubleStalemate => Some("=="),
+            Goal::SelfStalemate => Some("!="),
+            Goal::Check | Goal::Capture | Goal::Target(_) | Goal::Castling | Goal::EnPassant | Goal::Any => {
+                None
+            }
+        }
     }
+
+    /// Whether an orthodox ply of `us`, which leads to `next`, reaches a problem's goal.
+    #[inline]
+    pub fn is_reached(self, before: &Position, us: Color, ply: Ply, next: &Position) -> bool {
+        let is_stuck = |color| !can_step(next.men(), color) && !Mover::new(next, color).any(|_| true);
+        match self {
+            Goal::Mate => next.in_check(!us) && is_stuck(!us),
+            Goal::Stalemate => is_stuck(!us) && !next.in_check(!us),
+            Goal::DoubleStalemate => is_stuck(!us) && is_stuck(us) && !next.in_check(!us),
+            Goal::SelfStalemate => is_stuck(us) && !next.in_check(!us),
+            Goal::Check => next.in_check(!us),
+            Goal::Capture => before.men().side(!us).contains(ply.victim_square()),
+            Goal::Target(square) => ply.to == square,
+            Goal::Castling => ply.kind == PlyKind::Castling,
+            Goal::EnPassant => ply.kind == PlyKind::EnPassant,
+            Goal::Any => true,
+            Goal::Sweep | Goal::Stuck => unreachable!("no problem has this goal"),
+        }
+    }
+}
+
+/// Whether a colour's king can step anywhere. Most checks are met so, and it needs no pins worked out.
+#[inline(always)]
+fn can_step(men: &Men, us: Color) -> bool {
+    men.king(us).is_some_and(|king| {
+        let occupied = men.occupied().without(king);
+        let mut steps = (attacks::king_attacks(king) & !men.side(us)).into_iter();
+        steps.any(|to| men.attackers(to, !us, occupied).is_empty())
+    })
 }
 
 impl Schedule {
@@ -38,11 +99,17 @@ impl Schedule {
     pub fn find_last_ply(&self, position: &Position, mut test: impl FnMut(Ply) -> bool) -> Option<Ply> {
         let checks = Checks::new(position, self.attacker);
         let wanted = |role, from| match (self.goal, role) {
-            (Goal::Mate, Role::Pawn) => checks.targets(role, from) | Bitboard::BACKRANKS,
-            (Goal::Mate, _) => checks.targets(role, from),
+            (Goal::Mate | Goal::Check, Role::Pawn) => checks.targets(role, from) | Bitboard::BACKRANKS,
+            (Goal::Mate | Goal::Check, _) => checks.targets(role, from),
+            (Goal::Capture, _) => position.men().side(!self.attacker),
+            (Goal::Target(square), _) => square.into(),
             _ => Bitboard::FULL,
         };
-        let men = if self.goal == Goal::Mate { checks.candidates() } else { Bitboard::FULL };
+        let men = match self.goal {
+            Goal::Mate | Goal::Check => checks.candidates(),
+            Goal::Castling | Goal::EnPassant => Bitboard::EMPTY,
+            _ => Bitboard::FULL,
+        };
         let found = self.laws.mover(position, self.attacker, true).only(men).visit(wanted, |ply| {
             if self.reaches_goal(position, &checks, ply) && test(ply) {
                 return ControlFlow::Break(ply);
@@ -69,15 +136,24 @@ impl Schedule {
         let Some(before) = length.get().checked_sub(1) else {
             return self.is_won_at_once(start).then_some(*start);
         };
-        let brink = self.after_line(start, length, line[..before].iter().copied())?;
+        let brink = self.of_length(length).after_line(start, length, line[..before].iter().copied())?;
         let is_forced = self.forced_answer && self.goal_is_forced(&brink);
         let last = self.find_last_ply(&brink, |ply| is_forced || line.get(before) == Some(&ply))?;
         Some(self.play(&brink, Plies(1), last))
     }
 
-    /// Whether the attacker has a legal ply, and every one reaches the goal.
+    /// Whether the attacker has a legal ply, and every one reaches the goal. In reflex play, if one does then no
+    /// other is legal.
     pub fn goal_is_forced(&self, position: &Position) -> bool {
-        self.goal_is_forced_among(position, |_| true)
+        match self.reflex {
+            Reflex::No => self.goal_is_forced_among(position, |_| true),
+            Reflex::Semi | Reflex::Full => self.can_finish(position),
+        }
+    }
+
+    /// Whether the attacker can reach the goal at once.
+    pub fn can_finish(&self, position: &Position) -> bool {
+        self.find_last_ply(position, |_| true).is_some()
     }
 
     /// The same, if he must choose among the plies that pass `test`.
@@ -104,8 +180,23 @@ impl Schedule {
         if !self.laws.has_checks() {
             return self.commoners_reach_goal(position, ply);
         }
-        checks.given_by(ply) == (self.goal == Goal::Mate)
-            && !self.defender_can_move(&position.play(self.attacker, ply, self.laws.passing))
+        match self.goal {
+            Goal::Mate | Goal::Stalemate => {
+                checks.given_by(ply) == (self.goal == Goal::Mate)
+                    && !self.defender_can_move(&position.play(self.attacker, ply, self.laws.passing))
+            }
+            _ => self.reaches_by_playing(position, ply),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn reaches_by_playing(&self, position: &Position, ply: Ply) -> bool {
+        self.goal.is_reached(
+            position,
+            self.attacker,
+            ply,
+            &position.play(self.attacker, ply, self.laws.passing),
+        )
     }
 
     fn commoners_reach_goal(&self, position: &Position, ply: Ply) -> bool {
@@ -124,16 +215,9 @@ impl Schedule {
     #[inline(always)]
     fn defender_can_move(&self, position: &Position) -> bool {
         let (us, men) = (!self.attacker, position.men());
-        // Most checks are met by a step of the king, which needs no pins worked out.
-        if let Some(king) = men.king(us) {
-            let occupied = men.occupied().without(king);
-            let mut steps = (attacks::king_attacks(king) & !men.side(us)).into_iter();
-            if steps.any(|to| men.attackers(to, !us, occupied).is_empty()) {
-                let discovers = |their_king| men.screens(their_king, us).contains(king);
-                if !(self.laws.quiet && men.king(!us).is_some_and(discovers)) {
-                    return true;
-                }
-            }
+        let discovers = |their_king| men.screens(their_king, us).intersects(men.of(us, Role::King));
+        if can_step(men, us) && !(self.laws.quiet && men.king(!us).is_some_and(discovers)) {
+            return true;
         }
         self.some_man_can_move(position)
     }

@@ -3,6 +3,8 @@
 //! A [`Game`] referees any [`State`] ply by ply. Where one player chooses every ply, a [`Schedule`] says
 //! the same in the form that the cooperative search needs.
 
+mod choice;
+mod compound;
 mod fibonacci;
 mod game;
 mod goal;
@@ -14,16 +16,19 @@ mod schedule;
 mod spelling;
 mod state;
 mod stipulation;
+mod stipulation_text;
 pub mod taylor;
+mod terms;
 mod turns;
 mod words;
 
+pub use compound::Compound;
 pub use game::{Game, Outcome};
-pub use goal::Goal;
+pub use goal::{Goal, Reflex};
 pub use laws::{Kings, Laws};
 pub use proof::{ProofNode, ProofTree};
 pub use purity::{Purity, purity};
-pub use schedule::{Order, Schedule};
+pub use schedule::{EarlyEnd, Order, Schedule};
 pub use spelling::{nearest, suggestion};
 pub use state::{State, Turn, Turns};
 pub use stipulation::Stipulation;

@@ -1,6 +1,6 @@
 //! Which rule an illegal ply breaks.
 
-use super::fibonacci::Choice;
+use super::choice::Choice;
 use super::{Game, State, player_name, role_name};
 use crate::board::{Bitboard, Mover, Passing, Ply, PlyKind, Rank, Role, attacks, castling_rook, forward};
 
@@ -23,6 +23,8 @@ pub enum Objection {
     Shield,
     MustSkip,
     NoSkip,
+    MustReach,
+    Over,
 }
 
 impl Game {
@@ -68,6 +70,9 @@ impl Game {
             Choice::Capture => Objection::MustTake,
             Choice::Sparing(_) => Objection::Shield,
             Choice::Skip => Objection::MustSkip,
+            Choice::Reaching(_) => Objection::MustReach,
+            Choice::Quiet { .. } => Objection::EarlyCheck,
+            Choice::Over => Objection::Over,
             Choice::Any if checks && self.plies_left(state).0 > 1 => Objection::EarlyCheck,
             Choice::Any => Objection::Round,
         }
@@ -113,6 +118,8 @@ impl Objection {
             }
             Objection::Shield => format!("the man on {} is shielded", ply.victim_square()),
             Objection::MustSkip => "no capture can be chosen, so the ply is skipped".into(),
+            Objection::MustReach => "in reflex play a side that can reach the goal must".into(),
+            Objection::Over => "the goal has been reached".into(),
             Objection::NoSkip => "this ply cannot be skipped".into(),
         }
     }

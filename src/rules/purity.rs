@@ -35,10 +35,10 @@ fn could_move(end: &Position, loser: Color, movers: Bitboard, gone: Bitboard, in
     Mover::new(&position, loser).only(movers).any(|ply| movers.contains(ply.from))
 }
 
-/// The purity of a position in which `loser` has no move, if it has any.
+/// The purity of a position, if `loser` has no move in it and it has any.
 pub fn purity(end: &Position, loser: Color) -> Option<Purity> {
     let men = end.men();
-    let king = men.king(loser)?;
+    let king = men.king(loser).filter(|_| !Mover::new(end, loser).any(|_| true))?;
     let (occupied, checkers) = (men.occupied().without(king), men.checkers(loser));
     let can_parry_without = |checker| could_move(end, loser, Bitboard::FULL, Bitboard::EMPTY, Some(checker));
     if checkers.more_than_one() && !checkers.into_iter().all(can_parry_without) {

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Goal, Laws};
+use super::compound::{introduce, may_wait};
+use super::{Compound, Goal, Laws, Reflex};
 use crate::board::{Bitboard, Checks, Color, Plies, Ply, Position};
 use crate::board::{Role, Square};
 
@@ -15,10 +16,24 @@ pub enum Order {
     Alternate,
     /// The defender has a series, and the attacker answers with one ply.
     Answered,
+    /// Any other. Either colour may have plies before and after the other's.
+    Compound(Compound),
+}
+
+/// What becomes of a line whose end comes before its time: the attacker reaches the goal, or is forced to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EarlyEnd {
+    /// It goes on if it can.
+    Ignored,
+    /// It stops there, as a shorter solution.
+    Stops,
+    /// The same, but not before the first ply of a series.
+    StopsAfterStart,
 }
 
 /// The play of one problem. Everything about a ply follows from the plies left, counting that one,
-/// so what is true of a position with so many plies left is true whatever the line's length.
+/// so what is true of a position with so many plies left is true whatever the line's length. Only a play whose
+/// first places differ from the others must first be [narrowed](Schedule::of_length) to one length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Schedule {
     pub order: Order,
@@ -27,6 +42,10 @@ pub struct Schedule {
     pub goal: Goal,
     /// The attacker resists: every answer must reach the goal, and a solution stops before it.
     pub forced_answer: bool,
+    pub reflex: Reflex,
+    pub early_end: EarlyEnd,
+    /// The goal that the defender must be able to reach with his last ply, instead of helping.
+    pub reciprocal: Option<Goal>,
     pub laws: Laws,
     pub shortest: Plies,
     pub longest: Plies,
@@ -40,13 +59,68 @@ impl Schedule {
         shortest: Plies,
         longest: Plies,
     ) -> Schedule {
-        Schedule { order, attacker, goal, forced_answer: false, laws: Laws::ORTHODOX, shortest, longest }
+        let (reflex, early_end, reciprocal, laws) = (Reflex::No, EarlyEnd::Ignored, None, Laws::ORTHODOX);
+        Schedule {
+            order,
+            attacker,
+            goal,
+            forced_answer: false,
+            reflex,
+            early_end,
+            reciprocal,
+            laws,
+            shortest,
+            longest,
+        }
     }
 
     /// The lengths that the play may have, shortest first.
     pub fn lengths(&self) -> impl Iterator<Item = Plies> + use<> {
-        let step = if self.order == Order::Alternate { 2 } else { 1 };
+        let step = if self.alternates() { 2 } else { 1 };
         (self.shortest.0..=self.longest.0).step_by(step).map(Plies)
+    }
+
+    /// Whether the colours are due in turn throughout, after the introduction.
+    pub fn alternates(&self) -> bool {
+        match self.order {
+            Order::Alternate => true,
+            Order::Series | Order::Answered => false,
+            Order::Compound(parts) => parts.has_parries || self.is_help_play(),
+        }
+    }
+
+    /// Whether there is no series after the introduction.
+    pub fn is_help_play(&self) -> bool {
+        match self.order {
+            Order::Compound(parts) => parts.ending == Compound::NO_SERIES,
+            order => order == Order::Alternate,
+        }
+    }
+
+    /// The places of the introduction.
+    #[inline]
+    pub fn introduction(&self) -> Plies {
+        if let Order::Compound(parts) = self.order { parts.introduction } else { Plies(0) }
+    }
+
+    /// The places after the introduction.
+    #[inline]
+    pub fn main_play(&self) -> Plies {
+        Plies(self.longest.0 - self.introduction().0)
+    }
+
+    /// The schedule that the lines of one length follow.
+    pub fn of_length(&self, length: Plies) -> Schedule {
+        let has_start = self.introduction().0 > 0 || self.early_end == EarlyEnd::StopsAfterStart;
+        if has_start { Schedule { shortest: length, longest: length, ..*self } } else { *self }
+    }
+
+    /// The plies that the stipulation counts in a solution of so many places: no parry, and no introduction.
+    pub fn counted(&self, written: Plies) -> Plies {
+        let Order::Compound(parts) = self.order else { return written };
+        let main = self.played(written.get()).0 - parts.introduction.0;
+        let parries = if parts.has_parries { (main - parts.ending.0) / 2 } else { 0 };
+        self.written(Plies(main - parries))
     }
 
     /// The length of the play whose solution has so many plies.
@@ -65,6 +139,7 @@ impl Schedule {
             Order::Series => true,
             Order::Alternate => left.0 % 2 == 1,
             Order::Answered => left.0 == 1,
+            Order::Compound(parts) => parts.attacks(left.min(self.main_play())) != (left > self.main_play()),
         };
         if attacks { self.attacker } else { !self.attacker }
     }
@@ -76,6 +151,9 @@ impl Schedule {
             Order::Series => left.0,
             Order::Alternate => left.0.div_ceil(2),
             Order::Answered => left.0.min(1),
+            Order::Compound(_) => {
+                (1..=left.0).map(|left| u16::from(self.mover(Plies(left)) == self.attacker)).sum()
+            }
         };
         Plies(if color == self.attacker { attacker } else { left.0 - attacker })
     }
@@ -88,7 +166,69 @@ impl Schedule {
 
     #[inline(always)]
     pub fn play(&self, position: &Position, left: Plies, ply: Ply) -> Position {
-        self.laws.play(position, self.mover(left), ply)
+        match self.order {
+            Order::Compound(_) if left > self.main_play() => {
+                introduce(position, self.mover(left), ply, left.less_one() == self.main_play())
+            }
+            Order::Compound(_) if ply == Ply::SKIP => position.skip(),
+            _ => self.laws.play(position, self.mover(left), ply),
+        }
+    }
+
+    /// The last ply of a play in which this colour is to reach this goal.
+    fn finish_by(&self, attacker: Color, goal: Goal) -> Schedule {
+        Schedule::orthodox(Order::Series, attacker, goal, Plies(1), Plies(1))
+    }
+
+    /// In reciprocal play, the finish that the defender must have at his last ply.
+    pub fn own_finish(&self) -> Option<Schedule> {
+        self.reciprocal.map(|goal| self.finish_by(!self.attacker, goal))
+    }
+
+    /// In reflex play, the finish that the defender must never have, if it is his ply.
+    pub fn forbidden_finish(&self, left: Plies) -> Option<Schedule> {
+        let is_bound =
+            self.reflex == Reflex::Full && self.mover(left) != self.attacker && left <= self.main_play();
+        is_bound.then(|| self.finish_by(!self.attacker, self.goal))
+    }
+
+    /// Whether every place must be filled, and by any legal ply that may check or gives no check.
+    #[inline]
+    pub fn is_simple(&self) -> bool {
+        !matches!(self.order, Order::Compound(_))
+            && self.reflex != Reflex::Full
+            && self.early_end == EarlyEnd::Ignored
+            && self.reciprocal.is_none()
+    }
+
+    /// Whether a self play must end here with the attacker's answer, although more plies are left.
+    pub fn is_over_early(&self, position: &Position, left: Plies) -> bool {
+        let may_answer = match self.alternates() {
+            true => self.mover(left) == self.attacker,
+            false => left < self.main_play() || self.early_end == EarlyEnd::Stops,
+        };
+        self.forced_answer
+            && self.early_end != EarlyEnd::Ignored
+            && may_answer
+            && left.0 > 1
+            && self.goal_is_forced(position)
+    }
+
+    /// Whether the place may be left out, and whether it may be filled.
+    fn options(&self, position: &Position, left: Plies) -> (bool, bool) {
+        if left > self.main_play() {
+            return (left.less_one() > self.main_play() && may_wait(position), true);
+        }
+        if self.is_over_early(position, left) {
+            return (false, false);
+        }
+        if matches!(self.order, Order::Compound(parts) if parts.is_parry(left)) {
+            let must_parry = position.in_check(self.mover(left));
+            return (!must_parry, must_parry);
+        }
+        let is_bound = self.forbidden_finish(left).is_some_and(|finish| finish.can_finish(position));
+        let falls_short = left.0 == 2 && self.own_finish().is_some_and(|finish| !finish.can_finish(position));
+        (false, !is_bound && !falls_short)
     }
 
     /// The plies that may be played now, in their fixed order.
@@ -109,7 +249,7 @@ impl Schedule {
         let (mut position, mut left) = (*start, left);
         for ply in line {
             let mut is_legal = false;
-            if position.men().of(self.mover(left), ply.role).contains(ply.from) {
+            if ply == Ply::SKIP || position.men().of(self.mover(left), ply.role).contains(ply.from) {
                 let wanted = |_, from| if from == ply.from { ply.to.into() } else { Bitboard::EMPTY };
                 self.plies(&position, left, wanted, |legal| is_legal |= legal == ply);
             }
@@ -127,10 +267,24 @@ impl Schedule {
         wanted: impl FnMut(Role, Square) -> Bitboard,
         mut each: impl FnMut(Ply),
     ) {
-        let us = self.mover(left);
+        let (us, mut shuns_goal) = (self.mover(left), false);
+        if !self.is_simple() {
+            shuns_goal = self.early_end != EarlyEnd::Ignored
+                && !self.forced_answer
+                && us == self.attacker
+                && (2..=self.main_play().0).contains(&left.0);
+            let (may_skip, may_move) = self.options(position, left);
+            if may_skip {
+                each(Ply::SKIP);
+            }
+            if !may_move {
+                return;
+            }
+        }
         let barred = (self.laws.has_checks() && !self.may_check(left)).then(|| Checks::new(position, us));
         let _ = self.laws.mover(position, us, left.0 == 1).visit(wanted, |ply| {
-            if !barred.as_ref().is_some_and(|checks| checks.given_by(ply)) {
+            let is_barred = barred.as_ref().is_some_and(|checks| checks.given_by(ply));
+            if !(is_barred || shuns_goal && self.reaches_by_playing(position, ply)) {
                 each(ply);
             }
             ControlFlow::<()>::Continue(())

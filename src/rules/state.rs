@@ -75,12 +75,14 @@ pub struct State {
     /// The plies of this turn so far.
     pub played: Plies,
     pub(super) shields: Shields,
+    /// The last ply reached a problem's goal, where the position alone does not show that.
+    pub(super) is_decided: bool,
 }
 
 impl State {
     /// The state at the start of a turn.
     pub fn new(position: Position, mover: Color, turn: Turn) -> State {
-        State { position, mover, turn, played: Plies(0), shields: Shields::default() }
+        State { position, mover, turn, played: Plies(0), shields: Shields::default(), is_decided: false }
     }
 
     #[inline]
@@ -104,6 +106,6 @@ impl State {
     #[inline]
     pub fn key(&self) -> Key {
         let number = u32::from(self.turn.0) << 11 | u32::from(self.played.0) << 1 | self.mover as u32;
-        self.shields.mark(self.position.key().with(number))
+        self.shields.mark(self.position.key().with(number | u32::from(self.is_decided) << 31))
     }
 }

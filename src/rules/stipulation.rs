@@ -1,164 +1,205 @@
-//! Problemists' stipulations.
+//! Problemists' stipulations. Each is made of parts: `[m->][exact-][ser-|pser-|phser-]PLAY GOAL n`.
 
-use std::{fmt, str::FromStr};
-
-use super::{Contest, Game, Goal, MAX_PLIES, Order, Schedule, State, Task, Turn, Turns};
+use super::terms::Terms;
+use super::{Compound, Contest, EarlyEnd, Game, Goal, Order, Reflex, Schedule, State, Task, Turn, Turns};
 use crate::board::{Color, Plies, Position};
 
+/// Who wants the goal, and who reaches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Genre {
+pub(super) enum Play {
+    /// White reaches it against any defence.
     Direct,
-    Selfmate,
+    /// Black helps White to reach it.
     Help,
-    HelpSelf,
-    Series,
-    SeriesHelp,
-    SeriesSelf,
+    /// White forces Black to reach it.
+    Forcing(Reflex),
+    /// Black helps, until White can force him to reach it in one move.
+    HelpForcing(Reflex),
+    /// Black helps, and at his last move he could instead reach this goal himself.
+    Reciprocal(Goal),
 }
 
-const PREFIXES: [(&str, Genre); 7] = [
-    ("", Genre::Direct),
-    ("s", Genre::Selfmate),
-    ("h", Genre::Help),
-    ("hs", Genre::HelpSelf),
-    ("ser-", Genre::Series),
-    ("ser-h", Genre::SeriesHelp),
-    ("ser-s", Genre::SeriesSelf),
-];
+/// Whether one side has all the moves before the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Series {
+    No,
+    Plain,
+    /// He may give check, which the other side parries: as it likes in help play, and otherwise as best it can.
+    Parried,
+    /// The same, and the parries always help.
+    HelpParried,
+}
 
-/// A stipulation such as `#3`, `h#2.5` or `ser-s=7`.
+/// A stipulation such as `#3`, `h#2.5`, `ser-s=7` or `2->exact-pser-hx4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stipulation {
-    play: Genre,
-    goal: Goal,
-    /// The longest play, with the answer that ends a series-help or self play.
-    plies: Plies,
+    /// The most plies of the other side's introductory series.
+    pub(super) introduction: Plies,
+    pub(super) is_exact: bool,
+    pub(super) series: Series,
+    pub(super) play: Play,
+    pub(super) goal: Goal,
+    /// The longest play after the introduction. It counts the answer that ends a series or a self play, and in a
+    /// parry series a place for a parry between each two plies.
+    pub(super) plies: Plies,
+}
+
+impl Play {
+    /// The plies of its shortest form, in which the colours take turns. They also end a series.
+    pub(super) fn ending(self, series: Series) -> Plies {
+        Plies(match self {
+            Play::Direct => 1,
+            Play::HelpForcing(_) if series != Series::No => 3,
+            _ => 2,
+        })
+    }
+
+    pub(super) fn is_helped(self) -> bool {
+        !matches!(self, Play::Direct | Play::Forcing(_))
+    }
+
+    fn reflex(self) -> Option<Reflex> {
+        if let Play::Forcing(reflex) | Play::HelpForcing(reflex) = self { Some(reflex) } else { None }
+    }
 }
 
 impl Stipulation {
     /// The helpmate of so many plies.
     pub fn helpmate(plies: Plies) -> Stipulation {
-        Stipulation { play: Genre::Help, goal: Goal::Mate, plies }
+        let (series, play, goal) = (Series::No, Play::Help, Goal::Mate);
+        Stipulation { introduction: Plies(0), is_exact: false, series, play, goal, plies }
     }
 
     /// The series mate of so many plies.
     pub fn of_series(plies: Plies) -> Stipulation {
-        Stipulation { play: Genre::Series, goal: Goal::Mate, plies }
+        Stipulation { series: Series::Plain, play: Play::Direct, ..Stipulation::helpmate(plies) }
     }
 
     /// The `n` of `ser-#n`.
     pub fn series_mate(self) -> Option<Plies> {
-        (self.play == Genre::Series && self.goal == Goal::Mate).then_some(self.plies)
+        (self == Stipulation::of_series(self.plies)).then_some(self.plies)
     }
 
     /// The same help play with its first move left out, so that the other side starts.
     pub fn without_first_move(self) -> Option<Stipulation> {
-        let least = match self.play {
-            Genre::Help => 1,
-            Genre::HelpSelf => 2,
-            _ => return None,
-        };
-        (self.plies.0 > least).then(|| Stipulation { plies: self.plies.less_one(), ..self })
+        let least = if self.play == Play::Help { 1 } else { 2 };
+        let is_help_play = self.play.is_helped() && self.series == Series::No && self.introduction.0 == 0;
+        (is_help_play && self.plies.0 > least).then(|| Stipulation { plies: self.plies.less_one(), ..self })
     }
 
     /// What could be played if the first side left out its first move, or its series.
     pub fn set_play(self) -> Option<Stipulation> {
-        let answer = Stipulation { play: Genre::Help, plies: Plies(1), ..self };
-        if self.play == Genre::SeriesHelp { Some(answer) } else { self.without_first_move() }
+        if self.play == Play::Help && self.series != Series::No && self.introduction.0 == 0 {
+            return Some(Stipulation { series: Series::No, is_exact: false, plies: Plies(1), ..self });
+        }
+        self.without_first_move()
     }
 
-    fn is_odd(self) -> bool {
-        self.plies.0 % 2 == 1
+    /// Whether the side that starts after the introduction has more than one move, not counting a reciprocal one.
+    pub fn has_several_moves(self) -> bool {
+        let stride = if self.series == Series::Plain { 1 } else { 2 };
+        self.plies.0
+            > self.play.ending(self.series).0
+                + if matches!(self.play, Play::Reciprocal(_)) { stride } else { 0 }
+    }
+
+    pub(super) fn has_parries(self) -> bool {
+        matches!(self.series, Series::Parried | Series::HelpParried)
+    }
+
+    /// Whether the other side chooses some of its plies against the solver.
+    pub(super) fn is_resisted(self) -> bool {
+        !self.play.is_helped() && matches!(self.series, Series::No | Series::Parried)
+    }
+
+    /// Whether the side that starts after the introduction is the one that reaches the goal.
+    fn starter_attacks(self) -> bool {
+        let alternating = if self.series == Series::No { self.plies } else { self.play.ending(self.series) };
+        alternating.0 % 2 == 1
     }
 
     /// The colour that starts when the position does not say.
     pub fn usual_starter(self) -> Color {
-        match self.play {
-            Genre::Help => Color::from_white(self.is_odd()),
-            Genre::HelpSelf => Color::from_white(!self.is_odd()),
-            Genre::Direct | Genre::Selfmate | Genre::Series | Genre::SeriesSelf => Color::White,
-            Genre::SeriesHelp => Color::Black,
-        }
+        let attacker = if self.play.reflex().is_some() { Color::Black } else { Color::White };
+        attacker ^ !self.starter_attacks() ^ (self.introduction.0 > 0)
     }
 
     /// What is to be searched when `starter` has the first ply.
     pub fn task(self, position: Position, starter: Color) -> Task {
-        let (order, attacker, shortest) = match self.play {
-            Genre::Direct | Genre::Selfmate => {
-                let game = Game::duel(self.goal, self.play == Genre::Selfmate);
-                let start = State::new(position, starter, Turn::FIRST);
-                return Task::Keys(Contest {
-                    game,
-                    start,
-                    player: starter,
-                    within: Turns(self.plies.0 as u8),
-                });
+        if self.is_resisted() {
+            Task::Keys(self.contest(position, starter))
+        } else {
+            Task::Lines(self.schedule(&position, starter))
+        }
+    }
+
+    /// The turns that the introduction takes in a contest, where the colours alternate.
+    pub(super) fn introductory_turns(self) -> u16 {
+        (2 * self.introduction.0).saturating_sub(1)
+    }
+
+    fn contest(self, position: Position, starter: Color) -> Contest {
+        let (player, introduction) = (starter ^ (self.introduction.0 > 0), self.introductory_turns());
+        let within = introduction + self.plies.0;
+        let terms = Terms {
+            player,
+            self_play: self.play != Play::Direct,
+            reflex: self.play.reflex().unwrap_or(Reflex::No),
+            has_parries: self.has_parries(),
+            introduction: Turn(introduction),
+            exact: self.is_exact.then_some(Turn(within)),
+        };
+        let (game, start) = (Game::stipulated(self.goal, terms), State::new(position, starter, Turn::FIRST));
+        Contest { game, start, player, within: Turns(within as u8) }
+    }
+
+    /// Whether a line stops at the first end that it comes to, as Popeye has it. A series for mate or stalemate with
+    /// no further part does not, and where the colours take turns no ply can follow either of those.
+    fn ends_early(self) -> bool {
+        let is_final = matches!(self.goal, Goal::Mate | Goal::Stalemate);
+        let is_bare = self.series == Series::Plain && !self.is_exact && self.introduction.0 == 0;
+        match (self.series, self.play) {
+            (Series::No, Play::Help | Play::HelpForcing(Reflex::No)) | (_, Play::Direct) => !is_final,
+            (_, Play::Forcing(Reflex::No)) => !(is_final && is_bare),
+            (Series::No, Play::HelpForcing(_)) | (_, Play::Forcing(_)) => true,
+            (_, Play::Help | Play::HelpForcing(_) | Play::Reciprocal(_)) => false,
+        }
+    }
+
+    /// The play if both sides help throughout.
+    fn schedule(self, position: &Position, starter: Color) -> Schedule {
+        let Stipulation { introduction, series, play, plies, .. } = self;
+        let (ending, has_parries) = (play.ending(series), self.has_parries());
+        let order = match (series, ending.0, introduction.0) {
+            (Series::No, _, 0) => Order::Alternate,
+            (Series::Plain, 1, 0) => Order::Series,
+            (Series::Plain, 2, 0) => Order::Answered,
+            (Series::No, ..) => {
+                Order::Compound(Compound { introduction, ending: Compound::NO_SERIES, has_parries })
             }
-            Genre::Series => (Order::Series, starter, 1),
-            Genre::SeriesHelp | Genre::SeriesSelf => (Order::Answered, !starter, 2),
-            Genre::Help if self.is_odd() => (Order::Alternate, starter, 1),
-            Genre::HelpSelf if self.is_odd() => (Order::Alternate, starter, 3),
-            Genre::Help | Genre::HelpSelf => (Order::Alternate, !starter, 2),
+            _ => Order::Compound(Compound { introduction, ending, has_parries }),
         };
-        Task::Lines(Schedule {
-            forced_answer: matches!(self.play, Genre::HelpSelf | Genre::SeriesSelf),
-            ..Schedule::orthodox(order, attacker, self.goal, Plies(shortest), self.plies)
-        })
-    }
-}
-
-impl FromStr for Stipulation {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Stipulation, String> {
-        let fault = |why: &str| format!("bad stipulation `{text}`: {why}");
-        let unknown = || {
-            let names = PREFIXES
-                .map(|(name, _)| format!("{name}{}", text.trim_start_matches(|c| c != '#' && c != '=')));
-            let hint = super::suggestion(text, names.iter().map(String::as_str).filter(|_| text.len() > 4));
-            fault(&format!(
-                "the forms are #n, s#n, h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n and ser-s#n, and each with = for #{hint}"
-            ))
+        let shortest = match (series, play) {
+            _ if self.is_exact => plies.0,
+            (Series::No, Play::Help) => 2 - plies.0 % 2,
+            (Series::No, _) => 2 + plies.0 % 2,
+            _ => ending.0,
         };
-        let lower = text.trim().to_ascii_lowercase();
-        let (prefix, length) = lower.split_once(['#', '=']).ok_or_else(unknown)?;
-        let goal = if lower[prefix.len()..].starts_with('#') { Goal::Mate } else { Goal::Stalemate };
-        let &(_, play) = PREFIXES.iter().find(|(name, _)| *name == prefix).ok_or_else(unknown)?;
-        let (moves, half) = length.strip_suffix(".5").map_or((length, false), |moves| (moves, true));
-        if moves.is_empty() || !moves.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(fault("it must end in a number of moves"));
+        let attacker = starter ^ (introduction.0 > 0) ^ !self.starter_attacks();
+        let [shortest, longest] = [shortest, plies.0].map(|length| Plies(introduction.0 + length));
+        let schedule = Schedule {
+            early_end: if self.ends_early() { EarlyEnd::Stops } else { EarlyEnd::Ignored },
+            forced_answer: play.reflex().is_some(),
+            reflex: play.reflex().unwrap_or(Reflex::No),
+            reciprocal: if let Play::Reciprocal(goal) = play { Some(goal) } else { None },
+            ..Schedule::orthodox(order, attacker, self.goal, shortest, longest)
+        };
+        // The start needs telling apart only if the play could stop there.
+        let may_stop = introduction.0 > 0 || schedule.is_over_early(position, longest);
+        match series == Series::Plain && schedule.forced_answer && self.ends_early() && may_stop {
+            true => Schedule { early_end: EarlyEnd::StopsAfterStart, ..schedule },
+            false => schedule,
         }
-        let moves = u32::from(moves.parse().unwrap_or(u16::MAX));
-        let plies = match play {
-            Genre::Help | Genre::HelpSelf => 2 * moves + u32::from(half),
-            _ if half => return Err(fault("it needs a whole number of moves")),
-            Genre::Direct => (2 * moves).saturating_sub(1),
-            Genre::Selfmate => 2 * moves,
-            Genre::Series => moves,
-            Genre::SeriesHelp | Genre::SeriesSelf => moves + 1,
-        };
-        if moves == 0 && !(half && play == Genre::Help) {
-            return Err(fault("it needs at least one move"));
-        }
-        let is_forced = matches!(play, Genre::Direct | Genre::Selfmate);
-        let limit = if is_forced { Plies(Turns::MOST.0.into()) } else { MAX_PLIES };
-        match u16::try_from(plies).map(Plies) {
-            Ok(plies) if plies <= limit => Ok(Stipulation { play, goal, plies }),
-            _ => Err(fault(&format!("the limit is {limit} plies"))),
-        }
-    }
-}
-
-impl fmt::Display for Stipulation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = PREFIXES.iter().find(|(_, play)| *play == self.play).map_or("", |(name, _)| name);
-        let (moves, half) = match self.play {
-            Genre::Help | Genre::HelpSelf => (self.plies.0 / 2, if self.is_odd() { ".5" } else { "" }),
-            Genre::Direct | Genre::Selfmate => (self.plies.0.div_ceil(2), ""),
-            Genre::Series => (self.plies.0, ""),
-            Genre::SeriesHelp | Genre::SeriesSelf => (self.plies.0 - 1, ""),
-        };
-        write!(f, "{prefix}{}{moves}{half}", self.goal.sign())
     }
 }
 

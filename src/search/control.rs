@@ -46,6 +46,13 @@ impl<'a> Control<'a> {
         Control::new(self.limits.inner(threads, progress), (self.cuts, self.forced_cuts))
     }
 
+    /// The control of one part of this search, with or without its saved entries.
+    pub fn continued(&self, has_saved: bool) -> Control<'_> {
+        let mut part = self.inner(self.threads, self.progress);
+        part.limits.budget = self.budget;
+        Control { saved: self.saved.filter(|_| has_saved), listener: self.listener, ..part }
+    }
+
     /// Tells the listener of a solution, and says whether he wants more.
     pub fn announce(&self, line: &[Ply]) -> ControlFlow<()> {
         if self.has_enough() || self.listener.is_some_and(|listener| listener(line).is_break()) {

@@ -35,7 +35,7 @@ pub struct Forced {
 }
 
 /// The play is followed after so many keys at most.
-const PLAYED_KEYS: usize = 10;
+pub const PLAYED_KEYS: usize = 10;
 
 pub fn win(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
     let Contest { game, start, player, within } = contest;
@@ -90,9 +90,9 @@ pub fn keys(contest: &Contest, options: &Options, control: &Control) -> (Finding
     PlayWriter { contest, is_composed: true }.finish(forced, ending, play, options)
 }
 
-struct PlayWriter<'a> {
-    contest: &'a Contest,
-    is_composed: bool,
+pub struct PlayWriter<'a> {
+    pub contest: &'a Contest,
+    pub is_composed: bool,
 }
 
 impl PlayWriter<'_> {
@@ -119,17 +119,21 @@ impl PlayWriter<'_> {
     }
 
     fn line(&self, state: &State, line: &[Ply], turn: usize) -> Solution {
-        let solution = Solution::of_turn(&self.contest.game, state, line);
-        if self.is_composed { solution.numbered(turn) } else { solution }
+        let game = &self.contest.game;
+        if self.is_composed {
+            Solution::of_play(game, state, line, turn)
+        } else {
+            Solution::of_turn(game, state, line)
+        }
     }
 
-    /// `turn` counts the turns before these.
-    fn variations(&self, state: &State, branches: Vec<Branch>, turn: usize) -> Vec<Variation> {
+    /// `turn` counts the plies before these.
+    pub fn variations(&self, state: &State, branches: Vec<Branch>, turn: usize) -> Vec<Variation> {
         let game = &self.contest.game;
         let write = |Branch { part, line, turns, defences, next }| {
             let (state, turn) =
                 if part == Part::Threat { (state.passed(), turn + 1) } else { (*state, turn) };
-            let next = self.variations(&game.after_line(&state, &line), next, turn + 1);
+            let next = self.variations(&game.after_line(&state, &line), next, turn + line.len());
             let (player, line) = (Player::of(game.chooser(&state)), self.line(&state, &line, turn));
             Variation { part, player, line, turns, alike: defences, next }
         };

@@ -54,7 +54,7 @@ pub fn group<'a>(graphs: impl Iterator<Item = (SolutionWriter<'a>, &'a SolutionG
         let mut lines = Lines::new(writer, graph);
         for _ in 0..DUALS_SOUGHT {
             let Some(line) = lines.next() else { break };
-            let mate = index.get(&likeness(writer.schedule, lines.end())).map(|&index| &mut mates[index]);
+            let mate = index.get(&likeness(&writer.schedule, lines.end())).map(|&index| &mut mates[index]);
             if let Some(Mate { dual: dual @ None, .. }) = mate.filter(|mate| mate.example != line) {
                 *dual = Some(line);
             }
@@ -81,7 +81,7 @@ impl Grouper<'_> {
             let next = schedule.play(position, left, ply);
             self.line.push(ply);
             if child == NodeId::GOAL {
-                let index = *self.index.entry(likeness(schedule, &next)).or_insert(self.mates.len());
+                let index = *self.index.entry(likeness(&schedule, &next)).or_insert(self.mates.len());
                 if index == self.mates.len() {
                     self.mates.push(Mate {
                         example: Solution::of_line(self.writer, &self.line),
@@ -99,7 +99,7 @@ impl Grouper<'_> {
 }
 
 /// The key of the men that take part in the mate. In self play it is the mate by the first answer, and with
-/// no royal king all the men take part.
+/// no royal king, or any goal but mate and stalemate, all the men take part.
 fn likeness(schedule: &Schedule, end: &Position) -> Key {
     let mut answer = None;
     if schedule.forced_answer {
@@ -111,7 +111,7 @@ fn likeness(schedule: &Schedule, end: &Position) -> Key {
 
 /// The same, given the men after the last ply.
 pub fn parts_of_mate(schedule: &Schedule, men: &Men) -> Key {
-    if !schedule.laws.has_checks() {
+    if !matches!(schedule.goal, Goal::Mate | Goal::Stalemate) {
         return Position::new(*men, Bitboard::EMPTY, Bitboard::EMPTY).key();
     }
     let defender = !schedule.attacker;

@@ -17,6 +17,7 @@ pub mod review;
 mod rules;
 mod solutions;
 mod solver;
+mod stretches;
 pub mod taylor;
 mod verdict;
 

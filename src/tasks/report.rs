@@ -9,7 +9,7 @@ use super::{Mate, Solution, Variation, mates};
 use crate::board::Plies;
 use crate::formats::SolutionWriter;
 use crate::problem::Problem;
-use crate::rules::Turns;
+use crate::rules::{Task, Turns};
 use crate::search::{Count, Ending, Findings, SolutionGraph};
 
 /// Whether a problem has a solution.
@@ -71,9 +71,12 @@ impl Report {
         self.by_length().map(|(_, count)| count).sum()
     }
 
-    /// The number of solutions of each length that has any, shortest first.
+    /// The number of solutions of each length that has any, shortest first. The length of a line in which both sides
+    /// help counts no parry and no introduction.
     pub fn by_length(&self) -> impl Iterator<Item = (Plies, &Count)> {
-        self.findings.counts.iter().map(|(length, count)| (*length, count))
+        let counted =
+            |length| if let Task::Lines(it) = &self.problem.task { it.counted(length) } else { length };
+        self.findings.counts.iter().map(move |(length, count)| (counted(*length), count))
     }
 
     /// False if time or memory ran out while the solutions were being listed, so that
@@ -139,7 +142,8 @@ impl Report {
 
     /// Each graph with the writer of its lines.
     fn graphs(&self) -> impl Iterator<Item = (SolutionWriter<'_>, &SolutionGraph)> {
-        let writers = self.by_length().filter_map(|(written, _)| self.problem.writer(written.get()));
+        let writers =
+            self.findings.counts.iter().filter_map(|(written, _)| self.problem.writer(written.get()));
         writers.zip(&self.findings.graphs)
     }
 

@@ -1,7 +1,7 @@
 //! Reading lines from the graph of solutions.
 
 use crate::board::{Plies, Ply, Position};
-use crate::formats::{SolutionWriter, write_turn};
+use crate::formats::{SolutionWriter, write_stretch, write_turn};
 use crate::problem::{Problem, Uci};
 use crate::rules::{Game, State, Task};
 use crate::search::{NodeId, SolutionGraph};
@@ -21,7 +21,7 @@ impl Solution {
                 problem.writer(line.len()).map(|writer| Solution::of_line(writer, line)).unwrap_or_default()
             }
             Task::Win(contest) => Solution::of_turn(&contest.game, &contest.start, line),
-            Task::Keys(contest) => Solution::of_turn(&contest.game, &contest.start, line).numbered(0),
+            Task::Keys(contest) => Solution::of_play(&contest.game, &contest.start, line, 0),
         }
     }
 
@@ -50,8 +50,8 @@ impl Solution {
 
     pub(super) fn of_line(writer: SolutionWriter, line: &[Ply]) -> Solution {
         let (mut solution, mut position) = (Solution::default(), *writer.start);
-        for &ply in line {
-            position = solution.push(writer, &position, ply);
+        for (place, &ply) in line.iter().enumerate() {
+            position = solution.push(&writer, &position, place, ply);
         }
         solution
     }
@@ -60,17 +60,26 @@ impl Solution {
         Solution { uci: line.iter().map(|&ply| Uci::new(ply)).collect(), text: write_turn(game, state, line) }
     }
 
+    /// A ply or a stretch of a problem's play, with its numbers. `turn` counts the turns before it.
+    pub(super) fn of_play(game: &Game, state: &State, line: &[Ply], turn: usize) -> Solution {
+        if !game.has_stretches() {
+            return Solution::of_turn(game, state, line).numbered(turn);
+        }
+        let uci = line.iter().filter(|&&ply| ply != Ply::SKIP).map(|&ply| Uci::new(ply)).collect();
+        Solution { uci, text: write_stretch(game, state, line, turn) }
+    }
+
     /// With a problem's move number before it. `ply` counts from 0.
     pub(super) fn numbered(self, ply: usize) -> Solution {
         let dots = if ply.is_multiple_of(2) { "." } else { "..." };
         Solution { text: format!("{}{dots}{}", ply / 2 + 1, self.text), ..self }
     }
 
-    /// Adds a ply made in `position`, and returns the position after it.
-    fn push(&mut self, writer: SolutionWriter, position: &Position, ply: Ply) -> Position {
-        let left = Plies(writer.length.0 - self.uci.len() as u16);
-        self.uci.push(Uci::new(ply));
-        writer.write(&mut self.text, position, left, ply)
+    /// Adds a ply made in `position` after so many places of the line, and returns the position after it.
+    fn push(&mut self, writer: &SolutionWriter, position: &Position, place: usize, ply: Ply) -> Position {
+        let (left, played) = (Plies(writer.length.0 - place as u16), self.uci.len());
+        self.uci.extend((ply != Ply::SKIP).then(|| Uci::new(ply)));
+        writer.write(&mut self.text, position, left, played, ply)
     }
 
     /// Its plies. In self play they stop before the forced answer.
@@ -98,12 +107,17 @@ struct PathNode<'a> {
     position: Position,
     untried: std::slice::Iter<'a, (Ply, NodeId)>,
     text_length: usize,
+    played: usize,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(writer: SolutionWriter<'a>, graph: &'a SolutionGraph) -> Lines<'a> {
-        let root =
-            PathNode { position: *writer.start, untried: graph.edges(graph.root()).iter(), text_length: 0 };
+        let root = PathNode {
+            position: *writer.start,
+            untried: graph.edges(graph.root()).iter(),
+            text_length: 0,
+            played: 0,
+        };
         Lines { writer, graph, forks: vec![root], line: Solution::default(), end: *writer.start }
     }
 
@@ -127,9 +141,9 @@ impl Iterator for Lines<'_> {
                 self.forks.pop();
                 continue;
             };
-            self.line.uci.truncate(depth);
+            self.line.uci.truncate(fork.played);
             self.line.text.truncate(fork.text_length);
-            let position = self.line.push(self.writer, &fork.position, ply);
+            let position = self.line.push(&self.writer, &fork.position, depth, ply);
             if node == NodeId::GOAL {
                 self.end = position;
                 return Some(self.line.clone());
@@ -138,6 +152,7 @@ impl Iterator for Lines<'_> {
                 position,
                 untried: self.graph.edges(node).iter(),
                 text_length: self.line.text.len(),
+                played: self.line.uci.len(),
             });
         }
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Journal, Options, Report, Solution, forced, review};
+use super::{Journal, Options, Report, Solution, forced, review, stretches};
 use crate::board::{Plies, Ply};
 use crate::problem::Problem;
 use crate::rules::Task;
@@ -269,6 +269,7 @@ pub(super) fn run(problem: &Problem, options: &Options, control: Control) -> Rep
             (search(&problem.start.position, schedule, extent, options.wanted(), &control), None)
         }
         Task::Win(contest) => forced::win(contest, options, &control),
+        Task::Keys(contest) if contest.game.has_stretches() => stretches::solve(contest, options, &control),
         Task::Keys(contest) => forced::keys(contest, options, &control),
     };
     let (elapsed, nodes) = (Duration::ZERO, control.progress.nodes());

@@ -76,9 +76,11 @@ impl Report {
     /// was cut short has missed no solution shorter than one that it found.
     pub fn verdict(&self) -> Verdict {
         let is_short = match &self.problem.task {
-            Task::Lines(schedule) => {
-                self.by_length().next().is_some_and(|(length, _)| length < schedule.written(schedule.longest))
-            }
+            Task::Lines(schedule) => self
+                .findings
+                .counts
+                .first()
+                .is_some_and(|&(length, _)| length < schedule.written(schedule.longest)),
             Task::Win(contest) | Task::Keys(contest) => {
                 let longest = contest.game.last_chance(&contest.start, contest.player, contest.within);
                 self.depth().is_some_and(|depth| depth < longest)

@@ -1,6 +1,7 @@
 //! What the tests share: a plain solver, a maker of problems, and the comparison of the two solvers.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod family;
 pub mod maker;
 pub mod minimax;
 pub mod openings;

@@ -3,6 +3,7 @@
 mod parser;
 pub mod printer;
 mod reader;
+pub mod row;
 mod words;
 pub mod writer;
 

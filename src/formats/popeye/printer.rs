@@ -7,12 +7,12 @@ use deunicode::deunicode;
 
 use super::Language;
 use super::words::{COLORS, OPTIONS, TWINNINGS, Twinning};
-use crate::board::{Color, File, Piece, Plies, Ply, PlyKind, Position, Rank, Role, Square};
+use crate::board::{Color, File, Piece, Ply, PlyKind, Position, Rank, Role, Square};
 use crate::formats::typography;
 use crate::problem::Fields;
 use crate::problem::composition::{Composition, Credit, Switch, Version};
 use crate::problem::twin::Change;
-use crate::rules::{Order, Schedule};
+use crate::rules::Goal;
 
 /// What Popeye says in so many words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -172,8 +172,8 @@ impl Language {
         format!("\n{}{}) {text}\n", if twin.is_continued { "+" } else { "" }, version.letter)
     }
 
-    /// A ply in long algebraic notation. `sign` is that of the goal if it reaches that; otherwise a check has `+`.
-    pub fn ply(self, before: &Position, us: Color, ply: Ply, sign: Option<char>) -> String {
+    /// A ply in long algebraic notation. `goal` is the one that it reaches, if it does.
+    pub fn ply(self, before: &Position, us: Color, ply: Ply, checks: bool, goal: Option<Goal>) -> String {
         let man = if ply.role == Role::Pawn { String::new() } else { self.letter(ply.role).into() };
         let mut text = match ply.kind {
             PlyKind::Castling => if ply.to > ply.from { "0-0" } else { "0-0-0" }.into(),
@@ -186,47 +186,14 @@ impl Language {
         };
         text.extend(ply.promotion().into_iter().flat_map(|role| ['=', self.letter(role)]));
         text.extend((ply.kind == PlyKind::EnPassant).then_some(" ep."));
-        text.extend(sign.into_iter().flat_map(|sign| [' ', sign]));
-        text
-    }
-
-    /// A solution of a cooperative play, on a new line. In self play each forced answer has a line.
-    pub fn line(self, start: &Position, schedule: &Schedule, line: &[Ply]) -> String {
-        let length = schedule.played(line.len());
-        let write = |position: &Position, played: usize, ply| {
-            let left = Plies(length.0 - played as u16);
-            let (us, next) = (schedule.mover(left), schedule.play(position, left, ply));
-            let checks = schedule.laws.has_checks() && next.in_check(!us);
-            let sign = if left.0 == 1 { Some(schedule.goal.sign()) } else { checks.then_some('+') };
-            // In help-self play the side that is mated has the numbers, as it has in a helpmate.
-            let lead = match schedule.order {
-                Order::Alternate if us != schedule.attacker => format!("{:3}.", played.div_ceil(2) + 1),
-                Order::Alternate if played == 0 => "  1...".into(),
-                Order::Alternate => String::new(),
-                Order::Answered if left.0 == 1 => String::new(),
-                _ => format!("{:3}.", played + 1),
-            };
-            (
-                format!(
-                    "{}{lead}{}",
-                    if played == 0 { "\n" } else { " " },
-                    self.ply(position, us, ply, sign)
-                ),
-                next,
-            )
+        let sign = goal.and_then(Goal::sign);
+        let mark = match goal {
+            Some(Goal::Capture) => Some("x"),
+            Some(Goal::Target(_)) => Some("z"),
+            _ => sign,
         };
-        let (mut text, mut position) = (String::new(), *start);
-        for (played, &ply) in line.iter().enumerate() {
-            let written;
-            (written, position) = write(&position, played, ply);
-            text += &written;
-        }
-        if !schedule.forced_answer {
-            return text;
-        }
-        let mut answers = Vec::new();
-        schedule.last_plies(&position, |answer| answers.push(answer));
-        answers.sort_by_key(|&answer| order(answer));
-        answers.into_iter().map(|answer| text.clone() + &write(&position, line.len(), answer).0).collect()
+        let check = (checks && sign.is_none()).then_some("+");
+        text.extend(check.into_iter().chain(mark).flat_map(|mark| [" ", mark]));
+        text
     }
 }

@@ -37,6 +37,9 @@ pub fn search(
     wanted: u64,
     control: &Control,
 ) -> Findings {
+    if schedule.of_length(schedule.longest) != *schedule {
+        return super::each_length::search_each_length(start, schedule, extent, wanted, control);
+    }
     if schedule.is_won_at_once(start) {
         let graphs = Vec::from_iter((wanted > 0).then(|| SolutionGraph::of_lines(&[Vec::new()])));
         let (counts, _) = (vec![(Plies(0), 1.into())], control.announce(&[]));

@@ -17,9 +17,9 @@ impl Search<'_> {
         let us = self.schedule.attacker;
         let applies = || self.control.cuts.losing_bounds && position.passed(!us).is_empty();
         match self.schedule.goal {
-            Goal::Mate | Goal::Stalemate => false,
             Goal::Sweep => applies() && !may_sweep(&self.distances, position.men(), us, left.get()),
             Goal::Stuck => applies() && !may_stick(&self.distances, position.men(), us, left.get()),
+            _ => false,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod buffers;
 mod deepen;
+mod each_length;
 mod frontier;
 mod goal_distances;
 mod losing_bounds;

@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
         quota: Quota,
     ) -> Search<'a> {
         let moves_early = ByColor::new_with(|color| {
-            (2..=schedule.longest.0).take(2).any(|left| schedule.mover(Plies(left)) == color)
+            schedule.budget(color, schedule.longest).0 > u16::from(color == schedule.attacker)
         });
         Search {
             schedule,

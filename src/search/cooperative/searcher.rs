@@ -245,6 +245,10 @@ impl<'a> Searcher<'a> {
         let Some(guide) = node.guide.as_ref().filter(|guide| guide.covers(ply)) else {
             return Some(enter(self, None));
         };
+        if ply == Ply::SKIP {
+            let fits = guide.fits_after_skip(schedule.mover(node.left));
+            return (!fits.is_empty()).then(|| enter(self, Some(Guide { fits: &fits, ..*guide })));
+        }
         let step = guide.trail.step(node.position, schedule.mover(node.left), ply);
         let bounds_captures = schedule.goal == Goal::Stalemate && self.search.control.cuts.capture_bound;
         if left.0 == 1 && !bounds_captures {

@@ -56,6 +56,8 @@ pub fn search_share(
     control: &Control,
 ) -> Result<(), Stop> {
     let Some(saved) = control.saved else { return Ok(()) };
+    // Where each length is a search of its own, only the longest has saved entries.
+    let schedule = &schedule.of_length(schedule.longest);
     let table = Table::new(&control.memory);
     let search = &Search::new(start, schedule, control, &table, Quota::Some(0));
     saved.fill(&table, false);

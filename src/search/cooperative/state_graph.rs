@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::goal_distances::{GoalDistances, LastStop, StateId};
 use crate::board::{Bitboard, Key, Plies, Position};
-use crate::rules::{Order, Schedule};
+use crate::rules::{EarlyEnd, Order, Schedule};
 use crate::search::runtime::Claim;
 use crate::search::{Control, Count, Stop, parallel};
 
@@ -49,6 +49,13 @@ const PLY_BYTES: usize = 24;
 const FRONTIER_BYTES: usize = 2 * size_of::<(StateId, Position)>();
 
 impl<'a> StateGraph<'a> {
+    /// Whether a position's plies are the same wherever in the play it stands, as the graph takes them to be.
+    pub fn suits(schedule: &Schedule) -> bool {
+        !matches!(schedule.order, Order::Compound(_))
+            && schedule.reciprocal.is_none()
+            && schedule.early_end != EarlyEnd::StopsAfterStart
+    }
+
     pub fn new(start: &Position, schedule: &'a Schedule, control: &'a Control<'a>) -> StateGraph<'a> {
         let ids =
             DashMap::with_hasher_and_shard_amount(FxBuildHasher, (4 * control.threads).next_power_of_two());

@@ -25,6 +25,7 @@ impl<'a> Strategy<'a> {
         let cuts = search.control.cuts;
         let builds =
             cuts.always_state_graph || cuts.state_graph && search.schedule.longest >= SHORTEST_STATE_GRAPH;
+        let builds = builds && StateGraph::suits(search.schedule);
         Strategy {
             search,
             start,

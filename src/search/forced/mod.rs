@@ -20,6 +20,7 @@ mod series;
 mod shard;
 mod single;
 mod split;
+mod stretches;
 mod variations;
 mod worker;
 

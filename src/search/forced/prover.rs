@@ -81,13 +81,13 @@ impl<'a> Prover<'a> {
     }
 
     /// The numbers of turns, above `above` and up to `within`, with the last of which the player may win.
-    pub(super) fn chances(&self, state: &State, above: Turns, within: Turns) -> impl Iterator<Item = Turns> {
+    pub fn chances(&self, state: &State, above: Turns, within: Turns) -> impl Iterator<Item = Turns> {
         let turns = (above.0 + 1..=within.0).map(Turns);
         turns.filter(move |&turns| self.game.last_chance(state, self.player, turns) == turns)
     }
 
     /// Tells the progress that a search of so many turns begins.
-    pub(super) fn begin(&self, state: &State, turns: Turns) {
+    pub fn begin(&self, state: &State, turns: Turns) {
         self.control.progress.begin_length(Plies(self.game.plies_within(state, turns) as u16));
     }
 }

@@ -18,7 +18,7 @@ pub struct Branch {
 }
 
 impl Branch {
-    pub(super) fn new(part: Part, line: TurnPlies, turns: Option<Turns>, next: Vec<Branch>) -> Branch {
+    pub fn new(part: Part, line: TurnPlies, turns: Option<Turns>, next: Vec<Branch>) -> Branch {
         Branch { part, line, turns, defences: 1, next }
     }
 }

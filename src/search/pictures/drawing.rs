@@ -26,18 +26,39 @@ const FREE_BYTES: usize = 128 << 10;
 /// until it is either argued for or turned away here.
 fn is_argued(schedule: &Schedule) -> bool {
     // A forced answer is one of the answers that reach the goal, and rounds, like the lack of castling, double
-    // steps or en passant, only take plies away.
-    let Schedule { order, attacker: _, goal, forced_answer: _, laws, shortest: _, longest: _ } = *schedule;
+    // steps or en passant, only take plies away. So do the reflex duty, an early end and the reciprocal goal.
+    let Schedule {
+        order,
+        attacker: _,
+        goal,
+        forced_answer: _,
+        reflex: _,
+        early_end: _,
+        reciprocal: _,
+        laws,
+        shortest: _,
+        longest: _,
+    } = *schedule;
     let Laws { kings, castling: _, double_step: _, passing: _, quiet, rounds: _ } = laws;
     let is_order = match order {
         Order::Series => true,
         // The reasons take a parry that is forbidden as a check to be by a man who has never moved.
         Order::Alternate | Order::Answered => !quiet,
+        // What holds when the colours alternate rests on the budgets alone, and a place that is left out only wastes one.
+        Order::Compound(_) => !quiet,
     };
     let is_goal = match goal {
         Goal::Mate => true,
         Goal::Stalemate => !quiet,
         Goal::Sweep | Goal::Stuck => false,
+        Goal::DoubleStalemate
+        | Goal::SelfStalemate
+        | Goal::Check
+        | Goal::Capture
+        | Goal::Target(_)
+        | Goal::Castling
+        | Goal::EnPassant
+        | Goal::Any => false,
     };
     kings == Kings::Royal && is_order && is_goal
 }

@@ -143,6 +143,13 @@ impl Guide<'_> {
     pub fn covers(&self, ply: Ply) -> bool {
         !(ply.kind == PlyKind::EnPassant && self.trail.fresh)
     }
+
+    /// The pictures that still fit when `us` leaves out a ply.
+    pub fn fits_after_skip(&self, us: Color) -> Vec<Fit> {
+        let mut fits = Vec::from_iter(self.fits.iter().copied().filter(|fit| fit.slack[us] > 0));
+        fits.iter_mut().for_each(|fit| fit.slack[us] -= 1);
+        fits
+    }
 }
 
 /// The targets worth generating for each man.

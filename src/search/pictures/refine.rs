@@ -138,7 +138,6 @@ impl<'a> Refiner<'a> {
         }
         let branched = match self.drawing.schedule.goal {
             Goal::Mate => self.stray_check(partial) || self.parry(partial) || self.flight(partial),
-            Goal::Sweep | Goal::Stuck => unreachable!("no drawing is made for this goal"),
             Goal::Stalemate => {
                 self.unchecked_route(partial, partial.placed)
                     || self.stray_check(partial)
@@ -147,6 +146,7 @@ impl<'a> Refiner<'a> {
                     || self.flight(partial)
                     || self.missing_man(partial)
             }
+            _ => unreachable!("no drawing is made for this goal"),
         };
         if !(branched || self.self_check(partial) || self.unchecked_route(partial, self.pieces.everyone())) {
             self.set.add(partial);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::PopeyeRun;
+use super::{BOUND, PopeyeRun};
 use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, numbered, order, order_of_mates};
 use crate::problem::Switch;
@@ -63,9 +63,9 @@ impl<W: Write> Tree<'_, W> {
     fn ply(&mut self, state: &State, ply: Ply, place: usize) -> io::Result<()> {
         let Contest { game, player, .. } = self.contest;
         let next = game.after(state, ply);
-        let check = next.position.in_check(next.mover).then_some('+');
-        let sign = game.has_won(&next, *player).then(|| game.goal.sign()).or(check);
-        self.put(&(numbered(place) + &self.run.language.ply(&state.position, state.mover, ply, sign)))
+        let checks = next.position.in_check(next.mover);
+        let goal = game.goal_reached(&next).or(game.has_won(&next, *player).then_some(game.goal));
+        self.put(&(numbered(place) + &self.run.language.ply(&state.position, state.mover, ply, checks, goal)))
     }
 
     fn root(&mut self) -> io::Result<Phrase> {
@@ -77,6 +77,12 @@ impl<W: Write> Tree<'_, W> {
             let turns = if is_forced { Turns(1) } else { rest };
             prover.show_defences(&start.passed(), turns, style, &mut |shown| self.show(shown))?;
             self.put("\n")?;
+        }
+        let mut losses = game.forced_losses(start);
+        if !losses.is_empty() {
+            (style.sort)(&mut losses, true);
+            losses.into_iter().try_for_each(|ply| self.ply(start, ply, 0).and_then(|()| self.put(BOUND)))?;
+            return Ok(Phrase::Finished);
         }
         let most = composition.value(Switch::Defence).unwrap_or(self.has(Switch::Try).into());
         let (mut left, mut ending) = (self.run.most_solutions(), Phrase::Finished);

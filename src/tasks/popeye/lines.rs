@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use super::PopeyeRun;
+use super::{BOUND, PopeyeRun};
 use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
+use crate::formats::popeye::row::Row;
 use crate::problem::{Problem, Switch};
 use crate::rules::{Goal, Order, Schedule};
 use crate::search::{Ending, Extent};
@@ -24,6 +25,24 @@ pub fn write(
     out: &mut impl Write,
 ) -> io::Result<Phrase> {
     let (start, language) = (&problem.start.position, run.language);
+    let row = &Row::new(language, problem);
+    if let Some(finish) = schedule.forbidden_finish(schedule.longest) {
+        out.write_all(row.finishes(&finish, start, BOUND).as_bytes())?;
+    }
+    if schedule.introduction().0 == 0
+        && schedule.shortest < schedule.longest
+        && schedule.alternates()
+        && schedule.is_over_early(start, schedule.longest)
+    {
+        out.write_all(row.clone().solution(start, schedule, &[]).as_bytes())?;
+    }
+    // Popeye looks for no reciprocal ending before the first ply of a series.
+    let is_unsought = |line: &[Ply]| {
+        schedule.reciprocal.is_some()
+            && !schedule.is_help_play()
+            && schedule.main_play().0 > 2
+            && line.len() == schedule.introduction().get() + 2
+    };
     if problem.has_set_play && schedule.order == Order::Answered && schedule.forced_answer {
         // The set play of a series selfmate is a mate that is there already.
         let at_once = Schedule { order: Order::Alternate, ..*schedule };
@@ -31,7 +50,7 @@ pub fn write(
         writeln!(
             out,
             "{}",
-            if is_free { language.line(&start.skip(), &at_once, &[]) } else { String::new() }
+            if is_free { row.clone().solution(&start.skip(), &at_once, &[]) } else { String::new() }
         )?;
     }
     let mut options = run.options();
@@ -53,12 +72,14 @@ pub fn write(
             left -= lines.len() as u64;
             lines
                 .iter()
-                .try_for_each(|line| out.write_all(language.line(start, schedule, line).as_bytes()))?;
+                .filter(|line| !is_unsought(line))
+                .try_for_each(|line| out.write_all(row.clone().solution(start, schedule, line).as_bytes()))?;
             out.flush()?;
         }
         drop(receiver);
         let report = solving.join().expect("the search does not panic");
-        let is_short = report.by_length().any(|(length, _)| schedule.played(length.get()) < schedule.longest);
+        let is_short =
+            report.findings.counts.iter().any(|(length, _)| schedule.played(length.get()) < schedule.longest);
         Ok(match report.shortfall().unwrap_or(report.ending()) {
             _ if left == 0 || stops_on_short && is_short => Phrase::Partial,
             Ending::Complete => Phrase::Finished,

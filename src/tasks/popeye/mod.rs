@@ -2,6 +2,7 @@
 
 mod direct;
 mod lines;
+mod stretches;
 
 use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant};
@@ -12,6 +13,9 @@ use crate::formats::popeye::printer::Phrase;
 use crate::formats::read_popeye;
 use crate::problem::{Composition, Fields, InputError, Problem, Switch};
 use crate::rules::Task;
+
+/// What follows a first ply by which the solver, in reflex play, must reach the goal himself.
+const BOUND: &str = " ?!?";
 
 /// One problem of the input, while it is being solved.
 struct PopeyeRun<'a> {
@@ -75,6 +79,9 @@ impl PopeyeRun<'_> {
     fn solve(&self, problem: &Problem, out: &mut (impl Write + Send)) -> io::Result<Phrase> {
         match &problem.task {
             Task::Lines(schedule) => lines::write(self, problem, schedule, out),
+            Task::Keys(contest) if contest.game.has_stretches() => {
+                stretches::write(self, problem, contest, out)
+            }
             Task::Win(contest) | Task::Keys(contest) => direct::write(self, contest, out),
         }
     }

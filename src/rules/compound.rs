@@ -1,0 +1,53 @@
+//! Plays of several parts: an introductory series, a series with parries, or a series before more than an answer.
+//!
+//! A ply that may or may not be played keeps its place in the line, and is [`Ply::SKIP`] when it is not. So, as in
+//! every other play, who is due follows from the plies left.
+
+use crate::board::{Bitboard, Color, Passing, Plies, Ply, Position, Square};
+
+/// The parts of a play. Between the introduction and the ending, one colour has a series.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compound {
+    /// The first places, which are for the colour that does not start the rest.
+    pub introduction: Plies,
+    /// The last places, in which the colours take turns.
+    pub ending: Plies,
+    /// Each ply of the series has a place after it for a parry.
+    pub has_parries: bool,
+}
+
+impl Compound {
+    /// The ending of a play in which the colours take turns throughout.
+    pub(super) const NO_SERIES: Plies = Plies(u16::MAX);
+
+    /// Whether the attacker is due, after the introduction.
+    #[inline]
+    pub(super) fn attacks(self, left: Plies) -> bool {
+        (if self.has_parries { left } else { left.min(self.ending) }).0 % 2 == 1
+    }
+
+    /// Whether a place after the introduction is a parry's.
+    #[inline]
+    pub(super) fn is_parry(self, left: Plies) -> bool {
+        self.has_parries && left > self.ending && (left.0 - self.ending.0) % 2 == 1
+    }
+}
+
+/// Marks a position in the middle of an introduction. One that is shorter than it may be leaves out its first places
+/// and no others, so that each has just one line.
+const BEGUN: Bitboard = Bitboard::from_square(Square::A1);
+
+/// Whether a place of the introduction, other than its last, may be left out.
+pub(super) fn may_wait(position: &Position) -> bool {
+    position.marks().is_empty()
+}
+
+/// The position after a place of the introduction.
+pub(super) fn introduce(position: &Position, us: Color, ply: Ply, is_last: bool) -> Position {
+    if ply == Ply::SKIP {
+        return *position;
+    }
+    let mut next = position.play(us, ply, Passing::LastPly);
+    next.set_marks(if is_last { Bitboard::EMPTY } else { BEGUN });
+    next
+}
