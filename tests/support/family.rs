@@ -51,6 +51,7 @@ impl Form {
         loop {
             let mut board: Board = match goal {
                 "00" => "r3k3/8/8/8/8/8/8/4K2R".parse().unwrap(),
+                "==" | "!=" => "K1kb4/P1p1p3/2P1P3/7p/8/8/7P/8".parse().unwrap(),
                 "ep" => "k7/2p5/8/3P4/1p6/8/2P5/K7".parse().unwrap(),
                 _ => {
                     let (mut board, color) = (Board::empty(), Color::from_white(rng.bool()));
@@ -59,9 +60,9 @@ impl Form {
                     board
                 }
             };
-            for _ in 0..rng.usize(1..=4) {
+            for _ in 0..if ["==", "!="].contains(&goal) { rng.usize(..2) } else { rng.usize(1..=4) } {
                 let (square, man) =
-                    (near(rng), Piece::from_char(rng.choice("QRBNPPPqrbnppp".chars()).unwrap()).unwrap());
+                    (near(rng), Piece::from_char(rng.choice(*b"QRBNPPPqrbnppp").unwrap().into()).unwrap());
                 if board.piece_at(square).is_none()
                     && !(man.role == Role::Pawn && Bitboard::BACKRANKS.contains(square))
                 {
