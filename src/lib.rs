@@ -34,5 +34,5 @@ pub use search::{Cancel, Count, Ending, Extent, Part, Progress, Share};
 pub use tasks::{
     Book, Check, Defence, GameResult, Journal, Man, Mate, Opening, Options, PlayedTurn, Player, Position,
     Refuge, Remarks, Replay, Report, Role, Rules, Solution, Solver, Square, Status, Variation, Verdict,
-    check_proofs, review, taylor,
+    check_proofs, mend, review, taylor,
 };

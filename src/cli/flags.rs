@@ -52,7 +52,7 @@ pub struct ProblemFlags {
     example: bool,
     #[command(flatten)]
     setting: GameFlags,
-    /// #n, s#n, h#n, h#n.5, hs#n, hs#n.5, ser-#n, ser-h#n or ser-s#n; = in place of # for stalemate
+    /// A stipulation, such as #3, s#2, r#2, h#2.5, hs=3, ser-h#7, pser-x4, reci-h#2 or 2->exact-ser-zh85
     #[arg(long, conflicts_with = "series")]
     stip: Option<String>,
 }
@@ -151,7 +151,7 @@ impl SearchFlags {
 #[derive(Clone, Copy)]
 pub struct Limit(pub Option<u64>);
 
-fn parse_limit(text: &str) -> Result<Limit, &'static str> {
+pub fn parse_limit(text: &str) -> Result<Limit, &'static str> {
     match text {
         "all" => Ok(Limit(None)),
         _ => text.parse().map(|most| Limit(Some(most))).map_err(|_| "give a whole number, or `all`"),

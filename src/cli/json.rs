@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use seriatim::review::{Line, Review, Spare};
+use seriatim::review::{Dual, Line, Review, Spare};
 use seriatim::{Ending, Player, Report, Solution, Status, Turns, Uci, Variation};
 
 use super::listing::list;
@@ -47,16 +47,23 @@ fn review(review: &Review) -> Value {
         object["mate"] = purity.map(|purity| purity.to_string()).into();
         object
     };
+    let dual = |Dual { after, choices, is_threat, is_short, is_written, .. }: &Dual| {
+        json!({
+            "after": line(after), "choices": Vec::from_iter(choices.iter().map(line)),
+            "threat": is_threat, "short": is_short, "written": is_written,
+        })
+    };
     let spare = |Spare { man, is_idle, .. }: &Spare| json!({"man": man, "idle": is_idle});
     json!({
         "lines": Vec::from_iter(review.lines.iter().map(judged)), "objection": review.objection,
+        "duals": Vec::from_iter(review.duals.iter().map(dual)),
         "spare": Vec::from_iter(review.spare.iter().map(spare)), "complete": !review.is_unfinished,
         "en_passant": review.en_passant.as_ref().map(line), "impossible": review.impossibilities,
     })
 }
 
 /// Why an answer is incomplete, if it is.
-fn cause(ending: Ending) -> Option<&'static str> {
+pub fn cause(ending: Ending) -> Option<&'static str> {
     Some(match ending {
         Ending::Complete => return None,
         Ending::OutOfTime => "time",

@@ -73,20 +73,21 @@ fn game_turn(out: &mut impl Write, variation: &Variation, depth: usize) -> io::R
 
 pub fn verdict(report: &Report) -> String {
     let safe_for = report.safe_for().map(turns).unwrap_or_default();
-    let (keys, cause) = (counted(&report.count(), "key"), cause(report.ending()));
+    let noun = if report.problem().has_keys() { "key" } else { "solution" };
+    let (keys, cause) = (counted(&report.count(), noun), cause(report.ending()));
     match (report.problem().within(), report.depth(), report.status()) {
         (Some(_), Some(depth), _) if depth.get() == 0 => "The game is already won.".into(),
         (Some(_), Some(depth), _) => format!("A forced win in {}.", turns(depth)),
         (Some(_), None, Status::None) => format!("No forced win within {safe_for}."),
         (Some(_), None, _) => format!("Unknown: {cause}. There is no forced win within {safe_for}."),
         (None, None, Status::None) => "No solution.".into(),
-        (None, None, _) => format!("Unknown: {cause} before any key was found."),
+        (None, None, _) => format!("Unknown: {cause} before any {noun} was found."),
         (None, Some(depth), _) => {
             let moves = counted(&Count::from(depth.get().div_ceil(2) as u64), "move");
             match report.ending() {
-                Ending::Complete if report.count().to_u64() == Some(1) => format!("1 key, in {moves}."),
+                Ending::Complete if report.count().to_u64() == Some(1) => format!("1 {noun}, in {moves}."),
                 Ending::Complete => format!("{keys}, the quickest in {moves}."),
-                Ending::FoundOne => format!("Stopped at the first key, in {moves}."),
+                Ending::FoundOne => format!("Stopped at the first {noun}, in {moves}."),
                 _ => format!("Incomplete: at least {keys} when {cause}."),
             }
         }

@@ -5,7 +5,7 @@ use std::io::BufRead;
 
 use super::popeye::{Parser, writer};
 use super::reader::{Record, records};
-use super::{epd, json, olive, table};
+use super::{epd, json, latex, olive, table};
 use crate::board::{Color, Plies};
 use crate::problem::composition::{AND, Composition, Credit, Switch};
 use crate::problem::fen::{rooks_at_home, write_fen};
@@ -27,6 +27,8 @@ pub enum Format {
     Popeye,
     /// An Olive collection.
     Olive,
+    /// A LaTeX document with a `diagram` environment for each problem. It cannot be read back.
+    Latex,
 }
 
 impl Format {
@@ -34,6 +36,7 @@ impl Format {
     pub fn frame(self) -> [String; 3] {
         match self {
             Format::Popeye => writer::FRAME.map(String::from),
+            Format::Latex => latex::FRAME.map(String::from),
             Format::Csv => [table::headings() + "\n", String::new(), String::new()],
             _ => Default::default(),
         }
@@ -129,6 +132,58 @@ impl From<Problem> for Entry {
 }
 
 impl Entry {
+    /// Its name. A problem of Popeye's or Olive's that has none goes by its place in its file.
+    pub fn name(&self) -> Option<String> {
+        match &self.record {
+            Record::Problem(problem, _) => problem.fields.id.clone(),
+            Record::Composition(composition) => Some(composition.name()),
+        }
+    }
+
+    /// The solution as its composer wrote it.
+    pub fn solution(&self) -> Option<&str> {
+        match &self.record {
+            Record::Problem(problem, _) => problem.written_solution(),
+            Record::Composition(composition) => composition.solution.as_deref(),
+        }
+    }
+
+    /// The line on which it starts.
+    pub(crate) fn line(&self) -> Option<usize> {
+        match &self.record {
+            Record::Problem(_, line) => *line,
+            Record::Composition(composition) => composition.lines.first().map(|line| line.number),
+        }
+    }
+
+    pub(crate) fn defaults(&self) -> &Fields {
+        &self.defaults
+    }
+
+    /// It as a diagram with a stipulation, if it can be put so.
+    pub(crate) fn composition(&self) -> Result<Composition, InputError> {
+        match &self.record {
+            Record::Composition(composition) => Ok(Composition::clone(composition)),
+            Record::Problem(problem, line) => compose(problem).map_err(|_| {
+                InputError::new(format!("{problem} is neither a stipulation nor a whole series"))
+                    .of(self.name())
+                    .at(*line)
+            }),
+        }
+    }
+
+    /// An entry of the same kind, for a changed [composition](Entry::composition).
+    pub(crate) fn with_composition(&self, composition: Composition) -> Entry {
+        let record = match (&self.record, composition.parts(&self.defaults).pop()) {
+            (Record::Problem(old, line), Some(Ok(mut new))) => {
+                new.fields.id.clone_from(&old.fields.id);
+                Record::Problem(Box::new(new), *line)
+            }
+            _ => Record::Composition(Box::new(composition)),
+        };
+        Entry { record, defaults: self.defaults.clone() }
+    }
+
     /// The entry in a format. It is an error if that has no way to ask what the entry does, or if some word of
     /// the entry, such as a fairy condition, was not understood. `place` is where it will stand among the entries
     /// of its file, from 1, since Popeye's and Olive's problems go by that unless they are given a name.
@@ -172,7 +227,7 @@ fn write_problem(problem: &Problem, format: Format, lost: &mut Vec<String>) -> R
     let fields = &Fields { composition: None, ..fields.clone() };
     match format {
         Format::Csv if fields.moves.is_some() => Err("CSV cannot hold a game score".into()),
-        Format::Popeye | Format::Olive => {
+        Format::Popeye | Format::Olive | Format::Latex => {
             lost.extend(fields.moves.as_ref().map(|_| "the score that leads to the position".into()));
             let composition = compose(problem)?;
             write_composition(composition, format, &Fields::default(), lost)
@@ -240,6 +295,11 @@ fn write_composition(
     }
     let others = composition.extras.keys().filter(|key| !olive::CREDITS.contains(&key.as_str()));
     lost.extend(names("key", &Vec::from_iter(others)));
+    if format == Format::Latex {
+        let stipulation = composition.stipulation(&composition.diagram, defaults);
+        let stipulation = stipulation.map_err(|why| composition.fault(InputError::new(why), None))?;
+        return Ok(latex::write(&composition, &stipulation.to_string()));
+    }
     if format == Format::Popeye {
         let credits =
             composition.credits.iter().filter(|(kind, _)| *kind != Credit::Remark).map(|(_, text)| text);

@@ -8,6 +8,7 @@ mod epd;
 mod html;
 pub mod intention;
 mod json;
+mod latex;
 mod lines;
 mod notation;
 mod olive;

@@ -223,7 +223,7 @@ impl Composition {
     }
 
     /// An en passant square serves the parts in which it is a pawn's of the side that has just moved.
-    fn fen(&self, men: &Men, starter: Color, is_set_play: bool) -> String {
+    pub fn fen(&self, men: &Men, starter: Color, is_set_play: bool) -> String {
         let is_unmoved =
             |&rook: &_| self.no_castling.is_disjoint(Bitboard::from(rook).with(castling_king(rook).0));
         let passed = if is_set_play { Bitboard::EMPTY } else { self.passed & passable(men, starter) };

@@ -133,6 +133,11 @@ impl Problem {
         if let Task::Win(contest) = &self.task { Some(contest.within) } else { None }
     }
 
+    /// Whether its solutions are keys: first moves, after which the opponent resists.
+    pub fn has_keys(&self) -> bool {
+        matches!(&self.task, Task::Keys(contest) if !contest.game.has_stretches())
+    }
+
     /// The solution as its composer wrote it.
     pub(crate) fn written_solution(&self) -> Option<&str> {
         self.fields.solution.as_deref()

@@ -75,6 +75,11 @@ impl Stipulation {
         Stipulation { series: Series::Plain, play: Play::Direct, ..Stipulation::helpmate(plies) }
     }
 
+    /// Whether only solutions of the full length count.
+    pub fn is_exact(self) -> bool {
+        self.is_exact
+    }
+
     /// The `n` of `ser-#n`.
     pub fn series_mate(self) -> Option<Plies> {
         (self == Stipulation::of_series(self.plies)).then_some(self.plies)

@@ -6,6 +6,7 @@ mod jobs;
 mod journal;
 mod mates;
 mod men;
+pub mod mend;
 mod openings;
 mod options;
 mod popeye;

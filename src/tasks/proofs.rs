@@ -43,7 +43,18 @@ impl Solver {
             Task::Keys(contest) => (contest, contest.within),
             Task::Lines(_) => return Ok(None),
         };
-        let firsts = Vec::from_iter(forced.firsts.iter().filter(|line| !line.is_empty()).cloned());
+        let mut firsts = Vec::from_iter(forced.firsts.iter().filter(|line| !line.is_empty()).cloned());
+        if contest.game.has_stretches() {
+            // Each ply of a stretch is a turn.
+            let is_first = |ply: &Ply| firsts.iter().any(|line| line[0] == *ply);
+            firsts = contest
+                .game
+                .plies(&contest.start)
+                .into_iter()
+                .filter(is_first)
+                .map(|ply| vec![ply])
+                .collect();
+        }
         self.prove(&report.problem, &Contest { within: turns, ..contest.clone() }, &firsts, out).map(Some)
     }
 

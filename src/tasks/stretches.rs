@@ -40,12 +40,7 @@ pub fn solve(contest: &Contest, options: &Options, control: &Control) -> (Findin
             *counts.entry(length).or_insert(Count::ZERO) += &Count::from(1);
         }
     }
-    let mut firsts = Vec::new();
-    for (line, _) in &lines {
-        if !firsts.contains(&vec![line[0]]) {
-            firsts.push(vec![line[0]]);
-        }
-    }
+    let firsts = lines.iter().take(ANNOUNCED as usize).map(|(line, _)| line.clone()).collect();
     lines.truncate(options.wanted().try_into().unwrap_or(usize::MAX));
     let is_played = options.variations > 0 && matches!(ending, Ending::Complete | Ending::FoundOne);
     let played = lines.iter().take(if is_played { PLAYED_KEYS } else { 0 }).map(|(line, needs)| {

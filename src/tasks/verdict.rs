@@ -38,6 +38,7 @@ impl Problem {
     pub(super) fn intention(&self, keys: &[Ply]) -> Intention {
         match &self.task {
             Task::Lines(schedule) => intention::lines(self, schedule),
+            Task::Keys(contest) if contest.game.has_stretches() => intention::stretches(self, contest),
             Task::Keys(contest) => intention::keys(self, contest, keys),
             Task::Win(_) => Intention::default(),
         }

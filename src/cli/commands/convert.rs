@@ -1,7 +1,7 @@
 //! The `convert` command.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use seriatim::{Entry, Fields, Format, Problem, read_entries};
@@ -22,7 +22,7 @@ What the format cannot hold is named on standard error. Exit status: 2 if a whol
 out, and otherwise 0.";
 
 #[derive(Clone, Copy, ValueEnum)]
-enum TargetFormat {
+pub enum TargetFormat {
     Epd,
     #[value(alias = "json", alias = "json-lines")]
     Jsonl,
@@ -31,6 +31,8 @@ enum TargetFormat {
     Popeye,
     #[value(alias = "olv")]
     Olive,
+    #[value(alias = "tex")]
+    Latex,
 }
 
 #[derive(Args)]
@@ -46,19 +48,24 @@ pub struct ConvertArgs {
     output: Option<PathBuf>,
 }
 
-pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Exit> {
-    let by_extension = || TargetFormat::from_str(args.output.as_ref()?.extension()?.to_str()?, true).ok();
-    let format = match args.to.or_else(by_extension) {
+/// The format that `--to` names, or else the extension of `--output`.
+pub fn format(to: Option<TargetFormat>, output: Option<&Path>) -> Result<Format, Fault> {
+    let by_extension = || TargetFormat::from_str(output?.extension()?.to_str()?, true).ok();
+    Ok(match to.or_else(by_extension) {
         Some(TargetFormat::Epd) => Format::Epd,
         Some(TargetFormat::Jsonl) => Format::JsonLines,
         Some(TargetFormat::Csv) => Format::Csv,
         Some(TargetFormat::Popeye) => Format::Popeye,
         Some(TargetFormat::Olive) => Format::Olive,
-        None => {
-            return Ok(Place::Flag("--output")
-                .fault("its extension names no format, so give --to")
-                .complain());
-        }
+        Some(TargetFormat::Latex) => Format::Latex,
+        None => return Err(Place::Flag("--output").fault("its extension names no format, so give --to")),
+    })
+}
+
+pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Exit> {
+    let format = match format(args.to, args.output.as_deref()) {
+        Ok(format) => format,
+        Err(fault) => return Ok(fault.complain()),
     };
     let (sources, fields) = (args.problems.sources(), args.problems.fields());
     let Some(path) = &args.output else { return Ok(write(out, entries(sources, fields), format)?.0) };
@@ -70,7 +77,7 @@ pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Exit> {
     Ok(outcome)
 }
 
-fn entries(sources: Vec<input::Source>, fields: Fields) -> Items<Entry> {
+pub fn entries(sources: Vec<input::Source>, fields: Fields) -> Items<Entry> {
     if input::is_given(&fields) {
         return input::of_flags(fields, |fields| Problem::from_fields(fields).map(Into::into));
     }
@@ -79,20 +86,43 @@ fn entries(sources: Vec<input::Source>, fields: Fields) -> Items<Entry> {
 
 /// Also says whether any problem was written.
 fn write(out: &mut impl Write, entries: Items<Entry>, format: Format) -> io::Result<(Exit, bool)> {
-    let ([opening, between, closing], mut outcome, mut count) = (format.frame(), Exit::Success, 0);
+    let (mut writer, mut outcome) = (EntryWriter::new(format), Exit::Success);
     for item in entries {
-        match item.and_then(|(entry, place)| {
-            Ok((entry.write(format, count + 1).map_err(|error| Fault::new(&place, &error))?, place))
-        }) {
-            Ok((written, place)) => {
-                write!(out, "{}{}", if count > 0 { &between } else { &opening }, written.text)?;
-                count += 1;
-                written.losses.iter().for_each(|loss| _ = Fault::new(&place, loss).complain());
-            }
-            Err(fault) => outcome = fault.complain(),
-        }
+        outcome = outcome.max(match item {
+            Ok((entry, place)) => writer.write(out, &entry, &place)?,
+            Err(fault) => fault.complain(),
+        });
         out.flush()?;
     }
-    write!(out, "{}", if count > 0 { &closing } else { "" })?;
-    Ok((outcome, count > 0))
+    Ok((outcome, writer.finish(out)?))
+}
+
+/// Writes entries as one file, and names on standard error what that cannot hold.
+pub struct EntryWriter {
+    format: Format,
+    count: usize,
+}
+
+impl EntryWriter {
+    pub fn new(format: Format) -> EntryWriter {
+        EntryWriter { format, count: 0 }
+    }
+
+    pub fn write(&mut self, out: &mut dyn Write, entry: &Entry, place: &Place) -> io::Result<Exit> {
+        let written = match entry.write(self.format, self.count + 1) {
+            Ok(written) => written,
+            Err(error) => return Ok(Fault::new(place, &error).complain()),
+        };
+        let [opening, between, _] = self.format.frame();
+        write!(out, "{}{}", if self.count > 0 { between } else { opening }, written.text)?;
+        self.count += 1;
+        written.losses.iter().for_each(|loss| _ = Fault::new(place, loss).complain());
+        Ok(Exit::Success)
+    }
+
+    /// Ends the file, and says whether it has any entry.
+    pub fn finish(self, out: &mut impl Write) -> io::Result<bool> {
+        let [.., closing] = self.format.frame();
+        write!(out, "{}", if self.count > 0 { &closing } else { "" }).map(|()| self.count > 0)
+    }
 }

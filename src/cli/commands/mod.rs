@@ -5,6 +5,7 @@ mod convert;
 mod defend;
 mod draw;
 mod manual;
+mod mend;
 mod merge;
 mod openings;
 pub mod popeye;
@@ -44,11 +45,13 @@ enum Command {
     Solve(solve::SolveArgs),
     /// Say whether each composed problem is sound, and if not, why
     Verify(verify::VerifyArgs),
+    /// Find the settings of an unsound problem in which its intended solution is the only one
+    Mend(mend::MendArgs),
     /// Find the series after which the opponent has no mate, or test one
     Defend(defend::DefendArgs),
     /// Check a game score, and find the mates in it
     Replay(replay::ReplayArgs),
-    /// Write problems as EPD, JSON Lines, CSV, Popeye input or an Olive collection
+    /// Write problems as EPD, JSON Lines, CSV, Popeye input, an Olive collection or LaTeX
     Convert(convert::ConvertArgs),
     /// Draw a problem, or one of its solutions, as SVG
     Draw(draw::DrawArgs),
@@ -73,6 +76,7 @@ impl Cli {
         match &self.command {
             Command::Solve(args) => solve::run(out, args, origin),
             Command::Verify(args) => verify::run(out, args, origin),
+            Command::Mend(args) => mend::run(out, args),
             Command::Defend(args) => defend::run(out, args),
             Command::Replay(args) => replay::run(out, args),
             Command::Convert(args) => convert::run(out, args),

@@ -5,15 +5,19 @@ use super::outline::{Layout, Node, Numbering, outline};
 use super::words::Claim;
 use crate::board::Ply;
 use crate::problem::Problem;
-use crate::rules::{Contest, Goal, State, Turns};
+use crate::rules::{Contest, State, Turns};
 
 /// A variation is not followed once its choices lead to more positions than this.
 const MOST_POSITIONS: usize = 100;
 
-fn nodes(problem: &Problem, contest: &Contest) -> Vec<Node> {
-    let numbering = contest.start.mover.fold_wb(Numbering::Pairs, Numbering::LatePairs);
+pub(super) fn nodes(problem: &Problem, contest: &Contest) -> Vec<Node> {
+    let is_direct = !contest.game.has_stretches();
+    let numbering = match is_direct {
+        true => contest.start.mover.fold_wb(Numbering::Pairs, Numbering::LatePairs),
+        false => Numbering::Parts { has_introduction: contest.game.introduction() > 0 },
+    };
     let length = contest.within.get();
-    let layout = Layout { numbering, longest: length, written: length, is_direct: true };
+    let layout = Layout { numbering, longest: length, written: length, is_direct };
     problem.solution_text().map(|text| outline(text, layout)).unwrap_or_default()
 }
 
@@ -81,8 +85,7 @@ pub fn flawed_variation<E>(
         let (is_attack, left) = (node.place % 2 == 0, Turns((within.get() - node.place - 1) as u8));
         let mut answered = Vec::new();
         for (place, choice) in node.ply.choices.iter().enumerate() {
-            let must_end =
-                matches!(game.goal, Goal::Mate | Goal::Stalemate) && choice.signs.contains(game.goal.sign());
+            let must_end = game.goal.sign().is_some_and(|sign| choice.signs.contains(sign));
             let (mut is_legal, mut works) = (false, false);
             for (defence, state) in &before {
                 for next in

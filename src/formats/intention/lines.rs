@@ -20,6 +20,8 @@ enum Trial {
     Fails(usize),
     /// It is legal as far as it goes, and breaks off.
     Abridged,
+    /// It ends with the defender's own finish in reciprocal play, which goes with a solution and is none.
+    OwnFinish,
     Solves(Vec<Ply>),
 }
 
@@ -28,7 +30,8 @@ impl Trial {
     fn rank(&self) -> usize {
         match *self {
             Trial::Fails(legal) => legal,
-            Trial::Abridged => usize::MAX - 1,
+            Trial::Abridged => usize::MAX - 2,
+            Trial::OwnFinish => usize::MAX - 1,
             Trial::Solves(_) => usize::MAX,
         }
     }
@@ -47,6 +50,7 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> Intention {
         _ if !problem.is_composed() => Numbering::None,
         Order::Alternate if schedule.mover(schedule.longest) == schedule.attacker => Numbering::LatePairs,
         Order::Alternate => Numbering::Pairs,
+        Order::Compound(parts) => Numbering::Parts { has_introduction: parts.introduction.0 > 0 },
         _ => Numbering::Plies,
     };
     let (longest, written) = (schedule.longest.get(), schedule.written(schedule.longest).get());
@@ -137,16 +141,19 @@ impl LineReader {
     }
 
     fn play(&mut self, start: &Position, schedule: &Schedule, spelling: &[(&Node, usize)]) -> Trial {
-        // The forced answer may be written or left out.
-        let is_its =
-            |length: &Plies| [*length, schedule.written(*length)].map(Plies::get).contains(&spelling.len());
+        // The forced answer may be written or left out. With parries, or two endings, the plies do not tell the length.
+        let is_its = |length: &Plies| {
+            let is_open = matches!(schedule.order, Order::Compound(_)) || schedule.reciprocal.is_some();
+            is_open || [*length, schedule.written(*length)].map(Plies::get).contains(&spelling.len())
+        };
         let mut lengths = Vec::from_iter(schedule.lengths().filter(is_its));
         let is_closed = spelling.last().is_some_and(|(node, _)| node.ply.ends_play());
         if lengths.is_empty() || !is_closed && !lengths.contains(&schedule.longest) {
             lengths.push(schedule.longest);
         }
-        let trials =
-            lengths.into_iter().map(|length| self.follow(start, schedule, length, spelling, &mut Vec::new()));
+        let trials = lengths
+            .into_iter()
+            .map(|length| self.follow(start, &schedule.of_length(length), length, spelling, &mut Vec::new()));
         match trials.max_by_key(Trial::rank) {
             Some(Trial::Abridged) if is_closed => Trial::Fails(spelling.len()),
             trial => trial.expect("some length is tried"),
@@ -161,10 +168,12 @@ impl LineReader {
         rest: &[(&Node, usize)],
         line: &mut Vec<Ply>,
     ) -> Trial {
-        let (mut best, is_forced) = (Trial::Fails(line.len()), left.0 == 1 && schedule.forced_answer);
+        let played = line.iter().filter(|&&ply| ply != Ply::SKIP).count();
+        let (mut best, is_forced) = (Trial::Fails(played), left.0 == 1 && schedule.forced_answer);
         if is_forced && !schedule.goal_is_forced(position) {
             return best;
         }
+        let whole = rest;
         let Some((&(node, choice), rest)) = rest.split_first().filter(|_| self.patience > 0) else {
             return if is_forced { Trial::Solves(line.clone()) } else { Trial::Abridged };
         };
@@ -174,10 +183,17 @@ impl LineReader {
             1 => schedule.last_plies(position, |ply| legal.push(ply)),
             _ => legal = schedule.all_plies(position, left),
         }
-        for ply in node.meant(choice, &legal) {
+        if let Some(own) = schedule.own_finish().filter(|_| left.0 == 2 && rest.is_empty())
+            && own.find_last_ply(position, |ply| !node.meant(choice, &[ply]).is_empty()).is_some()
+        {
+            return Trial::OwnFinish;
+        }
+        let skip = legal.extract_if(.., |ply| *ply == Ply::SKIP).next();
+        for ply in node.meant(choice, &legal).into_iter().chain(skip) {
+            let rest = if ply == Ply::SKIP { whole } else { rest };
             line.push(ply);
             let trial = match left.0 {
-                1 if !rest.is_empty() => Trial::Fails(line.len()),
+                1 if !rest.is_empty() => Trial::Fails(played + 1),
                 1 => Trial::Solves(line[..line.len() - usize::from(is_forced)].into()),
                 _ => self.follow(&schedule.play(position, left, ply), schedule, left.less_one(), rest, line),
             };

@@ -6,10 +6,12 @@
 mod keys;
 mod lines;
 mod outline;
+mod play;
 mod words;
 
 pub use keys::{flawed_variation, keys};
 pub use lines::lines;
+pub use play::{stretches, written_states};
 
 use crate::board::Ply;
 

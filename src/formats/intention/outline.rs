@@ -15,6 +15,10 @@ pub enum Numbering {
     Pairs,
     /// Pairs, of which the first lacks its first ply: `1...`.
     LatePairs,
+    /// One side's plies, of which some have a parry or an answer after them. They begin again after an introduction.
+    Parts {
+        has_introduction: bool,
+    },
 }
 
 /// The shape of the play that a text is about.
@@ -118,7 +122,7 @@ fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<Node> {
         // The next move number on this row, and how many plies it is from here.
         let row = numbers[index + 1..].iter().take_while(|(_, opens_row)| !opens_row);
         let ahead = row.zip(1..).find_map(|((number, _), far)| Some((place_of((*number)?), far)));
-        let ahead = ahead.filter(|_| is_numbered);
+        let ahead = ahead.filter(|_| is_numbered && !matches!(numbering, Numbering::Parts { .. }));
         let last = path.last().map(|&last| &nodes[last]);
         let next = last.map_or(0, |last| last.place.saturating_add(1));
         let has_ended = last.is_some_and(|last| last.ply.ends_play());
@@ -139,6 +143,11 @@ fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<Node> {
             {
                 continue;
             }
+            Some(number) if let Numbering::Parts { has_introduction } = numbering => {
+                let before =
+                    Vec::from_iter(path.iter().map(|&node| (nodes[node].place, nodes[node].ply.number)));
+                (place_among_parts(&before, number, has_ended, has_introduction), true)
+            }
             Some(number) => (place_of(number), !has_full_play),
             None if last.is_none() => (0, !is_numbered),
             None if has_ended || next >= longest || ply.opens_row && next >= written => {
@@ -158,6 +167,29 @@ fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<Node> {
         nodes.push(Node { ply, readings: Vec::new(), parent, place, is_read: false, is_leaf: true });
     }
     nodes
+}
+
+/// The place of a numbered ply, given the places and numbers of the line before it. If no place suits, it leaves a gap.
+fn place_among_parts(
+    before: &[(usize, Option<MoveNumber>)],
+    number: MoveNumber,
+    has_ended: bool,
+    has_introduction: bool,
+) -> usize {
+    let next = before.last().map_or(0, |(place, _)| place + 1);
+    let numbered =
+        before.iter().filter_map(|&(place, it)| Some((place, it.filter(|it| !it.is_second)?.count)));
+    let last = numbered.clone().next_back().map_or(0, |(_, count)| count);
+    let is_in_introduction =
+        has_introduction && numbered.clone().filter(|&(_, count)| count == 1).count() == 1;
+    match (number.count, number.is_second) {
+        (count, false) if !has_ended && (count - 1 == last || count == 1 && is_in_introduction) => next,
+        (1, false) => 0,
+        (count, is_second) => numbered
+            .rev()
+            .find(|&(_, other)| other == count)
+            .map_or(next + 1, |(place, _)| place + usize::from(is_second)),
+    }
 }
 
 /// The spelling that scores have: `*` takes, a colour may go first, and what tells two men apart goes after the letter.

@@ -10,7 +10,7 @@ use super::{BOUND, PopeyeRun};
 use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
 use crate::formats::popeye::row::Row;
-use crate::problem::{Problem, Switch};
+use crate::problem::{Problem, Question, Switch};
 use crate::rules::{Goal, Order, Schedule};
 use crate::search::{Ending, Extent};
 
@@ -30,7 +30,7 @@ pub fn write(
         out.write_all(row.finishes(&finish, start, BOUND).as_bytes())?;
     }
     if schedule.introduction().0 == 0
-        && schedule.shortest < schedule.longest
+        && matches!(problem.question, Question::Composed(it) if !it.is_exact())
         && schedule.alternates()
         && schedule.is_over_early(start, schedule.longest)
     {

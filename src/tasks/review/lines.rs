@@ -57,7 +57,12 @@ pub fn review(
             .max_by_key(|&head| shared(head))
             .filter(|_| place >= intended);
         review.lines.push(Line {
-            parting: nearest.map(|head| (head, Plies(shared(head) as u16 + 1))),
+            parting: nearest.map(|head| {
+                (
+                    head,
+                    Plies(plies[..shared(head)].iter().filter(|&&ply| ply != Ply::SKIP).count() as u16 + 1),
+                )
+            }),
             purity: purity(&end, !schedule.attacker).filter(|_| is_orthodox(schedule, &end)),
             ..Line::new(Solution::of(problem, plies), kind)
         });

@@ -1,8 +1,10 @@
 //! What a composer wants to know beyond the verdict: which solution is which, and what is spare.
 
 mod direct;
+mod duals;
 mod en_passant;
 mod lines;
+mod stretches;
 
 use std::fmt;
 
@@ -13,6 +15,7 @@ use crate::problem::{Problem, legality};
 pub use crate::rules::Purity;
 use crate::rules::Task;
 use crate::search::{Control, Progress};
+pub use duals::Dual;
 
 /// A problem's solutions, set against its composer's intention.
 ///
@@ -40,6 +43,9 @@ pub struct Review {
     pub en_passant: Option<Solution>,
     /// Why the diagram cannot arise in a game, where that is plain.
     pub impossibilities: Vec<String>,
+    /// If the opponent resists, the duals and short variations after the intended keys, or else after the keys of a sound
+    /// problem. Those in the written solution come first.
+    pub duals: Vec<Dual>,
     /// In a sound problem, the men that no solution needs.
     pub spare: Vec<Spare>,
     /// The search for those, or for the variations, was given up.
@@ -107,6 +113,9 @@ pub(super) fn of(report: &Report, control: &Control) -> Review {
     let (is_sound, intention) = (verdict == Verdict::Sound, problem.intention(&keys));
     let mut review = match &problem.task {
         Task::Lines(schedule) => lines::review(report, schedule, &intention.solutions, is_sound, control),
+        Task::Keys(contest) if contest.game.has_stretches() => {
+            stretches::review(report, contest, &intention.solutions, control)
+        }
         Task::Keys(contest) => {
             direct::review(report, contest, &intention.solutions.concat(), is_sound, control)
         }
@@ -115,6 +124,12 @@ pub(super) fn of(report: &Report, control: &Control) -> Review {
             Review { lines: lines.collect(), ..Review::default() }
         }
     };
+    if let (Task::Keys(contest), Some(forced)) = (&problem.task, &report.forced) {
+        let keys = if is_sound { &forced.firsts } else { &intention.solutions };
+        let is_finished;
+        (review.duals, is_finished) = duals::find(problem, contest, keys, control);
+        review.is_unfinished |= !is_finished;
+    }
     // A key that has not been found may only not have been reached.
     let is_known = report.is_complete() || matches!(problem.task, Task::Lines(_));
     let fault = intention.faults.first().filter(|_| is_known);

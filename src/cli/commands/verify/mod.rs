@@ -1,5 +1,6 @@
 //! The `verify` command.
 
+mod duals;
 mod remarks;
 mod summary;
 

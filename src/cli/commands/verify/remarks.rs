@@ -16,7 +16,8 @@ fn review(report: &Report) -> &Review {
 }
 
 fn finding(report: &Report) -> String {
-    let noun = if report.play().is_some() { "key" } else { "solution" };
+    let noun =
+        if report.problem().has_keys() || report.problem().within().is_some() { "key" } else { "solution" };
     let (found, intended) = (counted(&report.count(), noun), report.intended());
     match report.ending() {
         Ending::Complete => format!("{found}, {intended} intended"),
@@ -48,7 +49,13 @@ fn remarks(review: &Review) -> Vec<String> {
     });
     let impossible =
         review.impossibilities.iter().map(|why| format!("the diagram cannot arise in a game: {why}"));
-    objection.chain(en_passant).chain(impossible).chain(spare).chain(unfinished).collect()
+    objection
+        .chain(en_passant)
+        .chain(impossible)
+        .chain(super::duals::remarks(review))
+        .chain(spare)
+        .chain(unfinished)
+        .collect()
 }
 
 fn label(line: &Line) -> String {

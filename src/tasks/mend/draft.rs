@@ -1,0 +1,150 @@
+//! A problem that is to be mended, as it stands or shifted, with what is intended in each of its parts.
+
+use super::Setting;
+use super::part::Part;
+use crate::board::{Bitboard, Men, Square};
+use crate::formats::Entry;
+use crate::problem::twin::Change;
+use crate::problem::{Composition, InputError, Problem, legality, write_fen};
+use crate::search::{Control, Stop};
+
+pub struct Draft {
+    entry: Entry,
+    composition: Composition,
+    /// Where it takes one square, if it is a shift of the diagram.
+    pub shift: Option<(Square, Square)>,
+    pub parts: Vec<Part>,
+}
+
+/// The square to which a shift takes another.
+pub fn shifted(square: Square, (from, to): (Square, Square)) -> Option<Square> {
+    let (file, rank) =
+        (square.file().offset(to.file() - from.file())?, square.rank().offset(to.rank() - from.rank())?);
+    Some(Square::from_coords(file, rank))
+}
+
+/// The squares that a twin's change names.
+fn squares_of(change: &mut Change) -> Vec<&mut Square> {
+    match change {
+        Change::Move(a, b) | Change::Exchange(a, b) => vec![a, b],
+        Change::Remove(square) | Change::Add(_, square) => vec![square],
+        _ => Vec::new(),
+    }
+}
+
+/// One part of a composition.
+pub struct Place {
+    pub problem: Problem,
+    /// Its twin's letter, and the changes that make that from the diagram.
+    pub letter: String,
+    pub changes: Vec<Change>,
+    pub is_set_play: bool,
+}
+
+fn places(entry: &Entry, composition: &Composition) -> Result<Vec<Place>, InputError> {
+    let (mut places, mut changes) = (Vec::new(), Vec::new());
+    for version in composition.versions(entry.defaults()) {
+        if let Some((twin, _)) = &version.twin {
+            changes.truncate(if twin.is_continued { usize::MAX } else { 0 });
+            changes.extend(
+                twin.changes
+                    .iter()
+                    .filter(|it| !matches!(it, Change::Stipulation(_) | Change::Rules(_)))
+                    .cloned(),
+            );
+        }
+        let problems = version.parts.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let full = problems.last().map(Problem::setting);
+        places.extend(problems.into_iter().map(|problem| Place {
+            is_set_play: Some(problem.setting()) != full,
+            problem,
+            letter: version.letter.clone(),
+            changes: changes.clone(),
+        }));
+    }
+    Ok(places)
+}
+
+impl Draft {
+    /// The inner error says that a search was cut short before the intention was known.
+    pub fn of(entry: &Entry, control: &Control) -> Result<Result<Draft, Stop>, InputError> {
+        let (composition, mut parts) = (entry.composition()?, Vec::new());
+        for place in places(entry, &composition)? {
+            let id = place.problem.id().filter(|_| entry.name().is_some()).map(String::from);
+            match Part::new(place, composition.no_castling, control) {
+                Ok(Ok(part)) => parts.extend(part),
+                Ok(Err(why)) => return Err(InputError::new(why).of(id).at(entry.line())),
+                Err(stop) => return Ok(Err(stop)),
+            }
+        }
+        Ok(Ok(Draft { entry: entry.clone(), composition, shift: None, parts }))
+    }
+
+    pub fn men(&self) -> Men {
+        self.composition.diagram.men
+    }
+
+    fn changes(&self) -> impl Iterator<Item = Change> {
+        self.composition.twins.iter().flat_map(|twin| twin.changes.iter().cloned())
+    }
+
+    pub fn named_squares(&self) -> Bitboard {
+        let squares =
+            |mut change| Bitboard::from_iter(squares_of(&mut change).into_iter().map(|square| *square));
+        self.changes().map(squares).fold(Bitboard::EMPTY, |all, more| all | more)
+    }
+
+    /// Each shift that keeps the men and the intended play on the board, the shortest first. The squares that twins name
+    /// go with the men, which has no plain meaning once a twin has turned the board.
+    pub fn shifts(&self) -> impl Iterator<Item = Draft> {
+        let turns = self.changes().any(|change| matches!(change, Change::Rotate(_) | Change::Mirror(_)));
+        let from = self.men().occupied().first().filter(|_| !turns || self.named_squares().is_empty());
+        let mut shifts = Vec::from_iter(
+            from.into_iter().flat_map(|from| (!Bitboard::from(from)).into_iter().map(move |to| (from, to))),
+        );
+        shifts.sort_by_key(|&(from, to)| from.file().distance(to.file()) + from.rank().distance(to.rank()));
+        shifts.into_iter().filter_map(|shift| self.shifted(shift))
+    }
+
+    fn shifted(&self, shift: (Square, Square)) -> Option<Draft> {
+        let mut composition = self.composition.clone();
+        composition.diagram.change(&Change::Shift(shift.0, shift.1)).ok()?;
+        for square in composition.twins.iter_mut().flat_map(|twin| &mut twin.changes).flat_map(squares_of) {
+            *square = shifted(*square, shift)?;
+        }
+        composition.passed =
+            composition.passed.into_iter().filter_map(|square| shifted(square, shift)).collect();
+        let mut places = places(&self.entry, &composition).ok()?.into_iter();
+        let part =
+            |part: &Part| part.shifted(places.find(|place| place.problem.id() == part.place.problem.id())?);
+        let parts = self.parts.iter().map(part).collect::<Option<_>>()?;
+        Some(Draft { entry: self.entry.clone(), composition, shift: Some(shift), parts })
+    }
+
+    /// False if the diagram or a twin plainly cannot arise in a game.
+    pub fn can_arise(&self, men: &Men) -> bool {
+        let judged = self.parts.iter().filter(|part| !part.place.is_set_play && part.laws().has_checks());
+        judged.filter_map(|part| part.trial(men)).all(|trial| legality::faults(&trial.start).is_empty())
+    }
+
+    /// The problem with other men, which have passed its trials.
+    pub fn setting(&self, men: &Men, change: String) -> Setting {
+        let trials = Vec::from_iter(self.parts.iter().filter_map(|part| part.trial(men)));
+        let mut composition = self.composition.clone();
+        composition.diagram.men = *men;
+        if trials.iter().any(|trial| !trial.keeps_text()) {
+            let (mut rows, mut letter) = (Vec::new(), "");
+            for trial in trials.iter().filter(|trial| !trial.part.place.is_set_play) {
+                let opens = std::mem::replace(&mut letter, &trial.part.place.letter) != letter;
+                rows.push(if opens { format!("{letter}) {}", trial.text()) } else { trial.text() });
+            }
+            composition.solution = Some(rows.join("\n"));
+        }
+        let first = trials.iter().find(|trial| !trial.part.place.is_set_play).expect("a problem has a part");
+        let fen = match composition.is_zero {
+            true => composition.fen(men, first.start.mover, false),
+            false => write_fen(&first.start),
+        };
+        Setting { change, fen, entry: self.entry.with_composition(composition) }
+    }
+}
