@@ -40,7 +40,7 @@ fn remarks(review: &Review) -> Vec<String> {
     let objection =
         review.objection.iter().map(|why| format!("the intended solution does not work: {}", printable(why)));
     let unfinished =
-        review.is_unfinished.then(|| "spare men and variations were not all sought or checked".into());
+        review.is_unfinished.then(|| "spare men, variations and duals were not all sought or checked".into());
     let en_passant = review.en_passant.iter().map(|solution| {
         format!(
             "it is solved by {} if the last move was a double step, and en passant is allowed",
