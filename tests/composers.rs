@@ -500,3 +500,50 @@ fn a_diagram_that_cannot_arise_is_warned_of() {
         assert!(found.contains(why) && (found == "[]") == why.is_empty(), "{board}: {found}");
     }
 }
+
+/// Each is as Popeye 4.104 has it.
+#[test]
+fn commands_combine_as_in_popeye() {
+    let rook = "forsyth k7/8/1K6/8/8/8/8/7R";
+    let cases: [(&str, &[&str], &str); 12] = [
+        ("pieces white Rh1 forsyth k7/8/1K6 stip #1", &["1 | k7/8/1K6/8/8/8/8/7R w - - | #1"], ""),
+        ("forsyth -K7/8/1+k6/7R stip #1", &["1 | k7/8/1K6/7R/8/8/8/8 w - - | #1"], ""),
+        ("forsyth k16K45R stip h#1,5", &["1 | R w - - | h#1.5"], ""),
+        ("R stip h#1.5 option whitetoplay", &["1 | R w - - | h#1.5"], ""),
+        ("R stip #2 option whitetoplay", &["1 | R w - - | #2"], ""),
+        ("R stip ser-h#2 option whitetoplay", &["1 | R w - - | h#0.5"], ""),
+        (
+            "R stip h#1 option duplex halfduplex",
+            &["1 | R b - - | h#1", "1 duplex | R w - - | h#1"],
+            "contradicts",
+        ),
+        (
+            "R stip #1 option search keepmating nontrivial -1 2 matesin1",
+            &["1 | R w - - | #1"],
+            "not followed",
+        ),
+        ("LaTeXPieces G G Grass hopper\nN N Night rider\nR stip #1", &["1 | R w - - | #1"], ""),
+        ("pieces black Qh1 R stip #1", &["1 | R w - - | #1"], "given twice"),
+        (
+            "R stip #1 zero move h1 g1 twin move b6 a6 continued",
+            &["1a | k7/8/1K6/8/8/8/8/6R1 w - - | #1", "1b | k7/8/K7/8/8/8/8/7R w - - | #1"],
+            "first word",
+        ),
+        (
+            "forsyth 4k3/48R3K2R stip #1 option nocastling h1 nocastling a1",
+            &["1 | 4k3/8/8/8/8/8/8/R3K2R w K - | #1"],
+            "the later",
+        ),
+    ];
+    for (commands, due, notice) in cases {
+        let commands = format!(" {commands}")
+            .replace(" R ", &format!(" {rook} "))
+            .replace("\nR ", &format!("\n{rook} "));
+        let due = Vec::from_iter(due.iter().map(|part| part.replace("| R ", &format!("| {} ", &rook[8..]))));
+        assert_eq!(popeye(&commands), due);
+        let said = run("convert", &["--to", "popeye"], format!("begin{commands} end")).err;
+        assert!(said.contains(notice) && said.is_empty() == notice.is_empty(), "{commands}: {said}");
+    }
+    let set = popeye("forsyth 5K2/8/2qk4/2sPp3/3r4/6B1/B7/3R4 stip h#1 option setplay enpassant e7e6e5");
+    assert!(set[0].ends_with("w - e6 | h#0.5") && set[1].ends_with("b - - | h#1"), "{set:?}");
+}

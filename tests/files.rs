@@ -284,3 +284,130 @@ fn empty_and_binary_input_exit_with_2() {
         }
     }
 }
+
+/// The fields of each problem of a file.
+fn fields(file: &str, name: &str) -> Vec<String> {
+    let field = |read: Result<seriatim::Problem, seriatim::InputError>| match read {
+        Ok(problem) => {
+            let fields: serde_json::Value = serde_json::from_str(&problem.to_json()).unwrap();
+            fields[name].as_str().unwrap_or_default().into()
+        }
+        Err(error) => error.to_string(),
+    };
+    seriatim::read_problems(file.as_bytes(), Default::default()).map(field).collect()
+}
+
+#[test]
+fn engine_suites_are_read() {
+    let tails = [
+        "dm 2; id \"a\";",
+        "acd 9; bm Rh7; dm 2; id \"a\"",
+        "bm #2; 00:01 @ C0/R0; Duals; it's \"odd; PV: h1h7 a8b8; id \"a\";",
+        "id \"a\"; bm #2 mate in two",
+    ];
+    for tail in tails {
+        let line = format!("{ROOK} w - - {tail}");
+        assert_eq!([fields(&line, "stip"), fields(&line, "id")], [["#2"], ["a"]], "{tail}");
+    }
+    assert!(fields(&format!("{ROOK} b - - bm #-1;"), "stip")[0].contains("is mated"));
+    assert!(fields(&format!("{ROOK} w - - dm two;"), "stip")[0].contains("whole number"));
+    for rest in ["w", "w -", "w - -", "w - - 0", "w - - 0 4"] {
+        assert_eq!(
+            fields(&format!("{ROOK} {rest} fmvn 4; rules fibonacci;"), "fen"),
+            [format!("{ROOK} w - - 0 4")]
+        );
+    }
+    assert!(fields(&format!("{ROOK} w - - 0 1 fmvn 4; rules fibonacci;"), "fen")[0].contains("says move 1"));
+}
+
+#[test]
+fn a_fen_may_have_knights_as_s_and_castling_by_file() {
+    let fen = |text: &str| {
+        let problem = seriatim::read_problems(text.as_bytes(), Default::default()).next().unwrap();
+        problem.map(|problem| problem.position().fen())
+    };
+    assert_eq!(
+        fen("r3k2r/s7/8/8/8/8/7S/R3K2R w HAa - stip #1;").unwrap(),
+        "r3k2r/n7/8/8/8/8/7N/R3K2R w KQq - 0 1"
+    );
+    assert!(fen("r3k2r/8/8/8/8/8/8/R3K2R w HAha - stip #1;").is_ok());
+    assert!(fen("r3k2r/8/8/8/8/8/8/R3K1R1 w G - stip #1;").is_err());
+}
+
+#[test]
+fn no_row_or_cell_of_a_table_is_lost() {
+    assert_eq!(
+        fields(&format!("Stipulation,FEN\n#2,{ROOK}\n# a comment\nh#1,{ROOK}\n"), "stip"),
+        ["#2", "h#1"]
+    );
+    assert_eq!(fields(&format!("#;fen;stip\n#1;{ROOK};#2\n"), "stip"), ["#2"]);
+    assert_eq!(fields(&format!("fen,stip\n#{ROOK},#1\n{ROOK},#2\n"), "stip"), ["#2"]);
+    let file = format!("fen,solution,stip\r\n{ROOK},\"1.Rh7\r\n\r\n#2 \"\"b\"\"\",#2\r\n{ROOK},x,#1\r\n");
+    assert_eq!(fields(&file, "solution"), ["1.Rh7\n\n#2 \"b\"", "x"]);
+    assert!(fields(&format!("fen,stip,id\n{ROOK},#1,\"a\n{ROOK},#1,b\n"), "id")[0].contains("not closed"));
+}
+
+#[test]
+fn olives_texts_stay_texts() {
+    let head = "---\nalgebraic: {white: [Kb6, Rh1], black: [Ka8]}\n";
+    let file = format!(
+        "{head}stipulation: h#1\nsource: {{name: «Sheet», issue: 08, problemid: 1.10, round: N, volume: 7}}\n\
+         authors: [No, 1e3, 0x1F, Nan]\n"
+    );
+    let again = run("convert", &["--to", "olive"], file.as_str()).out;
+    for file in [&file, &again] {
+        assert_eq!(fields(file, "source"), ["«Sheet», vol. 7, issue 08, round N, no. 1.10"], "{file}");
+        assert_eq!(fields(file, "author"), ["No & 1e3 & 0x1F & Nan"]);
+    }
+    assert!(fields(&format!("{head}stipulation: #2\n"), "stip")[0].contains("in quotes"));
+    let twins = format!("{head}stipulation: h#1\ntwins: {{a: Diagram, b: Rh1-g1, d: Shift b1 => b1}}\n");
+    for file in [&twins, &run("convert", &["--to", "olive"], twins.as_str()).out] {
+        assert_eq!(fields(file, "id"), ["1a", "1b", "1d"]);
+    }
+}
+
+#[test]
+fn a_study_is_passed_over() {
+    let olive =
+        |stip| format!("---\nalgebraic: {{white: [Kb6, Rh1], black: [Ka8]}}\nstipulation: '{stip}'\n");
+    let files = [
+        olive("=") + &olive("+ Black to move") + &olive("#1"),
+        format!("{ROOK} w - - stip +;\n{ROOK} w - - stip draw;\n{ROOK} w - - stip #1;"),
+    ];
+    for file in files {
+        let verified = run("verify", &["--json"], file.as_str());
+        assert_eq!((verified.status, verified.column("verdict")), (0, json!(["sound"])));
+        assert_eq!(verified.err.matches("endgame study").count(), 2, "{}", verified.err);
+        assert_eq!(run("convert", &["--to", "epd"], file).status, 0);
+    }
+    assert_eq!(run("solve", &["--fen", ROOK, "--stip", "+"], "").status, 2);
+}
+
+#[test]
+fn a_star_asks_for_the_set_play() {
+    let flags = run("solve", &["--json", "--fen", ROOK, "--stip", "h#1*"], "");
+    assert_eq!((flags.column("id"), flags.column("count")), (json!(["set play", null]), json!([1, 1])));
+    let epd = format!("{ROOK} b - - stip h#1*;");
+    for format in ["epd", "popeye", "olive"] {
+        assert_eq!(
+            fields(&run("convert", &["--to", format], epd.as_str()).out, "stip")[0],
+            "h#0.5",
+            "{format}"
+        );
+    }
+    let direct = run("verify", &["--fen", "k7/2K5/8/8/8/8/8/1R6", "--stip", "#2*v"], "");
+    assert!(direct.out.contains("set play: 1...Ka7"), "{}", direct.out);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_keeps_its_permissions_and_a_failure_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let shell = |line| program::shell(folder.path(), line);
+    let kept = shell("echo old > a.epd; chmod 640 a.epd; seriatim convert --example -o a.epd; ls -l a.epd");
+    assert!(kept.out.starts_with("-rw-r-----"), "{}", kept.out);
+    let failed = shell(
+        "echo old > a.epd; (ulimit -f 0; seriatim convert --example -o a.epd); echo $?; ls -A; cat a.epd",
+    );
+    assert_eq!(failed.out, "2\na.epd\nold\n");
+}

@@ -132,3 +132,34 @@ fn solutions_are_flushed_while_the_search_goes_on() {
     child.kill().unwrap();
     child.wait().unwrap();
 }
+
+/// The numbered lines of the output, with their remarks.
+fn play(commands: &str) -> String {
+    let out = popeye(&format!("{commands} opt noboard"));
+    Vec::from_iter(out.split_whitespace()).join(" ").split(" solution").next().unwrap().into()
+}
+
+/// Each is as Popeye 4.104 has it.
+#[test]
+fn options_choose_the_play_that_is_shown() {
+    let (rook, morphy) = ("fors k7/8/1K6/8/8/8/8/7R", "fors kbK5/pp6/1P6/8/8/8/8/R7");
+    let cases = [
+        (format!("{rook} stip #2 opt startmove 9 upto 10"), "1.Rh1-h7 ! 1.Rh1-h6 !"),
+        (format!("{rook} stip ser-#2 opt startmove 9 upto 9"), "1.Rh1-h7 2.Rh7-h8 #"),
+        // The two plies into check are counted.
+        (format!("{rook} stip h#1 opt startmove 3"), "1.Ka8-b8 Rh1-h8 #"),
+        (format!("{rook} stip #2 opt stoponshort start 8 upto 9"), "1.Rh1-h8 # ! 1.Rh1-h7 !"),
+        ("fors k7/8/2K5/8/8/8/8/7R stip #2 opt try trivial upto 2".into(), "1.Rh1-b1 ? but 1...Ka8-a7 !"),
+        ("fors k7/2K5/8/8/8/8/8/1R6 stip #2 opt postkey".into(), "threat: 2.Rb1-a1 #"),
+        ("fors k6R/8/2K5/8/8/8/8/1R6 stip #2 opt postkey".into(), "+ 1...Ka8-a7 2.Rb1-a1 #"),
+        ("fors 3r4/b7/6b1/3R4/2SpP3/2QK4/8/5k2 stip s#1 opt set enp e2e3e4".into(), "1...d4*e3 ep. #"),
+    ];
+    cases.iter().for_each(|(commands, due)| assert_eq!(play(commands), *due, "{commands}"));
+    let refuted = play(&format!("{morphy} stip #2 opt postkey"));
+    assert!(
+        refuted.starts_with("zugzwang. 1...a7-a5 refutes. 1...a7-a6 refutes. 1...Bb8-h2 2.Ra1*a7 #"),
+        "{refuted}"
+    );
+    let flags = run("-heartbeat", &["-notraceptr", "-maxpos", "9"], format!("begin {rook} stip #1 end"));
+    assert!(flags.status == 0 && flags.out.contains("1.Rh1-h8 # !"), "{}", flags.err);
+}

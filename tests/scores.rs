@@ -193,10 +193,130 @@ fn a_score_stands_for_its_position_with_its_series_and_rights() {
     // What is left of a series can be asked too.
     assert_eq!(count(&["--moves", "1. e4 2. a6 a5 3. Bc4"], ""), 4);
     for (args, cause) in
-        [(["--series", "5"], "ends at series 4, not 5"), (["--stip", "h#2"], "not a stipulation")]
+        [(["--series", "5"], "ends at series 4, not 5"), (["--stip", "h#2"], "must be orthodox")]
     {
         let run = run("solve", &args, score);
         assert!(run.status == 2 && run.err.contains(cause), "{}", run.err);
     }
     assert!(run("solve", &["--rules", "poc"], "1. f3 e5 2. g4 Qh4#").err.contains("already over"));
+}
+
+/// The plies that a score plays in UCI, or its error; and what is said on standard error.
+fn played(score: &str) -> (String, String) {
+    let run = run("replay", &["--json"], score);
+    let game = run.json().remove(0);
+    let turns = game["turns"].as_array().into_iter().flatten();
+    let plies = turns.flat_map(|turn| turn["uci"].as_array().unwrap()).map(|ply| ply.as_str().unwrap());
+    (game["error"]["message"].as_str().map_or(Vec::from_iter(plies).join(" "), Into::into), run.err)
+}
+
+#[test]
+fn shorthand_is_read() {
+    let chain = "e2e4 d7d5 b8c6 d1g4 g4c8 c8d8";
+    let cases = [
+        ("1. e4$1 2. d5 Nc6$6 3. Qg4xc8xd8+", chain),
+        ("W1: e4 B2: d5 Nb8-c6 W3: Qd1-g4:c8:d8+", chain),
+        ("W1.e4\nB2.d5,Nc6\nW3.Qg4xc8,Qxd8+", chain),
+        ("White 1: e4\nBlack 2: d5 Nc6\nWhite 3: Qg4 Qxc8xd8+", chain),
+        ("1. e4 2. d5 nc6 3. qg4 qxc8 qxd8+", chain),
+        ("1. e4 2. d5 sc6 3. dg4 dxc8 dxd8+", chain),
+        ("1. e4 2. d5xe4 3. a4-a5-a6", "e2e4 d7d5 d5e4 a2a4 a4a5 a5a6"),
+        ("1. e4 2. a5-a4 3. bb5 bxa4 nf3", "e2e4 a7a5 a5a4 f1b5 b5a4 g1f3"),
+        ("1. e3 2. a5 Nf6 3. b3 Bb5 h3 4. a4 h6 h5 h4 5. bxa4", "b3a4"),
+        ("1. e3 2. a5 nf6 3. b3 bb5 h3 4. a4 h6 h5 h4 5. bxa4", "ambiguous"),
+        // A wrong square is no chain where the series has no ply to spare.
+        ("1. e3-e4", "is illegal"),
+        ("1. e4 2. e6-e5 d5", "is illegal"),
+        ("1. e4 2. d5 Nc6 3. Qg4xc7xd8", "g4xc7 of `Qg4xc7xd8` in series 3 is illegal"),
+    ];
+    for (score, due) in cases {
+        let (found, _) = played(score);
+        assert!(found.contains(due), "{score}: {found}");
+    }
+    let args = ["--json", "--fen", "1n6/8/P7/8/8/7k/8/K7 w 3", "--moves", "a7xb8=Q-b1"];
+    assert_eq!(run("replay", &args, "").json()[0]["turns"][0]["uci"], json!(["a6a7", "a7b8q", "b8b1"]));
+}
+
+#[test]
+fn talk_is_left_out_with_a_notice() {
+    let talk = [
+        "\nI suppose exd5 comes next?",
+        "\nI suppose 3. exd5 comes next?",
+        "\nWhy not 2. exd5",
+        "\nMaybe exd5",
+        "\nThreat: exd5",
+        " inviting exd5",
+        " and now I expect 3. exd5 or so",
+        " 1-0\nBlack did not like exd5 at all.",
+    ];
+    for talk in talk {
+        let (plies, notice) = played(&format!("1. e4\n2. e5 d5{talk}\n"));
+        assert!(
+            plies == "e2e4 e7e5 d7d5" && notice.contains("`exd5` stands in talk"),
+            "{talk}: {plies} {notice}"
+        );
+    }
+    let play = [
+        "1. e4 a fine start 2. e5 d5 sharp play",
+        "1. e4\nBob: e5 d5",
+        "1. e4\nBob replies 2. e5 d5",
+        "1. e4 2. e5 then d5",
+        "White: e4\nBlack e5 d5",
+        "Ann and Bob, by mail: 1. e4 2. e5 d5 and so on",
+    ];
+    for score in play {
+        assert_eq!(played(score), ("e2e4 e7e5 d7d5".into(), String::new()), "{score}");
+    }
+    for (score, misprint) in [("1. e4 2. e5 d9", "`d9`"), ("1. e4 2. e5 d5 3. d4 Nff Be3", "`Nff`")] {
+        assert!(played(score).0.contains(misprint), "{score}");
+    }
+}
+
+#[test]
+fn a_score_of_other_rules_is_told_so() {
+    let cases = [
+        ("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6", "legal in orthodox chess"),
+        ("1. e4 2. f6 a6 3. Qh5+ 4. g6 gxh5 a5 a4", "legal with --rules scottish"),
+    ];
+    cases.iter().for_each(|(score, hint)| assert!(played(score).0.contains(hint), "{score}"));
+    for score in ["1. e4 2. e5 3. d4", "1. e4 2. e5 Nf5"] {
+        assert!(!played(score).0.contains("The whole score"), "{score}");
+    }
+}
+
+#[test]
+fn tags_are_read_as_people_write_them() {
+    let cases = [
+        ("[Rules \"scottish\" ]", "scottish"),
+        ("[ Variant  \"Scottish Progressive Chess\"]", "scottish"),
+        ("[Variant \"Progressive\"]", "italian"),
+        ("[Variant \"Progressive Orthodox Chess\"]", "poc"),
+        ("[Variant \"P.O.C.\"]", "poc"),
+        ("[Variant \"Progressive Take All\"]", "take-all"),
+        ("[Variant \"English progressive (no en passant)\"]", "english,no-en-passant"),
+        ("[Variant \"Fibonacci chess: Double Trouble\"]", "fibonacci,double-trouble"),
+    ];
+    for (tag, rules) in cases {
+        assert_eq!(
+            run("replay", &["--json"], format!("{tag}\n1. e4 *")).column("rules"),
+            json!([rules]),
+            "{tag}"
+        );
+    }
+    assert_eq!(run("replay", &[], "[Variant \"Progressive Circe\"]\n1. e4").status, 2);
+}
+
+#[test]
+fn pgn_holds_composed_problems() {
+    let morphy = "[FEN \"kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1\"]";
+    let file = format!(
+        "{morphy}\n[Stipulation \"#2\"]\n[Variant \"From Position\"]\n\n1. Ra6$1 bxa6 2. b7# *\n\n\
+         {morphy}\n\n1. Ra6 Bc7 2. b7# *\n\n[Site \"a\"]\n{morphy}\n\n*\n\n[Site \"b\"]\n{morphy}\n{morphy}\n"
+    );
+    let verified = run("verify", &["--json", "--stip", "#2"], file);
+    assert_eq!(verified.column("verdict"), json!(["sound", "mismatch", "sound", "sound", "sound"]));
+    let fairy = run("solve", &["--stip", "#2"], format!("{morphy}\n[Variant \"Atomic\"]\n*"));
+    assert!(fairy.status == 2 && fairy.err.contains("`Atomic`"), "{}", fairy.err);
+    let after = run("solve", &["--json", "--moves", "1. f3 e5", "--stip", "h#1"], "");
+    assert_eq!(after.json()[0]["solutions"][0]["uci"], json!(["g2g4", "d8h4"]));
 }

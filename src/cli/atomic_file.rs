@@ -31,10 +31,12 @@ impl AtomicFile {
             if path.exists() && !path.is_file() {
                 return Ok((File::options().write(true).open(path)?, None));
             }
-            // It is made as any file is, and not for its owner alone.
+            // It is made as any file is, and not for its owner alone, unless the one that it replaces was.
             let create = |path: &Path| File::create_new(path);
             let made = tempfile::Builder::new().prefix(".seriatim").make_in(folder(&real(path)), create)?;
             let (file, temporary) = made.into_parts();
+            // A file system that keeps no permissions has none to lose.
+            let _ = path.metadata().and_then(|old| file.set_permissions(old.permissions()));
             Ok((file, Some(temporary)))
         };
         let (file, temporary) = open().map_err(|error| named(path, error))?;
@@ -55,7 +57,11 @@ impl AtomicFile {
         let Some(temporary) = self.temporary else { return Ok(()) };
         let replace = || {
             self.out.get_ref().sync_all()?;
-            Ok(temporary.persist(real(&self.path))?)
+            let path = real(&self.path);
+            temporary.persist(&path)?;
+            // The new name lasts once its folder is written. Windows and some file systems cannot be asked to.
+            let _ = File::open(folder(&path)).and_then(|folder| folder.sync_all());
+            Ok(())
         };
         replace().map_err(|error| named(&self.path, error))
     }

@@ -20,8 +20,8 @@ pub trait Printer {
     /// Prints a problem's report, and its part of the page.
     fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Answer) -> io::Result<Exit>;
 
-    /// Hears of each problem in turn, even if an earlier run printed it. A problem that was refused is `None`.
-    fn tally(&mut self, _number: u64, _problem: Option<(&str, &Done)>) {}
+    /// Hears of each problem in turn, even if an earlier run printed it or it could not be read.
+    fn tally(&mut self, _number: u64, _problem: Result<(&str, &Done), &Fault>) {}
 
     /// Prints what comes after the last problem.
     fn finish(&mut self, _out: &mut impl Write, _page: Option<&mut Page>) -> io::Result<()> {
@@ -150,8 +150,8 @@ impl<P: Printer> Run<'_, P> {
 
     fn refuse(&mut self, out: &mut impl Write, number: u64, fault: &Fault, bar: &Bar) -> io::Result<Exit> {
         bar.clear();
-        self.printer.tally(number, None);
-        self.page.iter_mut().try_for_each(|page| page.fault(fault))?;
+        self.printer.tally(number, Err(fault));
+        self.page.iter_mut().filter(|_| !fault.is_notice).try_for_each(|page| page.fault(fault))?;
         fault.report(out, self.is_json)
     }
 
@@ -201,7 +201,7 @@ impl<P: Printer> Run<'_, P> {
                 }?
             }
         };
-        self.printer.tally(number, Some((name, &done)));
+        self.printer.tally(number, Ok((name, &done)));
         Ok(done.outcome)
     }
 }

@@ -31,7 +31,14 @@ impl Place {
 
     /// A fault of the whole file or flag.
     pub fn fault(&self, message: impl fmt::Display) -> Fault {
-        Fault { place: self.clone(), line: None, id: None, message: message.to_string(), excerpt: None }
+        Fault {
+            place: self.clone(),
+            line: None,
+            id: None,
+            message: message.to_string(),
+            excerpt: None,
+            is_notice: false,
+        }
     }
 }
 
@@ -42,6 +49,8 @@ pub struct Fault {
     pub id: Option<String>,
     pub message: String,
     excerpt: Option<Box<Excerpt>>,
+    /// It tells of something that was passed over, and does not make the input bad.
+    pub is_notice: bool,
 }
 
 /// The text before the place, the place, and the text after it, each cut to fit a screen.
@@ -75,6 +84,7 @@ impl Excerpt {
 impl Fault {
     pub fn new(place: &Place, error: &InputError) -> Fault {
         Fault {
+            is_notice: error.is_notice(),
             line: error.line(),
             id: error.id().map(Into::into),
             excerpt: error.excerpt().map(|(line, place)| Box::new(Excerpt::new(line, place))),
@@ -89,19 +99,23 @@ impl Fault {
     }
 
     pub fn complain(&self) -> Exit {
+        if self.is_notice {
+            complain(format_args!("{}", self.headline()));
+            return Exit::Success;
+        }
         complain(format_args!("{self}"));
         Exit::BadInput
     }
 
     /// Reports the fault on standard error, and in the output too if that is JSON.
     pub fn report(&self, out: &mut impl Write, is_json: bool) -> io::Result<Exit> {
-        self.complain();
-        if is_json {
+        let outcome = self.complain();
+        if is_json && !self.is_notice {
             let (id, error) = (json!(self.id), self.to_json());
             writeln!(out, r#"{{"id":{id},"status":"error","complete":false,"error":{error}}}"#)?;
         }
         out.flush()?;
-        Ok(Exit::BadInput)
+        Ok(outcome)
     }
 
     /// Its first line: the place and the cause.

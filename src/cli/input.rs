@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use seriatim::{Fields, InputError, Problem, read_problems};
+use seriatim::{Check, Entry, Fields, InputError, Problem, Score, read_problems};
 
 use super::fault::{Fault, Place};
 use super::signal::{Awaited, CANCEL};
@@ -67,14 +67,59 @@ pub type Item<T> = Result<(T, Place), Fault>;
 /// Things as they are read. They end early at a signal, even while input is awaited.
 pub struct Items<T>(Receiver<Item<T>>);
 
+/// A thing whose reader may have something to say of it.
+pub trait Noticed {
+    fn notices(&self) -> Vec<InputError> {
+        Vec::new()
+    }
+}
+
+impl Noticed for Check {}
+
+impl Noticed for Problem {
+    fn notices(&self) -> Vec<InputError> {
+        Problem::notices(self).into()
+    }
+}
+
+impl Noticed for Score {
+    fn notices(&self) -> Vec<InputError> {
+        Score::notices(self).into()
+    }
+}
+
+impl Noticed for Entry {
+    fn notices(&self) -> Vec<InputError> {
+        Entry::notices(self)
+    }
+}
+
 /// So many things are read ahead, and a wait for one looks for a signal so often.
 const AHEAD: usize = 256;
 const POLL: Duration = Duration::from_millis(50);
 
-impl<T> Iterator for Items<T> {
+/// What is passed over is told of on standard error, and is not among the things.
+impl<T: Noticed> Iterator for Items<T> {
     type Item = Item<T>;
 
     fn next(&mut self) -> Option<Item<T>> {
+        loop {
+            match self.wait()? {
+                Err(fault) if fault.is_notice => _ = fault.complain(),
+                item => return Some(noticed(item)),
+            }
+        }
+    }
+}
+
+fn noticed<T: Noticed>(item: Item<T>) -> Item<T> {
+    item.inspect(|(thing, place)| {
+        thing.notices().iter().for_each(|notice| _ = Fault::new(place, notice).complain())
+    })
+}
+
+impl<T> Items<T> {
+    fn wait(&self) -> Option<Item<T>> {
         while !CANCEL.is_cancelled() {
             match self.0.recv_timeout(POLL) {
                 Err(RecvTimeoutError::Timeout) => {}
@@ -83,18 +128,19 @@ impl<T> Iterator for Items<T> {
         }
         None
     }
-}
 
-impl<T> Items<T> {
-    /// At most `size` things. It never waits for more than one, so a program can write one problem to a pipe and
-    /// wait for its answer.
-    pub fn batch(&mut self, size: usize) -> Option<Vec<Item<T>>> {
-        Some([self.next()?].into_iter().chain(self.0.try_iter()).take(size).collect())
+    /// At most `size` things, among which those that are passed over keep their places. It never waits for more than
+    /// one, so a program can write one problem to a pipe and wait for its answer.
+    pub fn batch(&mut self, size: usize) -> Option<Vec<Item<T>>>
+    where
+        T: Noticed,
+    {
+        Some([self.wait()?].into_iter().chain(self.0.try_iter()).take(size).map(noticed).collect())
     }
 
-    fn of(item: Item<T>) -> Items<T> {
+    fn of(items: impl IntoIterator<Item = Item<T>>) -> Items<T> {
         let (sender, receiver) = mpsc::channel();
-        let _ = sender.send(item);
+        items.into_iter().for_each(|item| _ = sender.send(item));
         Items(receiver)
     }
 }
@@ -107,7 +153,9 @@ pub fn is_given(fields: &Fields) -> bool {
 /// The problem of the flags, or else those of the sources.
 pub fn problems(sources: Vec<Source>, fields: Fields) -> Items<Problem> {
     if is_given(&fields) {
-        return of_flags(fields, Problem::from_fields);
+        let (place, problem) = (flag(&fields), Problem::from_fields(fields));
+        let set_play = problem.as_ref().ok().and_then(Problem::set_play).map(Ok);
+        return Items::of(set_play.into_iter().chain([problem]).map(|read| placed(read, &place)));
     }
     read(sources, "problem", move |input| read_problems(input, fields.clone()))
 }
@@ -115,15 +163,19 @@ pub fn problems(sources: Vec<Source>, fields: Fields) -> Items<Problem> {
 /// How many problems the sources hold, counting up to `most`; and faults too if `with_faults`.
 pub fn count(sources: &[Source], fields: &Fields, with_faults: bool, most: usize) -> usize {
     if is_given(fields) {
-        return 1;
+        return 1 + usize::from(Problem::from_fields(fields.clone()).is_ok_and(|it| it.set_play().is_some()));
     }
     let all = sources.iter().flat_map(Source::open).flat_map(|input| read_problems(input, fields.clone()));
     all.take_while(|_| !CANCEL.is_cancelled()).filter(|read| with_faults || read.is_ok()).take(most).count()
 }
 
 pub fn of_flags<T>(fields: Fields, read: fn(Fields) -> Result<T, InputError>) -> Items<T> {
-    let place = Place::Flag(if fields.moves.is_some() { "--moves" } else { "--fen" });
-    Items::of(placed(read(fields), &place))
+    let place = flag(&fields);
+    Items::of([placed(read(fields), &place)])
+}
+
+fn flag(fields: &Fields) -> Place {
+    Place::Flag(if fields.moves.is_some() { "--moves" } else { "--fen" })
 }
 
 fn placed<T>(read: Result<T, InputError>, place: &Place) -> Item<T> {
@@ -137,9 +189,9 @@ pub fn read<T: Send + 'static, I: Iterator<Item = Result<T, InputError>>>(
     read: impl Fn(Box<dyn BufRead>) -> I + Send + 'static,
 ) -> Items<T> {
     if sources.is_empty() {
-        return Items::of(Err(
+        return Items::of([Err(
             Place::File("no input".into()).fault(format!("give a {noun}; --help has examples"))
-        ));
+        )]);
     }
     let (sender, receiver) = mpsc::sync_channel(AHEAD);
     let send_all = move |source: Source| {
@@ -156,8 +208,8 @@ pub fn read<T: Send + 'static, I: Iterator<Item = Result<T, InputError>>>(
     let reader = std::thread::Builder::new().stack_size(16 << 20);
     match reader.spawn(move || sources.into_iter().try_for_each(send_all)) {
         Ok(_) => Items(receiver),
-        Err(error) => {
-            Items::of(Err(Place::File("the input".into()).fault(format!("cannot start to read it: {error}"))))
-        }
+        Err(error) => Items::of([Err(
+            Place::File("the input".into()).fault(format!("cannot start to read it: {error}"))
+        )]),
     }
 }

@@ -29,7 +29,8 @@ use fault::complain;
 use output::Output;
 
 pub fn run() -> Exit {
-    let (mut out, args) = (Output::new(), Vec::from_iter(std::env::args_os()));
+    // On Windows it is for the program to expand wildcards.
+    let (mut out, args) = (Output::new(), Vec::from_iter(wild::args_os()));
     let words = args.get(1..).unwrap_or_default();
     signal::listen();
     let result = if popeye::is_meant(words) {

@@ -26,6 +26,9 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(20);
 
 pub fn listen() {
+    // A write past the limit on a file's size then fails like any other, and its temporary file is removed.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     let is_caught = Arc::new(AtomicBool::new(false));
     let flag = is_caught.clone();
     let watch = move || {

@@ -44,7 +44,7 @@ fn opened_by(line: &SourceLine) -> Option<Syntax> {
         Syntax::Olive
     } else if is_object || words(text).next().is_some_and(is_board) {
         Syntax::Lines
-    } else if let Some(columns) = Columns::of_headings(&line.whole) {
+    } else if let Some(columns) = Columns::of_headings(line) {
         Syntax::Table(columns)
     } else if is_tagged(text) || opens_score(text) && words(text).take(2).any(|word| is_ply(word, true)) {
         Syntax::Scores(Box::default())
@@ -83,7 +83,8 @@ fn suspicion(line: &SourceLine) -> Option<InputError> {
 pub fn detect(input: &mut impl Iterator<Item = Result<SourceLine, InputError>>) -> Detected {
     let mut head = Vec::new();
     let mut last = None;
-    for line in input.filter(|line| !line.as_ref().is_ok_and(SourceLine::is_blank)).take(HEAD) {
+    let is_blank = |line: &SourceLine| line.is_blank() && Columns::of_headings(line).is_none();
+    for line in input.filter(|line| !line.as_ref().is_ok_and(is_blank)).take(HEAD) {
         let Ok(line) = line else {
             last = Some(line);
             break;

@@ -9,8 +9,8 @@ use super::{epd, json, latex, olive, table};
 use crate::board::{Color, Plies};
 use crate::problem::composition::{AND, Composition, Credit, Switch};
 use crate::problem::fen::{rooks_at_home, write_fen};
-use crate::problem::twin::Change;
-use crate::problem::{Fields, InputError, Problem, Question, intention};
+use crate::problem::twin::{Change, letter};
+use crate::problem::{Fields, InputError, Problem, Question, caption, intention};
 use crate::rules::{Stipulation, Task};
 
 /// A format that can be written.
@@ -184,6 +184,14 @@ impl Entry {
         Entry { record, defaults: self.defaults.clone() }
     }
 
+    /// What was left out or overruled in reading it.
+    pub fn notices(&self) -> Vec<InputError> {
+        match &self.record {
+            Record::Problem(problem, _) => problem.notices.clone(),
+            Record::Composition(composition) => composition.placed_notices(),
+        }
+    }
+
     /// The entry in a format. It is an error if that has no way to ask what the entry does, or if some word of
     /// the entry, such as a fairy condition, was not understood. `place` is where it will stand among the entries
     /// of its file, from 1, since Popeye's and Olive's problems go by that unless they are given a name.
@@ -194,6 +202,7 @@ impl Entry {
                 (write_problem(problem, format, &mut lost), problem.fields.id.clone(), *line)
             }
             Record::Composition(composition) => {
+                composition.study().filter(|_| format != Format::Olive).map_or(Ok(()), Err)?;
                 let refusals = composition.twins.iter().flat_map(|twin| &twin.changes);
                 let mut refusals =
                     refusals.filter_map(|it| if let Change::Refusal(why) = it { Some(why) } else { None });
@@ -277,10 +286,26 @@ fn compose(problem: &Problem) -> Result<Composition, String> {
     composition
         .switches
         .extend((start.mover != stipulation.usual_starter()).then_some((Switch::HalfDuplex, None)));
+    composition.switches.extend(problem.has_set_play.then_some((Switch::SetPlay, None)));
     composition.no_castling =
         rooks_at_home(&men) & !(position.castling(Color::White) | position.castling(Color::Black));
     composition.passed = position.passed(!start.mover);
     Ok(composition)
+}
+
+/// Spells each stipulation as Popeye does, with an option for the star of set play.
+fn in_plain_terms(composition: &mut Composition) {
+    let changes = composition.twins.iter_mut().flat_map(|twin| &mut twin.changes);
+    let of_twins =
+        changes.filter_map(|it| if let Change::Stipulation(text) = it { Some(text) } else { None });
+    for text in composition.diagram.stipulation.iter_mut().chain(of_twins) {
+        let (bare, has_set_play) = caption::without_marks(text);
+        let Ok(stipulation) = bare.parse::<Stipulation>() else { continue };
+        if has_set_play && !composition.switches.contains(&(Switch::SetPlay, None)) {
+            composition.switches.push((Switch::SetPlay, None));
+        }
+        *text = stipulation.to_string();
+    }
 }
 
 fn write_composition(
@@ -290,6 +315,7 @@ fn write_composition(
     lost: &mut Vec<String>,
 ) -> Result<String, InputError> {
     composition.diagram.stipulation = composition.diagram.stipulation.take().or(defaults.stip.clone());
+    in_plain_terms(&mut composition);
     if format == Format::Olive {
         return Ok(olive::write(&composition));
     }
@@ -300,6 +326,9 @@ fn write_composition(
         let stipulation = stipulation.map_err(|why| composition.fault(InputError::new(why), None))?;
         return Ok(latex::write(&composition, &stipulation.to_string()));
     }
+    let is_lettered =
+        composition.letters().into_iter().enumerate().all(|(place, it)| it.is_empty() || it == letter(place));
+    lost.extend((!is_lettered && format == Format::Popeye).then(|| "the letters of the twins".into()));
     if format == Format::Popeye {
         let credits =
             composition.credits.iter().filter(|(kind, _)| *kind != Credit::Remark).map(|(_, text)| text);
@@ -324,6 +353,10 @@ fn write_composition(
     let mut faults = faults.into_iter().filter_map(Result::err);
     if parts.is_empty() {
         return Err(faults.next().expect("a composition has a part"));
+    }
+    if parts.iter().flatten().any(Problem::is_after_key) {
+        return Err(composition
+            .fault(InputError::new("only Popeye and Olive can ask for the play after the key"), None));
     }
     lost.extend(faults.map(|error| format!("the part {}: {error}", error.id().unwrap_or_default())));
     let is_plain = composition.twins.is_empty() && composition.switches.is_empty();

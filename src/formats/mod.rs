@@ -22,6 +22,7 @@ mod solution_text;
 mod svg;
 mod table;
 mod typography;
+mod yaml;
 
 pub use diagram::draw;
 pub use entry::{Entry, Format, Written, read_entries};

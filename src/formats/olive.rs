@@ -6,9 +6,10 @@ use serde_json::{Map, Value, json};
 
 use super::popeye::{Parser, writer};
 use super::typography::{self, DASHES, plain};
-use crate::board::Color;
+use super::yaml;
+use crate::board::{Color, Square};
 use crate::problem::composition::{Composition, Credit};
-use crate::problem::twin::{Change, Twin, letter};
+use crate::problem::twin::{Change, Twin};
 use crate::problem::{InputError, SourceLine};
 use crate::rules::{nearest, suggestion};
 
@@ -102,28 +103,35 @@ fn requoted(text: &str) -> Option<String> {
 
 /// The document's keys, in lower case, with their values.
 fn parse(lines: &[SourceLine]) -> Result<Map<String, Value>, InputError> {
-    let yaml = |text: &str| {
-        // What aliases expand to counts toward the nodes and the bytes.
-        let budget = serde_saphyr::budget! {
-            max_aliases: 1000, max_depth: 64, max_nodes: 50_000, max_total_scalar_bytes: 2 * LONGEST,
-        };
-        serde_saphyr::from_str_with_options::<Value>(text, serde_saphyr::options! { budget: budget })
-            .map_err(Box::new)
-    };
     let text = mended(lines);
-    let document = requoted(&text)
-        .and_then(|text| yaml(&text).ok())
-        .map_or_else(|| yaml(&text), Ok)
-        .map_err(|error| {
-            let cause = error.without_snippet().to_string();
-            let cause =
-                cause.lines().next().unwrap_or_default().split(" at line ").next().unwrap_or_default();
-            let fault = InputError::new(format!("bad YAML: {cause}"));
-            let Some(place) = error.location() else { return fault };
-            let line = &lines[(place.line() as usize).clamp(1, lines.len()) - 1];
-            let start = line.whole.char_indices().nth((place.column() as usize).saturating_sub(1));
-            fault.marking(line, start.map_or(line.whole.len(), |(start, _)| start)..line.whole.len())
-        })?;
+    let as_typed = yaml::parse(&text, LONGEST);
+    // Curly quotes around a name are its own, unless the notation has them too.
+    let is_clean = as_typed.as_ref().is_ok_and(|document| {
+        let mut task = document
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| TASK.contains(&&*key.to_lowercase()));
+        task.all(|(_, value)| !value.to_string().contains(typography::is_curly))
+    });
+    let mended = requoted(&text).filter(|_| !is_clean).and_then(|text| yaml::parse(&text, LONGEST).ok());
+    let document = mended.map_or(as_typed, Ok).map_err(|error| {
+        let cause = error.without_snippet().to_string();
+        let cause = cause.lines().next().unwrap_or_default().split(" at line ").next().unwrap_or_default();
+        let fault = InputError::new(format!("bad YAML: {cause}"));
+        let Some(place) = error.location() else { return fault };
+        let line = &lines[(place.line() as usize).clamp(1, lines.len()) - 1];
+        let start = line.whole.char_indices().nth((place.column() as usize).saturating_sub(1));
+        fault.marking(line, start.map_or(line.whole.len(), |(start, _)| start)..line.whole.len())
+    })?;
+    let is_unquoted = |line: &&SourceLine| {
+        has_key(line, &["stipulation"])
+            && line.whole.split_once(':').is_some_and(|(_, it)| it.trim().starts_with('#'))
+    };
+    if let Some(line) = lines.iter().find(is_unquoted).filter(|line| !line.whole.starts_with(' ')) {
+        let why = "YAML takes what follows # for a comment, so put the stipulation in quotes";
+        return Err(InputError::new(why).marking(line, line.whole.find('#').unwrap_or(0)..line.whole.len()));
+    }
     match document {
         Value::Object(object) => {
             Ok(object.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect())
@@ -165,10 +173,11 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
         return Err(format!("`{key}` is no key of Olive's{}", suggestion(key, TASK)));
     }
     composition.extras = document;
-    for (color, men) in men.as_object().ok_or("the problem has no `algebraic`")? {
+    // White's go first, as Olive hands them to Popeye.
+    for (color, men) in men.as_object().ok_or("the problem has no `algebraic`")?.iter().rev() {
         for man in entries(men, color)? {
             let mut parser = Parser::of_text(&format!("{color} {man}"));
-            parser.men()?.into_iter().for_each(|(man, square)| composition.diagram.put(man, square));
+            parser.men()?.into_iter().for_each(|(man, square)| composition.put(man, square));
             parser.finish()?;
         }
     }
@@ -193,15 +202,43 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
     let mut twins = Vec::from_iter(twins.as_object().into_iter().flatten());
     twins.sort_by_key(|(letter, _)| (letter.len(), letter.to_lowercase()));
     for (letter, commands) in twins {
-        composition.is_zero |= letter.eq_ignore_ascii_case("a");
-        let (mut twin, mut parser) =
-            (Twin::default(), Parser::of_text(&scalar(commands).unwrap_or_default()));
+        let (letter, commands) =
+            (letter.trim_end_matches(')').to_lowercase(), scalar(commands).unwrap_or_default());
+        if letter == "a"
+            && ["", "diagram", "diagramm", "diagramme"].contains(&commands.trim().to_lowercase().as_str())
+        {
+            continue;
+        }
+        composition.is_zero |= letter == "a";
+        let is_letter = letter.starts_with(|it: char| it.is_ascii_lowercase())
+            && letter.chars().all(|it| it.is_ascii_alphanumeric());
+        let mut twin = Twin { letter: is_letter.then_some(letter), ..Twin::default() };
+        let mut parser = Parser::of_text(&in_popeyes_words(&commands));
         if let Err(why) = parser.twin(&mut twin).and_then(|()| parser.finish()) {
             twin.changes.push(Change::Refusal(InputError::new(why)));
         }
+        composition.notices.extend(parser.notices);
         composition.twins.push(twin);
     }
     Ok(())
+}
+
+/// Old collections have twins as they are printed: `Kb8-g8`, or `Shift a1 => b1`.
+fn in_popeyes_words(commands: &str) -> String {
+    let bare = plain(commands).replace(['-', '=', '>', '→'], " ");
+    let is_square = |word: &str| word.parse::<Square>().is_ok();
+    match Vec::from_iter(bare.split_whitespace())[..] {
+        [shift, _, _] if shift.eq_ignore_ascii_case("shift") => bare,
+        [man, to]
+            if is_square(to)
+                && man.is_ascii()
+                && (3..=4).contains(&man.len())
+                && is_square(&man[man.len() - 2..]) =>
+        {
+            format!("Move {} {to}", &man[man.len() - 2..])
+        }
+        _ => commands.into(),
+    }
 }
 
 /// The origin, the award and the title, each as one text. Old collections have texts where new ones have maps.
@@ -229,8 +266,11 @@ pub fn write(composition: &Composition) -> String {
     let joined = |kind| Some(texts(kind).join(", ")).filter(|text| !text.is_empty());
     let sides = Color::ALL.map(|color| (color.to_string(), json!(writer::men(&diagram.men, color))));
     let conditions = diagram.rules.iter().flat_map(|words| words.split(',')).map(String::from);
-    let twins =
-        (usize::from(!composition.is_zero)..).map(letter).zip(composition.twins.iter().map(writer::twin));
+    let twins = composition
+        .letters()
+        .into_iter()
+        .skip(usize::from(!composition.is_zero))
+        .zip(composition.twins.iter().map(writer::twin));
     let mut document = json!({
         ID: composition.id,
         "authors": texts(Credit::Author),

@@ -22,7 +22,7 @@ pub enum Record {
 /// that is due. `docs/formats.md` describes them all.
 ///
 /// `defaults` supplies the rules and the question where a problem leaves them out. A bad problem gives an
-/// error and reading goes on; it ends at a failed read or at input that is not text.
+/// error and reading goes on, as it does after the [notice](InputError::is_notice) for an endgame study. It ends at a failed read or at input that is not text.
 ///
 /// ```
 /// let file = "k7/8/1K6/8/8/8/8/7R w - - id \"a\"; stip ser-#1;\nnot a problem\n";
@@ -35,7 +35,7 @@ pub fn read_problems(
     defaults: Fields,
 ) -> impl Iterator<Item = Result<Problem, InputError>> {
     records(input, defaults.clone()).flat_map(move |record| match record {
-        Ok(Record::Problem(problem, _)) => vec![Ok(*problem)],
+        Ok(Record::Problem(problem, _)) => problem.set_play().into_iter().chain([*problem]).map(Ok).collect(),
         Ok(Record::Composition(composition)) => composition.parts(&defaults),
         Err(error) => vec![Err(error)],
     })
@@ -57,20 +57,18 @@ fn next(
     defaults: &Fields,
     compositions: &mut usize,
 ) -> Option<Result<Record, InputError>> {
-    let mut row = |is_blank: &dyn Fn(&SourceLine) -> bool,
-                   read: &dyn Fn(&SourceLine) -> Result<Problem, InputError>| {
-        let line = lines.find(|line| !line.as_ref().is_ok_and(is_blank))?;
-        Some(line.and_then(|line| Ok(Record::Problem(Box::new(read(&line)?), Some(line.number)))))
-    };
+    let record = |problem, line: &SourceLine| Record::Problem(Box::new(problem), Some(line.number));
     let composition = match syntax {
         Syntax::Unknown => return None,
-        Syntax::Lines => return row(&SourceLine::is_blank, &|line| read_line(line, defaults)),
+        Syntax::Lines => {
+            let line = lines.find(|line| !line.as_ref().is_ok_and(SourceLine::is_blank))?;
+            return Some(line.and_then(|line| Ok(record(read_line(&line, defaults)?, &line))));
+        }
         Syntax::Table(columns) => {
-            let parse = |line: &SourceLine, fields: &mut Fields| {
-                columns.parse(&line.whole, fields).map_err(InputError::new)
-            };
-            let is_blank = |line: &SourceLine| line.is_blank() || columns.is_empty(line.text());
-            return row(&is_blank, &|line| read_with(parse, line, defaults));
+            return Some(columns.next_row(lines)?.and_then(|(cells, lines)| {
+                let parse = |fields: &mut Fields| columns.parse(&cells, fields).map_err(InputError::new);
+                Ok(record(read_with(parse, &lines, defaults)?, &lines[0]))
+            }));
         }
         Syntax::Scores(sheets) => {
             return Some(sheets.next(lines)?.and_then(|sheet| {
@@ -110,20 +108,23 @@ pub fn read_popeye(
 
 /// The problem on a line of JSON or EPD.
 pub(super) fn read_line(line: &SourceLine, defaults: &Fields) -> Result<Problem, InputError> {
-    let epd =
-        |line: &SourceLine, fields: &mut Fields| epd::parse(line.text(), fields).map_err(InputError::new);
-    read_with(if line.text().starts_with('{') { json::parse } else { epd }, line, defaults)
+    let parse = |fields: &mut Fields| match line.text().starts_with('{') {
+        true => json::parse(line, fields),
+        false => epd::parse(line.text(), fields).map_err(InputError::new),
+    };
+    read_with(parse, std::slice::from_ref(line), defaults)
 }
 
 fn read_with(
-    parse: impl Fn(&SourceLine, &mut Fields) -> Result<(), InputError>,
-    line: &SourceLine,
+    parse: impl Fn(&mut Fields) -> Result<(), InputError>,
+    lines: &[SourceLine],
     defaults: &Fields,
 ) -> Result<Problem, InputError> {
     let mut fields = Fields::default();
-    let parsed = parse(line, &mut fields);
-    let id = fields.id.clone();
-    parsed
-        .and_then(|()| Problem::resolve(fields, defaults))
-        .map_err(|error| error.of(id).at(Some(line.number)).shown_in(std::slice::from_ref(line)))
+    let parsed = parse(&mut fields);
+    let (id, line) = (fields.id.clone(), Some(lines[0].number));
+    let placed = |error: InputError| error.of(id.clone()).at(line).shown_in(lines);
+    let mut problem = parsed.and_then(|()| Problem::resolve(fields, defaults)).map_err(placed)?;
+    problem.notices = problem.notices.into_iter().map(placed).collect();
+    Ok(problem)
 }

@@ -1,9 +1,10 @@
 //! From fields as they were typed, which may hold a game score, to a problem.
 
-use super::score::{Score, Sheet};
+use super::score::{Score, Sheet, is_skip};
+use crate::problem::fen::{Fen, write_fen};
 use crate::problem::uci::write_line;
 use crate::problem::{Fields, InputError, Problem, Question};
-use crate::rules::Contest;
+use crate::rules::{Contest, Game};
 
 impl Problem {
     /// Series number `series` of the game that the rule words name, such as `italian` or `poc`.
@@ -24,7 +25,7 @@ impl Problem {
     /// The problem that the fields describe.
     pub fn from_fields(fields: Fields) -> Result<Problem, InputError> {
         let id = fields.id.clone();
-        Problem::resolve(fields, &Fields::default()).map_err(|error| error.of(id))
+        Problem::resolve(fields, &Fields::default()).map_err(|error| error.of(id).insisted_on())
     }
 
     pub(super) fn resolve(mut fields: Fields, defaults: &Fields) -> Result<Problem, InputError> {
@@ -35,17 +36,63 @@ impl Problem {
         Problem::of_position(fields, defaults)
     }
 
-    /// The problem of the turn that is due when a game's score ends.
-    pub(super) fn of_sheet(sheet: Sheet, defaults: &Fields) -> Result<Problem, InputError> {
+    /// The problem of the turn that is due when a game's score ends, unless it is given a stipulation.
+    pub(super) fn of_sheet(mut sheet: Sheet, defaults: &Fields) -> Result<Problem, InputError> {
         let (id, line) = (sheet.fields.id.clone(), sheet.first_line);
-        let Score { mut fields, game, plies, end, illegal, .. } = Score::of_sheet(sheet, defaults)?;
+        let mut asked =
+            Fields { stip: sheet.stipulation.clone().or(sheet.fields.stip.clone()), ..sheet.fields.clone() };
+        asked.fill(
+            defaults,
+            asked.fen.as_deref().is_some_and(|fen| Fen::parse(fen).is_ok_and(|it| it.series.is_some())),
+        );
+        if (asked.stip.is_some() || asked.hm.is_some())
+            && (asked.rules.is_none() || sheet.stipulation.is_some())
+        {
+            let variant = sheet.take_variant(false, true);
+            variant.map_err(|why| InputError::new(why).of(id.clone()).at(line).shown_in(&sheet.lines))?;
+            if sheet.fields.rules.is_none() || sheet.stipulation.is_some() {
+                let (lines, rules) = (sheet.lines.clone(), sheet.fields.rules.clone());
+                let placed =
+                    |error: InputError| error.clone().of(id).at(error.line().or(line)).shown_in(&lines);
+                return Problem::stipulated(sheet, Fields { moves: None, rules, ..asked }).map_err(placed);
+            }
+        }
+        let Score { mut fields, game, plies, end, illegal, notices, .. } = Score::of_sheet(sheet, defaults)?;
         illegal.map_or(Ok(()), Err)?;
         fields.moves = Some(write_line(&Vec::from_iter(plies.iter().map(|&(ply, _)| ply))));
         let problem = match game.outcome(&end) {
             Some(_) => Err("the game is already over".into()),
             None => Problem::new(fields, Question::Game(game, None), end),
         };
-        problem.map_err(|why| InputError::new(why).of(id).at(line))
+        Ok(Problem { notices, ..problem.map_err(|why| InputError::new(why).of(id).at(line))? })
+    }
+
+    /// A diagram in PGN is the problem, and its moves are the solution. Any other score is an orthodox game that leads
+    /// to the problem.
+    fn stipulated(mut sheet: Sheet, mut fields: Fields) -> Result<Problem, InputError> {
+        fields.straighten();
+        let language = fields.language.take();
+        if !sheet.has_diagram() {
+            let rules = Some(Game::orthodox_record().to_string());
+            sheet.fields = Fields { fen: fields.fen.take(), rules, language, ..Fields::default() };
+            let Score { end, illegal, notices, .. } = Score::of_sheet(sheet, &Fields::default())?;
+            illegal.map_or(Ok(()), |why| {
+                Err(why.adding("A score that leads to a stipulation must be orthodox"))
+            })?;
+            let fields = Fields { fen: Some(write_fen(&end)), ..fields };
+            return Ok(Problem { notices, ..Problem::of_position(fields, &Fields::default())? });
+        }
+        let mut problem = Problem::of_position(fields, &Fields::default())?;
+        let is_direct = problem.has_keys();
+        // A series is written with a null move after each ply.
+        let plies = sheet.plies.iter().filter(|word| !is_skip(&word.text)).enumerate();
+        let words = Vec::from_iter(plies.map(|(place, word)| match is_direct && place % 2 == 0 {
+            true => format!("{}.{}", place / 2 + 1, word.text),
+            false => word.text.clone(),
+        }));
+        problem.fields.solution.get_or_insert(words.join(" "));
+        problem.fields.solution.take_if(|text| text.is_empty());
+        Ok(problem)
     }
 
     /// The question whether a proposed turn loses: can the opponent then win in the next turn, or in the rest

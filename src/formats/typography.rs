@@ -27,6 +27,10 @@ fn straight(letter: char) -> char {
     }
 }
 
+pub fn is_curly(letter: char) -> bool {
+    straight(letter) != letter
+}
+
 /// With the keyboard's dashes, dots and quotes. It is for keywords and notation, and never for names.
 pub fn plain(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
@@ -37,7 +41,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
 
 /// The text with straight quotes, if it has lost them all to curly ones.
 pub fn requoted(text: &str) -> Option<String> {
-    let is_curled = !text.contains('"') && text.chars().any(|letter| straight(letter) != letter);
+    let is_curled = !text.contains('"') && text.chars().any(is_curly);
     // An apostrophe in a name stays as it is.
     let is_quoted_singly = !text.contains(DOUBLE_QUOTES) || text.contains('‘');
     let mend =

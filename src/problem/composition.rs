@@ -6,9 +6,9 @@ use super::SourceLine;
 use super::fen::{passable, rooks_at_home, write_board};
 use super::intention::SolutionText;
 use super::twin::{Diagram, Twin, letter};
-use super::{Fields, InputError, Problem, intention};
-use crate::board::{Bitboard, Color, Men, castling_king};
-use crate::rules::Stipulation;
+use super::{Fields, InputError, Problem, caption, intention};
+use crate::board::{Bitboard, Color, Men, Piece, Position, Square, castling_king};
+use crate::rules::{Stipulation, Task};
 
 /// What a text above the diagram is, in the order in which Popeye prints them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +20,7 @@ pub enum Credit {
     Remark,
 }
 
-/// An option. The first six change what the problems are, and the others how Popeye searches or prints.
+/// An option. The first seven change what the problems are, and the others how Popeye searches or prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Switch {
     SetPlay,
@@ -29,6 +29,7 @@ pub enum Switch {
     WhiteToPlay,
     EnPassant,
     NoCastling,
+    PostKeyPlay,
     MaxSolutions,
     MaxTime,
     StopOnShort,
@@ -43,6 +44,13 @@ pub enum Switch {
     NoWhiteKing,
     NoBlackKing,
     Beep,
+    StartMoveNumber,
+    UpToMoveNumber,
+    NoTrivialTries,
+    /// One that has no effect here, by its place among those.
+    Idle(u8),
+    /// One that narrows Popeye's search, at the risk of missing solutions. It is not kept.
+    Narrowing(u8),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -65,6 +73,8 @@ pub struct Composition {
     pub no_castling: Bitboard,
     /// What an Olive collection says of it besides, and its credits in Olive's own form.
     pub extras: Map<String, Value>,
+    /// What was overruled in reading it.
+    pub notices: Vec<InputError>,
     /// The lines that it was read from.
     pub lines: Vec<SourceLine>,
 }
@@ -97,6 +107,28 @@ impl Composition {
         self.credits.iter().filter(move |(other, _)| *other == kind).map(|(_, text)| text.as_str())
     }
 
+    /// Puts a man on the diagram. As in Popeye, he takes the place of any who is there.
+    pub fn put(&mut self, man: Piece, square: Square) {
+        if self.diagram.men.piece_at(square).is_some_and(|other| other != man)
+            && self.notices.len() < Square::ALL.len()
+        {
+            self.notices.push(InputError::notice(format!(
+                "`{square}` is given twice, and the later man stands there"
+            )));
+        }
+        self.diagram.put(man, square);
+    }
+
+    /// The notice that it is an endgame study, if it is one.
+    pub fn study(&self) -> Option<InputError> {
+        Some(self.fault(caption::study(self.diagram.stipulation.as_deref()?)?, None))
+    }
+
+    /// Its notices, placed in its lines.
+    pub fn placed_notices(&self) -> Vec<InputError> {
+        self.notices.iter().map(|notice| self.fault(notice.clone(), None)).collect()
+    }
+
     /// Places an error in its lines.
     pub fn fault(&self, error: InputError, id: Option<&str>) -> InputError {
         let id = id.map_or_else(|| self.name(), Into::into);
@@ -110,7 +142,12 @@ impl Composition {
     /// Each twin, with its set play and duplex, as a problem. Their ids are the composition's, with the twin's
     /// letter and the part's name.
     pub fn parts(&self, defaults: &Fields) -> Vec<Result<Problem, InputError>> {
-        self.versions(defaults).into_iter().flat_map(|version| version.parts).collect()
+        if let Some(notice) = self.study() {
+            return vec![Err(notice)];
+        }
+        let mut parts = Vec::from_iter(self.versions(defaults).into_iter().flat_map(|version| version.parts));
+        parts.iter_mut().flatten().take(1).for_each(|first| first.notices = self.placed_notices());
+        parts
     }
 
     /// The letter of each version. It is empty if there are no twins.
@@ -155,13 +192,15 @@ impl Composition {
     /// The stipulation, as the options change it.
     pub fn stipulation(&self, setting: &Diagram, defaults: &Fields) -> Result<Stipulation, String> {
         let text = setting.stipulation.as_ref().or(defaults.stip.as_ref());
-        let stipulation: Stipulation = text.ok_or("the problem has no stipulation")?.parse()?;
-        if !self.has(Switch::WhiteToPlay) {
+        let text = text.ok_or("the problem has no stipulation")?;
+        let stipulation: Stipulation = caption::without_marks(text).0.parse()?;
+        let name = stipulation.to_string();
+        // Popeye takes no notice of it in direct play, nor where a move is already left out.
+        let is_idle = name.ends_with(".5") || !name.starts_with('h') && !name.contains("ser-");
+        if !self.has(Switch::WhiteToPlay) || is_idle {
             return Ok(stipulation);
         }
-        stipulation
-            .without_first_move()
-            .ok_or_else(|| format!("WhiteToPlay does not apply to `{stipulation}`"))
+        stipulation.set_play().ok_or_else(|| format!("WhiteToPlay does not apply to `{stipulation}`"))
     }
 
     fn parts_of(
@@ -178,30 +217,35 @@ impl Composition {
             let texts = Vec::from_iter(kinds.iter().flat_map(|&kind| self.credited(kind)));
             Some(texts.join(between)).filter(|text| !text.is_empty())
         };
-        let part = |name: String, stipulation: Stipulation, is_reversed: bool, is_set_play: bool| {
-            let starter = stipulation.usual_starter() ^ is_reversed;
-            let fields = Fields {
-                id: Some(name.clone()),
-                fen: Some(self.fen(&setting.men, starter, is_set_play)),
+        let caption = setting.stipulation.as_ref().or(defaults.stip.as_ref());
+        let has_set_play =
+            self.has(Switch::SetPlay) || caption.is_some_and(|text| caption::without_marks(text).1);
+        let part = |name: &str, starter: Color| {
+            let fields = |mover| Fields {
+                id: Some(name.into()),
+                fen: Some(self.fen(&setting.men, mover)),
                 stip: Some(stipulation.to_string()),
                 rules: setting.rules.clone(),
-                solutions: intended.filter(|_| !is_set_play).map(|count| count.to_string()),
-                solution: solution
-                    .filter(|&(_, is_own)| is_own && !is_set_play)
-                    .map(|(it, _)| it.text.into()),
+                solutions: intended.map(|count| count.to_string()),
+                solution: solution.filter(|&(_, is_own)| is_own).map(|(it, _)| it.text.into()),
                 author: join(&[Credit::Author], AND),
                 source: join(&[Credit::Origin, Credit::Award, Credit::Title], ", "),
                 ..Fields::default()
             };
-            let problem = Problem::of_position(fields, &Fields::default()).map(|problem| Problem {
-                has_set_play: self.has(Switch::SetPlay),
+            let has_key = matches!(
+                stipulation.task(Position::new(setting.men, Bitboard::EMPTY, Bitboard::EMPTY), starter),
+                Task::Keys(contest) if !contest.game.has_stretches()
+            );
+            if self.has(Switch::PostKeyPlay) && has_key && setting.rules.is_none() {
+                return Problem::after_key(fields(!starter), stipulation);
+            }
+            Ok(Problem {
+                has_set_play,
                 is_duplex: self.has(Switch::Duplex),
-                borrowed_text: solution
-                    .filter(|(it, _)| it.is_shared || is_set_play)
-                    .map(|(it, _)| (it.text.into(), it.is_shared)),
-                ..problem
-            });
-            problem.map_err(|error| self.fault(error, Some(&name)))
+                borrowed_text: solution.filter(|(it, _)| it.is_shared).map(|(it, _)| (it.text.into(), true)),
+                set_passed: self.passed,
+                ..Problem::of_position(fields(starter), &Fields::default())?
+            })
         };
         let is_half = self.has(Switch::HalfDuplex);
         let sides = [(!is_half).then_some(false), (is_half || self.has(Switch::Duplex)).then_some(true)];
@@ -209,24 +253,18 @@ impl Composition {
         for is_reversed in sides.into_iter().flatten() {
             let is_alone = is_half && self.id.is_some();
             let name = format!("{id}{}", if is_reversed && !is_alone { " duplex" } else { "" });
-            // A side that is in check cannot leave out its first move.
-            let is_free = setting.men.checkers(stipulation.usual_starter() ^ is_reversed).is_empty();
-            if let Some(set) = stipulation
-                .set_play()
-                .filter(|_| self.has(Switch::SetPlay) && is_free && setting.rules.is_none())
-            {
-                parts.push(part(format!("{name} set play"), set, is_reversed, true));
-            }
-            parts.push(part(name, stipulation, is_reversed, false));
+            let whole = part(&name, stipulation.usual_starter() ^ is_reversed);
+            parts.extend(whole.as_ref().ok().and_then(Problem::set_play).map(Ok));
+            parts.push(whole.map_err(|error| self.fault(error, Some(&name))));
         }
         Ok(parts)
     }
 
     /// An en passant square serves the parts in which it is a pawn's of the side that has just moved.
-    pub fn fen(&self, men: &Men, starter: Color, is_set_play: bool) -> String {
+    pub fn fen(&self, men: &Men, starter: Color) -> String {
         let is_unmoved =
             |&rook: &_| self.no_castling.is_disjoint(Bitboard::from(rook).with(castling_king(rook).0));
-        let passed = if is_set_play { Bitboard::EMPTY } else { self.passed & passable(men, starter) };
+        let passed = self.passed & passable(men, starter);
         write_board(men, starter, rooks_at_home(men).into_iter().filter(is_unmoved).collect(), passed)
     }
 }

@@ -13,12 +13,32 @@ pub struct InputError {
     id: Option<String>,
     line: Option<usize>,
     excerpt: Option<Box<(String, Range<usize>)>>,
+    is_notice: bool,
 }
 
 impl InputError {
     /// The message quotes the text at fault in backticks, by which [`InputError::shown_in`] finds it.
     pub(crate) fn new(message: impl Into<String>) -> InputError {
-        InputError { message: message.into(), id: None, line: None, excerpt: None }
+        InputError { message: message.into(), id: None, line: None, excerpt: None, is_notice: false }
+    }
+
+    pub(crate) fn notice(message: impl Into<String>) -> InputError {
+        InputError { is_notice: true, ..InputError::new(message) }
+    }
+
+    /// The same as an error, where what it is about cannot be passed over.
+    pub(crate) fn insisted_on(self) -> InputError {
+        InputError { is_notice: false, ..self }
+    }
+
+    /// Whether it only tells of something that was passed over, such as an endgame study, and is no fault.
+    pub fn is_notice(&self) -> bool {
+        self.is_notice
+    }
+
+    /// With one more sentence.
+    pub(crate) fn adding(self, sentence: &str) -> InputError {
+        InputError { message: format!("{}. {sentence}", self.message), ..self }
     }
 
     pub(crate) fn at(self, line: Option<usize>) -> InputError {

@@ -28,13 +28,16 @@ pub fn initial_array(laws: &Laws) -> State {
 const CASTLINGS: [(char, Square); 4] =
     [('K', Square::H1), ('Q', Square::A1), ('k', Square::H8), ('q', Square::A8)];
 
+const BY_FILE: [(char, Square); 4] =
+    [('H', Square::H1), ('A', Square::A1), ('h', Square::H8), ('a', Square::A8)];
+
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether a word was meant for a board, however badly it is typed. A date or an address is none.
 pub fn is_board(word: &str) -> bool {
-    let of_board = word.chars().filter(|&letter| "12345678/pnbrqkPNBRQK".contains(letter)).count();
+    let of_board = word.chars().filter(|&letter| "12345678/pnsbrqkPNSBRQK".contains(letter)).count();
     let is_mostly_board = 4 * of_board >= 3 * word.len();
     let is_date =
         word.matches('/').count() < 3 && word.chars().all(|letter| letter.is_ascii_digit() || letter == '/');
@@ -142,6 +145,15 @@ pub fn passable(men: &Men, starter: Color) -> Bitboard {
     forward(starter, men.of(!starter, Role::Pawn)) & starter.relative_rank(Rank::Sixth)
 }
 
+/// Problemists write S for the knight.
+fn as_knight(letter: char) -> char {
+    match letter {
+        'S' => 'N',
+        's' => 'n',
+        _ => letter,
+    }
+}
+
 pub fn parse_men(field: &str) -> Result<Men, String> {
     let rows: Vec<&str> = field.split('/').collect();
     if rows.len() != 8 {
@@ -155,7 +167,7 @@ pub fn parse_men(field: &str) -> Result<Men, String> {
                 squares += empty as usize;
                 continue;
             }
-            let piece = Piece::from_char(letter)
+            let piece = Piece::from_char(as_knight(letter))
                 .ok_or_else(|| format!("`{letter}` in rank {rank} is not a man or a number from 1 to 8"))?;
             if let Some(&file) = File::ALL.get(squares) {
                 men.toggle(piece, Square::from_coords(file, rank));
@@ -170,9 +182,11 @@ pub fn parse_men(field: &str) -> Result<Men, String> {
 }
 
 fn parse_castling(field: &str) -> Result<Bitboard, String> {
-    let rook = |letter| CASTLINGS.iter().find(|(name, _)| *name == letter).map(|&(_, rook)| rook);
+    // A right may be named by its rook's file.
+    let rook =
+        |letter| CASTLINGS.iter().chain(&BY_FILE).find(|(name, _)| *name == letter).map(|&(_, rook)| rook);
     let rooks = if field == "-" { Some(Bitboard::EMPTY) } else { field.chars().map(rook).collect() };
-    rooks.ok_or_else(|| format!("the castling field `{field}` is not - or letters of KQkq"))
+    rooks.ok_or_else(|| format!("the castling field `{field}` is not - or letters of KQkq or HAha"))
 }
 
 /// The first four fields. The en passant field lists each square next to which an enemy pawn stands.

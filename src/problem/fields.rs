@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::caption;
 use super::fen::is_number;
 use crate::board::{Color, Plies};
 use crate::rules::{Game, MAX_PLIES, Stipulation, Turn, Turns, suggestion};
@@ -136,7 +137,7 @@ impl Fields {
         let game: Option<Game> = self.rules.as_deref().map(str::parse).transpose()?;
         let stipulation = match (series.or(in_fen), &self.stip, &self.hm) {
             (series, None, None) => return game_question(game.unwrap_or_default(), series),
-            (None, Some(stip), None) => stip.parse()?,
+            (None, Some(stip), None) => caption::without_marks(stip).0.parse()?,
             (None, None, Some(plies)) => Stipulation::helpmate(parse_plies("hm", plies)?),
             _ => return Err("the problem must have only one of a series, a stipulation and `hm`".into()),
         };

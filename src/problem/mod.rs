@@ -1,11 +1,13 @@
 //! A validated problem, and a composition with its twins: what every reader makes and every task takes.
 
+pub mod caption;
 pub mod composition;
 mod error;
 pub mod fen;
 mod fields;
 pub mod intention;
 pub mod legality;
+mod phases;
 mod source_line;
 mod threat;
 pub mod twin;

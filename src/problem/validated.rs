@@ -5,8 +5,8 @@ use std::fmt;
 use super::fen::{Fen, passable, rooks_at_home, write_board, write_fen};
 use super::fields::{Question, parse_number};
 use super::intention::SolutionText;
-use super::{Fields, InputError};
-use crate::board::{Color, Square};
+use super::{Fields, InputError, caption};
+use crate::board::{Bitboard, Color, Square};
 use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
 
 /// A possible position, and a question that suits it.
@@ -21,6 +21,9 @@ pub struct Problem {
     pub(crate) is_duplex: bool,
     /// Its composer's text, where that is not among its fields or is for other twins too.
     pub(crate) borrowed_text: Option<(String, bool)>,
+    /// The squares on which its set play may start by taking en passant.
+    pub(crate) set_passed: Bitboard,
+    pub(crate) notices: Vec<InputError>,
     pub(crate) start: State,
     pub(crate) task: Task,
 }
@@ -29,6 +32,7 @@ impl Problem {
     /// The problem of fields that give a position, and no score.
     pub(crate) fn of_position(mut fields: Fields, defaults: &Fields) -> Result<Problem, InputError> {
         let text = fields.fen.clone().ok_or(InputError::new("the problem has no `fen`"))?;
+        fields.stip.as_deref().and_then(caption::study).map_or(Ok(()), Err)?;
         let resolve = || {
             let fen = Fen::parse(&text).map_err(|why| format!("bad FEN: {why}"))?;
             fields.fill(defaults, fen.series.is_some());
@@ -77,7 +81,12 @@ impl Problem {
         let intended = fields.solutions.as_deref().map(|text| {
             text.parse().map_err(|_| format!("`solutions` must be a whole number, not `{text}`"))
         });
-        Ok(Problem { intended: intended.transpose()?, ..Problem::of_task(fields, question, start, task) })
+        let has_set_play = fields.stip.as_deref().is_some_and(|text| caption::without_marks(text).1);
+        Ok(Problem {
+            intended: intended.transpose()?,
+            has_set_play,
+            ..Problem::of_task(fields, question, start, task)
+        })
     }
 
     /// A problem of which nothing is intended.
@@ -91,6 +100,8 @@ impl Problem {
             has_set_play: false,
             is_duplex: false,
             borrowed_text: None,
+            set_passed: Bitboard::EMPTY,
+            notices: Vec::new(),
         }
     }
 
@@ -111,6 +122,11 @@ impl Problem {
     /// Its name.
     pub fn id(&self) -> Option<&str> {
         self.fields.id.as_deref()
+    }
+
+    /// What was left out or overruled in reading it.
+    pub fn notices(&self) -> &[InputError] {
+        &self.notices
     }
 
     /// Its composer.
@@ -178,6 +194,7 @@ impl Problem {
     /// The rules and the turn, or the stipulation.
     pub(crate) fn setting(&self) -> String {
         match &self.question {
+            Question::Composed(stipulation) if self.is_after_key() => format!("{stipulation} after the key"),
             Question::Composed(stipulation) => stipulation.to_string(),
             Question::Game(game, _) if self.start.starts_turn() => {
                 format!("{game} {}", game.turn_name(self.start.turn))

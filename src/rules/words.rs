@@ -256,6 +256,13 @@ fn parse_switches(value: &str) -> Result<Switches, String> {
     })
 }
 
+impl Game {
+    /// A game whose record is that of orthodox chess, with its move numbers.
+    pub(crate) fn orthodox_record() -> Game {
+        "one-switch".parse().expect("it is a rule word")
+    }
+}
+
 impl Default for Game {
     fn default() -> Game {
         RULE_WORDS[0].name.parse().expect("the first word names a game")

@@ -14,8 +14,9 @@ use crate::cli::input::Source;
 use crate::cli::signal::CANCEL;
 use crate::cli::{Exit, complain};
 
-/// Popeye's flags. Only the first two bear on the work, and only `-regression` has no value.
-const FLAGS: [&str; 6] = ["-maxmem", "-maxtime", "-maxpos", "-maxtrace", "-heartbeat", "-regression"];
+/// Popeye's flags. Only the first two bear on the work. The last two have no value, and `-heartbeat` needs none.
+const FLAGS: [&str; 7] =
+    ["-maxmem", "-maxtime", "-maxpos", "-maxtrace", "-heartbeat", "-regression", "-notraceptr"];
 
 /// Whether the words after the program's name are for Popeye.
 pub fn is_meant(words: &[OsString]) -> bool {
@@ -25,13 +26,17 @@ pub fn is_meant(words: &[OsString]) -> bool {
 }
 
 fn parse(words: &[OsString]) -> Result<(Options, Source), Fault> {
-    let (mut options, mut files, mut words) = (Options::default(), Vec::new(), words.iter());
+    let (mut options, mut files, mut words) = (Options::default(), Vec::new(), words.iter().peekable());
     while let Some(word) = words.next() {
         let Some(flag) = FLAGS.into_iter().find(|flag| word == flag) else {
             files.push(PathBuf::from(word));
             continue;
         };
-        let value = (flag != "-regression").then(|| words.next()).flatten().and_then(|value| value.to_str());
+        let is_value = |word: &&OsString| match flag {
+            "-heartbeat" => word.to_str().is_some_and(|word| word.parse::<u64>().is_ok()),
+            _ => FLAGS[..4].contains(&flag),
+        };
+        let value = words.next_if(is_value).and_then(|value| value.to_str());
         let (value, fault) = (value.unwrap_or_default(), |why: String| Place::Flag(flag).fault(why));
         match flag {
             // A bare number is of kibibytes.
@@ -68,7 +73,9 @@ pub fn run(out: &mut (impl Write + Send), words: &[OsString]) -> io::Result<Exit
         // Olive decodes each chunk as it comes, so a character of several bytes could be cut in two.
         let message = Fault::new(&place, error).to_string().replace(|letter: char| !letter.is_ascii(), "?");
         complain(format_args!("{message}"));
-        outcome = Exit::BadInput;
+        if !error.is_notice() {
+            outcome = Exit::BadInput;
+        }
     })?;
     Ok(outcome)
 }

@@ -41,7 +41,9 @@ pub fn keys(problem: &Problem, contest: &Contest, found: &[Ply]) -> Intention {
             let is_theirs = !node.meant(index, &theirs).is_empty()
                 && (problem.is_duplex || !is_ours(node) && firsts.iter().any(is_ours));
             let fault = format!("1.{} is no key", choice.name());
-            if keys.is_empty()
+            if node.is_guessed {
+                intention.unread += u64::from(keys.is_empty() && is_claimed);
+            } else if keys.is_empty()
                 && is_claimed
                 && !choice.is_aside
                 && !is_theirs
@@ -69,7 +71,7 @@ pub fn flawed_variation<E>(
     // For each node, the states to which it leads, each with the choice that was made there.
     let mut reached: Vec<Vec<(usize, State)>> = vec![Vec::new(); nodes.len()];
     for (index, node) in nodes.iter().enumerate() {
-        if !node.is_read || node.ply.claim != Claim::Play || node.place >= within.get() {
+        if !node.is_read || node.is_guessed || node.ply.claim != Claim::Play || node.place >= within.get() {
             continue;
         }
         let Some(parent) = node.parent else {

@@ -82,6 +82,7 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> Intention {
         match fault {
             _ if !is_claimed => {}
             _ if reader.patience == 0 || trials.contains(&Trial::Abridged) => intention.unread += 1,
+            Some(_) if leaf.is_guessed => intention.unread += 1,
             Some((spelling, &Trial::Fails(legal))) => {
                 // It may be the duplex, or set play that is written after the solution.
                 let other = is_free.then(|| reader.play(&start.skip(), &reversed, spelling));

@@ -42,6 +42,8 @@ pub struct Node {
     pub place: usize,
     /// It and every ply before it are written, and can be read. A threat is not, since it follows no defence.
     pub is_read: bool,
+    /// No one language has all the letters of the text, so they may mean other men than they are taken for.
+    pub is_guessed: bool,
     pub is_leaf: bool,
 }
 
@@ -164,7 +166,15 @@ fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<Node> {
         path.truncate(path.partition_point(|&node| nodes[node].place < place));
         let parent = path.last().copied().inspect(|&parent| nodes[parent].is_leaf = false);
         path.push(nodes.len());
-        nodes.push(Node { ply, readings: Vec::new(), parent, place, is_read: false, is_leaf: true });
+        nodes.push(Node {
+            ply,
+            readings: Vec::new(),
+            parent,
+            place,
+            is_read: false,
+            is_guessed: false,
+            is_leaf: true,
+        });
     }
     nodes
 }
@@ -203,8 +213,7 @@ fn respelt(text: &str, has_colors: bool) -> String {
     String::from_iter(letters)
 }
 
-/// Reads each ply in every language that has all the letters of the play. If none has, nothing is read, since its
-/// other letters may then mean other men.
+/// Reads each ply in every language that has all the letters of the play. If none has, it tries them all.
 fn read_all(nodes: &mut [Node]) {
     let choices =
         || nodes.iter().flat_map(|node| node.ply.choices.iter().map(|it| (node.ply.claim, &it.text)));
@@ -219,7 +228,10 @@ fn read_all(nodes: &mut [Node]) {
         men.all(|man| !man.is_uppercase() || language.role(man).is_some())
     };
     let languages = Vec::from_iter(fitting_languages(&played).filter(has_letters));
+    let is_guessed = languages.is_empty();
+    let languages = if is_guessed { fitting_languages(&[]).collect() } else { languages };
     for node in nodes {
+        node.is_guessed = is_guessed;
         let first = respelt(&node.ply.choices[0].text, has_colors).chars().next().filter(|&man| is_man(man));
         let read = |choice: &Choice| {
             let text = respelt(&choice.text, has_colors);

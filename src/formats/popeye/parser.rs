@@ -17,6 +17,8 @@ use crate::rules::{Game, Laws, RULE_WORDS, RuleWord, suggestion};
 pub struct Parser {
     language: Language,
     words: VecDeque<Word>,
+    /// What it has overruled in twins, as Popeye would.
+    pub notices: Vec<InputError>,
 }
 
 /// The squares of a list such as `a2b2`.
@@ -31,7 +33,7 @@ fn fairy(kind: &str, name: &str) -> String {
 
 impl Parser {
     pub(super) fn new(language: Language, words: VecDeque<Word>) -> Parser {
-        Parser { language, words }
+        Parser { language, words, notices: Vec::new() }
     }
 
     /// A parser of one line in English.
@@ -92,6 +94,7 @@ impl Parser {
                 }
             }
         }
+        composition.notices.extend(self.notices);
         composition
     }
 
@@ -118,8 +121,12 @@ impl Parser {
                 self.twin(&mut composition.twins[index])?;
             }
             _ if !composition.twins.is_empty() => return Err(format!("`{word}` must come before the twins")),
-            Directive::Pieces => self.men()?.into_iter().for_each(|(man, square)| diagram.put(man, square)),
-            Directive::Forsyth => diagram.men = self.forsyth()?,
+            Directive::Pieces => {
+                self.men()?.into_iter().for_each(|(man, square)| composition.put(man, square))
+            }
+            Directive::Forsyth => {
+                self.forsyth()?.iter().for_each(|(square, man)| composition.put(man, square))
+            }
             Directive::Array => diagram.men = *initial_array(&Laws::ORTHODOX).position.men(),
             Directive::Stipulation => diagram.stipulation = Some(self.stipulation()?),
             Directive::Condition => diagram.rules = Some(self.condition()?),
@@ -147,36 +154,45 @@ impl Parser {
             !text.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit())
         };
         let length = self.take(|word| is_length(word).then(|| word.to_string()));
-        Ok(text + &length.unwrap_or_default())
+        // The comma of `h#2,5` has parted it.
+        let half = self.take(|word| (word.trim_end_matches('*') == "5").then(|| format!(".{word}")));
+        Ok(text + &length.unwrap_or_default() + &half.unwrap_or_default())
     }
 
-    /// A board in which one number may stand for several empty ranks.
+    /// A board in which one number may stand for several empty ranks, a sign may give a man's colour, and the empty
+    /// squares at the end may be left out.
     fn forsyth(&mut self) -> Result<Men, String> {
         let (board, mut men, mut filled) = (self.word("the board")?, Men::default(), 0_usize);
+        let rows = Vec::from_iter(board.split('/').filter(|row| !row.is_empty()));
         // With all its eight ranks each digit is a number, as in `11k11111`.
-        let is_short = board.split('/').filter(|row| !row.is_empty()).count() < 8;
-        for row in board.split('/') {
+        let is_one_word = |a: &char, b: &char| match a {
+            '+' | '-' | '=' | '.' => true,
+            _ => rows.len() < 8 && a.is_ascii_digit() && b.is_ascii_digit(),
+        };
+        for (place, row) in (1..).zip(&rows) {
             let (letters, before) = (Vec::from_iter(row.chars()), filled);
-            for run in letters.chunk_by(|a, b| is_short && a.is_ascii_digit() && b.is_ascii_digit()) {
-                let text = String::from_iter(run);
+            for text in letters.chunk_by(is_one_word).map(String::from_iter) {
                 if is_number(&text) {
                     filled += text.parse::<u8>().map_or(usize::from(u8::MAX), usize::from);
                     continue;
                 }
-                let role = self.language.role(&text).ok_or_else(|| fairy("fairy man", &text))?;
+                let name = text.strip_prefix(['+', '-']).unwrap_or(&text);
+                let role = self.language.role(name).ok_or_else(|| fairy("fairy man", &text))?;
+                let color =
+                    Color::from_white(text.starts_with(|first: char| first == '+' || first.is_uppercase()));
                 if let Some(square) = Square::ALL.get(filled) {
-                    men.toggle(role.of(Color::from_white(run[0].is_uppercase())), square.flip_vertical());
+                    men.toggle(role.of(color), square.flip_vertical());
                 }
                 filled += 1;
             }
-            if filled % 8 != 0 {
+            if filled % 8 != 0 && place < rows.len() {
                 return Err(format!(
                     "bad Forsyth: `{row}` has {} squares, and a rank has 8",
                     filled - before
                 ));
             }
         }
-        if filled == 64 {
+        if filled <= 64 {
             Ok(men)
         } else {
             Err(format!("bad Forsyth: `{board}` has {filled} squares, and not 64"))
@@ -234,14 +250,31 @@ impl Parser {
 
     /// Reads an option, if one is next.
     pub fn option(&mut self, composition: &mut Composition) -> Result<bool, String> {
+        let Some(Word { text, line }) = self.words.front().cloned() else { return Ok(false) };
         let Some(option) = self.keyword(OPTIONS) else { return Ok(false) };
+        let notice = |what: &str| InputError::notice(format!("the option `{text}` {what}")).at(line);
         let mut listed = || {
             let mut all = Bitboard::from_iter(self.expect("a list of squares", squares)?);
             all.extend(std::iter::from_fn(|| self.take(squares)).flatten());
             Ok::<_, String>(all)
         };
         match option {
-            Switch::NoCastling => composition.no_castling |= listed()?,
+            Switch::NoCastling => {
+                if std::mem::replace(&mut composition.no_castling, listed()?).any() {
+                    composition.notices.push(notice("is given twice, and only the later counts"));
+                }
+            }
+            Switch::Duplex | Switch::HalfDuplex
+                if composition.has(Switch::Duplex) || composition.has(Switch::HalfDuplex) =>
+            {
+                composition.notices.extend(
+                    (!composition.has(option)).then(|| notice("contradicts an earlier option, which counts")),
+                );
+            }
+            Switch::Narrowing(_) => {
+                while self.take(|word| word.parse::<i64>().ok()).is_some() {}
+                composition.notices.push(notice("is not followed, and the whole search is made"));
+            }
             // The square passed over may stand alone, or between those of the double step.
             Switch::EnPassant => match listed()? & (Bitboard::from(Rank::Third) | Rank::Sixth) {
                 Bitboard::EMPTY => return Err("EnPassant needs a square on rank 3 or 6".into()),
@@ -285,6 +318,11 @@ impl Parser {
                 Twinning::Polish => vec![Change::SwapColors],
                 Twinning::Stipulation => vec![Change::Stipulation(self.stipulation()?)],
                 Twinning::Condition => vec![Change::Rules(self.condition()?)],
+                Twinning::Continued if !twin.changes.is_empty() => {
+                    let why = "`Continued` counts only as a twin's first word, so this twin starts from the diagram";
+                    self.notices.push(InputError::notice(why).at(twin.line));
+                    Vec::new()
+                }
                 Twinning::Continued => {
                     twin.is_continued = true;
                     Vec::new()

@@ -23,15 +23,17 @@ pub enum Phrase {
     Threat,
     Zugzwang,
     But,
+    Refutes,
 }
 
-const PHRASES: [[&str; 3]; 6] = [
+const PHRASES: [[&str; 3]; 7] = [
     ["\nsolution finished.", "\nLoesung beendet.", "\nsolution terminee."],
     ["Partial solution", "Partielle Loesung", "solution partielle"],
     ["solving interrupted.", "Bearbeitung abgebrochen.", "solution interrompue."],
     [" threat:", " Drohung:", " menace:"],
     [" zugzwang.", " Zugzwang.", " blocus."],
     ["\n    but", "\n    Aber", "\n    mais"],
+    ["\n        refutes.", "\n        Widerlegt.", "\n        Refute."],
 ];
 
 const EDGE: &str = "+---a---b---c---d---e---f---g---h---+\n";

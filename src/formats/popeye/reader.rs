@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::words::{COMMANDS, Directive, TWINNINGS, Word, split};
+use super::words::{COMMANDS, Directive, LATEX_MEN, TWINNINGS, Word, split};
 use super::{Language, Parser};
 use crate::formats::typography::plain;
 use crate::problem::composition::Composition;
@@ -55,6 +55,8 @@ pub struct PopeyeReader {
 struct Words {
     words: VecDeque<Word>,
     has_twins: bool,
+    /// The rows in hand name men for LaTeX: each has a short name, and then free text.
+    names_men: bool,
 }
 
 impl PopeyeReader {
@@ -103,13 +105,19 @@ impl PopeyeReader {
         &mut self,
         line: &SourceLine,
         start: usize,
-        Words { words, has_twins }: &mut Words,
+        Words { words, has_twins, names_men }: &mut Words,
     ) -> Option<usize> {
         let mut text = &line.whole[start..];
         while let Some(word) = split(text).next() {
             text = text[text.find(word).unwrap_or(0) + word.len()..].trim_start();
             if let Some(language) = Language::opened_by(word).filter(|_| !self.is_open) {
                 (self.language, self.is_open) = (language, true);
+                continue;
+            }
+            let opens_names = word.eq_ignore_ascii_case(LATEX_MEN[self.language as usize]);
+            *names_men = opens_names || *names_men && word.len() < 3;
+            if *names_men {
+                text = if opens_names { text } else { "" };
                 continue;
             }
             // Single letters name men, and `rem` in a twin removes one.

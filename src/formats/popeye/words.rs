@@ -69,6 +69,9 @@ pub const COMMANDS: Keywords<Directive> = &[
     (Directive::Unsupported, ["SStipulation", "SForderung", "SEnonce"]),
 ];
 
+/// The command after which rows name men for LaTeX. It is known only in full, since its start is another's.
+pub const LATEX_MEN: [&str; 3] = ["LaTeXPieces", "LaTeXSteine", "PiecesLaTeX"];
+
 pub const OPTIONS: Keywords<Switch> = &[
     (Switch::SetPlay, ["SetPlay", "Satzspiel", "Apparent"]),
     (Switch::Duplex, ["Duplex", "Duplex", "Duplex"]),
@@ -91,6 +94,23 @@ pub const OPTIONS: Keywords<Switch> = &[
     (Switch::NoWhiteKing, ["NoWk", "OhneWk", "SansRB"]),
     (Switch::NoBlackKing, ["NoBk", "OhneSk", "SansRN"]),
     (Switch::Beep, ["Beep", "Pieps", "Bip"]),
+    (Switch::PostKeyPlay, ["PostKeyPlay", "NachSchluessel", "ApresCle"]),
+    (Switch::StartMoveNumber, ["StartMoveNumber", "StartZugnummer", "Enroute"]),
+    (Switch::UpToMoveNumber, ["UpToMoveNumber", "BisZugnummer", "JusquAuCoup"]),
+    (
+        Switch::NoTrivialTries,
+        ["TrivialTriesAvoid", "TrivialeFehlversucheUnterdruecken", "TrivialEssaiSupprimer"],
+    ),
+    (Switch::Idle(0), ["Search", "Suchen", "Search"]),
+    (Switch::Idle(1), ["MultiSolutions", "MehrereLoesungen", "MultiSolutions"]),
+    (Switch::Idle(2), ["NoSymmetry", "KeineSymmetrie", "NonSymetrique"]),
+    (Switch::Idle(3), ["KeepMatingPiece", "HalteMattsetzendenStein", "RetiensPieceMatante"]),
+    (Switch::Idle(4), ["SuppressGrid", "OhneGitter", "SansGrille"]),
+    (Switch::Idle(5), ["WriteGrid", "ZeichneGitter", "AjouteGrille"]),
+    (Switch::Idle(6), ["MatesIn1", "MattsIn1", "MatsEn1"]),
+    (Switch::Narrowing(0), ["Threat", "Drohung", "Menace"]),
+    (Switch::Narrowing(1), ["MaxFlightsquares", "MaxFluchtFelder", "MaxCasesFuites"]),
+    (Switch::Narrowing(2), ["NonTrivial", "NichtTrivial", "NonTrivial"]),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

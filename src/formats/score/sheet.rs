@@ -1,10 +1,12 @@
 //! The words of a game score: which are numbers, which plies, and which only talk.
 //!
-//! A word that has the shape of a ply is always taken for one, so a misprint is reported and not skipped.
+//! Among plies, a word that has the shape of one is always taken for one, so a misprint is reported and not skipped.
 
 use std::collections::VecDeque;
 
 use super::language::is_man;
+use super::tags::{Variant, tag, variant};
+use super::talk::{Sense, is_player, senses};
 use super::written::{bare, is_special};
 use crate::formats::lines::lines;
 use crate::formats::typography::{plain, requoted};
@@ -16,14 +18,23 @@ use crate::problem::{Fields, InputError, SourceLine};
 pub struct Sheet {
     pub fields: Fields,
     /// PGN's tag, which may or may not be rule words.
-    pub variant: Option<String>,
+    variant: Option<String>,
+    /// The tag that makes it a composed problem.
+    pub stipulation: Option<String>,
+    pub notices: Vec<InputError>,
     pub plies: Vec<ScoreWord>,
     pub first_line: Option<usize>,
     /// The lines that hold its tags and plies.
     pub lines: Vec<SourceLine>,
     players: Vec<String>,
-    has_tags: bool,
+    /// The names of its tags, in lower case.
+    tags: Vec<String>,
     has_result: bool,
+    /// Its moves have ended, even if there were none.
+    is_over: bool,
+    /// Its move numbers have colours, as in `W1:`.
+    has_colors: bool,
+    last_number: Option<usize>,
     /// The last move number, if no ply has followed it yet.
     number: Option<usize>,
 }
@@ -38,30 +49,29 @@ pub struct ScoreWord {
 
 /// The most plies in one game, the most letters in one, and the deepest nesting of variations.
 const LONGEST_GAME: usize = 100_000;
-const LONGEST_PLY: usize = 40;
+const LONGEST_PLY: usize = 200;
 const DEEPEST: usize = 1000;
 
 const RESULTS: [&str; 9] = ["1-0", "0-1", "1:0", "0:1", "1/2-1/2", "1/2:1/2", "1/2", "½-½", "½:½"];
 
+/// No game has one of these tags twice.
+const OWN_TAGS: [&str; 5] = ["event", "white", "black", "fen", "stipulation"];
+
 /// Whether a line starts as a score does. A title that opens with a number does too.
 pub fn opens_score(line: &str) -> bool {
-    let first = line.split_whitespace().next().unwrap_or_default();
-    !is_board(first) && !line.starts_with('{') && (split_number(first).0.is_some() || is_ply(first, false))
+    let words = split_words(line, &mut false);
+    let first = words.first().map_or("", String::as_str);
+    !line.split_whitespace().next().is_some_and(is_board)
+        && !line.starts_with('{')
+        && (split_number(first).0.is_some() || is_ply(first, false))
 }
 
 pub fn is_tagged(line: &str) -> bool {
     tag(&plain(line)).is_some()
 }
 
-/// A tag's name and value, and the rest of the line.
-fn tag(line: &str) -> Option<(&str, String, &str)> {
-    let (name, rest) = line.strip_prefix('[')?.split_once('"')?;
-    let (value, rest) = rest.split_once("\"]")?;
-    Some((name.trim(), value.replace("\\\"", "\"").replace("\\\\", "\\"), rest.trim_start()))
-}
-
 /// The move number that a word starts with, and the rest of it.
-fn split_number(word: &str) -> (Option<usize>, &str) {
+pub fn split_number(word: &str) -> (Option<usize>, &str) {
     let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
     let after = rest.trim_start_matches(['.', ':']);
     match word[..word.len() - rest.len()].parse() {
@@ -101,6 +111,33 @@ fn join_men(text: &str) -> Vec<String> {
         match words.last_mut().filter(is_letter).filter(|_| is_move) {
             Some(letter) => letter.push_str(word),
             None => words.push(word.into()),
+        }
+    }
+    words
+}
+
+/// The words of a line, with a plain move number for `W1:` or `Black 2:`, and without glyphs such as `$1`.
+fn split_words(text: &str, has_colors: &mut bool) -> Vec<String> {
+    let mut words = Vec::<String>::new();
+    for whole in join_men(text) {
+        if RESULTS.contains(&whole.as_str()) {
+            words.push(whole);
+            continue;
+        }
+        for word in whole.split([',', ';', '/']).filter_map(|word| word.split('$').next()) {
+            // `B2:e5` may be a bishop's capture.
+            let colored = word.strip_prefix(['W', 'B']).map(split_number).filter(|&(number, rest)| {
+                number.is_some()
+                    && (*has_colors || word.starts_with('W') || rest.is_empty() && word.ends_with([':', '.']))
+            });
+            *has_colors |= colored.is_some();
+            let (number, rest) = colored.unwrap_or_else(|| split_number(word));
+            let has_player =
+                number.is_some() && word.ends_with([':', '.']) && words.pop_if(|it| is_player(it)).is_some();
+            words.push(match number {
+                Some(number) if has_player || colored.is_some() => format!("{number}.{rest}"),
+                _ => word.into(),
+            });
         }
     }
     words
@@ -184,15 +221,16 @@ impl Sheets {
         }
         let plies = self.open.plies.len();
         let mut in_talk = false;
-        for word in join_men(&self.without_comments(&plain(text), line.number)) {
+        let words = split_words(&self.without_comments(&plain(text), line.number), &mut self.open.has_colors);
+        let last_number = self.open.last_number.filter(|_| !self.open.has_result);
+        for (word, sense) in words.iter().zip(senses(&words, last_number)) {
             if RESULTS.contains(&word.as_str()) {
                 self.open.has_result |= !self.open.plies.is_empty();
-                continue;
-            }
-            for word in word.split([',', ';', '/']) {
-                self.read_word(word, line.number, &mut in_talk);
+            } else {
+                self.read_word(word, sense, line.number, &mut in_talk);
             }
         }
+        self.open.is_over |= !self.open.tags.is_empty() && (text == "*" || RESULTS.contains(&text));
         self.after_gap = self.open.plies.len() == plies;
         if !self.after_gap || line.text().starts_with('[') && self.open.lines.len() < LONGEST_GAME {
             self.open.lines.push(line.clone());
@@ -205,17 +243,24 @@ impl Sheets {
     }
 
     fn read_tag(&mut self, name: &str, value: String, line: usize) {
-        if !self.open.plies.is_empty() || name == "Event" && !self.open.players.is_empty() {
+        let (lower, open) = (name.to_ascii_lowercase(), &self.open);
+        let is_repeated = OWN_TAGS.contains(&lower.as_str()) && open.tags.contains(&lower);
+        if !open.plies.is_empty() || open.is_over || is_repeated {
             self.close();
         }
         let sheet = &mut self.open;
-        sheet.has_tags = true;
+        sheet.tags.extend((sheet.tags.len() < DEEPEST).then(|| lower.clone()));
         sheet.first_line.get_or_insert(line);
-        match name.to_ascii_lowercase().as_str() {
+        match lower.as_str() {
             "white" | "black" if value != "?" => sheet.players.push(value),
             "event" if value != "?" => sheet.fields.source = Some(value),
             "variant" => sheet.variant = Some(value),
-            name @ ("fen" | "rules" | "series" | "language") => {
+            "stipulation" | "stip" if !matches!(value.as_str(), "" | "?") => sheet.stipulation = Some(value),
+            "rules" => {
+                sheet.fields.rules =
+                    Some(if let Variant::Rules(words) = variant(&value) { words } else { value });
+            }
+            name @ ("fen" | "series" | "language") => {
                 sheet.fields.named(name).into_iter().for_each(|field| *field = Some(value.clone()));
             }
             _ if value.contains(char::is_alphanumeric) && sheet.fields.ignored.len() < DEEPEST => {
@@ -236,7 +281,7 @@ impl Sheets {
                 ('}', ..) => self.comment = None,
                 _ if self.comment.is_some() => {}
                 ('{', ..) => self.comment = Some(line),
-                (';', ..) if self.open.has_tags => break,
+                (';', ..) if !self.open.tags.is_empty() => break,
                 ('(', Some(man), Some(')'))
                     if is_outside && is_man(man) && kept.trim_end().ends_with(['1', '8', '=']) =>
                 {
@@ -260,10 +305,19 @@ impl Sheets {
         kept
     }
 
-    fn read_word(&mut self, word: &str, line: usize, in_talk: &mut bool) {
+    fn read_word(&mut self, word: &str, sense: Sense, line: usize, in_talk: &mut bool) {
         let (number, rest) = split_number(word);
-        let is_title = *in_talk && self.open.plies.is_empty();
-        // In talk, a number is a move number only with its dot, and in a title only if it is the first.
+        let is_title = *in_talk && self.open.plies.is_empty() && (sense != Sense::Play || number.is_some());
+        match sense {
+            Sense::Play | Sense::Misprint => {}
+            Sense::Mention if !is_title && is_ply(rest, true) && self.open.notices.len() < DEEPEST => {
+                let ply = rest.trim_end_matches(['?', '!', '.']);
+                let notice = InputError::notice(format!("`{ply}` stands in talk, so it is not played"));
+                return self.open.notices.push(notice.at(Some(line)));
+            }
+            _ => return *in_talk |= sense == Sense::Talk,
+        }
+        // In a title, a number is a move number only if it is the first.
         if let Some(number) =
             number.filter(|&number| !*in_talk || word.contains('.') && (number == 1 || !is_title))
         {
@@ -271,11 +325,11 @@ impl Sheets {
             if self.open.has_result || starts_again {
                 self.close();
             }
-            (self.open.number, *in_talk) = (Some(number), false);
+            (self.open.number, self.open.last_number, *in_talk) = (Some(number), Some(number), false);
         } else if is_title {
             return;
         }
-        if is_ply(rest, *in_talk) {
+        if is_ply(rest, *in_talk) || sense == Sense::Misprint {
             if self.open.has_result {
                 self.close();
             }
@@ -286,13 +340,35 @@ impl Sheets {
             }
             let text = rest.chars().take(LONGEST_PLY).collect();
             sheet.plies.push(ScoreWord { text, line: Some(line), number: sheet.number.take() });
-        } else {
-            *in_talk |= bare(rest).contains(char::is_alphabetic) && !matches!(bare(rest), "ep" | "e.p");
         }
     }
 }
 
 impl Sheet {
+    /// Whether a tag gives its position.
+    pub fn has_diagram(&self) -> bool {
+        self.tags.iter().any(|name| name == "fen")
+    }
+
+    /// Takes the rules from the tag `Variant`, unless it has its own. One that is not known is an error, unless the
+    /// rules are given elsewhere.
+    pub fn take_variant(&mut self, has_rules: bool, may_be_orthodox: bool) -> Result<(), String> {
+        let Some(name) = self.variant.as_ref().filter(|_| self.fields.rules.is_none()) else { return Ok(()) };
+        match variant(name) {
+            Variant::Rules(words) => self.fields.rules = Some(words),
+            _ if has_rules => {}
+            Variant::Progressive if !may_be_orthodox => {}
+            Variant::Orthodox if may_be_orthodox => self.variant = None,
+            Variant::Orthodox => {
+                return Err(format!(
+                    "the variant `{name}` is orthodox chess, so give a stipulation, or --rules poc"
+                ));
+            }
+            _ => return Err(format!("the variant `{name}` is no rule word, so the rules must be given")),
+        }
+        Ok(())
+    }
+
     /// The sheet of the field `moves`.
     pub fn of_fields(fields: Fields) -> Result<Sheet, InputError> {
         let text = fields.moves.as_deref().unwrap_or_default();

@@ -34,14 +34,13 @@ impl Prover<'_> {
         Ok(Branch::new(Part::Win, vec![key], Some(turns), next))
     }
 
-    /// The defences that would lose if the player could leave out his first move, each with its answers.
-    pub fn set_play(&self, state: &State, within: Turns) -> Result<Vec<Branch>, Stop> {
-        if state.position.in_check(state.mover) || within.0 < 2 {
+    /// The defences that would lose if the player could leave out his first move, each with its answers. In `passed`
+    /// he has.
+    pub fn set_play(&self, passed: &State, within: Turns) -> Result<Vec<Branch>, Stop> {
+        if within.0 < 2 {
             return Ok(Vec::new());
         }
-        self.tree(|tell| {
-            self.show_defences(&state.passed(), within.less_one(), &PlayStyle::to_depth(1), tell)
-        })
+        self.tree(|tell| self.show_defences(passed, within.less_one(), &PlayStyle::to_depth(1), tell))
     }
 
     /// The tries, each with its play and then its refutation.

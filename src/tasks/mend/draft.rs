@@ -142,7 +142,7 @@ impl Draft {
         }
         let first = trials.iter().find(|trial| !trial.part.place.is_set_play).expect("a problem has a part");
         let fen = match composition.is_zero {
-            true => composition.fen(men, first.start.mover, false),
+            true => composition.fen(men, first.start.mover),
             false => write_fen(&first.start),
         };
         Setting { change, fen, entry: self.entry.with_composition(composition) }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{BOUND, PopeyeRun};
 use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, numbered, order, order_of_mates};
-use crate::problem::Switch;
+use crate::problem::{Problem, Switch};
 use crate::rules::{Contest, Goal, State, Turns};
 use crate::search::{PlayStyle, Prover, Shown, Stop};
 
@@ -16,10 +16,16 @@ struct Tree<'a, W> {
     out: &'a mut W,
 }
 
-pub fn write(run: &PopeyeRun, contest: &Contest, out: &mut (impl Write + Send)) -> io::Result<Phrase> {
+pub fn write(
+    run: &PopeyeRun,
+    problem: &Problem,
+    contest: &Contest,
+    out: &mut (impl Write + Send),
+) -> io::Result<Phrase> {
     let written = run.solver.with_control(run.options().time_limit, |control| {
         let prover = &Prover::new(&contest.game, contest.player, control);
-        Tree { run, contest, prover, out }.root()
+        let mut tree = Tree { run, contest, prover, out };
+        if problem.is_after_key() { tree.after_key() } else { tree.root(problem) }
     });
     Ok(Stop::split(written)?.unwrap_or(Phrase::Interrupted))
 }
@@ -45,7 +51,8 @@ impl<W: Write> Tree<'_, W> {
         };
         PlayStyle {
             depth: usize::MAX,
-            has_threats: self.has(Switch::Variation) && !self.has(Switch::NoThreat),
+            has_threats: (self.has(Switch::Variation) || self.has(Switch::PostKeyPlay))
+                && !self.has(Switch::NoThreat),
             has_partial_defences: true,
             has_short_variations: !self.has(Switch::NoShort),
             sort: if is_mate { of_mates } else { |plies, _| sort(plies) },
@@ -68,14 +75,39 @@ impl<W: Write> Tree<'_, W> {
         self.put(&(numbered(place) + &self.run.language.ply(&state.position, state.mover, ply, checks, goal)))
     }
 
-    fn root(&mut self) -> io::Result<Phrase> {
+    /// The defences in their order, with those that hold among them.
+    fn after_key(&mut self) -> io::Result<Phrase> {
+        let (Contest { start, within, .. }, prover) = (self.contest, self.prover);
+        self.put(if start.position.in_check(start.mover) { " +" } else { "\n" })?;
+        let mut refutations = prover.refutations(start, *within, usize::MAX)?;
+        sort(&mut refutations);
+        let mut refutations = refutations.into_iter().peekable();
+        let mut refute = |tree: &mut Self, before: Option<Ply>| {
+            while let Some(ply) =
+                refutations.next_if(|&ply| before.is_none_or(|next| order(ply) < order(next)))
+            {
+                tree.ply(start, ply, 1)?;
+                tree.say(Phrase::Refutes)?;
+            }
+            io::Result::Ok(())
+        };
+        prover.show_play(start, *within, &self.style(), &mut |shown| {
+            if let Shown::Ply { ply, place: 1, .. } = shown {
+                refute(self, Some(ply))?;
+            }
+            self.show(shown)
+        })?;
+        refute(self, None).map(|()| Phrase::Finished)
+    }
+
+    fn root(&mut self, problem: &Problem) -> io::Result<Phrase> {
         let Contest { game, start, within, .. } = self.contest;
         let (rest, composition) = (within.less_one(), self.run.composition);
         let (prover, style) = (self.prover, &self.style());
-        if self.has(Switch::SetPlay) && rest.0 > 0 && !start.position.in_check(start.mover) {
-            let is_forced = prover.wins(&start.passed(), Turns(1))?;
+        if let Some(set) = problem.set_start().filter(|_| problem.has_set_play && rest.0 > 0) {
+            let is_forced = prover.wins(&set, Turns(1))?;
             let turns = if is_forced { Turns(1) } else { rest };
-            prover.show_defences(&start.passed(), turns, style, &mut |shown| self.show(shown))?;
+            prover.show_defences(&set, turns, style, &mut |shown| self.show(shown))?;
             self.put("\n")?;
         }
         let mut losses = game.forced_losses(start);
@@ -87,6 +119,7 @@ impl<W: Write> Tree<'_, W> {
         let most = composition.value(Switch::Defence).unwrap_or(self.has(Switch::Try).into());
         let (mut left, mut ending) = (self.run.most_solutions(), Phrase::Finished);
         let mut plies = game.plies(start);
+        plies.retain(self.run.is_asked_for(problem));
         sort(&mut plies);
         for ply in plies {
             let next = game.after(start, ply);
@@ -94,7 +127,8 @@ impl<W: Write> Tree<'_, W> {
             let mut refutations =
                 if is_key { Vec::new() } else { prover.refutations(&next, rest, most as usize)? };
             sort(&mut refutations);
-            if !is_key && refutations.is_empty() {
+            let is_trivial = self.has(Switch::NoTrivialTries) && next.position.in_check(next.mover);
+            if !is_key && (refutations.is_empty() || is_trivial) {
                 continue;
             }
             self.ply(start, ply, 0)?;
@@ -113,8 +147,7 @@ impl<W: Write> Tree<'_, W> {
             self.put("\n")?;
             self.out.flush()?;
             left -= u64::from(is_key);
-            let is_short = || Ok::<_, Stop>(is_key && rest.0 > 1 && prover.wins(&next, Turns(rest.0 - 2))?);
-            if left == 0 || self.has(Switch::StopOnShort) && is_short()? {
+            if left == 0 {
                 ending = Phrase::Partial;
                 break;
             }

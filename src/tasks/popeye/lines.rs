@@ -58,10 +58,16 @@ pub fn write(
     options.extent = if stops_on_short { Extent::Shortest } else { Extent::All };
     let (sender, receiver) = mpsc::sync_channel(1024);
     let (most, sent) = (run.most_solutions(), &AtomicU64::new(0));
+    let is_asked_for = &run.is_asked_for(problem);
     std::thread::scope(move |scope| {
         let solving = scope.spawn(move || {
-            let listener = |line: &[Ply]| match sender.send(line.to_vec()) {
-                Ok(()) if sent.fetch_add(1, Relaxed) + 1 < most => ControlFlow::Continue(()),
+            let listener = |line: &[Ply]| match line
+                .first()
+                .is_none_or(is_asked_for)
+                .then(|| sender.send(line.to_vec()))
+            {
+                None => ControlFlow::Continue(()),
+                Some(Ok(())) if sent.fetch_add(1, Relaxed) + 1 < most => ControlFlow::Continue(()),
                 _ => ControlFlow::Break(()),
             };
             run.solver.solve_in(problem, &options, run.solver.bytes, Some(&listener))

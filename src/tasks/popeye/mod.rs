@@ -5,11 +5,13 @@ mod lines;
 mod stretches;
 
 use std::io::{self, BufRead, Write};
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::{Options, Solver};
+use crate::board::{Bitboard, Mover, Ply, PlyKind, Role};
 use crate::formats::popeye::Language;
-use crate::formats::popeye::printer::Phrase;
+use crate::formats::popeye::printer::{Phrase, order};
 use crate::formats::read_popeye;
 use crate::problem::{Composition, Fields, InputError, Problem, Switch};
 use crate::rules::Task;
@@ -29,7 +31,7 @@ struct PopeyeRun<'a> {
 impl Solver {
     /// Reads Popeye's input up to its `EndProblem`, and writes what Popeye would after its first line. The output
     /// is flushed as solutions come. What cannot be solved goes to `refuse`, and its problem is marked as
-    /// interrupted. A problem's `MaxTime` holds beside the solver's time limit.
+    /// interrupted; [notices](InputError::is_notice) go there too. A problem's `MaxTime` holds beside the solver's time limit.
     pub fn solve_as_popeye(
         &self,
         input: impl BufRead,
@@ -50,6 +52,7 @@ impl Solver {
             let deadline = limits.into_iter().flatten().min().and_then(|limit| started.checked_add(limit));
             let run = PopeyeRun { solver: self, composition, language, deadline };
             out.write_all(language.header(composition).as_bytes())?;
+            composition.placed_notices().iter().for_each(&mut refuse);
             for version in composition.versions(&Fields::default()) {
                 out.write_all(language.twin_heading(&version).as_bytes())?;
                 for part in &version.parts {
@@ -82,13 +85,39 @@ impl PopeyeRun<'_> {
             Task::Keys(contest) if contest.game.has_stretches() => {
                 stretches::write(self, problem, contest, out)
             }
-            Task::Win(contest) | Task::Keys(contest) => direct::write(self, contest, out),
+            Task::Win(contest) | Task::Keys(contest) => direct::write(self, problem, contest, out),
         }
     }
 
     fn options(&self) -> Options {
         let time_limit = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         Options { time_limit, max_solutions: None, review: false, ..self.solver.options.clone() }
+    }
+
+    /// Whether a first ply is within `StartMoveNumber` and `UpToMoveNumber`. Popeye numbers those that leave the king in
+    /// check too. In its intelligent mode the numbers mean lengths, and all is solved.
+    fn is_asked_for(&self, problem: &Problem) -> impl Fn(&Ply) -> bool + Sync + use<> {
+        let limit =
+            |switch| self.composition.value(switch).filter(|_| !self.composition.has(Switch::Intelligent));
+        let asked =
+            limit(Switch::StartMoveNumber).unwrap_or(1)..=limit(Switch::UpToMoveNumber).unwrap_or(u64::MAX);
+        let (position, us, mut plies) = (&problem.start.position, problem.start.mover, Vec::new());
+        for (mover, is_castling) in
+            [(Mover::commoners(position, us), false), (Mover::new(position, us), true)]
+        {
+            let each = |ply: Ply| {
+                let is_counted =
+                    (ply.kind == PlyKind::Castling) == is_castling && ply.promotion() != Some(Role::King);
+                plies.extend(is_counted.then_some(ply));
+                ControlFlow::<()>::Continue(())
+            };
+            let _ = mover.visit(|_, _| Bitboard::FULL, each);
+        }
+        plies.sort_by_key(|&ply| order(ply));
+        let skipped = Vec::from_iter(
+            (1..).zip(plies).filter(|(number, _)| !asked.contains(number)).map(|(_, ply)| ply),
+        );
+        move |ply| !skipped.contains(ply)
     }
 
     fn most_solutions(&self) -> u64 {

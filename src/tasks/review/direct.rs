@@ -36,11 +36,10 @@ pub fn review(
     let is_unchecked = matches!(flaw, Some(Err(_)));
     review.objection = flaw.and_then(Result::ok).flatten();
     let mut finish = || {
-        if problem.has_set_play {
-            let set =
-                with_prover(contest, control, |prover| prover.set_play(&contest.start, contest.within))?;
+        if let Some(start) = problem.set_start().filter(|_| problem.has_set_play) {
+            let set = with_prover(contest, control, |prover| prover.set_play(&start, contest.within))?;
             let mut collector = LineCollector { contest, kind: Kind::Set, lines: &mut review.lines };
-            collector.follow(&contest.start.passed(), &set, &Solution::default(), 1);
+            collector.follow(&start, &set, &Solution::default(), 1);
         }
         if !is_sound {
             return Ok(());

@@ -11,6 +11,7 @@ use seriatim::{Ending, Extent, Verdict};
 
 use crate::cli::batch::{Answer, Batch, Printer};
 use crate::cli::checkpoint::{Done, Origin, Tee};
+use crate::cli::fault::Fault;
 use crate::cli::flags::{BatchFlags, ProblemFlags};
 use crate::cli::page::Page;
 use crate::cli::{Exit, json};
@@ -82,7 +83,7 @@ impl Printer for Verifying {
         })
     }
 
-    fn tally(&mut self, number: u64, problem: Option<(&str, &Done)>) {
+    fn tally(&mut self, number: u64, problem: Result<(&str, &Done), &Fault>) {
         self.summary
             .add(number, problem.map(|(name, done)| (name, done.verdict.as_deref().unwrap_or_default())));
     }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use seriatim::escape_html;
 
+use crate::cli::fault::Fault;
 use crate::cli::signal;
 
 const VERDICTS: [&str; 7] = ["unsolvable", "short", "cooked", "missing", "mismatch", "unknown", "sound"];
@@ -15,15 +16,20 @@ const NAMED: usize = 2000;
 pub struct Summary {
     problems: u64,
     refused: u64,
+    studies: u64,
     /// For each verdict, how many have it, and the places and names of the first.
     verdicts: [(usize, Vec<(u64, String)>); VERDICTS.len()],
 }
 
 impl Summary {
-    /// Takes a problem's name and verdict, or `None` if it was refused.
-    pub fn add(&mut self, number: u64, problem: Option<(&str, &str)>) {
+    /// Takes a problem's name and verdict, or why it has none.
+    pub fn add(&mut self, number: u64, problem: Result<(&str, &str), &Fault>) {
         self.problems += 1;
-        let Some((name, verdict)) = problem else { return self.refused += 1 };
+        let (name, verdict) = match problem {
+            Ok(judged) => judged,
+            Err(fault) if fault.is_notice => return self.studies += 1,
+            Err(_) => return self.refused += 1,
+        };
         for (known, (count, names)) in VERDICTS.iter().zip(&mut self.verdicts) {
             if *known == verdict {
                 *count += 1;
@@ -47,6 +53,7 @@ impl Summary {
             ));
         }
         rows.extend((self.refused > 0).then(|| format!("  {} refused", self.refused)));
+        rows.extend((self.studies > 0).then(|| format!("  {} passed over as studies", self.studies)));
         rows.truncate(if self.problems > 1 { usize::MAX } else { 0 });
         rows
     }
