@@ -1,5 +1,7 @@
 //! Hooks for this crate's own tests and benchmarks. They may change in any release.
 
+pub mod engine;
+
 use std::sync::Mutex;
 
 use crate::board::{Color, Mover, Passing, Plies, Ply, Position};

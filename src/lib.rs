@@ -30,7 +30,9 @@ pub use formats::saved_work::SavedWork;
 pub use formats::{Entry, Format, Score, Written, escape_html, read_entries, read_problems, read_scores};
 pub use problem::{Fields, InputError, Problem, Uci};
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
+pub use search::engine::Outlook;
 pub use search::{Cancel, Count, Ending, Extent, Part, Progress, Share};
+pub use tasks::{Advice, Candidate, Grade, Puzzle, Puzzles, Request, Strength, Threat, Win};
 pub use tasks::{
     Book, Check, Defence, GameResult, Journal, Man, Mate, Opening, Options, PlayedTurn, Player, Position,
     Refuge, Remarks, Replay, Report, Role, Rules, Solution, Solver, Square, Status, Variation, Verdict,

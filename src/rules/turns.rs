@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Game, Outcome, State};
+use super::{Game, MAX_PLIES, Outcome, State, Turns};
 use crate::board::{Bitboard, Key, Ply, Position};
 
 /// The turns that can be played from a state: one for each state in which a turn can end, with the
@@ -47,6 +47,21 @@ impl Game {
             Some(Outcome::Draw) => 2,
         };
         Position::new(*end.position.men(), Bitboard::EMPTY, Bitboard::EMPTY).key().with(outcome)
+    }
+
+    /// As many of so many turns as a search can look ahead, and one at least.
+    pub fn turns_in_range(&self, state: &State, turns: Turns) -> Turns {
+        let fits = |&turns: &Turns| {
+            self.plies_within(state, turns) <= MAX_PLIES.get()
+                && state.turn.get() + turns.get() <= self.last_turn().get() + 1
+        };
+        (1..=turns.0).map(Turns).take_while(fits).last().unwrap_or(Turns(1))
+    }
+
+    /// Whether the mover is mated only because each of his parries would give check.
+    pub fn is_italian_mate(&self, state: &State) -> bool {
+        let has_parry = || self.laws.mover(&state.position, state.mover, true).any(|_| true);
+        self.laws.quiet && self.has_won(state, !state.mover) && has_parry()
     }
 
     /// The state after a legal line.

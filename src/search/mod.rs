@@ -1,8 +1,10 @@
-//! The searches. Each folder uses only those before it: `runtime`, `table`, `pictures`, `cooperative`, `forced`.
+//! The searches. Each folder uses only those before it: `runtime`, `table`, `pictures`, `cooperative`, `forced`,
+//! `engine`.
 
 mod control;
 mod cooperative;
 mod cuts;
+pub mod engine;
 mod forced;
 mod pictures;
 mod runtime;

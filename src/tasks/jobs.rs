@@ -38,7 +38,7 @@ impl Solver {
         work: impl Fn(usize, &JobLimits) -> T + Sync,
     ) -> Vec<Option<T>> {
         self.progress().begin_stage(stage, jobs);
-        let limits = &JobLimits { bytes: self.bytes.min(JOB_BYTES), options: &self.options };
+        let limits = &self.job_limits();
         let journal = self.options.journal.as_ref();
         let result = |&job: &usize| {
             self.progress().finish_step();
@@ -49,10 +49,19 @@ impl Solver {
                 Some(result)
             })
         };
-        let workers = self.bytes / limits.bytes;
+
         self.on_threads(false, |threads| {
-            parallel::map(threads.min(workers), &Vec::from_iter(0..jobs), result)
+            parallel::map(threads.min(self.most_jobs()), &Vec::from_iter(0..jobs), result)
         })
+    }
+
+    pub(crate) fn job_limits(&self) -> JobLimits<'_> {
+        JobLimits { bytes: self.bytes.min(JOB_BYTES), options: &self.options }
+    }
+
+    /// How many jobs the memory holds at once.
+    pub(super) fn most_jobs(&self) -> usize {
+        self.bytes / self.job_limits().bytes
     }
 
     /// Whether a job is not another share's.

@@ -1,5 +1,8 @@
 //! What users ask for, built from the formats and the search.
 
+mod advice;
+mod analysis;
+mod annotation;
 mod defence;
 mod forced;
 mod jobs;
@@ -12,16 +15,20 @@ mod options;
 mod popeye;
 mod position;
 mod proofs;
+mod puzzles;
 mod replay;
 mod report;
 pub mod review;
 mod rules;
+pub(crate) mod self_play;
 mod solutions;
 mod solver;
 mod stretches;
 pub mod taylor;
 mod verdict;
 
+pub use advice::{Advice, Candidate, Request, Strength, Threat};
+pub use analysis::{Remarks, Win};
 pub use defence::{Defence, Refuge};
 pub use forced::Variation;
 pub use journal::Journal;
@@ -31,7 +38,8 @@ pub use openings::{Book, Opening};
 pub use options::Options;
 pub use position::Position;
 pub use proofs::{Check, check_proofs};
-pub use replay::{GameResult, PlayedTurn, Remarks, Replay};
+pub use puzzles::{Grade, Puzzle, Puzzles};
+pub use replay::{GameResult, PlayedTurn, Replay};
 pub use report::{Report, Status};
 pub use rules::{Player, Rules};
 pub use solutions::Solution;

@@ -1,14 +1,15 @@
-//! A game score judged: its result, and where a mate was missed or allowed.
+//! A game score played through: its turns and its result.
 
 use std::fmt;
 use std::time::Duration;
 
-use super::{Player, Solution, Solver};
-use crate::board::{Color, Ply, Role};
+use super::{Player, Remarks, Solution, Solver};
+use crate::board::Ply;
 use crate::formats::{Score, draw};
 use crate::problem::{InputError, write_fen};
 use crate::rules::{Game, Outcome, State, Turn, Turns, player_name};
-use crate::search::{Prover, Stop};
+use crate::search::Prover;
+use crate::search::engine::Node;
 
 /// The result of a game by its rules. A resignation is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +54,12 @@ pub struct Replay {
     pub result: GameResult,
     /// What the draw by idle turns did, if it came into question.
     pub note: Option<String>,
+    /// It ends in a mate that is one only because each parry would give check.
+    pub is_italian_mate: bool,
+    /// The place among the turns of the one that lost the game, if [`Solver::analyse`] found one: the loser's last
+    /// with a way out. Every later turn of his is proved to have had none.
+    pub decisive: Option<usize>,
+    pub(super) score: Score,
 }
 
 /// One turn of a game.
@@ -67,22 +74,11 @@ pub struct PlayedTurn {
     pub line: Solution,
     /// What [`Solver::analyse`] found.
     pub remarks: Remarks,
-    start: State,
-    end: State,
-}
-
-/// Where a turn went wrong.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Remarks {
-    /// A win that the player had in this turn, and did not play.
-    pub missed: Option<Solution>,
-    /// A win that the turn left the opponent in the next. It is empty if the turn lost by itself.
-    pub allowed: Option<Solution>,
-    /// If it allowed a win, a turn that would not have. With none, all of them lose.
-    pub safe: Option<Solution>,
-    /// Some search was cut short, so the lack of a remark proves nothing.
-    pub unfinished: bool,
+    /// The position after it, as [`Replay::fen`] has it.
+    pub fen: String,
+    pub(super) start: Node,
+    pub(super) plies: Vec<Ply>,
+    pub(super) end: State,
 }
 
 /// After the idle turns, a forced win is sought so far ahead, and for so long unless there is a time limit.
@@ -93,23 +89,25 @@ impl Solver {
     /// Plays through a score.
     pub fn replay(&self, score: &Score) -> Replay {
         let game = &score.game;
-        let (mut state, mut start, mut line) = (score.start, score.start, Vec::new());
+        let (mut node, mut line) = (Node::new(score.start), Vec::new());
         let (mut turns, mut illegal, mut note) = (Vec::new(), score.illegal.clone(), None);
-        let (mut idle_plies, mut idle_turns, mut is_drawn) = (0, 0, false);
+        let (mut start, mut idle_plies, mut is_drawn) = (node, 0, false);
+        let fen = |state: &State, idle_plies| {
+            format!("{} {idle_plies} {}", write_fen(state), game.move_number(state))
+        };
         for (index, &(ply, _)) in score.plies.iter().enumerate() {
-            let is_idle = ply.role != Role::Pawn && state.position.victim(state.mover, ply).is_none();
-            idle_plies = if is_idle { idle_plies + 1 } else { 0 };
-            state = game.after(&state, ply);
+            idle_plies = if node.is_idle(ply) { idle_plies + 1 } else { 0 };
+            node = node.after(game, ply);
+            let Node { state, idle_turns, .. } = node;
             line.push(ply);
             if !state.starts_turn() && index + 1 < score.plies.len() {
                 continue;
             }
-            idle_turns = if idle_plies >= line.len() && state.starts_turn() { idle_turns + 1 } else { 0 };
-            turns.push(PlayedTurn::new(game, &start, &std::mem::take(&mut line)));
-            if game.idle_limit().is_some_and(|limit| idle_turns >= limit) && game.outcome(&state).is_none() {
+            turns.push(PlayedTurn::new(game, start, std::mem::take(&mut line), fen(&state, idle_plies)));
+            if state.starts_turn() && node.is_idle_draw(game) && game.outcome(&state).is_none() {
                 let idleness = format!(
                     "{idle_turns} turns to {} had no capture or pawn move",
-                    game.turn_name(start.turn)
+                    game.turn_name(start.state.turn)
                 );
                 let reprieve = self.forced_win(game, &state);
                 is_drawn = reprieve.is_err();
@@ -123,8 +121,9 @@ impl Solver {
                 illegal = next.map(|line| InputError::new(message).of(score.fields.id.clone()).at(line));
                 break;
             }
-            start = state;
+            start = node;
         }
+        let state = node.state;
         let result = match game.outcome(&state).or(is_drawn.then_some(Outcome::Draw)) {
             Some(Outcome::Win(color)) => GameResult::Win(Player::of(color)),
             Some(Outcome::Draw) => GameResult::Draw,
@@ -134,11 +133,14 @@ impl Solver {
             rules: game.to_string(),
             turns,
             illegal,
-            fen: format!("{} {idle_plies} {}", write_fen(&state), game.move_number(&state)),
+            fen: fen(&state, idle_plies),
             diagram: draw(state.position.men()),
             series: game.has_series().then_some(state.turn),
             result,
             note,
+            is_italian_mate: game.is_italian_mate(&state),
+            decisive: None,
+            score: score.clone(),
         }
     }
 
@@ -156,50 +158,19 @@ impl Solver {
         }
         Err(format!("and no forced win was found: there is none within {safe_for} turns"))
     }
-
-    /// Plays through a score, and remarks on each whole turn. The time limit is for each search.
-    pub fn analyse(&self, score: &Score) -> Replay {
-        let mut replay = self.replay(score);
-        let game = &score.game;
-        for turn in
-            replay.turns.iter_mut().filter(|turn| turn.end.starts_turn() || game.outcome(&turn.end).is_some())
-        {
-            let PlayedTurn { start, end, remarks, .. } = turn;
-            let us = game.chooser(start);
-            if game.has_won(end, us) {
-                continue;
-            }
-            let mut search =
-                |state: &State, player: Color, find: &(dyn Fn(&Prover) -> Result<_, Stop> + Sync)| {
-                    let found = self.with_control(self.options.time_limit, |control| {
-                        find(&Prover::new(game, player, control))
-                    });
-                    remarks.unfinished |= found.is_err();
-                    found.ok().flatten().map(|line: Vec<Ply>| Solution::of_turn(game, state, &line))
-                };
-            let win = |prover: &Prover, state| Ok(prover.least(state, Turns(1)).win?.map(|(_, line)| line));
-            let missed = search(start, us, &|prover| win(prover, start));
-            let allowed = search(end, !us, &|prover| win(prover, end));
-            let safe = match (&allowed, &missed) {
-                (Some(_), None) => search(start, !us, &|prover| prover.good_turn(start, Turns(2))),
-                (Some(_), Some(win)) => Some(win.clone()),
-                (None, _) => None,
-            };
-            (remarks.missed, remarks.allowed, remarks.safe) = (missed, allowed, safe);
-        }
-        replay
-    }
 }
 
 impl PlayedTurn {
-    fn new(game: &Game, start: &State, line: &[Ply]) -> PlayedTurn {
+    fn new(game: &Game, start: Node, plies: Vec<Ply>, fen: String) -> PlayedTurn {
         PlayedTurn {
-            name: game.turn_name(start.turn),
-            player: Player::of(game.chooser(start)),
-            line: Solution::of_turn(game, start, line),
+            name: game.turn_name(start.state.turn),
+            player: Player::of(game.chooser(&start.state)),
+            line: Solution::of_turn(game, &start.state, &plies),
             remarks: Remarks::default(),
-            start: *start,
-            end: game.after_line(start, line),
+            fen,
+            end: game.after_line(&start.state, &plies),
+            start,
+            plies,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The commands, a file for each.
 
+mod advise;
 mod check;
 mod convert;
 mod defend;
@@ -9,6 +10,7 @@ mod mend;
 mod merge;
 mod openings;
 pub mod popeye;
+mod puzzles;
 mod replay;
 mod rules;
 mod solve;
@@ -47,10 +49,14 @@ enum Command {
     Verify(verify::VerifyArgs),
     /// Find the settings of an unsound problem in which its intended solution is the only one
     Mend(mend::MendArgs),
+    /// Rank the best series in a game, and say what the opponent threatens
+    Advise(advise::AdviseArgs),
     /// Find the series after which the opponent has no mate, or test one
     Defend(defend::DefendArgs),
-    /// Check a game score, and find the mates in it
+    /// Check a game score, and find the turn that lost it
     Replay(replay::ReplayArgs),
+    /// Write the mates in games as graded puzzles
+    Puzzles(puzzles::PuzzlesArgs),
     /// Write problems as EPD, JSON Lines, CSV, Popeye input, an Olive collection or LaTeX
     Convert(convert::ConvertArgs),
     /// Draw a problem, or one of its solutions, as SVG
@@ -77,8 +83,10 @@ impl Cli {
             Command::Solve(args) => solve::run(out, args, origin),
             Command::Verify(args) => verify::run(out, args, origin),
             Command::Mend(args) => mend::run(out, args),
+            Command::Advise(args) => advise::run(out, args),
             Command::Defend(args) => defend::run(out, args),
             Command::Replay(args) => replay::run(out, args),
+            Command::Puzzles(args) => puzzles::run(out, args),
             Command::Convert(args) => convert::run(out, args),
             Command::Draw(args) => draw::run(out, args),
             Command::Taylor(args) => taylor::run(out, args, origin),

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::{Value, json};
-use seriatim::{PlayedTurn, Remarks, Replay, Score, Solver, read_scores};
+use seriatim::{PlayedTurn, Replay, Score, Solution, Solver, Win, read_scores};
 
+use super::advise::candidate;
+use crate::cli::atomic_file::{self, AtomicFile};
 use crate::cli::fault::Fault;
 use crate::cli::flags::{GameFlags, SearchFlags};
 use crate::cli::input;
@@ -20,6 +22,7 @@ const HELP: &str = "\
 Examples:
   seriatim replay game.txt --rules poc
   seriatim replay --moves '1. d4 2. c5 cxd4 3. e4 Bd3 Ke2 4. dxe3 Qc7 Qf4 Qxf2#' --analyse
+  seriatim replay game.txt --rules scottish --analyse --pgn annotated.pgn
 
 Exit status, the first that applies: 2 bad input, 3 an analysis was cut short, 1 a game has an
 illegal ply, 0 otherwise.";
@@ -35,9 +38,16 @@ pub struct ReplayArgs {
     files: Vec<PathBuf>,
     #[command(flatten)]
     setting: GameFlags,
-    /// Mark each turn that missed a mate or allowed one. Each search gets 10 s, or --time-limit
+    /// Find the turn that lost the game, and mark each that missed a mate, allowed one or threw away much. Each search
+    /// gets 10 s, or --time-limit
     #[arg(long, alias = "analyze")]
     analyse: bool,
+    /// Look so many turns ahead at every turn, counting that one [default: until the opponent has replied]
+    #[arg(long, value_name = "K", requires = "analyse", value_parser = clap::value_parser!(u8).range(1..=250))]
+    within: Option<u8>,
+    /// Write the games to this file as PGN, with the analysis as comments and variations
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
     /// Print one JSON object a line, one for each game
     #[arg(long)]
     json: bool,
@@ -52,6 +62,8 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Exit> {
     let (mut options, fields) = (args.means.options(), args.setting.fields());
     options.time_limit = options.time_limit.or(args.analyse.then_some(PATIENCE));
     let sources = if fields.moves.is_some() { Vec::new() } else { input::Source::all(&args.files) };
+    atomic_file::distinct([&args.html, &args.pgn])?;
+    let mut pgn = args.pgn.as_ref().map(|path| AtomicFile::apart_from(&sources, path)).transpose()?;
     let mut page = args.html.as_ref().map(|path| Page::new(&sources, path)).transpose()?;
     let scores = match fields.moves {
         Some(_) => input::of_flags(fields, Score::from_fields),
@@ -68,8 +80,12 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Exit> {
                     continue;
                 }
             };
-            let play = if args.analyse { Solver::analyse } else { Solver::replay };
-            let replay = bar.during(score.id(), || play(&solver, &score));
+            let replay = bar.during(score.id(), || match (args.analyse, args.within) {
+                (true, Some(turns)) => solver.analyse_within(&score, turns.into()).map_err(io::Error::other),
+                (true, None) => Ok(solver.analyse(&score)),
+                (false, _) => Ok(solver.replay(&score)),
+            })?;
+            pgn.iter_mut().try_for_each(|file| file.write_all(replay.to_pgn().as_bytes()))?;
             let fault = replay.illegal.as_ref().map(|error| Fault::new(&place, error));
             if args.json {
                 writeln!(out, "{}", object(&score, &replay, fault.as_ref(), args.analyse))?;
@@ -87,6 +103,7 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Exit> {
             }
         }
         page.map(Page::finish).transpose()?;
+        pgn.map(AtomicFile::finish).transpose()?;
         Ok(outcome)
     })
 }
@@ -95,16 +112,25 @@ fn plies(replay: &Replay) -> usize {
     replay.turns.iter().map(|turn| turn.line.uci().len()).sum()
 }
 
+fn win(line: &Solution, win: Option<Win>) -> Value {
+    let mut object = json::line(line);
+    object["depth"] = win.map(|win| win.turns.get()).into();
+    object["italian_mate"] = win.is_some_and(|win| win.is_italian_mate).into();
+    object
+}
+
 fn object(score: &Score, replay: &Replay, fault: Option<&Fault>, is_analysed: bool) -> Value {
-    let turn = |PlayedTurn { player, line, remarks, .. }: &PlayedTurn| {
+    let turn = |PlayedTurn { player, line, remarks, fen, .. }: &PlayedTurn| {
         let mut turn = json::line(line);
+        turn["fen"] = fen.as_str().into();
         turn["player"] = json::player(*player).into();
         if is_analysed {
-            for (name, line) in
-                [("missed", &remarks.missed), ("allowed", &remarks.allowed), ("safe", &remarks.safe)]
-            {
-                turn[name] = line.as_ref().map(json::line).into();
-            }
+            turn["missed"] = remarks.missed.as_ref().map(|line| win(line, remarks.missed_win)).into();
+            turn["allowed"] = remarks.allowed.as_ref().map(|line| win(line, remarks.allowed_win)).into();
+            turn["safe"] = remarks.safe.as_ref().map(json::line).into();
+            turn["score"] = remarks.score.into();
+            turn["mistake"] = remarks.is_mistake.into();
+            turn["better"] = remarks.better.as_ref().map(candidate).into();
             turn["complete"] = (!remarks.unfinished).into();
         }
         turn
@@ -112,9 +138,12 @@ fn object(score: &Score, replay: &Replay, fault: Option<&Fault>, is_analysed: bo
     let mut object = json!({
         "id": score.id(), "rules": replay.rules, "legal": fault.is_none(), "plies": plies(replay),
         "fen": replay.fen, "series": replay.series.map(|series| series.get()),
-        "result": replay.result.to_string(), "note": replay.note,
+        "result": replay.result.to_string(), "note": replay.note, "italian_mate": replay.is_italian_mate,
         "turns": Vec::from_iter(replay.turns.iter().map(turn)),
     });
+    if is_analysed {
+        object["decisive"] = replay.decisive.into();
+    }
     if let Some(fault) = fault {
         object["error"] = fault.to_json();
     }
@@ -124,9 +153,9 @@ fn object(score: &Score, replay: &Replay, fault: Option<&Fault>, is_analysed: bo
 fn text(out: &mut impl Write, score: &Score, replay: &Replay) -> io::Result<()> {
     score.id().iter().try_for_each(|id| writeln!(out, "{}", printable(id)))?;
     let width = replay.turns.last().map_or(0, |turn| turn.name.len());
-    for PlayedTurn { name, player, line, remarks, .. } in &replay.turns {
+    for (place, PlayedTurn { name, player, line, .. }) in replay.turns.iter().enumerate() {
         writeln!(out, "  {name:width$}  {player}: {}", line.text())?;
-        remark_lines(remarks).iter().try_for_each(|remark| writeln!(out, "  {:width$}    {remark}", ""))?;
+        replay.comments(place).iter().try_for_each(|remark| writeln!(out, "  {:width$}    {remark}", ""))?;
     }
     write!(out, "\n{}{}\n", replay.diagram, replay.fen)?;
     replay.note.iter().try_for_each(|note| writeln!(out, "{note}."))?;
@@ -152,14 +181,22 @@ fn card(number: u64, score: &Score, replay: &Replay) -> Card {
         &texts,
     );
     let mut before = None;
-    for PlayedTurn { name, player, line, remarks, .. } in &replay.turns {
-        let unknown = if remarks.unfinished { "not fully analysed" } else { "" };
-        let turn = Some(card.line(line, before, 0, [&format!("{name}, {player}:"), unknown]));
-        let safe = remarks.safe.as_ref().filter(|_| remarks.missed.is_none());
+    for (place, PlayedTurn { name, player, line, remarks, .. }) in replay.turns.iter().enumerate() {
+        let note = match (replay.decisive == Some(place), remarks.is_mistake, remarks.unfinished) {
+            (true, true, _) => "this lost the game",
+            (_, true, _) => "a mistake",
+            (.., true) => "not fully analysed",
+            _ if replay.is_italian_mate && place + 1 == replay.turns.len() => "an Italian mate",
+            _ => "",
+        };
+        let turn = Some(card.line(line, before, 0, [&format!("{name}, {player}:"), note]));
+        let better = remarks.better.as_ref().map(|better| &better.line);
+        let safe = remarks.safe.as_ref().filter(|_| remarks.missed.is_none() && better.is_none());
         for (label, line, from) in [
             ("missed", remarks.missed.as_ref(), before),
             ("allows", remarks.allowed.as_ref(), turn),
             ("safe was", safe, before),
+            ("better was", better, before),
         ] {
             line.filter(|line| !line.uci().is_empty())
                 .inspect(|line| _ = card.line(line, from, 1, [label, ""]));
@@ -167,23 +204,4 @@ fn card(number: u64, score: &Score, replay: &Replay) -> Card {
         before = turn;
     }
     card
-}
-
-fn remark_lines(remarks: &Remarks) -> Vec<String> {
-    let Remarks { missed, allowed, safe, unfinished, .. } = remarks;
-    let mut lines = Vec::from_iter(missed.iter().map(|win| format!("missed {}", win.text())));
-    if let Some(win) = allowed {
-        lines.push(if win.uci().is_empty() {
-            "loses at once".into()
-        } else {
-            format!("allows {}", win.text())
-        });
-        match safe {
-            Some(safe) if missed.is_none() => lines.push(format!("safe was {}", safe.text())),
-            None if !unfinished => lines.push("so does everything else".into()),
-            _ => {}
-        }
-    }
-    lines.extend(unfinished.then(|| "unknown: a search was cut short".into()));
-    lines
 }

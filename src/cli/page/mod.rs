@@ -68,6 +68,7 @@ impl Write for Page {
 pub struct Card {
     html: String,
     lines: usize,
+    is_hidden: bool,
 }
 
 /// A line of a card, which another can follow.
@@ -93,7 +94,7 @@ impl Card {
             buttons.concat(),
             String::from_iter(texts.iter().map(|text| format!("<p>{}</p>", escape_html(text))))
         );
-        Card { html, lines: 0 }
+        Card { html, lines: 0, is_hidden: false }
     }
 
     pub fn of(number: u64, name: &str, problem: &Problem, mark: &str, texts: &[String]) -> Card {
@@ -134,8 +135,17 @@ impl Card {
         }
     }
 
+    /// The card with its lines hidden until they are asked for.
+    pub fn hidden(self) -> Card {
+        Card {
+            html: self.html.replacen("<ol>", "<details><summary>Solution</summary><ol>", 1),
+            is_hidden: true,
+            ..self
+        }
+    }
+
     pub fn write(self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "{}</ol></div></section>", self.html)
+        writeln!(out, "{}</ol>{}</div></section>", self.html, if self.is_hidden { "</details>" } else { "" })
     }
 }
 

@@ -71,6 +71,11 @@ impl Score {
         &self.notices
     }
 
+    /// Its legal plies.
+    pub(crate) fn line(&self) -> Vec<Ply> {
+        self.plies.iter().map(|&(ply, _)| ply).collect()
+    }
+
     pub(super) fn of_sheet(mut sheet: Sheet, defaults: &Fields) -> Result<Score, InputError> {
         let (id, line, lines) = (sheet.fields.id.clone(), sheet.first_line, std::mem::take(&mut sheet.lines));
         let placed = |error: InputError| error.of(id.clone()).shown_in(&lines);

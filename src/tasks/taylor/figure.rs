@@ -153,7 +153,7 @@ impl Subject<'_> {
     }
 }
 
-fn wilson(share: f64, trials: f64) -> (f64, f64) {
+pub(super) fn wilson(share: f64, trials: f64) -> (f64, f64) {
     let weight = Z * Z / trials;
     let margin = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt();
     let [low, high] =

@@ -4,6 +4,7 @@
 //! so one plan gives the same figures on any machine and at any number of threads.
 
 mod census;
+mod engine;
 pub(crate) mod exact;
 mod figure;
 mod play;
@@ -13,6 +14,7 @@ mod verdict;
 
 use std::ops::RangeInclusive;
 
+pub use engine::SelfPlay;
 pub use figure::{Figure, Measure, Sample};
 pub use rows::{Row, Witness};
 
@@ -36,6 +38,10 @@ pub struct Plan {
     pub samples: usize,
     /// The number of games of careful play, and of random games whose last plies are weighed. Both are slow.
     pub careful: usize,
+    /// The number of games of the engine against itself, in which `effort` is the nodes for each turn. By default none.
+    pub self_play: usize,
+    /// The number of such games after each of White's first moves. By default none.
+    pub first_moves: usize,
     /// Real games, each under one of `rules`.
     pub games: Vec<Score>,
     /// The nodes after which one search is given up.
@@ -52,6 +58,8 @@ impl Default for Plan {
             exact: 3,
             samples: 20,
             careful: 2,
+            self_play: 0,
+            first_moves: 0,
             games: Vec::new(),
             effort: 200_000,
             seed: 1,
@@ -74,6 +82,8 @@ pub struct Study {
     pub rows: Vec<Row>,
     /// Every figure of the census, by game, sample, measure and series.
     pub figures: Vec<Figure>,
+    /// The engine's games, for each game of the census: the free ones, and then by first move, White's best first.
+    pub self_play: Vec<SelfPlay>,
     /// What the figures say of Taylor's claims, a paragraph for each.
     pub verdict: Vec<String>,
     /// False if the solver was cancelled or did only a share. The figures are then those of the stages that it
@@ -92,7 +102,7 @@ impl Plan {
         if self.exact > LAST_EXACT {
             return Err(format!("the exact census reaches series {LAST_EXACT} at most, not {}", self.exact));
         }
-        if self.samples.max(self.careful) > MOST_SAMPLES {
+        if self.samples.max(self.careful).max(self.self_play).max(self.first_moves) > MOST_SAMPLES {
             return Err(format!("a sample has {MOST_SAMPLES} games at most"));
         }
         if let Some(rules) = self.rules.iter().find(|rules| !rules.game.has_series()) {
@@ -127,22 +137,23 @@ impl Solver {
     /// memory.
     pub fn taylor(&self, plan: &Plan) -> Result<Study, InputError> {
         plan.check().map_err(InputError::new)?;
-        let mut figures = Vec::new();
+        let (mut figures, mut self_play) = (Vec::new(), Vec::new());
         for Rules { game, .. } in &plan.rules {
             figures.extend(exact::census(self, plan, game)?);
             figures.extend(census::sampled(self, plan, game));
             figures.extend(twins::compare(self, plan, game));
+            self_play.extend(engine::sample(self, plan, game));
         }
         figures.retain(|figure| plan.series.contains(&figure.series.get()));
         let rows = rows::table(self, plan);
         self.progress().begin_stage(String::new(), 0);
         let is_complete = !self.options.cancel.is_cancelled() && self.is_to_do(0) && self.is_to_do(1);
         let verdict = match is_complete {
-            true => verdict::judge(&rows, &figures),
+            true => [engine::verdict(&self_play), verdict::judge(&rows, &figures)].concat(),
             false => vec![
                 "Incomplete: the study was stopped, and these are the figures that it had finished.".into(),
             ],
         };
-        Ok(Study { rows, figures, verdict, is_complete })
+        Ok(Study { rows, figures, self_play, verdict, is_complete })
     }
 }

@@ -42,6 +42,9 @@ pub fn json(out: &mut impl Write, study: &Study) -> io::Result<()> {
         object["figures"] =
             study.figures.iter().filter(|figure| figure.series == row.series).map(figure).collect();
         object["verdict"] = (index + 1 == study.rows.len()).then(|| study.verdict.clone()).into();
+        if index + 1 == study.rows.len() && !study.self_play.is_empty() {
+            object["self_play"] = study.self_play.iter().map(super::self_play::object).collect();
+        }
         object["complete"] = study.is_complete.into();
         writeln!(out, "{object}")?;
     }
@@ -64,5 +67,6 @@ pub fn csv(out: &mut impl Write, study: &Study) -> io::Result<()> {
             number => number.to_string(),
         }))?;
     }
+    study.self_play.iter().try_for_each(|sample| out.write_record(super::self_play::record(sample)))?;
     out.flush()
 }

@@ -30,6 +30,10 @@ pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<(
         writeln!(out, "<h3>{}</h3>{}", escape_html(&figures[0].rules), plot::samples(figures)?)?;
         tables::of_game(study, figures).iter().try_for_each(|one| table(out, one))?;
     }
+    if !study.self_play.is_empty() {
+        writeln!(out, "<h2>The engine's games</h2>")?;
+        super::self_play::tables(study).iter().try_for_each(|one| table(out, one))?;
+    }
     writeln!(
         out,
         "<h2>Witnesses</h2><p>The shortest mate in each needs all of its row's mate moves and helps.</p>"

@@ -3,6 +3,7 @@
 mod data;
 mod html;
 mod plot;
+mod self_play;
 mod tables;
 
 use std::io::{self, Write};
@@ -27,6 +28,7 @@ Examples:
   seriatim taylor --series 1-12 --samples 400 --careful 100 --effort 5000000 --html report.html
   seriatim taylor --series 4 --exact 4 --rules poc --samples 0 --careful 0
   seriatim taylor --games tournament/*.txt
+  seriatim taylor --rules scottish --self-play 200 --first-moves 50
 
 One seed gives the same figures at any number of threads. A search that is given up is counted as
 unfinished, and widens its figure's interval.
@@ -53,6 +55,12 @@ pub struct TaylorArgs {
     /// weighed. Both are slow
     #[arg(long, value_name = "N", default_value_t = Plan::default().careful)]
     careful: usize,
+    /// How many games of the engine against itself, with --effort nodes for each turn
+    #[arg(long, value_name = "N", default_value_t = Plan::default().self_play)]
+    self_play: usize,
+    /// How many such games after each of White's first moves, to rank those
+    #[arg(long, value_name = "N", default_value_t = Plan::default().first_moves)]
+    first_moves: usize,
     /// Scores of real games. Those that name no rules are under the first game of the census
     #[arg(long, value_name = "FILE", num_args = 1..)]
     games: Vec<PathBuf>,
@@ -95,6 +103,7 @@ impl TaylorArgs {
         plan.series = self.series.clone().unwrap_or(plan.series);
         plan.rules = if self.rules.is_empty() { plan.rules } else { self.rules.clone() };
         (plan.exact, plan.samples, plan.careful) = (self.exact, self.samples, self.careful);
+        (plan.self_play, plan.first_moves) = (self.self_play, self.first_moves);
         (plan.effort, plan.seed) = (self.effort, self.seed);
         plan
     }
@@ -169,11 +178,15 @@ fn write(out: &mut impl Write, args: &TaylorArgs, study: &Study, method: &str) -
 fn method(plan: &Plan) -> String {
     let Plan { series, exact, samples, careful, effort, seed, .. } = plan;
     let rules = String::from_iter(plan.rules.iter().map(|rules| format!(" --rules {rules}")));
+    let engine = [("self-play", plan.self_play), ("first-moves", plan.first_moves)];
+    let engine = String::from_iter(
+        engine.iter().filter(|(_, games)| *games > 0).map(|(flag, games)| format!(" --{flag} {games}")),
+    );
     let games =
         if plan.games.is_empty() { String::new() } else { format!(", with {} real games", plan.games.len()) };
     format!(
         "seriatim taylor --series {}-{}{rules} --exact {exact} --samples {samples} --careful {careful} \
-         --effort {effort} --seed {seed}{games}",
+         --effort {effort} --seed {seed}{engine}{games}",
         series.start(),
         series.end()
     )
@@ -186,7 +199,11 @@ fn text(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
         .verdict
         .iter()
         .try_for_each(|paragraph| writeln!(out, "{}\n", textwrap::fill(paragraph, COLUMNS)))?;
-    for table in [tables::rows(study), tables::witnesses(study)].into_iter().chain(tables::census(study)) {
+    for table in [tables::rows(study), tables::witnesses(study)]
+        .into_iter()
+        .chain(tables::census(study))
+        .chain(self_play::tables(study))
+    {
         writeln!(out, "{}\n", textwrap::fill(&table.title, COLUMNS))?;
         let width = |column: usize| table.cells.iter().map(|row| row[column].len()).max().unwrap_or(0);
         for row in &table.cells {

@@ -1,0 +1,126 @@
+//! The `advise` command.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::{Value, json};
+use seriatim::{Advice, Candidate, Outlook, Problem, Request, Solver, Status, Strength, Threat};
+
+use crate::cli::fault::Fault;
+use crate::cli::flags::{GameFlags, SearchFlags};
+use crate::cli::progress::with_bar;
+use crate::cli::text::heading;
+use crate::cli::{Exit, input, json};
+
+const HELP: &str = "\
+Examples:
+  seriatim advise --moves '1. e4 2. e5 f6' --time-limit 1
+  seriatim advise game.txt --rules poc --top 5 --time-limit 60
+
+It thinks for 5 s, or for --time-limit. Ctrl-C gives the best so far. An outlook is proved, and a score is
+the engine's judgement.
+
+Exit status, the first that applies: 2 bad input, 3 it was interrupted, 0 otherwise.";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct AdviseArgs {
+    /// Game scores, EPD or JSON Lines; `-` is standard input, which is also the default
+    #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    setting: GameFlags,
+    /// How many candidates to list
+    #[arg(long, value_name = "N", default_value = "3")]
+    top: NonZeroUsize,
+    /// Call a series safe only if it is so for this many turns, counting itself [default: until the opponent has
+    /// replied]
+    #[arg(long, value_name = "K")]
+    within: Option<String>,
+    /// How well to play: beginner, casual, club, expert or full
+    #[arg(long, default_value_t = Strength::Full)]
+    strength: Strength,
+    /// It varies the choice below full strength
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print one JSON object a line, one for each position
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    means: SearchFlags,
+}
+
+pub fn run(out: &mut impl Write, args: &AdviseArgs) -> io::Result<Exit> {
+    let (mut fields, mut request) = (args.setting.fields(), Request::default());
+    fields.within = args.within.clone();
+    (request.top, request.strength, request.seed) = (args.top.get(), args.strength, args.seed);
+    let (solver, mut outcome) = (Solver::new(args.means.options()), Exit::Success);
+    with_bar(solver.progress(), |bar| {
+        for item in input::problems(input::Source::all(&args.files), fields) {
+            let advised = item.and_then(|(problem, place)| {
+                let advice = bar.during(problem.id(), || solver.advise(&problem, &request));
+                Ok((advice.map_err(|error| Fault::new(&place, &error))?, problem))
+            });
+            match advised {
+                Ok((advice, problem)) if args.json => writeln!(out, "{}", object(&problem, &advice))?,
+                Ok((advice, problem)) => text(out, &problem, &advice)?,
+                Err(fault) => outcome = fault.report(out, args.json)?,
+            }
+            out.flush()?;
+        }
+        Ok(outcome)
+    })
+}
+
+pub fn candidate(Candidate { line, fen, outlook, score, reply, .. }: &Candidate) -> Value {
+    let mut object = json::line(line);
+    object["fen"] = fen.as_str().into();
+    object["outlook"] = outlook.name().into();
+    object["depth"] = outlook.turns().map(|turns| turns.get()).into();
+    object["score"] = (*score).into();
+    object["reply"] = reply.as_ref().map(json::line).into();
+    object
+}
+
+fn object(problem: &Problem, advice: &Advice) -> Value {
+    let threat = |Threat { line, wins, .. }: &Threat| {
+        let mut object = json::line(line);
+        object["wins"] = (*wins).into();
+        object
+    };
+    json!({
+        "id": problem.id(), "player": json::player(advice.player),
+        "candidates": Vec::from_iter(advice.candidates.iter().map(candidate)),
+        "threat": advice.threat.as_ref().map(threat), "mate": json::status(advice.mate), "lost": advice.is_lost,
+        "seconds": advice.elapsed.as_secs_f64(), "nodes": advice.nodes,
+    })
+}
+
+fn text(out: &mut impl Write, problem: &Problem, advice: &Advice) -> io::Result<()> {
+    heading(out, problem)?;
+    writeln!(out, "{}, {} to play\n", advice.setting, advice.player)?;
+    for (number, candidate) in (1..).zip(&advice.candidates) {
+        writeln!(out, "{number:3}. {}\n     {}", candidate.line.text(), candidate.assessment())?;
+        candidate.reply.iter().try_for_each(|reply| writeln!(out, "     expect {}", reply.text()))?;
+    }
+    writeln!(out)?;
+    match &advice.threat {
+        Some(Threat { line, wins: true, .. }) => writeln!(out, "The threat is {}", line.text())?,
+        Some(Threat { line, .. }) => {
+            writeln!(out, "No winning threat was found. Left alone, he might play {}", line.text())?
+        }
+        None => {}
+    }
+    let verdict = match (advice.mate, advice.candidates[0].outlook) {
+        (_, Outlook::Wins(_)) => "The first wins by force.",
+        (_, Outlook::Loses(_)) if advice.is_lost => {
+            "Everything loses, and the first is the hardest to refute."
+        }
+        (_, Outlook::Loses(_)) => "All that was tried loses, but a defence may exist.",
+        (Status::None, _) => "There is no win in this turn.",
+        _ => "Whether there is a win in this turn is not known.",
+    };
+    writeln!(out, "{verdict} ({:.3} s)\n", advice.elapsed.as_secs_f64())
+}

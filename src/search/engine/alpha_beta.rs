@@ -1,0 +1,230 @@
+//! Alpha-beta over whole turns, among those that the beam offers.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::effort::Effort;
+use super::mates::Mate;
+use super::notes::Note;
+use super::reach::worth;
+use super::{Engine, Node, TurnPlies, Value};
+use crate::board::{Color, Key, Ply};
+use crate::rules::{Outcome, Turn, Turns};
+use crate::search::{Control, RecentLines, Stop};
+
+/// One thread's place in the search.
+pub struct Searcher<'a> {
+    pub engine: &'a Engine<'a>,
+    pub control: &'a Control<'a>,
+    pub history: History,
+    /// The nodes that the control has yet to hear of.
+    pub nodes: u64,
+    /// It runs to its end whatever the limits say.
+    pub is_urgent: bool,
+}
+
+/// What a thread has learnt, for each turn of the game.
+#[derive(Default)]
+pub struct History {
+    mates: FxHashMap<Turn, RecentLines>,
+    /// Turns that refuted a sibling.
+    killers: FxHashMap<Turn, RecentLines>,
+    pub mates_found: usize,
+}
+
+impl History {
+    pub fn mates(&mut self, turn: Turn) -> &mut RecentLines {
+        self.mates.entry(turn).or_default()
+    }
+}
+
+/// The values between which a search must be exact. Beyond them it gives a bound.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: Value,
+    pub beta: Value,
+}
+
+/// The search of one node's turns.
+struct Choice<'n> {
+    node: &'n Node,
+    /// The turns from the root to the node.
+    height: Turns,
+    effort: Effort,
+    window: Window,
+    best: Value,
+    line: Option<TurnPlies>,
+    tried: Vec<Key>,
+}
+
+impl Choice<'_> {
+    fn is_cut(&self) -> bool {
+        self.best >= self.window.beta
+    }
+}
+
+const KILLERS: usize = 3;
+const NODES_PER_TICK: u64 = 512;
+
+/// A node whose turns allow mates that were not known draws its beam again, so many times at most.
+const BEAMS: usize = 3;
+
+/// Captures are followed for so many plies past the depth, where a turn is one ply.
+const CAPTURES: usize = 6;
+
+impl Searcher<'_> {
+    /// The value for a player of a node that is so many turns from the root.
+    pub fn value(
+        &mut self,
+        us: Color,
+        node: &Node,
+        height: Turns,
+        effort: Effort,
+        window: Window,
+    ) -> Result<Value, Stop> {
+        let game = self.engine.game;
+        self.nodes += 1;
+        self.tick()?;
+        match game.outcome(&node.state) {
+            Some(Outcome::Win(winner)) => {
+                Ok(if winner == us { Value::win(height) } else { -Value::win(height) })
+            }
+            Some(Outcome::Draw) => Ok(Value::DRAW),
+            None if game.chooser(&node.state) == us => self.search(node, height, effort, window),
+            None => {
+                Ok(-self.search(node, height, effort, Window { alpha: -window.beta, beta: -window.alpha })?)
+            }
+        }
+    }
+
+    /// The value for the chooser. The steps go from the cheapest to the dearest, and any may make the rest needless.
+    fn search(&mut self, node: &Node, height: Turns, effort: Effort, window: Window) -> Result<Value, Stop> {
+        let (game, state, win) = (self.engine.game, &node.state, Value::win(Turns(height.0 + 1)));
+        let is_leaf = effort.depth.0 == 0 || node.is_idle_draw(game) || state.turn >= game.last_turn();
+        let mut choice =
+            Choice { node, height, effort, window, best: -Value::INFINITE, line: None, tried: Vec::new() };
+
+        // 1. The evaluation, at a leaf.
+        if is_leaf {
+            choice.best = self.quiet_value(node, window, CAPTURES);
+        }
+        if choice.is_cut() || win <= window.alpha {
+            return Ok(if is_leaf { choice.best } else { win });
+        }
+
+        // 2. The mates that are known.
+        let Note { mate, best } =
+            if is_leaf && !game.has_series() { Note::default() } else { self.engine.notes.get(state) };
+        let mate = self.known_mate(state, mate);
+        if let Mate::Found(_) = mate {
+            return Ok(win);
+        }
+
+        // 3. The turn that was best here before, and those that refuted a sibling.
+        if !is_leaf {
+            let mut likely = Vec::from_iter(best);
+            let _ = self.history.killers.entry(state.turn).or_default().find(|line| {
+                likely.push(line.to_vec());
+                Ok(None::<()>)
+            });
+            for line in likely {
+                if let Some((_, plies)) = game.play_turn(state, &line).filter(|_| !choice.is_cut()) {
+                    self.try_turn(&mut choice, &line[..plies], &node.after_line(game, &line[..plies]))?;
+                }
+            }
+        }
+
+        // 4. The search for a mate.
+        if !choice.is_cut() && matches!(self.sought_mate(state, mate, effort.mate_nodes)?, Mate::Found(_)) {
+            return Ok(win);
+        }
+
+        // 5. The beam.
+        if !is_leaf && !choice.is_cut() {
+            self.try_beams(&mut choice)?;
+        }
+        if let Some(line) = choice.line {
+            self.engine.notes.change(state, |note| note.best = Some(line));
+        }
+        Ok(choice.best)
+    }
+
+    fn try_beams(&mut self, choice: &mut Choice) -> Result<(), Stop> {
+        let Effort { width, breadth, .. } = choice.effort;
+        let (mated, mut playable) = (-Value::win(Turns(choice.height.0 + 2)), 0);
+        for beam in 0..BEAMS {
+            let known = self.history.mates_found;
+            for offer in self.beam(choice.node, width << beam, 2 * breadth)? {
+                let value = self.try_turn(choice, &offer.line, &offer.end)?;
+                playable += usize::from(value.is_some_and(|value| value > mated));
+                if choice.is_cut() {
+                    self.history.killers.entry(choice.node.state.turn).or_default().add(offer.line, KILLERS);
+                    return Ok(());
+                }
+                if playable >= breadth {
+                    return Ok(());
+                }
+            }
+            if choice.best > mated || known == self.history.mates_found {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The value of a turn, unless it has been tried.
+    fn try_turn(&mut self, choice: &mut Choice, line: &[Ply], end: &Node) -> Result<Option<Value>, Stop> {
+        let (game, key) = (self.engine.game, end.state.key());
+        if choice.tried.contains(&key) {
+            return Ok(None);
+        }
+        choice.tried.push(key);
+        let (us, window) = (game.chooser(&choice.node.state), choice.window);
+        let window = Window { alpha: window.alpha.max(choice.best), ..window };
+        let value = self.value(us, end, Turns(choice.height.0 + 1), choice.effort.deeper(game), window)?;
+        if value > choice.best {
+            (choice.best, choice.line) = (value, Some(line.to_vec()));
+        }
+        Ok(Some(value))
+    }
+
+    /// The evaluation for the chooser. Where a turn is one ply, the captures that are in the air are played first.
+    fn quiet_value(&mut self, node: &Node, mut window: Window, plies: usize) -> Value {
+        let (game, state) = (self.engine.game, &node.state);
+        let us = game.chooser(state);
+        let mut best = self.engine.weights.evaluate(game, node, us);
+        self.nodes += 1;
+        if game.has_series() || us != state.mover || plies == 0 || best >= window.beta {
+            return best;
+        }
+        let mut captures = Vec::new();
+        game.each_ply(state, |ply| {
+            captures.extend(state.position.victim(us, ply).map(|victim| (victim, ply)))
+        });
+        captures.sort_by_key(|&(victim, ply)| (Reverse(victim), ply.role));
+        let standing = best;
+        for (victim, ply) in captures {
+            window.alpha = window.alpha.max(best);
+            if best >= window.beta || standing + Value::of_pawns(2.0 * worth(victim) + 1.0) <= window.alpha {
+                break;
+            }
+            let next = node.after(game, ply);
+            best = best.max(match game.chooser(&next.state) == us {
+                true => self.quiet_value(&next, window, plies - 1),
+                false => {
+                    -self.quiet_value(&next, Window { alpha: -window.beta, beta: -window.alpha }, plies - 1)
+                }
+            });
+        }
+        best
+    }
+
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Stop> {
+        if self.nodes < NODES_PER_TICK || self.is_urgent {
+            return Ok(());
+        }
+        self.control.tick(std::mem::take(&mut self.nodes))
+    }
+}

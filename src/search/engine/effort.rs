@@ -1,0 +1,118 @@
+//! How hard each round of the engine looks, and how one search takes a part of another's means.
+
+use std::time::Instant;
+
+use crate::rules::{Game, Turns};
+use crate::search::{Control, Progress, Stop};
+
+/// How hard to look at one node.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// The turns to play before the evaluation.
+    pub depth: Turns,
+    /// The states that the beam keeps at each ply.
+    pub width: usize,
+    /// The turns to try, not counting those that allow a mate.
+    pub breadth: usize,
+    /// The nodes for the search for the chooser's mate. With none, only known mates are tried.
+    pub mate_nodes: u64,
+    /// The same for the next turn.
+    pub next_mate_nodes: u64,
+}
+
+impl Effort {
+    /// The effort after one more turn.
+    pub fn deeper(self, game: &Game) -> Effort {
+        let narrowed =
+            |number: usize, least| if game.has_series() { (number / 2).max(least) } else { number };
+        Effort {
+            depth: self.depth.less_one(),
+            width: narrowed(self.width, 4),
+            breadth: narrowed(self.breadth, 2),
+            mate_nodes: self.next_mate_nodes,
+            next_mate_nodes: self.next_mate_nodes / 4,
+        }
+    }
+}
+
+/// One pass over the root. Each costs about three times the one before.
+pub struct Round {
+    /// The width of the beam that offers the candidates, and how many it offers.
+    pub width: usize,
+    pub candidates: usize,
+    /// The search after each candidate.
+    pub screen: Effort,
+    /// How many of the best are then searched again, besides those that are to be listed.
+    pub finalists: usize,
+    pub last: Effort,
+}
+
+/// More plies than any position has.
+const EVERY_PLY: usize = 512;
+
+impl Round {
+    /// After so many rounds, more time would add nothing.
+    pub const MOST: usize = 24;
+
+    pub fn new(game: &Game, number: usize) -> Round {
+        let grown = |first: f64, factor: f64| (first * factor.powi(number as i32)) as usize;
+        if !game.has_series() {
+            let effort = |depth| Effort {
+                depth: Turns(depth as u8),
+                width: 1,
+                breadth: EVERY_PLY,
+                mate_nodes: 0,
+                next_mate_nodes: 0,
+            };
+            let (screen, last) = (effort(0), effort(number + 1));
+            return Round { width: 1, candidates: EVERY_PLY, screen, finalists: EVERY_PLY, last };
+        }
+        let screen = Effort {
+            depth: Turns(1),
+            width: grown(4.0, 1.4),
+            breadth: 2 + number,
+            mate_nodes: grown(2000.0, 2.0) as u64,
+            next_mate_nodes: 0,
+        };
+        let last = Effort {
+            depth: Turns(1 + number as u8 / 2),
+            width: grown(8.0, 1.5),
+            breadth: grown(3.0, 1.3),
+            mate_nodes: grown(10_000.0, 2.5) as u64,
+            next_mate_nodes: grown(500.0, 2.0) as u64,
+        };
+        let (width, candidates) = (grown(24.0, 2.2), grown(16.0, 2.0));
+        Round { width, candidates, screen, finalists: 1 + number, last }
+    }
+}
+
+/// What a search within this one comes to in so many nodes on so many threads, if it ends in time. Its nodes are
+/// counted as the outer search's.
+pub fn attempt<T>(
+    control: &Control,
+    threads: usize,
+    nodes: u64,
+    search: impl FnOnce(&Control) -> Result<T, Stop>,
+) -> Option<T> {
+    let progress = Progress::default();
+    let mut inner = control.inner(threads, &progress);
+    inner.limits.budget = inner.budget.min(nodes);
+    let found = inner.tick(0).and_then(|()| search(&inner));
+    let _ = control.tick(progress.nodes());
+    found.ok()
+}
+
+/// The same with all the threads, and one part in `parts` of the time and the nodes that are left.
+pub fn attempt_in_part<T>(
+    control: &Control,
+    parts: u32,
+    search: impl FnOnce(&Control) -> Result<T, Stop>,
+) -> Option<T> {
+    let (progress, now) = (Progress::default(), Instant::now());
+    let mut inner = control.inner(control.threads, &progress);
+    inner.limits.budget /= u64::from(parts);
+    inner.limits.deadline = control.deadline.map(|end| now + end.saturating_duration_since(now) / parts);
+    let found = search(&inner);
+    let _ = control.tick(progress.nodes());
+    found.ok()
+}

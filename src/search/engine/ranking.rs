@@ -1,0 +1,160 @@
+//! The candidates at the root, and their order. What is proved goes before what is judged.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use super::mates::Mate;
+use super::{Node, TurnPlies, Value};
+use crate::rules::Turns;
+
+/// What is proved of a turn. Each number of turns counts that turn itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outlook {
+    /// Its chooser wins within so many turns, whatever the opponent plays.
+    Wins(Turns),
+    /// The opponent cannot force a win within so many turns.
+    Safe(Turns),
+    /// The opponent can force a win within so many turns.
+    Loses(Turns),
+    /// None of these is proved.
+    Unknown,
+}
+
+impl Outlook {
+    /// `wins`, `safe`, `loses` or `unknown`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Outlook::Wins(_) => "wins",
+            Outlook::Safe(_) => "safe",
+            Outlook::Loses(_) => "loses",
+            Outlook::Unknown => "unknown",
+        }
+    }
+
+    /// The turns of which it speaks.
+    pub fn turns(self) -> Option<Turns> {
+        match self {
+            Outlook::Wins(turns) | Outlook::Safe(turns) | Outlook::Loses(turns) => Some(turns),
+            Outlook::Unknown => None,
+        }
+    }
+
+    pub(super) fn is_decided(self) -> bool {
+        matches!(self, Outlook::Wins(_) | Outlook::Loses(_))
+    }
+}
+
+/// In words, such as `wins in 3 turns`.
+impl fmt::Display for Outlook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Outlook::Wins(Turns(1)) | Outlook::Loses(Turns(1)) => format!("{} at once", self.name()),
+            Outlook::Wins(turns) | Outlook::Loses(turns) => format!("{} in {turns} turns", self.name()),
+            Outlook::Safe(Turns(1 | 2)) => "safe".into(),
+            Outlook::Safe(turns) => format!("safe for {turns} turns"),
+            Outlook::Unknown => "not known to be safe".into(),
+        })
+    }
+}
+
+/// A candidate.
+#[derive(Clone, Debug)]
+pub struct Ranked {
+    pub line: TurnPlies,
+    pub end: Node,
+    pub outlook: Outlook,
+    /// The turn that is expected next.
+    pub reply: Option<TurnPlies>,
+    /// How its end looks, or how it did in the last screening.
+    pub(super) screened: Value,
+    pub(super) is_screened: bool,
+    /// The last round in which it was a finalist, and its value there.
+    pub(super) last: Option<(usize, Value)>,
+    /// The nodes that the opponent needs to find his win, if they were counted.
+    pub(super) resistance: Option<u64>,
+    /// The opponent may have a mate in reply, for all that is known.
+    pub(super) is_risky: bool,
+    /// A long search for that mate has been given up.
+    pub(super) is_too_hard: bool,
+}
+
+/// The kinds of candidate, the best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Wins,
+    Playable,
+    SeemsToLose,
+    Unsearched,
+    Loses,
+}
+
+impl Ranked {
+    pub(super) fn new(
+        line: TurnPlies,
+        end: Node,
+        screened: Value,
+        outlook: Outlook,
+        is_risky: bool,
+    ) -> Ranked {
+        let (reply, last, resistance, is_screened, is_too_hard) = (None, None, None, false, false);
+        Ranked { line, end, outlook, reply, screened, is_screened, last, resistance, is_risky, is_too_hard }
+    }
+
+    /// Its value for its chooser: the proved one, or else that of its deepest search.
+    pub fn value(&self) -> Value {
+        match self.outlook {
+            Outlook::Wins(turns) => Value::win(turns),
+            Outlook::Loses(turns) => -Value::win(turns),
+            _ => self.last.map_or(self.screened, |(_, value)| value),
+        }
+    }
+
+    /// The same, less what it costs not to be proved safe. The better he stands, the less a player need risk.
+    pub fn prudent_value(&self) -> Value {
+        let value = self.value();
+        let is_risky = self.is_risky && self.outlook == Outlook::Unknown && !value.is_decisive();
+        if is_risky { value - Value::of_pawns(2.0) - value.max(Value::DRAW).percent(33) } else { value }
+    }
+
+    /// Takes in what is known of the opponent's mate in reply.
+    pub(super) fn learn(&mut self, mate: Mate, within: Turns) {
+        match mate {
+            Mate::Found(line) => (self.outlook, self.reply) = (Outlook::Loses(Turns(2)), Some(line)),
+            Mate::None if within <= Turns(2) && self.outlook == Outlook::Unknown => {
+                self.outlook = Outlook::Safe(Turns(2))
+            }
+            Mate::None => self.is_risky = false,
+            Mate::Unknown(_) => {}
+        }
+    }
+
+    /// Whether both it and the other have been finalists, or one's value is proved.
+    pub fn compares_with(&self, other: &Ranked) -> bool {
+        let round = |it: &Ranked| it.last.map(|(round, _)| round);
+        self.outlook.is_decided() || other.outlook.is_decided() || round(self).and(round(other)).is_some()
+    }
+
+    /// The least is the best.
+    pub(super) fn order(&self) -> impl Ord + use<> {
+        self.order_by(self.prudent_value())
+    }
+
+    /// Its order if it should prove safe.
+    pub(super) fn hopeful_order(&self) -> impl Ord + use<> {
+        self.order_by(self.value())
+    }
+
+    /// Values from different depths do not compare, so the later round goes first.
+    fn order_by(&self, value: Value) -> impl Ord + use<> {
+        let class = match self.outlook {
+            Outlook::Wins(_) => Class::Wins,
+            Outlook::Loses(_) => Class::Loses,
+            Outlook::Unknown if !self.is_screened => Class::Unsearched,
+            _ if self.value().loses_in().is_some() => Class::SeemsToLose,
+            _ => Class::Playable,
+        };
+        let round = self.last.filter(|_| class == Class::Playable).map(|(round, _)| round);
+        (class, Reverse((round, value, self.resistance, self.outlook != Outlook::Unknown)))
+    }
+}

@@ -1,0 +1,369 @@
+//! The search at the root: a first answer at once, then the chooser's mate, then ever harder rounds.
+
+use std::hash::BuildHasher;
+use std::sync::Mutex;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::alpha_beta::{History, Searcher, Window};
+use super::beam::Offer;
+use super::effort::{Effort, Round, attempt_in_part};
+use super::mates::{Mate, search_mate};
+use super::notes::Notes;
+use super::{Node, Outlook, Ranked, TurnPlies, Value, Weights};
+use crate::board::{ByColor, Color, Ply};
+use crate::rules::{Game, Outcome, State, Turns};
+use crate::search::runtime::Claim;
+use crate::search::table::Table;
+use crate::search::{Control, Stop, parallel};
+
+/// What the engine is asked.
+#[derive(Clone, Debug)]
+pub struct Brief {
+    /// A game that is not over.
+    pub start: Node,
+    /// How many candidates need a true value, and not just a bound.
+    pub top: usize,
+    /// For how many turns a candidate must be safe to be called so.
+    pub within: Turns,
+    /// A turn that is to be weighed beside the best, however bad it is.
+    pub played: Option<TurnPlies>,
+    /// Each candidate's value is shifted by up to so much, as the seed has it.
+    pub noise: Value,
+    pub seed: u64,
+    /// Whether to find what the opponent threatens.
+    pub wants_threat: bool,
+    /// Whether to search for the chooser's own mate, which a caller who knows the answer can spare.
+    pub seeks_mate: bool,
+}
+
+/// Whether the chooser can win in this turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RootMate {
+    Found,
+    None,
+    Unknown,
+}
+
+/// What the engine has come to.
+#[derive(Clone, Debug)]
+pub struct Ranking {
+    /// The best first. There is always one.
+    pub candidates: Vec<Ranked>,
+    pub mate: RootMate,
+    /// The state after a pass, the opponent's best turn there, and whether that wins.
+    pub threat: Option<(State, TurnPlies, bool)>,
+    /// It is proved that every turn loses, and none more slowly than the first candidate.
+    pub is_lost: bool,
+}
+
+/// What the threads of one search for advice share.
+pub struct Engine<'a> {
+    pub(super) game: &'a Game,
+    pub(super) weights: &'a Weights,
+    pub(super) notes: Notes,
+    /// For the search for each player's mates.
+    tables: ByColor<Table>,
+    /// What threads that have finished had learnt.
+    idle: Mutex<Vec<History>>,
+}
+
+/// The root while it is searched.
+pub(super) struct Root<'a> {
+    pub engine: &'a Engine<'a>,
+    pub brief: &'a Brief,
+    pub us: Color,
+    pub ranking: Ranking,
+    /// How many rounds there have been, and how hard the next is.
+    rounds: usize,
+    level: usize,
+    /// How many long searches for the opponent's mate have been given up.
+    pub given_up: u32,
+    claim: Claim,
+    report: &'a mut dyn FnMut(&Ranking),
+}
+
+/// The first look for a mate has one part in so many of the time. If it settles nothing, the rounds have one part in
+/// so many, so that there is a sound turn to fall back on, and the search for a mate has all the rest.
+const FIRST_LOOK: u32 = 50;
+const FALLBACK: u32 = 12;
+
+/// There are at most so many rounds for each level.
+const REPEATS: usize = 3;
+
+/// A generous size for a candidate without its plies, as it is held and as it is offered.
+const CANDIDATE_BYTES: usize = 1024;
+
+impl<'a> Engine<'a> {
+    /// Ranks the turns until the limits are reached or nothing is left to learn, and tells `report` of each
+    /// improvement. The second result says which of the two it was.
+    pub fn rank(
+        game: &'a Game,
+        weights: &'a Weights,
+        brief: &Brief,
+        control: &Control,
+        report: &mut dyn FnMut(&Ranking),
+    ) -> (Ranking, Result<(), Stop>) {
+        let (memory, start) = (&control.memory, &brief.start.state);
+        let engine = &Engine {
+            game,
+            weights,
+            notes: Notes::new(memory, game.plies_left(start).get() + start.played.get() + 4),
+            tables: ByColor::new_with(|_| Table::of_size(memory, memory.total() / 6)),
+            idle: Mutex::default(),
+        };
+        let ranking =
+            Ranking { candidates: Vec::new(), mate: RootMate::Unknown, threat: None, is_lost: false };
+        let (us, claim) = (game.chooser(start), memory.open());
+        let mut root = Root { engine, brief, us, ranking, rounds: 0, level: 0, given_up: 0, claim, report };
+        let ended = root.run(control);
+        root.publish(control);
+        (root.ranking, ended)
+    }
+
+    pub(super) fn table(&self, state: &State) -> &Table {
+        self.tables.get(self.game.chooser(state))
+    }
+
+    pub(super) fn with_searcher<T>(&self, control: &Control, work: impl FnOnce(&mut Searcher) -> T) -> T {
+        let idle = || self.idle.lock().expect("no holder panics");
+        let history = idle().pop().unwrap_or_default();
+        let mut searcher = Searcher { engine: self, control, history, nodes: 0, is_urgent: false };
+        let result = work(&mut searcher);
+        let _ = control.tick(searcher.nodes);
+        idle().push(searcher.history);
+        result
+    }
+
+    /// Some plausible turns, however little time is left.
+    pub(super) fn at_once(&self, control: &Control, node: &Node, count: usize) -> Vec<Offer> {
+        let offers = self.with_searcher(control, |searcher| {
+            searcher.is_urgent = true;
+            searcher.beam(node, (24 / self.game.plies_left(&node.state).get()).max(1), count)
+        });
+        offers.expect("an urgent search is never stopped")
+    }
+}
+
+impl Root<'_> {
+    fn run(&mut self, control: &Control) -> Result<(), Stop> {
+        let Root { engine, brief, .. } = *self;
+        for offer in engine.at_once(control, &brief.start, brief.top.min(64)) {
+            self.add(offer.line, offer.value);
+        }
+        if let Some(line) = &brief.played {
+            self.add(line.clone(), Value::DRAW);
+        }
+        self.publish(control);
+        if brief.seeks_mate && attempt_in_part(control, FIRST_LOOK, |part| self.seek_mate(part)).is_none() {
+            attempt_in_part(control, FALLBACK, |part| self.go_round(part));
+            if self.ranking.mate == RootMate::Unknown {
+                // With too little memory for a proof, there is still time to choose a turn.
+                self.seek_mate(control).or_else(|_| control.tick(0))?;
+            }
+        }
+        if self.is_won() && self.rounds == 0 && (brief.top > 1 || brief.played.is_some()) {
+            self.publish(control);
+            attempt_in_part(control, FALLBACK, |part| self.round(part));
+        }
+        self.go_round(control)
+    }
+
+    fn seek_mate(&mut self, control: &Control) -> Result<(), Stop> {
+        let (engine, start) = (self.engine, &self.brief.start.state);
+        match search_mate(engine.game, start, control, engine.table(start))? {
+            Some(line) => drop(self.add(line, Value::DRAW)),
+            None => self.ranking.mate = RootMate::None,
+        }
+        Ok(())
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.ranking.candidates.iter().any(|it| matches!(it.outlook, Outlook::Wins(_)))
+    }
+
+    fn go_round(&mut self, control: &Control) -> Result<(), Stop> {
+        while !self.is_won() && !self.ranking.is_lost && self.level < Round::MOST {
+            let before = control.progress.nodes();
+            self.round(control)?;
+            let nodes = control.progress.nodes() - before;
+            self.publish(control);
+            // While the best candidates fall to mates, a beam that knows those mates helps more than a harder round.
+            let has_fallen = self.secure(control);
+            self.level += usize::from(!has_fallen || self.rounds >= REPEATS * (self.level + 1));
+            self.prove(control, nodes)?;
+            self.publish(control);
+        }
+        Ok(())
+    }
+
+    fn round(&mut self, control: &Control) -> Result<(), Stop> {
+        let Root { engine, brief, .. } = *self;
+        let round = Round::new(engine.game, self.level);
+        self.find_threat(control, &round)?;
+        self.gather(control, &round)?;
+        self.sort();
+
+        let open = |it: &&Ranked| !it.outlook.is_decided();
+        let places = |root: &Root| {
+            Vec::from_iter(
+                root.ranking.candidates.iter().enumerate().filter(|(_, it)| open(it)).map(|(at, _)| at),
+            )
+        };
+        let wanted = brief.top.saturating_add(round.finalists);
+        let all = places(self);
+        let (values, ended) = self.search_each(control, &all, round.screen, wanted);
+        for (&place, value) in all.iter().zip(values) {
+            let candidate = &mut self.ranking.candidates[place];
+            candidate.screened = value.unwrap_or(candidate.screened);
+            candidate.is_screened |= value.is_some();
+        }
+        ended?;
+
+        // The best so far goes first, and the round counts only once it has been searched: then any other that
+        // was searched too can be compared with it.
+        let (mut finalists, candidates) = (places(self), &self.ranking.candidates);
+        let holder = finalists.first().copied().filter(|&place| candidates[place].last.is_some());
+        let is_bound =
+            |place: usize| Some(place) == holder || brief.played.as_ref() == Some(&candidates[place].line);
+        finalists
+            .sort_by_key(|&place| (Some(place) != holder, !is_bound(place), -candidates[place].screened));
+        finalists.truncate(wanted.saturating_add(usize::from(brief.played.is_some())));
+        let (values, ended) = self.search_each(control, &finalists, round.last, brief.top);
+        if values.first().is_some_and(Option::is_some) {
+            for (&place, value) in finalists.iter().zip(values) {
+                let last = &mut self.ranking.candidates[place].last;
+                *last = value.map(|value| (self.rounds, value)).or(*last);
+            }
+        }
+        self.rounds += 1;
+        self.sort();
+        ended
+    }
+
+    /// Adds the turns that a wider beam offers, as far as the memory allows.
+    fn gather(&mut self, control: &Control, round: &Round) -> Result<(), Stop> {
+        let Root { engine, brief, .. } = *self;
+        let each = CANDIDATE_BYTES + 4 * (brief.start.state.turn.get() + 1) * size_of::<Ply>();
+        let each = if engine.game.has_series() { each } else { CANDIDATE_BYTES };
+        let held = self.ranking.candidates.len();
+        let room = (control.memory.total() / 8 / each).saturating_sub(held);
+        let count = round.candidates.max(brief.top).min(room);
+        if count == 0 || !self.claim.grow_to((held + count) * each) {
+            return Ok(());
+        }
+        let offers =
+            engine.with_searcher(control, |searcher| searcher.beam(&brief.start, round.width, count))?;
+        let key = |end: &Node| engine.game.end_key(&end.state);
+        let known = FxHashSet::from_iter(self.ranking.candidates.iter().map(|it| key(&it.end)));
+        for offer in offers.into_iter().filter(|offer| !known.contains(&key(&offer.end))) {
+            self.push(offer.line, offer.end, offer.value);
+        }
+        Ok(())
+    }
+
+    /// The candidate that a turn is, which is added if none ends in the same way.
+    pub fn add(&mut self, line: TurnPlies, value: Value) -> &mut Ranked {
+        let game = self.engine.game;
+        let end = self.brief.start.after_line(game, &line);
+        let key = game.end_key(&end.state);
+        match self.ranking.candidates.iter().position(|it| game.end_key(&it.end.state) == key) {
+            Some(place) => {
+                let candidate = &mut self.ranking.candidates[place];
+                if self.brief.played.as_ref() == Some(&line) {
+                    (candidate.line, candidate.end) = (line, end);
+                }
+                candidate
+            }
+            None => self.push(line, end, value),
+        }
+    }
+
+    fn push(&mut self, line: TurnPlies, end: Node, value: Value) -> &mut Ranked {
+        let (outlook, value) = match self.engine.game.outcome(&end.state) {
+            Some(Outcome::Win(winner)) if winner == self.us => (Outlook::Wins(Turns(1)), value),
+            Some(Outcome::Win(_)) => (Outlook::Loses(Turns(1)), value),
+            Some(Outcome::Draw) => (Outlook::Safe(self.brief.within), Value::DRAW),
+            None => (Outlook::Unknown, value),
+        };
+        if outlook == Outlook::Wins(Turns(1)) {
+            self.ranking.mate = RootMate::Found;
+        }
+        let is_risky = outlook == Outlook::Unknown && self.engine.game.chooser(&end.state) != self.us;
+        self.ranking.candidates.push(Ranked::new(line, end, value, outlook, is_risky));
+        self.ranking.candidates.last_mut().expect("one was just added")
+    }
+
+    /// Searches after some candidates, on all the threads. The best `exact` get their values, and the others
+    /// bounds that are lower. What is proved on the way goes into their outlooks.
+    fn search_each(
+        &mut self,
+        control: &Control,
+        places: &[usize],
+        effort: Effort,
+        exact: usize,
+    ) -> (Vec<Option<Value>>, Result<(), Stop>) {
+        let Root { engine, brief, us, .. } = *self;
+        let (candidates, best) = (&self.ranking.candidates, Mutex::new(Vec::<Value>::new()));
+        let search = |searcher: &mut Searcher, candidate: &Ranked| {
+            let bar = best.lock().expect("no holder panics").get(exact.max(1) - 1).copied();
+            let bar = bar.filter(|_| brief.played.as_ref() != Some(&candidate.line));
+            let (noise, end) = (noise(brief, &candidate.end.state), &candidate.end.state);
+            let window =
+                Window { alpha: bar.map_or(-Value::INFINITE, |bar| bar - noise), beta: Value::INFINITE };
+            let mut value = searcher.value(us, &candidate.end, Turns(1), effort, window)?;
+            let note = engine.notes.get(end);
+            let mate = if candidate.is_risky { searcher.known_mate(end, note.mate) } else { Mate::default() };
+            if value <= window.alpha {
+                value = value.min(window.alpha - Value::LEAST_STEP);
+            }
+            if !value.is_decisive() {
+                value = value + noise;
+            }
+            let best = &mut *best.lock().expect("no holder panics");
+            best.insert(best.partition_point(|&other| other >= value), value);
+            best.truncate(exact);
+            Ok((value, mate, note.best))
+        };
+        let (results, ended) = parallel::try_map(
+            control.threads,
+            places,
+            || (),
+            |(), &place| {
+                control.tick(0)?;
+                engine.with_searcher(control, |searcher| search(searcher, &candidates[place]))
+            },
+        );
+        let record = |(&place, result): (&usize, Option<_>)| {
+            let (candidate, (value, mate, reply)) = (&mut self.ranking.candidates[place], result?);
+            candidate.reply = Option::or(reply, candidate.reply.take());
+            candidate.learn(mate, brief.within);
+            Some(value)
+        };
+        (places.iter().zip(results).map(record).collect(), ended)
+    }
+
+    pub fn sort(&mut self) {
+        self.ranking.candidates.sort_by_cached_key(Ranked::order);
+    }
+
+    /// Puts the candidates in order, gives those that are to be listed a reply, and reports them.
+    fn publish(&mut self, control: &Control) {
+        self.sort();
+        let engine = self.engine;
+        for candidate in self.ranking.candidates.iter_mut().take(self.brief.top) {
+            let end = &candidate.end;
+            let goes_on =
+                engine.game.outcome(&end.state).is_none() && end.state.turn <= engine.game.last_turn();
+            if candidate.reply.is_none() && goes_on {
+                candidate.reply = engine.at_once(control, end, 1).pop().map(|offer| offer.line);
+            }
+        }
+        (self.report)(&self.ranking);
+    }
+}
+
+fn noise(brief: &Brief, end: &State) -> Value {
+    let hash = FxBuildHasher.hash_one((end.key().with(brief.seed as u32), brief.seed));
+    brief.noise.percent((hash % 201) as i32 - 100)
+}
