@@ -27,6 +27,7 @@ mod tasks;
 
 pub use board::Plies;
 pub use formats::saved_work::SavedWork;
+pub use formats::{Collection, Draft, draw_board, holds_scores};
 pub use formats::{Entry, Format, Score, Written, escape_html, read_entries, read_problems, read_scores};
 pub use problem::{Fields, InputError, Problem, Uci};
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};

@@ -1,6 +1,7 @@
 //! The `seriatim` program.
 
 mod cli;
+mod web;
 
 fn main() -> std::process::ExitCode {
     cli::run().into()

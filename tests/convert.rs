@@ -164,7 +164,7 @@ fn names_stay_text_in_every_output() {
             std::fs::read_to_string(folder.path().join("page")).unwrap(),
             run("draw", &[], file.to_string()).out,
         );
-        assert!(page.matches("<script>").count() == 1 && svg.matches("</title>").count() == 1, "{svg}");
+        assert!(page.matches("<script").count() == 1 && svg.matches("</title>").count() == 1, "{svg}");
         assert!(svg.contains(
             &name.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
         ));

@@ -15,7 +15,10 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// A command that only starts a long run is interrupted after a while, which shows that it is accepted. GNU parallel
 /// and Slurm are used if they are there, and otherwise these stand in for them.
 const PRELUDE: &str = r#"
-seriatim() { timeout --preserve-status "$PATIENCE" "$(type -P seriatim)" "$@"; }
+seriatim() {
+    [[ $1 == board ]] && local PATIENCE=1 && [[ $* != *--no-open* ]] && set -- "$@" --no-open
+    timeout --preserve-status "$PATIENCE" "$(type -P seriatim)" "$@"
+}
 type -P parallel > /dev/null || parallel() { while read -r n; do bash -c "${1//\{\}/$n}" || return; done; }
 sbatch() {
     for word; do [[ $word == --array=1-* ]] && last=${word#*1-}; done

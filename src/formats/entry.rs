@@ -140,6 +140,12 @@ impl Entry {
         }
     }
 
+    /// The game that leads to its position, unless it is a composed problem.
+    pub fn score(&self) -> Option<Result<super::Score, InputError>> {
+        let Record::Problem(problem, _) = &self.record else { return None };
+        (!problem.is_composed()).then(|| super::Score::from_fields(problem.fields.clone()))
+    }
+
     /// The solution as its composer wrote it.
     pub fn solution(&self) -> Option<&str> {
         match &self.record {

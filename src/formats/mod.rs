@@ -1,6 +1,7 @@
 //! Readers and writers: text to problems and games, and positions and plies to text.
 
 pub mod book;
+mod collection;
 mod detect;
 mod diagram;
 mod entry;
@@ -24,6 +25,7 @@ mod table;
 mod typography;
 mod yaml;
 
+pub use collection::{Collection, Draft, holds_scores};
 pub use diagram::draw;
 pub use entry::{Entry, Format, Written, read_entries};
 pub use html::escape_html;
@@ -31,3 +33,4 @@ pub use notation::{write_stretch, write_turn};
 pub use reader::{read_popeye, read_problems};
 pub use score::{Score, read_ply, read_scores};
 pub use solution_text::SolutionWriter;
+pub use svg::draw_board;

@@ -4,28 +4,46 @@ use std::fmt::Write;
 
 use super::escape_html;
 use crate::board::{Color, File, Men, Rank, Square};
-use crate::problem::{Problem, Uci};
+use crate::problem::fen::parse_men;
+use crate::problem::{InputError, Problem, Uci};
 
 /// The side of a square, and the margin that holds the coordinates.
 const SIDE: usize = 40;
 const MARGIN: usize = 16;
 
-/// From pawn to king: the outline, and the lines drawn on it in the other colour.
+/// From pawn to king, on a square of 100: the outline, and the lines drawn on it in the other colour. The parts of an
+/// outline meet and do not overlap.
 const SHAPES: [(&str, &str); 6] = [
-    ("M11 34h18c0-5-3-8-6-10l-.5-4h2.5v-2h-2.5a4.5 4.5 0 1 0-5 0h-2.5v2h2.5l-.5 4c-3 2-6 5-6 10z", ""),
     (
-        "M13 34h19c0-13-2-22-12-24l-2-4-2 4-2-3-1 5-6 10c0 3 3 4 5 2l7-4c0 6-6 8-6 14z",
-        "M14 15.5l1.5-1.5M22 13c5 3 7 9 7 18",
+        "M43 41a12 12 0 1 1 14 0c6 1 9 5 8 9h-8c0 12 4 20 11 27H32c7-7 11-15 11-27h-8c-1-4 2-8 8-9z\
+         M25 87h50c1-6-2-9-7-10H32c-5 1-8 4-7 10z",
+        "M44 50h12M35 77h30",
     ),
     (
-        "M9 34h22v-3h-6v-5c4-4 2-11-4-16a2.5 2.5 0 1 0-2 0c-6 5-8 12-4 16v5h-6z",
-        "M15.5 26.5h9M20 15v7M17 18.5h6",
+        "M31 77c0-14 14-18 18-31-5 5-11 5-15 8-3 3-4 7-8 7-5 0-12-4-12-9s8-13 11-21c1-4 4-7 8-9l-1-11 10 7 6-8 4 9\
+         c20 3 29 25 26 58zM25 87h58c1-6-1-9-5-10H31c-4 1-7 4-6 10z",
+        "M32 34l3-3M20 52l1-1M55 26c13 6 17 22 17 44M34 77h41",
     ),
-    ("M9 34h22v-4l-4-2v-12l3-2v-7h-4v3h-4v-3h-4v3h-4v-3h-4v7l3 2v12l-4 2z", "M13.5 16h13M13.5 28h13"),
-    ("M10 34h20l-1-8 6-15-8 10-.5-13-4.5 12-2-14-2 14-4.5-12-.5 13-8-10 6 15z", "M12 26.5h16M12 30.5h16"),
     (
-        "M11 34h18v-7c9-7 4-17-6-11l-1.7-4v-3h2.7v-2.5h-2.7v-2.5h-2.6v2.5h-2.7v2.5h2.7v3l-1.7 4c-10-6-15 4-6 11z",
-        "M12 27h16M12 30.5h16M20 17v10",
+        "M50 20a5.5 5.5 0 1 1 .1 0zM50 20C37 29 30 39 30 49c0 7 4 11 8 14h24c4-3 8-7 8-14 0-10-7-20-20-29z\
+         M38 63c-5 1-5 7 0 8h24c5-1 5-7 0-8zM42 71c-2 8-11 5-19 8-4 2-5 5-4 8h62c1-3 0-6-4-8-8-3-17 0-19-8z",
+        "M50 36v17M43 43h14M40 63h20M43 71h14",
+    ),
+    (
+        "M25 16h11v9h8.5v-9h11v9H64v-9h11v18l-9 8v25l7 10H27l7-10V42l-9-8zM21 87h58v-6q0-4-4-4H25q-4 0-4 4z",
+        "M29 34h42M37 42h26M37 67h26M30 77h40",
+    ),
+    (
+        "M28 68L14 33l19 20-2-28 13 25 6-29 6 29 13-25-2 28 19-20-14 35zM14 33a5 5 0 1 1 .1 0zM31 25a5 5 0 1 1 .1 0z\
+         M50 21a5 5 0 1 1 .1 0zM69 25a5 5 0 1 1 .1 0zM86 33a5 5 0 1 1 .1 0z\
+         M28 68q3 4.5 0 9h44q-3-4.5 0-9zM22 87h56c1-6-2-9-6-10H28c-4 1-7 4-6 10z",
+        "M32 68h36M32 77h36",
+    ),
+    (
+        "M47.5 8h5v6h6v5h-6v8h-5v-8h-6v-5h6zM50 27c-7 0-9 6-8 12 1 5 5 10 8 17 3-7 7-12 8-17 1-6-1-12-8-12z\
+         M50 56c-3-7-7-12-8-17-10-9-28-6-28 9 0 9 9 14 14 20h44c5-6 14-11 14-20 0-15-18-18-28-9-1 5-5 10-8 17z\
+         M28 68q3 4.5 0 9h44q-3-4.5 0-9zM22 87h56c1-6-2-9-6-10H28c-4 1-7 4-6 10z",
+        "M32 68h36M32 77h36M50 68V56c-3-7-6-11-7-15M50 56c3-7 6-11 7-15",
     ),
 ];
 
@@ -55,13 +73,20 @@ pub fn draw(men: &Men, title: Option<&str>, line: &[Uci]) -> String {
     for (square, man) in men.iter() {
         let ((x, y), (outline, lines)) = (corner(square), SHAPES[man.role as usize - 1]);
         let letter = man.char();
-        let (fill, ink) = man.color.fold_wb(("#fff", "#000"), ("#222", "#eee"));
+        let (fill, ink) = man.color.fold_wb(("#fff", "#111"), ("#2b2926", "#ddd"));
         let _ = write!(
             svg,
-            r##"<g data-man="{letter}{square}" transform="translate({x} {y})" stroke-width="1.3"><path d="{outline}" fill="{fill}" stroke="#000"/><path d="{lines}" fill="none" stroke="{ink}"/></g>"##
+            r##"<g data-man="{letter}{square}" transform="translate({x} {y})"><g transform="scale(.4)" stroke-width="3"><path d="{outline}" fill="{fill}" stroke="#111"/><path d="{lines}" fill="none" stroke="{ink}" stroke-width="2.5"/></g></g>"##
         );
     }
     svg + &arrows(men, line) + "</svg>"
+}
+
+/// The men of a FEN, which need not be a possible position, as [`Problem::svg`] draws them. Each ply of the line is a
+/// numbered arrow.
+pub fn draw_board(fen: &str, line: &[Uci]) -> Result<String, InputError> {
+    let men = parse_men(fen.split_whitespace().next().unwrap_or_default());
+    Ok(draw(&men.map_err(|why| InputError::new(format!("bad FEN: {why}")))?, None, line))
 }
 
 /// White's arrows are blue and Black's red. Each bends to its left, so that a return does not hide it.

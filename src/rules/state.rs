@@ -90,6 +90,10 @@ impl State {
         self.played.0 == 0
     }
 
+    pub fn shielded(&self) -> crate::board::Bitboard {
+        self.shields.layers().into_iter().flatten().collect()
+    }
+
     /// The state if the mover left out his ply, by which a threat is found.
     pub fn passed(&self) -> State {
         State { position: self.position.skip(), mover: !self.mover, ..*self }

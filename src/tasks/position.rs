@@ -83,6 +83,11 @@ impl Problem {
 }
 
 impl Score {
+    /// The position before its first ply.
+    pub fn start(&self) -> Position {
+        Position { state: self.start, ..self.position() }
+    }
+
     /// The position after its last legal ply.
     pub fn position(&self) -> Position {
         Position { game: self.game.clone(), state: self.end, help_play: None }
@@ -129,6 +134,28 @@ impl Position {
             Some(play) => play.left.last().copied().unwrap_or(Plies(0)),
             None => self.game.plies_left(&self.state),
         }
+    }
+
+    /// The plies of a game's series so far.
+    pub fn plies_played(&self) -> Plies {
+        self.state.played
+    }
+
+    /// The square of the mover's king, if he is in check.
+    pub fn checked_king(&self) -> Option<Square> {
+        let State { position, mover, .. } = self.state;
+        let king = position.men().king(mover).filter(|_| self.game.laws.has_checks());
+        king.filter(|_| position.in_check(mover)).map(Square)
+    }
+
+    /// In English play, the men that have moved in this round.
+    pub fn moved_in_round(&self) -> Vec<Square> {
+        self.state.position.marks().into_iter().map(Square).collect()
+    }
+
+    /// Under `no-forced-captures`, the men that are shielded.
+    pub fn shielded(&self) -> Vec<Square> {
+        self.state.shielded().into_iter().map(Square).collect()
     }
 
     fn legal(&self) -> Vec<Ply> {

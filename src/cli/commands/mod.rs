@@ -1,6 +1,7 @@
 //! The commands, a file for each.
 
 mod advise;
+mod board;
 mod check;
 mod convert;
 mod defend;
@@ -57,6 +58,8 @@ enum Command {
     Replay(replay::ReplayArgs),
     /// Write the mates in games as graded puzzles
     Puzzles(puzzles::PuzzlesArgs),
+    /// Play, analyse and compose at a board in the browser
+    Board(board::BoardArgs),
     /// Write problems as EPD, JSON Lines, CSV, Popeye input, an Olive collection or LaTeX
     Convert(convert::ConvertArgs),
     /// Draw a problem, or one of its solutions, as SVG
@@ -87,6 +90,7 @@ impl Cli {
             Command::Defend(args) => defend::run(out, args),
             Command::Replay(args) => replay::run(out, args),
             Command::Puzzles(args) => puzzles::run(out, args),
+            Command::Board(args) => board::run(out, args),
             Command::Convert(args) => convert::run(out, args),
             Command::Draw(args) => draw::run(out, args),
             Command::Taylor(args) => taylor::run(out, args, origin),

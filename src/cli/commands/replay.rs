@@ -180,6 +180,7 @@ fn card(number: u64, score: &Score, replay: &Replay) -> Card {
         if replay.illegal.is_some() { "illegal" } else { "legal" },
         &texts,
     );
+    let critical = replay.decisive.or(replay.turns.iter().position(|turn| turn.remarks.is_mistake));
     let mut before = None;
     for (place, PlayedTurn { name, player, line, remarks, .. }) in replay.turns.iter().enumerate() {
         let note = match (replay.decisive == Some(place), remarks.is_mistake, remarks.unfinished) {
@@ -201,6 +202,7 @@ fn card(number: u64, score: &Score, replay: &Replay) -> Card {
             line.filter(|line| !line.uci().is_empty())
                 .inspect(|line| _ = card.line(line, from, 1, [label, ""]));
         }
+        turn.filter(|_| critical == Some(place)).inspect(|&turn| card.open_at(turn));
         before = turn;
     }
     card

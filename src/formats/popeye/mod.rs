@@ -4,7 +4,7 @@ mod parser;
 pub mod printer;
 mod reader;
 pub mod row;
-mod words;
+pub mod words;
 pub mod writer;
 
 pub use parser::Parser;

@@ -1,7 +1,7 @@
 //! The `verify` command.
 
 mod duals;
-mod remarks;
+pub mod remarks;
 mod summary;
 
 use std::io::{self, Write};

@@ -136,8 +136,11 @@ pub fn card(number: u64, name: &str, report: &Report) -> Card {
             .into_iter()
             .chain(duals.into_iter().map(|dual| (dual, 1, parts(dual))))
     });
+    let mut first_flaw = None;
     for (line, depth, note) in lines.take(MOST_LINES) {
-        card.line(&line.solution, None, depth, [label(line).trim_end(), &note]);
+        let id = card.line(&line.solution, None, depth, [label(line).trim_end(), &note]);
+        first_flaw = first_flaw.or(matches!(line.kind, Kind::Cook | Kind::Dual).then_some(id));
     }
+    first_flaw.inspect(|&line| card.open_at(line));
     card
 }

@@ -1,0 +1,150 @@
+//! Changing Popeye's input command by command, in the file's own language.
+
+use std::ops::Range;
+
+use super::text::{Splice, insertion, line_spans};
+use super::{Edit, Field};
+use crate::formats::popeye::words::{COLORS, COMMANDS, Directive, Keywords, OPTIONS, TWINNINGS, split};
+use crate::formats::popeye::{Language, opens_popeye, writer};
+use crate::problem::Composition;
+use crate::problem::composition::Credit;
+
+/// Where the commands of one problem stand.
+struct Layout {
+    language: Language,
+    /// Each with its arguments, and the field that it sets.
+    commands: Vec<(Option<Field>, Range<usize>)>,
+    /// Where the word that ends the problem starts.
+    end: usize,
+}
+
+/// `rest` is the rest of the command's line.
+fn field_of(directive: Directive, rest: &str) -> Option<Field> {
+    Some(match directive {
+        Directive::Pieces | Directive::Forsyth | Directive::Array => Field::Board,
+        Directive::Stipulation => Field::Stipulation,
+        Directive::Option | Directive::Condition => Field::Options,
+        Directive::Twin | Directive::Zero => Field::Twins,
+        Directive::Text(Credit::Author) => Field::Author,
+        Directive::Text(Credit::Remark) => {
+            let mut noted = Composition::default();
+            *writer::note_of(rest.trim(), &mut noted)?.0 = Some(String::new());
+            return noted.solution.map(|_| Field::Solution).or(noted.intended.map(|_| Field::Solutions));
+        }
+        _ => return None,
+    })
+}
+
+/// The problems of a file, cut where the reader cuts them.
+fn layouts(text: &str) -> Vec<Layout> {
+    let (mut layouts, mut commands) = (Vec::new(), Vec::<(Option<Field>, Range<usize>)>::new());
+    let (mut language, mut is_open) = (Language::English, false);
+    for line in line_spans(text).into_iter().skip_while(|line| opens_popeye(&text[line.clone()]).is_none()) {
+        let mut done = line.start;
+        while let Some(word) = split(&text[done..line.end]).next() {
+            let start = done + text[done..].find(word).unwrap_or(0);
+            done = start + word.len();
+            if let Some(opened) = Language::opened_by(word).filter(|_| !is_open) {
+                (language, is_open) = (opened, true);
+                continue;
+            }
+            let has_twins = commands.iter().any(|(field, _)| *field == Some(Field::Twins));
+            let is_argument = word.len() < 2 || has_twins && language.find(TWINNINGS, word).is_some();
+            match (language.find(COMMANDS, word).filter(|_| !is_argument), commands.last_mut()) {
+                (Some(directive @ (Directive::Next | Directive::End)), _) => {
+                    is_open = directive == Directive::Next;
+                    layouts.push(Layout { language, commands: std::mem::take(&mut commands), end: start });
+                }
+                (Some(directive), _) => {
+                    let rest = text[done..line.end].trim_end();
+                    if matches!(directive, Directive::Text(_) | Directive::File) {
+                        done += rest.len();
+                    }
+                    commands.push((field_of(directive, rest), start..done));
+                }
+                (None, Some((_, span))) => span.end = done,
+                (None, None) => commands.push((None, start..done)),
+            }
+        }
+    }
+    layouts.push(Layout { language, commands, end: text.len() });
+    layouts.retain(|layout| !layout.commands.is_empty());
+    layouts
+}
+
+fn translated(word: &str, language: Language) -> String {
+    fn keyword<T>(table: Keywords<T>, word: &str, language: Language) -> Option<String> {
+        table
+            .iter()
+            .find(|(_, words)| words[0].eq_ignore_ascii_case(word))
+            .map(|(_, words)| words[language as usize].into())
+    }
+    let man = || {
+        let (letter, square) = word.split_at_checked(1).filter(|_| word.starts_with(char::is_uppercase))?;
+        let role = Language::English.role(letter).filter(|_| matches!(square.len(), 0 | 2))?;
+        Some(format!("{}{square}", language.letter(role)))
+    };
+    keyword(COMMANDS, word, language)
+        .or_else(|| keyword(OPTIONS, word, language))
+        .or_else(|| keyword(TWINNINGS, word, language))
+        .or_else(|| keyword(COLORS, word, language))
+        .or_else(man)
+        .unwrap_or_else(|| word.into())
+}
+
+/// The commands of a composition that set the fields wanted, a line for each.
+fn written(
+    composition: &Composition,
+    language: Language,
+    is_wanted: impl Fn(Option<Field>) -> bool,
+) -> String {
+    let english = format!("{}{}", writer::FRAME[0], writer::problem(composition));
+    let line = |(field, span): (Option<Field>, Range<usize>)| {
+        let is_prose = matches!(field, None | Some(Field::Author | Field::Solution | Field::Solutions));
+        let word = |(place, word): (usize, &str)| {
+            if is_prose && place > 0 { word.into() } else { translated(word, language) }
+        };
+        Vec::from_iter(english[span].split(' ').enumerate().map(word)).join(" ") + "\n"
+    };
+    let commands = layouts(&english).into_iter().flat_map(|layout| layout.commands);
+    commands.filter(|(field, _)| is_wanted(*field)).map(line).collect()
+}
+
+/// A command goes with its line, if nothing else is on that.
+fn removal(text: &str, span: Range<usize>) -> Splice {
+    let before = text[..span.start].trim_end_matches([' ', '\t']);
+    let after = text[span.end..].trim_start_matches([' ', '\t']);
+    match after.strip_prefix("\r\n").or(after.strip_prefix(['\r', '\n'])) {
+        Some(after) if before.ends_with(['\r', '\n']) => {
+            (before.len()..text.len() - after.len(), String::new())
+        }
+        _ => (span, String::new()),
+    }
+}
+
+pub fn splices(text: &str, edits: &[Edit], added: &[Composition]) -> Vec<Splice> {
+    let (layouts, mut splices) = (layouts(text), Vec::new());
+    for Edit { place, fields, new } in edits {
+        let Some(Layout { language, commands, end }) = layouts.get(*place) else { continue };
+        let spans =
+            |field| commands.iter().filter(move |it| it.0 == Some(field)).map(|(_, span)| span.clone());
+        for &field in fields {
+            let (lines, mut old) = (written(new, *language, |other| other == Some(field)), spans(field));
+            if !lines.is_empty() {
+                splices.push(match old.next() {
+                    Some(span) => (span, lines.trim_end().into()),
+                    None => {
+                        insertion(text, spans(Field::Twins).next().map_or(*end, |twin| twin.start), &lines)
+                    }
+                });
+            }
+            splices.extend(old.map(|span| removal(text, span)));
+        }
+    }
+    if let Some(&Layout { language, end, .. }) = layouts.last() {
+        let next = language.word(COMMANDS, Directive::Next);
+        let problem = |composition| format!("{next}\n{}", written(composition, language, |_| true));
+        splices.push(insertion(text, end, &String::from_iter(added.iter().map(problem))));
+    }
+    splices
+}

@@ -1,0 +1,270 @@
+// A board on which a game is played, with its turn, its list of plies, and a field to type them in.
+
+import { ask } from "./api.js";
+import { Board } from "./board.js";
+import { button, fill, find, html } from "./dom.js";
+import { Gestures } from "./gestures.js";
+import { SKIP, afterPly, colorOf, readMen } from "./men.js";
+import { showMoves } from "./move-list.js";
+import { capitalised, messageOf } from "./notices.js";
+import { choosePromotion } from "./promotion.js";
+import { stepButtons, stepOfKey } from "./steps.js";
+import { Tree } from "./tree.js";
+import { showTurn } from "./turns.js";
+
+/** @import { StepKind } from "./steps.js" */
+/** @import { TreeNode } from "./tree.js" */
+/** @import { Game, Played } from "./types.js" */
+
+/**
+ * What a view says of its game.
+ * @typedef {object} Keeper
+ * @property {(node: TreeNode) => string | null} objection Why the user may not move at a node, if he may not.
+ * @property {() => void} changed The tree or its current node has changed.
+ * @property {() => void} [leaving] The position is about to change, so what was said of it no longer holds.
+ * @property {() => void} [editing] The tree is about to gain a ply.
+ */
+
+/** @type {Record<string, [string, string]>} The king's two moves in castling, by where he is put. */
+const CASTLINGS = { g: ["g", "O-O"], h: ["g", "O-O"], c: ["c", "O-O-O"], a: ["c", "O-O-O"] };
+
+/** @param {string} rules */
+export const newGame = (rules) => ({ rules, fen: null, series: null, plies: [] });
+
+/**
+ * The tree of a game, at its end. Its first `hidden` plies only lead to the root.
+ * @param {Game} game
+ */
+export async function loadTree(game, hidden = 0) {
+  const before = { ...game, plies: game.plies.slice(0, hidden) };
+  /** @type {Played} */
+  const { start, steps, refusal } = await ask("play", {
+    game: before,
+    text: game.plies.slice(hidden).join(" "),
+  });
+  if (refusal) throw new Error(refusal);
+  const tree = new Tree(before, start);
+  tree.current = tree.extend(tree.root, steps);
+  return tree;
+}
+
+export class GameBoard {
+  /**
+   * @param {HTMLElement} view It has a `.table` and a `.moves`.
+   * @param {Tree} tree
+   * @param {Keeper} keeper
+   */
+  constructor(view, tree, keeper) {
+    this.tree = tree;
+    this.keeper = keeper;
+    this.board = new Board();
+    this.list = find(view, ".moves", HTMLElement);
+    this.turn = html("div", { class: "standing", role: "status" });
+    this.refusal = html("p", { class: "refusal", role: "alert" });
+    this.skip = button("Skip this ply", () => this.enter("--"), { class: "primary" });
+    /** Plies are sent one request at a time, each from where the last has led. */
+    this.queue = Promise.resolve(true);
+    this.unanswered = 0;
+    this.gestures = new Gestures(this.board, {
+      press: () => false,
+      lift: (square) => this.targets(square),
+      switches: (from, to) => this.colorOn(from) === this.colorOn(to) && !this.plies(from, to).length,
+      move: (from, to) => to && this.move(from, to),
+    });
+    const typed = {
+      placeholder: "Type plies",
+      "aria-label": "Type plies, such as e4 or Nf3 Bc4",
+      enterkeyhint: "go",
+    };
+    this.field = html("input", {
+      ...typed,
+      autocomplete: "off",
+      autocapitalize: "none",
+      spellcheck: "false",
+    });
+    const form = html(
+      "form",
+      { class: "steps" },
+      this.field,
+      this.skip,
+      ...stepButtons((kind) => this.step(kind)),
+    );
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.submit();
+    });
+    fill(find(view, ".table", HTMLElement), this.turn, this.board.element, form, this.refusal);
+    this.show();
+  }
+
+  get position() {
+    return this.tree.current.position;
+  }
+
+  /** @param {Tree} tree */
+  use(tree) {
+    this.tree = tree;
+    this.go(tree.current);
+  }
+
+  /** @param {TreeNode} node */
+  go(node) {
+    this.tree.current = node;
+    this.show();
+    this.keeper.changed();
+  }
+
+  show() {
+    const { board, position, tree } = this;
+    board.show(readMen(position.fen));
+    board.markLast(tree.current.uci || tree.game.plies.at(-1));
+    board.mark({
+      check: position.check ? [position.check] : [],
+      moved: position.moved,
+      shielded: position.shielded,
+    });
+    board.draw([]);
+    this.gestures.select(null);
+    this.refusal.textContent = "";
+    this.skip.hidden = position.legal !== SKIP || this.keeper.objection(tree.current) !== null;
+    showTurn(this.turn, position, tree.game.rules);
+    showMoves(this.list, tree, (node) => this.go(node));
+  }
+
+  /** @param {StepKind} kind */
+  step(kind) {
+    if (kind === "flip") return this.board.flip();
+    const { tree } = this;
+    const [up, down] = [tree.sibling(-1), tree.sibling(1)];
+    const node = {
+      start: tree.root,
+      back: tree.current.parent,
+      on: tree.current.children.at(0),
+      end: tree.end(),
+      up,
+      down,
+    }[kind];
+    if (node && node !== tree.current) this.go(node);
+  }
+
+  /**
+   * Says whether the key was the board's.
+   * @param {KeyboardEvent} event
+   */
+  key(event) {
+    const kind = stepOfKey(event);
+    if (kind) this.step(kind);
+    else if (event.key === "/") this.field.focus();
+    return Boolean(kind) || event.key === "/";
+  }
+
+  /** @param {string} square */
+  colorOn(square) {
+    const man = this.board.men.get(square);
+    return man && colorOf(man);
+  }
+
+  /** @param {string} why */
+  refuse(why) {
+    this.refusal.textContent = `${capitalised(why).replaceAll("`", "")}.`;
+  }
+
+  /** @param {string} square */
+  targets(square) {
+    if (!this.colorOn(square)) return null;
+    // The legal plies are not known until the last ply is answered, and the server will judge this one.
+    if (this.unanswered) return [];
+    const { mover, result, legal } = this.position;
+    const wrong = this.colorOn(square) === mover ? null : `a ${mover} man moves now`;
+    const why = result !== "*" ? "the game is over" : (this.keeper.objection(this.tree.current) ?? wrong);
+    this.refusal.textContent = "";
+    if (why) this.refuse(why);
+    return why ? null : legal.split(" ").flatMap((ply) => (ply.startsWith(square) ? [ply.slice(2, 4)] : []));
+  }
+
+  /**
+   * The castling that is meant by putting the king two squares aside or on his rook, if that is done.
+   * @param {string} from
+   * @param {string} to
+   */
+  castling(from, to) {
+    const king = { e1: "K", e8: "k" }[from];
+    return king && this.board.men.get(from) === king && to[1] === from[1] ? CASTLINGS[to[0]] : undefined;
+  }
+
+  /**
+   * The legal plies that a gesture can mean.
+   * @param {string} from
+   * @param {string} to
+   */
+  plies(from, to) {
+    const target = (this.castling(from, to)?.[0] ?? to[0]) + to[1];
+    return this.position.legal.split(" ").filter((ply) => ply.startsWith(from + target));
+  }
+
+  /**
+   * A legal ply is shown at once, and the server then says what follows. It also says why another is not legal.
+   * @param {string} from
+   * @param {string} to
+   */
+  async move(from, to) {
+    while (this.unanswered) await this.queue;
+    const [node, plies] = [this.tree.current, this.plies(from, to)];
+    const ply =
+      plies.length > 1 ? await choosePromotion(this.board, plies, this.position.mover) : plies.at(0);
+    if (ply === "" || node !== this.tree.current) return;
+    if (ply) {
+      this.keeper.leaving?.();
+      this.board.show(afterPly(this.board.men, ply));
+      this.board.markLast(ply);
+      this.board.draw([]);
+    }
+    await this.enter(ply ?? this.castling(from, to)?.[1] ?? from + to);
+  }
+
+  async submit() {
+    const [text, node] = [this.field.value.trim(), this.tree.current];
+    this.field.value = "";
+    // A text that was refused outright comes back, to be mended.
+    if (text && !(await this.enter(text)) && node === this.tree.current) this.field.value ||= text;
+  }
+
+  /**
+   * Plays the user's plies, and says whether all were played.
+   * @param {string} text As a score has them.
+   */
+  enter(text) {
+    this.unanswered += 1;
+    this.queue = this.queue.then(() => this.send(text).finally(() => (this.unanswered -= 1)));
+    return this.queue;
+  }
+
+  /** @param {string} text */
+  async send(text) {
+    const { tree, keeper } = this;
+    const from = tree.current;
+    /** @type {Omit<Played, "start">} */
+    const played = await ask("play", { game: tree.gameTo(), text }).catch((error) => ({
+      steps: [],
+      refusal: messageOf(error),
+    }));
+    if (tree !== this.tree || from !== tree.current) return false;
+    let { refusal } = played;
+    let isEdited = false;
+    for (const step of played.steps) {
+      const objection = keeper.objection(tree.current);
+      refusal = objection ?? refusal;
+      if (objection) break;
+      if (!isEdited && !tree.current.children.some(({ uci }) => uci === step.uci)) {
+        keeper.editing?.();
+        isEdited = true;
+      }
+      tree.current = tree.add(tree.current, step);
+    }
+    const wasShownEarly =
+      String([...this.board.men].sort()) !== String([...readMen(from.position.fen)].sort());
+    if (tree.current !== from || wasShownEarly) this.go(tree.current);
+    if (refusal) this.refuse(refusal);
+    return !refusal;
+  }
+}

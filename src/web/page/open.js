@@ -1,0 +1,146 @@
+// Opening what is pasted, dropped or chosen. The server reads it, and tells games from problems.
+
+import { ask } from "./api.js";
+import { bind, find } from "./dom.js";
+import { capitalised, messageOf, notify } from "./notices.js";
+import { RulesPicker, gameName } from "./rules-picker.js";
+import { scoresWithVariations } from "./variations.js";
+
+/** @import { NamedFile, Opened, Start } from "./types.js" */
+
+/**
+ * Where things go once they are read.
+ * @typedef {object} Destinations
+ * @property {(file: NamedFile, opened: Opened) => Promise<void>} show
+ * @property {(board: string) => boolean} diagram Takes a bare board if a problem is being composed, and says if it did.
+ * @property {() => string} rules Those of the game that is being analysed.
+ */
+
+const BARE_FEN = /^(?:[1-8a-z]+\/){7}[1-8a-z]+(?: [^\s;]+){0,5}$/i;
+
+/**
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+function base64(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.addEventListener("load", () => resolve(String(reader.result).split(";base64,")[1] ?? ""));
+    reader.addEventListener("error", () => reject(reader.error));
+    reader.readAsDataURL(blob);
+  });
+}
+
+/**
+ * The series that the move number of a FEN stands for, as the program writes FENs.
+ * @param {string} fen
+ * @param {string} rules
+ */
+function seriesOfFen(fen, rules) {
+  const [, side, , , , number] = fen.split(" ");
+  if (!/poc|007/.test(rules)) return Number(number) || null;
+  // Series n of P.O.C. begins after n(n-1)/2 plies.
+  const series = (1 + Math.sqrt(1 + 8 * (2 * (Number(number) - 1) + Number(side === "b")))) / 2;
+  return Number.isInteger(series) ? series : null;
+}
+
+export class Opener {
+  /**
+   * @param {Start} start
+   * @param {Destinations} destinations
+   */
+  constructor({ words, largestFile }, destinations) {
+    this.largestFile = largestFile;
+    this.destinations = destinations;
+    const dialog = (this.dialog = find(document, "#open", HTMLDialogElement));
+    this.text = find(dialog, "textarea", HTMLTextAreaElement);
+    this.series = find(dialog, "#series", HTMLInputElement);
+    this.refusal = find(dialog, ".refusal", HTMLElement);
+    this.picker = new RulesPicker(find(dialog, ".rules", HTMLElement), words, { any: "Whichever fits" });
+    const chooser = find(dialog, "[type=file]", HTMLInputElement);
+    chooser.addEventListener("change", async () => {
+      await this.attempt(chooser.files?.[0]);
+      chooser.value = "";
+    });
+    bind(dialog, {
+      choose: () => chooser.click(),
+      read: () => this.attempt(this.text.value),
+      close: () => dialog.close(),
+    });
+    document.addEventListener("paste", ({ target, clipboardData }) => {
+      if (target instanceof Element && target.closest("input, textarea")) return;
+      this.attempt(clipboardData?.files[0] ?? clipboardData?.getData("text"));
+    });
+    document.addEventListener(
+      "dragover",
+      (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+    );
+    document.addEventListener("drop", (event) => {
+      if (!event.dataTransfer?.files.length) return;
+      event.preventDefault();
+      this.attempt(event.dataTransfer.files[0]);
+    });
+  }
+
+  /** Opens the dialog, with the game and the series unset. */
+  ask() {
+    [this.refusal.textContent, this.picker.value, this.series.value] = ["", "", ""];
+    this.dialog.showModal();
+    this.text.select();
+  }
+
+  /**
+   * What is refused stays in the dialog, with the cause.
+   * @param {File | string | undefined} source
+   */
+  async attempt(source) {
+    if (!source) return;
+    const isAsked = this.dialog.open;
+    try {
+      const [rules, series] = isAsked ? [this.picker.value, Number(this.series.value)] : [];
+      await this.open(source, rules || null, series || null);
+      this.dialog.close();
+    } catch (error) {
+      if (!isAsked) this.ask();
+      if (typeof source === "string") this.text.value = source;
+      this.refusal.textContent = `${source instanceof File ? `${source.name}: ${messageOf(error)}` : capitalised(messageOf(error))}.`;
+    }
+  }
+
+  /**
+   * @param {File | string} source
+   * @param {string | null} rules
+   * @param {number | null} series
+   */
+  async open(source, rules, series = null) {
+    const fen = typeof source === "string" && BARE_FEN.exec(source.trim())?.[0];
+    if (fen && !rules && !series && this.destinations.diagram(fen.split(" ")[0])) return;
+    if (fen) {
+      rules ??= this.destinations.rules();
+      series ??= seriesOfFen(fen, rules);
+    }
+    const blob = new Blob([source]);
+    if (blob.size > this.largestFile) throw new Error(`it is larger than ${this.largestFile / 2 ** 20} MiB`);
+    await this.read(
+      { name: source instanceof File ? source.name : "pasted.txt", bytes: await base64(blob) },
+      rules,
+      series,
+    );
+  }
+
+  /**
+   * @param {NamedFile} file
+   * @param {string | null} rules
+   * @param {number | null} series
+   */
+  async read(file, rules, series = null) {
+    /** @type {Opened} */
+    const opened = await ask("open", { bytes: file.bytes, rules, series });
+    const scores = opened.games.length ? scoresWithVariations(file.bytes, opened.games.length) : [];
+    for (const [place, game] of opened.games.entries()) game.score = scores[place];
+    await this.destinations.show(file, opened);
+    if (opened.games.length && !rules) notify(`It is read as ${gameName(opened.games[0].game.rules)}.`);
+    if (opened.faults.length)
+      notify(`Not all of ${file.name} could be read:\n${opened.faults.join("\n")}`, true);
+  }
+}

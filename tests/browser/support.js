@@ -1,0 +1,172 @@
+// Starting the program and a browser, and using the page as a person does.
+//
+// `SERIATIM` names the program, by default the debug build. `BROWSER` names Chromium, by default the one on the path.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const PROGRAM = process.env.SERIATIM ?? `${ROOT}target/debug/seriatim`;
+
+/** The pages and screenshots that the tests leave. */
+export const FOLDER = `${ROOT}target/tmp/browser`;
+mkdirSync(FOLDER, { recursive: true });
+
+export const WIDE = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+/** How long a loaded machine may take over anything, in milliseconds. */
+const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
+
+const browser = await chromium.launch({
+  executablePath: execFileSync("which", [process.env.BROWSER ?? "chromium"], { encoding: "utf8" }).trim(),
+  args: ["--disable-gpu", "--disable-quic"],
+});
+after(() => browser.close());
+
+/** Runs `seriatim board`, outside the checkout, until the test ends. */
+export async function serve(t, args = [], port = 0) {
+  const words = ["board", "--no-open", "--port", String(port), ...args];
+  const child = spawn(PROGRAM, words, { cwd: "/", stdio: ["ignore", "pipe", "ignore"] });
+  const stop = async () => child.kill() && (await once(child, "exit"));
+  t.after(stop);
+  const [url] = await once(createInterface(child.stdout), "line");
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: "{}" };
+  const searches = async () => (await (await fetch(`${url}api/status`, request)).json()).searches;
+  return { url, stop, searches };
+}
+
+/** A page of a new profile. The test fails if a script of it does. */
+export async function visit(t, url, settings = WIDE) {
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const context = await browser.newContext({ ...settings, permissions, reducedMotion: "reduce" });
+  const [page, errors] = [await context.newPage(), []];
+  page.setDefaultTimeout(PATIENCE);
+  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("console", (message) => /Content.Security/.test(message.text()) && errors.push(message.text()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Waits until what is read equals a value or matches a pattern. */
+export async function until(read, wanted) {
+  for (const started = Date.now(); ; await sleep(30)) {
+    try {
+      const found = await read();
+      return wanted instanceof RegExp ? assert.match(found, wanted) : assert.deepEqual(found, wanted);
+    } catch (error) {
+      if (Date.now() - started > PATIENCE) throw error;
+    }
+  }
+}
+
+/** Each man on the board under a root, as `Ke1`. */
+export async function menOn(root) {
+  const men = await root
+    .locator(".board > [data-man]")
+    .evaluateAll((all) => all.map((man) => man.dataset.man));
+  return men.sort().join(" ");
+}
+
+export class User {
+  /** Starts a server, and opens its page at an address such as `#play`. */
+  static async at(t, address = "#analyse", { args = [], settings = WIDE } = {}) {
+    const user = new User();
+    user.server = await serve(t, args);
+    user.page = await visit(t, user.server.url + address, settings);
+    user.view = user.page.locator("[data-view]:not([hidden])");
+    await user.page.locator("[data-ready]").waitFor();
+    if (address && (await user.page.locator("#examples").isVisible()))
+      await user.page.keyboard.press("Escape");
+    return user;
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.page.locator("[data-ready]").waitFor();
+  }
+
+  async follow(view, fields) {
+    await this.page.goto(`${this.server.url}#${view}?${new URLSearchParams(fields)}`);
+    await until(() => this.page.evaluate(() => location.hash), `#${view}`);
+  }
+
+  square(name) {
+    return this.view.locator(`[data-square=${name}]`);
+  }
+
+  async tap(...squares) {
+    for (const square of squares) await this.square(square).click();
+  }
+
+  drag(from, to) {
+    return this.square(from).dragTo(this.square(to));
+  }
+
+  async type(plies) {
+    await this.view.getByPlaceholder("Type plies").fill(plies);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async keys(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  async text(selector) {
+    const root = /^(\.notices|dialog|#gone)/.test(selector) ? this.page : this.view;
+    return (await root.locator(selector).allInnerTexts()).join(" ").replace(/\s+/g, " ").trim();
+  }
+
+  sees(selector, wanted) {
+    return until(() => this.text(selector), wanted);
+  }
+
+  men() {
+    return menOn(this.view);
+  }
+
+  marked(kind) {
+    return this.view
+      .locator(`[data-square].${kind}`)
+      .evaluateAll((all) => all.map((it) => it.dataset.square).sort());
+  }
+
+  async paste(text) {
+    await this.press("Open…");
+    await this.page.getByLabel("What to open").fill(text);
+    await this.press("Open");
+  }
+
+  async copied(name) {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.press(name);
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await until(read, /./);
+    return read();
+  }
+
+  /** The name and the bytes of what a button downloads. */
+  async downloaded(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  screenshot(name) {
+    return this.page.screenshot({ path: `${FOLDER}/${name}.png`, fullPage: true });
+  }
+}
