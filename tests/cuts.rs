@@ -6,10 +6,15 @@
 mod support;
 
 use rayon::prelude::*;
+use seriatim::Problem;
 use seriatim::internals::{Cuts, with_cuts};
 use shakmaty::Color::{self, Black, White};
+use shakmaty::Square;
+use support::minimax::Minimax;
+use support::openings::Opening;
 use support::plain::Kind::{self, *};
 use support::plain::{Case, Terms};
+use support::referee::Rules;
 use support::{Answer, options, solve};
 
 const MATE: bool = false;
@@ -92,6 +97,45 @@ fn no_cut_falls_into_its_trap() {
         for cuts in Cuts::each_thrown().chain([Cuts::default()]) {
             let report = solve(&case.problem(), with_cuts(options(1), cuts));
             assert_eq!(Answer::of(&report), expected, "{cuts:?}: {}", case.epd());
+        }
+    });
+}
+
+/// The board with a pawn who may be taken en passant, the rules, and White's series.
+const VARIANT_TRAPS: &[(&str, Option<Square>, &str, usize)] = &[
+    // An unmoved pawn is never pinned, so the round must wait for him.
+    ("k7/8/2K1P2r/8/3P4/8/1Q6/6b1", None, "english", 3),
+    // The king never walks into that pin.
+    ("k7/8/4P2r/1K6/3P4/8/1R6/6b1", None, "english", 3),
+    // A pawn's step is never a forbidden check.
+    ("8/k2K4/3R4/1P6/8/8/8/4b3", None, "english,italian", 4),
+    // A pawn who is blocked holds up the round too.
+    ("1k6/8/2Q5/1K6/3P2b1/8/8/8", None, "english,italian", 4),
+    // A victim is taken only on his own square.
+    ("8/4n3/8/4Pp2/8/8/8/8", Some(Square::F5), "take-all", 2),
+    // A pawn promotes only to a queen.
+    ("1n6/2Pn4/8/2r5/8/8/8/8", None, "take-all", 3),
+    // A pawn takes only as a pawn.
+    ("n7/1P6/8/r1n5/8/8/8/8", None, "take-all", 3),
+    // A piece is walled in only where he stands.
+    ("6n1/8/5BP1/8/8/8/8/8", None, "losing", 3),
+];
+
+#[test]
+fn no_cut_of_a_variant_falls_into_its_trap() {
+    VARIANT_TRAPS.par_iter().for_each(|&(board, liable, words, series)| {
+        let rules = Rules::new(words);
+        let mut opening = Opening::new(&rules, board.parse().unwrap(), White, series);
+        opening.first.state.liable.extend(liable);
+        let expected = Minimax::new(&rules, White, u64::MAX).series(&opening.first).unwrap();
+        assert!(!expected.by_length.is_empty(), "{opening}");
+        let problem = Problem::from_fields(opening.fields()).unwrap();
+        for cuts in Cuts::each_thrown().chain([Cuts::default()]) {
+            assert_eq!(
+                Answer::of(&solve(&problem, with_cuts(options(1), cuts))),
+                expected,
+                "{cuts:?}: {opening}"
+            );
         }
     });
 }

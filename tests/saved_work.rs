@@ -146,3 +146,21 @@ fn a_shard_survives_powershell() {
         assert_eq!(run("merge", &["-"], bytes).answer(), whole.answer());
     }
 }
+
+#[test]
+fn a_resumed_run_searches_fewer_nodes() {
+    let questions: [&[&str]; 2] =
+        [&["--fen", ARRAY, "--series", "5"], &["--fen", "8/8/8/3k4/8/8/8/R3K2R w", "--stip", "#5"]];
+    for question in questions {
+        let flags = [question, &["--json", "--threads", "1", "--max-solutions", "0"]].concat();
+        let (whole, file) = resume("solve", &flags, "", None);
+        // Without its answer, it is as if the run had been killed just before it printed that.
+        let is_kept =
+            |row: &&str| !["\"out\":", "\"problem\":", "\"sha256\":"].iter().any(|it| row.contains(it));
+        let rows = String::from_iter(file.split_inclusive('\n').filter(is_kept));
+        let (again, _) = resume("solve", &flags, "", Some(&with_checksum(rows.as_bytes())));
+        let [before, after] = [&whole, &again].map(|run| run.json()[0]["nodes"].as_u64().unwrap());
+        assert_eq!(again.answer(), whole.answer());
+        assert!(after < before / 2, "{question:?}: {after} of {before}");
+    }
+}

@@ -94,7 +94,7 @@ impl Batch<'_> {
     }
 }
 
-fn solve_share(solver: &Solver, item: input::Item<Problem>, bar: &Bar) -> Exit {
+fn solve_share(solver: &Solver, item: input::Located<Problem>, bar: &Bar) -> Exit {
     match item.map(|(problem, _)| bar.during(problem.id(), || solver.solve_share(&problem))) {
         Ok(Ending::Complete) => Exit::Success,
         Ok(_) => Exit::CutShort,

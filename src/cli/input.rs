@@ -62,10 +62,10 @@ impl Source {
 }
 
 /// A thing that was read, with its place.
-pub type Item<T> = Result<(T, Place), Fault>;
+pub type Located<T> = Result<(T, Place), Fault>;
 
 /// Things as they are read. They end early at a signal, even while input is awaited.
-pub struct Items<T>(Receiver<Item<T>>);
+pub struct Items<T>(Receiver<Located<T>>);
 
 /// A thing whose reader may have something to say of it.
 pub trait Noticed {
@@ -100,9 +100,9 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// What is passed over is told of on standard error, and is not among the things.
 impl<T: Noticed> Iterator for Items<T> {
-    type Item = Item<T>;
+    type Item = Located<T>;
 
-    fn next(&mut self) -> Option<Item<T>> {
+    fn next(&mut self) -> Option<Located<T>> {
         loop {
             match self.wait()? {
                 Err(fault) if fault.is_notice => _ = fault.complain(),
@@ -112,14 +112,14 @@ impl<T: Noticed> Iterator for Items<T> {
     }
 }
 
-fn noticed<T: Noticed>(item: Item<T>) -> Item<T> {
+fn noticed<T: Noticed>(item: Located<T>) -> Located<T> {
     item.inspect(|(thing, place)| {
         thing.notices().iter().for_each(|notice| _ = Fault::new(place, notice).complain())
     })
 }
 
 impl<T> Items<T> {
-    fn wait(&self) -> Option<Item<T>> {
+    fn wait(&self) -> Option<Located<T>> {
         while !CANCEL.is_cancelled() {
             match self.0.recv_timeout(POLL) {
                 Err(RecvTimeoutError::Timeout) => {}
@@ -131,14 +131,14 @@ impl<T> Items<T> {
 
     /// At most `size` things, among which those that are passed over keep their places. It never waits for more than
     /// one, so a program can write one problem to a pipe and wait for its answer.
-    pub fn batch(&mut self, size: usize) -> Option<Vec<Item<T>>>
+    pub fn batch(&mut self, size: usize) -> Option<Vec<Located<T>>>
     where
         T: Noticed,
     {
         Some([self.wait()?].into_iter().chain(self.0.try_iter()).take(size).map(noticed).collect())
     }
 
-    fn of(items: impl IntoIterator<Item = Item<T>>) -> Items<T> {
+    fn of(items: impl IntoIterator<Item = Located<T>>) -> Items<T> {
         let (sender, receiver) = mpsc::channel();
         items.into_iter().for_each(|item| _ = sender.send(item));
         Items(receiver)
@@ -178,7 +178,7 @@ fn flag(fields: &Fields) -> Place {
     Place::Flag(if fields.moves.is_some() { "--moves" } else { "--fen" })
 }
 
-fn placed<T>(read: Result<T, InputError>, place: &Place) -> Item<T> {
+fn placed<T>(read: Result<T, InputError>, place: &Place) -> Located<T> {
     read.map(|thing| (thing, place.clone())).map_err(|error| Fault::new(place, &error))
 }
 

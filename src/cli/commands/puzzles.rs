@@ -74,7 +74,7 @@ pub fn run(out: &mut impl Write, args: &PuzzlesArgs) -> io::Result<Exit> {
         if plays.is_some() || fields.moves.is_some() { Vec::new() } else { Source::all(&args.files) };
     let mut page = args.html.as_ref().map(|path| Page::new(&sources, path)).transpose()?;
     let (solver, mut outcome, mut number) = (&Solver::new(options), Exit::Success, 0);
-    let mut scores: Box<dyn Iterator<Item = input::Item<Score>>> = match (plays, &fields.moves) {
+    let mut scores: Box<dyn Iterator<Item = input::Located<Score>>> = match (plays, &fields.moves) {
         (Some(games), _) => match fields.rules.as_deref().unwrap_or("italian").parse::<Rules>() {
             Ok(rules) => {
                 let first = args.seed.unwrap_or(1).wrapping_mul(1_000_000);

@@ -1,8 +1,8 @@
 //! The keys and variations that a text gives for a direct problem or a selfmate.
 
 use super::Intention;
-use super::outline::{Layout, Node, Numbering, outline};
-use super::words::Claim;
+use super::outline::{Layout, Numbering, PlacedPly, outline};
+use super::words::Assertion;
 use crate::board::Ply;
 use crate::problem::Problem;
 use crate::rules::{Contest, State, Turns};
@@ -10,7 +10,7 @@ use crate::rules::{Contest, State, Turns};
 /// A variation is not followed once its choices lead to more positions than this.
 const MOST_POSITIONS: usize = 100;
 
-pub(super) fn nodes(problem: &Problem, contest: &Contest) -> Vec<Node> {
+pub(super) fn nodes(problem: &Problem, contest: &Contest) -> Vec<PlacedPly> {
     let is_direct = !contest.game.has_stretches();
     let numbering = match is_direct {
         true => contest.start.mover.fold_wb(Numbering::Pairs, Numbering::LatePairs),
@@ -25,15 +25,15 @@ pub(super) fn nodes(problem: &Problem, contest: &Contest) -> Vec<Node> {
 pub fn keys(problem: &Problem, contest: &Contest, found: &[Ply]) -> Intention {
     let (Contest { game, start, .. }, nodes) = (contest, nodes(problem, contest));
     let firsts =
-        Vec::from_iter(nodes.iter().filter(|node| node.place == 0 && node.ply.claim != Claim::Disowned));
+        Vec::from_iter(nodes.iter().filter(|node| node.place == 0 && node.ply.claim != Assertion::Disowned));
     let ours = game.plies(start);
     let theirs = if start.position.in_check(start.mover) { Vec::new() } else { game.plies(&start.passed()) };
-    let is_ours = |node: &&Node| !node.meant(0, &ours).is_empty();
+    let is_ours = |node: &&PlacedPly| !node.meant(0, &ours).is_empty();
     let is_marked = firsts.iter().any(|node| node.ply.has_sign('!') && (is_ours(node) || !problem.is_duplex));
     let mut intention = Intention::default();
     for node in &firsts {
         // Beside a key with its sign, a move without one is a try.
-        let is_claimed = node.ply.claim == Claim::Play && (node.ply.has_sign('!') || !is_marked);
+        let is_claimed = node.ply.claim == Assertion::Play && (node.ply.has_sign('!') || !is_marked);
         intention.unread += u64::from(is_claimed && !node.is_read);
         for (index, choice) in node.ply.choices.iter().enumerate().filter(|_| node.is_read) {
             let keys = node.meant(index, found);
@@ -71,7 +71,8 @@ pub fn flawed_variation<E>(
     // For each node, the states to which it leads, each with the choice that was made there.
     let mut reached: Vec<Vec<(usize, State)>> = vec![Vec::new(); nodes.len()];
     for (index, node) in nodes.iter().enumerate() {
-        if !node.is_read || node.is_guessed || node.ply.claim != Claim::Play || node.place >= within.get() {
+        if !node.is_read || node.is_guessed || node.ply.claim != Assertion::Play || node.place >= within.get()
+        {
             continue;
         }
         let Some(parent) = node.parent else {
@@ -124,14 +125,14 @@ pub fn flawed_variation<E>(
 }
 
 /// One choice of a ply, or all of them, with its move number.
-fn numbered(node: &Node, choice: Option<usize>) -> String {
+fn numbered(node: &PlacedPly, choice: Option<usize>) -> String {
     let choices = choice.map_or(&node.ply.choices[..], |choice| &node.ply.choices[choice..=choice]);
     let dots = if node.place.is_multiple_of(2) { "." } else { "..." };
     format!("{}{dots}{}", node.place / 2 + 1, Vec::from_iter(choices.iter().map(|it| it.name())).join("/"))
 }
 
 /// The play up to a node and through it.
-fn path(nodes: &[Node], last: usize, choice: Option<usize>) -> String {
+fn path(nodes: &[PlacedPly], last: usize, choice: Option<usize>) -> String {
     let (node, ply) = (&nodes[last], numbered(&nodes[last], choice));
     match node.parent {
         Some(parent) => format!("{} {}", path(nodes, parent, None), ply.rsplit("...").next().unwrap_or(&ply)),

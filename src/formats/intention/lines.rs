@@ -1,8 +1,8 @@
 //! The lines that a text gives for a cooperative play.
 
 use super::Intention;
-use super::outline::{Layout, Node, Numbering, outline};
-use super::words::Claim;
+use super::outline::{Layout, Numbering, PlacedPly, outline};
+use super::words::Assertion;
 use crate::board::{Plies, Ply, Position};
 use crate::problem::Problem;
 use crate::rules::{Order, Schedule};
@@ -11,11 +11,11 @@ use crate::rules::{Order, Schedule};
 const PATIENCE: usize = 50_000;
 
 /// A written line, with one choice at each ply.
-type Spelling<'a> = Vec<(&'a Node, usize)>;
+type Spelling<'a> = Vec<(&'a PlacedPly, usize)>;
 
 /// What comes of playing a written line.
 #[derive(PartialEq)]
-enum Trial {
+enum LineTrial {
     /// So many plies are legal, and then one is not, or the goal is not reached.
     Fails(usize),
     /// It is legal as far as it goes, and breaks off.
@@ -25,14 +25,14 @@ enum Trial {
     Solves(Vec<Ply>),
 }
 
-impl Trial {
+impl LineTrial {
     /// How well it went. The higher, the better.
     fn rank(&self) -> usize {
         match *self {
-            Trial::Fails(legal) => legal,
-            Trial::Abridged => usize::MAX - 2,
-            Trial::OwnFinish => usize::MAX - 1,
-            Trial::Solves(_) => usize::MAX,
+            LineTrial::Fails(legal) => legal,
+            LineTrial::Abridged => usize::MAX - 2,
+            LineTrial::OwnFinish => usize::MAX - 1,
+            LineTrial::Solves(_) => usize::MAX,
         }
     }
 }
@@ -59,10 +59,10 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> Intention {
     let is_free = problem.is_composed() && !start.in_check(problem.start.mover);
     let reversed = Schedule { attacker: !schedule.attacker, ..*schedule };
     let (mut doubtful, mut theirs) = (Vec::new(), 0);
-    for leaf in nodes.iter().filter(|node| node.is_leaf && node.ply.claim != Claim::Disowned) {
+    for leaf in nodes.iter().filter(|node| node.is_leaf && node.ply.claim != Assertion::Disowned) {
         let mut line = Vec::from_iter(std::iter::successors(Some(leaf), |node| Some(&nodes[node.parent?])));
         line.reverse();
-        let is_claimed = leaf.ply.claim == Claim::Play && line[0].place == 0;
+        let is_claimed = leaf.ply.claim == Assertion::Play && line[0].place == 0;
         let Some(spellings) = spellings(&line).filter(|_| leaf.is_read) else {
             intention.unread += u64::from(is_claimed);
             continue;
@@ -71,9 +71,9 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> Intention {
         // Choices at several plies may belong together in pairs, so each need only be part of some solution.
         let is_borne_out = |place: usize, choice| {
             let mut all = spellings.iter().zip(&trials);
-            all.any(|(other, trial)| other[place].1 == choice && !matches!(trial, Trial::Fails(_)))
+            all.any(|(other, trial)| other[place].1 == choice && !matches!(trial, LineTrial::Fails(_)))
         };
-        let is_faulty = |(spelling, _): &(&Spelling, &Trial)| {
+        let is_faulty = |(spelling, _): &(&Spelling, &LineTrial)| {
             !spelling.iter().enumerate().all(|(place, &(node, choice))| {
                 node.ply.choices[choice].is_aside || is_borne_out(place, choice)
             })
@@ -81,19 +81,19 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> Intention {
         let fault = spellings.iter().zip(&trials).filter(is_faulty).max_by_key(|(_, trial)| trial.rank());
         match fault {
             _ if !is_claimed => {}
-            _ if reader.patience == 0 || trials.contains(&Trial::Abridged) => intention.unread += 1,
+            _ if reader.patience == 0 || trials.contains(&LineTrial::Abridged) => intention.unread += 1,
             Some(_) if leaf.is_guessed => intention.unread += 1,
-            Some((spelling, &Trial::Fails(legal))) => {
+            Some((spelling, &LineTrial::Fails(legal))) => {
                 // It may be the duplex, or set play that is written after the solution.
                 let other = is_free.then(|| reader.play(&start.skip(), &reversed, spelling));
                 let opens_late = line.get(1).is_some_and(|node| node.ply.number.is_some());
-                if matches!(other, Some(Trial::Solves(_))) {
+                if matches!(other, Some(LineTrial::Solves(_))) {
                     theirs += 1;
                 } else if is_free && opens_late && reader.is_set_play(start, schedule, &spelling[1..]) {
                     continue;
-                } else if !problem.is_duplex || other.as_ref().map(Trial::rank) < Some(legal) {
+                } else if !problem.is_duplex || other.as_ref().map(LineTrial::rank) < Some(legal) {
                     intention.faults.push(explain(spelling, legal, schedule));
-                } else if other == Some(Trial::Fails(legal)) {
+                } else if other == Some(LineTrial::Fails(legal)) {
                     doubtful.push(explain(spelling, legal, schedule));
                 }
             }
@@ -106,7 +106,7 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> Intention {
 }
 
 /// Every way to choose among a line's choices, unless there are very many.
-fn spellings<'a>(line: &[&'a Node]) -> Option<Vec<Spelling<'a>>> {
+fn spellings<'a>(line: &[&'a PlacedPly]) -> Option<Vec<Spelling<'a>>> {
     line.iter().try_fold(vec![Vec::new()], |starts: Vec<Spelling>, &node| {
         let longer = |choice| starts.iter().map(move |start| [&start[..], &[(node, choice)]].concat());
         (starts.len() * node.ply.choices.len() <= 256)
@@ -124,9 +124,9 @@ fn explain(spelling: &Spelling, legal: usize, schedule: &Schedule) -> String {
 
 impl LineReader {
     /// Plays a line, and keeps it if it is a new solution.
-    fn note(&mut self, start: &Position, schedule: &Schedule, spelling: &[(&Node, usize)]) -> Trial {
+    fn note(&mut self, start: &Position, schedule: &Schedule, spelling: &[(&PlacedPly, usize)]) -> LineTrial {
         let trial = self.play(start, schedule, spelling);
-        if let Trial::Solves(line) = &trial
+        if let LineTrial::Solves(line) = &trial
             && !self.known.contains(line)
         {
             self.known.push(line.clone());
@@ -134,14 +134,19 @@ impl LineReader {
         trial
     }
 
-    fn is_set_play(&mut self, start: &Position, schedule: &Schedule, spelling: &[(&Node, usize)]) -> bool {
+    fn is_set_play(
+        &mut self,
+        start: &Position,
+        schedule: &Schedule,
+        spelling: &[(&PlacedPly, usize)],
+    ) -> bool {
         let length = Plies(spelling.len() as u16);
         let set = Schedule { shortest: length, longest: length, ..*schedule };
         schedule.order == Order::Alternate
-            && matches!(self.play(&start.skip(), &set, spelling), Trial::Solves(_))
+            && matches!(self.play(&start.skip(), &set, spelling), LineTrial::Solves(_))
     }
 
-    fn play(&mut self, start: &Position, schedule: &Schedule, spelling: &[(&Node, usize)]) -> Trial {
+    fn play(&mut self, start: &Position, schedule: &Schedule, spelling: &[(&PlacedPly, usize)]) -> LineTrial {
         // The forced answer may be written or left out. With parries, or two endings, the plies do not tell the length.
         let is_its = |length: &Plies| {
             let is_open = matches!(schedule.order, Order::Compound(_)) || schedule.reciprocal.is_some();
@@ -155,8 +160,8 @@ impl LineReader {
         let trials = lengths
             .into_iter()
             .map(|length| self.follow(start, &schedule.of_length(length), length, spelling, &mut Vec::new()));
-        match trials.max_by_key(Trial::rank) {
-            Some(Trial::Abridged) if is_closed => Trial::Fails(spelling.len()),
+        match trials.max_by_key(LineTrial::rank) {
+            Some(LineTrial::Abridged) if is_closed => LineTrial::Fails(spelling.len()),
             trial => trial.expect("some length is tried"),
         }
     }
@@ -166,17 +171,17 @@ impl LineReader {
         position: &Position,
         schedule: &Schedule,
         left: Plies,
-        rest: &[(&Node, usize)],
+        rest: &[(&PlacedPly, usize)],
         line: &mut Vec<Ply>,
-    ) -> Trial {
+    ) -> LineTrial {
         let played = line.iter().filter(|&&ply| ply != Ply::SKIP).count();
-        let (mut best, is_forced) = (Trial::Fails(played), left.0 == 1 && schedule.forced_answer);
+        let (mut best, is_forced) = (LineTrial::Fails(played), left.0 == 1 && schedule.forced_answer);
         if is_forced && !schedule.goal_is_forced(position) {
             return best;
         }
         let whole = rest;
         let Some((&(node, choice), rest)) = rest.split_first().filter(|_| self.patience > 0) else {
-            return if is_forced { Trial::Solves(line.clone()) } else { Trial::Abridged };
+            return if is_forced { LineTrial::Solves(line.clone()) } else { LineTrial::Abridged };
         };
         self.patience -= 1;
         let mut legal = Vec::new();
@@ -187,22 +192,22 @@ impl LineReader {
         if let Some(own) = schedule.own_finish().filter(|_| left.0 == 2 && rest.is_empty())
             && own.find_last_ply(position, |ply| !node.meant(choice, &[ply]).is_empty()).is_some()
         {
-            return Trial::OwnFinish;
+            return LineTrial::OwnFinish;
         }
         let skip = legal.extract_if(.., |ply| *ply == Ply::SKIP).next();
         for ply in node.meant(choice, &legal).into_iter().chain(skip) {
             let rest = if ply == Ply::SKIP { whole } else { rest };
             line.push(ply);
             let trial = match left.0 {
-                1 if !rest.is_empty() => Trial::Fails(played + 1),
-                1 => Trial::Solves(line[..line.len() - usize::from(is_forced)].into()),
+                1 if !rest.is_empty() => LineTrial::Fails(played + 1),
+                1 => LineTrial::Solves(line[..line.len() - usize::from(is_forced)].into()),
                 _ => self.follow(&schedule.play(position, left, ply), schedule, left.less_one(), rest, line),
             };
             line.pop();
-            if matches!(&trial, Trial::Solves(line) if !self.known.contains(line)) {
+            if matches!(&trial, LineTrial::Solves(line) if !self.known.contains(line)) {
                 return trial;
             }
-            best = std::cmp::max_by_key(best, trial, Trial::rank);
+            best = std::cmp::max_by_key(best, trial, LineTrial::rank);
         }
         best
     }

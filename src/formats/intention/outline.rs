@@ -1,6 +1,6 @@
 //! A solution as a tree: the move numbers say where each line leaves the one before.
 
-use super::words::{self, Choice, Claim, MoveNumber, WrittenPly};
+use super::words::{self, Alternative, Assertion, MoveNumber, WrittenPly};
 use crate::board::Ply;
 use crate::formats::score::{Letters, PlyText, fitting_languages, is_man};
 use crate::problem::intention::SolutionText;
@@ -33,7 +33,7 @@ pub struct Layout {
 }
 
 /// A written ply in its place.
-pub struct Node {
+pub struct PlacedPly {
     pub ply: WrittenPly,
     /// For each of its choices, what that may mean.
     readings: Vec<Vec<PlyText>>,
@@ -47,7 +47,7 @@ pub struct Node {
     pub is_leaf: bool,
 }
 
-impl Node {
+impl PlacedPly {
     /// The plies that a choice may mean, the likeliest first.
     pub fn meant(&self, choice: usize, legal: &[Ply]) -> Vec<Ply> {
         let mut meant = Vec::new();
@@ -60,7 +60,7 @@ impl Node {
     }
 }
 
-impl Choice {
+impl Alternative {
     /// As it was written, without the signs of praise.
     pub fn name(&self) -> String {
         format!("{}{}", self.text, self.signs.replace('!', ""))
@@ -68,7 +68,7 @@ impl Choice {
 }
 
 /// The nodes in the order of the text. Each has its parent's claim, if that is the weaker.
-pub fn outline(text: SolutionText, mut layout: Layout) -> Vec<Node> {
+pub fn outline(text: SolutionText, mut layout: Layout) -> Vec<PlacedPly> {
     let plies = words::plies(text.text);
     let is_first = |ply: &WrittenPly| ply.number == Some(MoveNumber { count: 1, is_second: false });
     if layout.is_direct && plies.iter().any(is_first) {
@@ -77,20 +77,20 @@ pub fn outline(text: SolutionText, mut layout: Layout) -> Vec<Node> {
     let mut nodes = place_all(plies, layout);
     read_all(&mut nodes);
     for index in 0..nodes.len() {
-        let Node { ply, parent, is_leaf, place, .. } = &nodes[index];
+        let PlacedPly { ply, parent, is_leaf, place, .. } = &nodes[index];
         let refutes = layout.is_direct && *is_leaf && place % 2 == 1 && ply.has_sign('!') && !ply.ends_play();
         if let Some(parent) = parent.filter(|&parent| refutes && !nodes[parent].ply.has_sign('!')) {
-            nodes[parent].ply.claim = nodes[parent].ply.claim.max(Claim::Aside);
+            nodes[parent].ply.claim = nodes[parent].ply.claim.max(Assertion::Aside);
         }
     }
     for index in 0..nodes.len() {
-        let root = (if text.is_shared { Claim::Aside } else { Claim::Play }, nodes[index].place == 0);
+        let root = (if text.is_shared { Assertion::Aside } else { Assertion::Play }, nodes[index].place == 0);
         let (claim, is_read) = nodes[index].parent.map_or(root, |parent| {
             let parent = &nodes[parent];
             (parent.ply.claim, parent.is_read && parent.place + 1 == nodes[index].place)
         });
         let node = &mut nodes[index];
-        node.ply.claim = if node.ply.has_sign('?') { Claim::Disowned } else { node.ply.claim.max(claim) };
+        node.ply.claim = if node.ply.has_sign('?') { Assertion::Disowned } else { node.ply.claim.max(claim) };
         node.is_read = is_read
             && node
                 .readings
@@ -101,11 +101,11 @@ pub fn outline(text: SolutionText, mut layout: Layout) -> Vec<Node> {
     nodes
 }
 
-fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<Node> {
+fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<PlacedPly> {
     let Layout { numbering, longest, written, is_direct } = layout;
     let numbers = Vec::from_iter(plies.iter().map(|ply| (ply.number, ply.opens_row)));
     let is_numbered = numbering != Numbering::None && numbers.iter().any(|(number, _)| number.is_some());
-    let (mut nodes, mut path) = (Vec::<Node>::new(), Vec::<usize>::new());
+    let (mut nodes, mut path) = (Vec::<PlacedPly>::new(), Vec::<usize>::new());
     // Where the second side starts, a line that opens with `1.` may be the full play, of which this is the set play.
     let (mut is_late, mut has_full_play) = (numbering == Numbering::LatePairs, false);
     for (index, mut ply) in plies.into_iter().enumerate() {
@@ -162,11 +162,11 @@ fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<Node> {
                 (next, !is_listed && (!is_overtaken || ply.ends_play()))
             }
         };
-        ply.claim = ply.claim.max(if is_sure { Claim::Play } else { Claim::Aside });
+        ply.claim = ply.claim.max(if is_sure { Assertion::Play } else { Assertion::Aside });
         path.truncate(path.partition_point(|&node| nodes[node].place < place));
         let parent = path.last().copied().inspect(|&parent| nodes[parent].is_leaf = false);
         path.push(nodes.len());
-        nodes.push(Node {
+        nodes.push(PlacedPly {
             ply,
             readings: Vec::new(),
             parent,
@@ -214,12 +214,13 @@ fn respelt(text: &str, has_colors: bool) -> String {
 }
 
 /// Reads each ply in every language that has all the letters of the play. If none has, it tries them all.
-fn read_all(nodes: &mut [Node]) {
+fn read_all(nodes: &mut [PlacedPly]) {
     let choices =
         || nodes.iter().flat_map(|node| node.ply.choices.iter().map(|it| (node.ply.claim, &it.text)));
     let has_colors = choices().any(|(_, text)| text.starts_with("W:"));
-    let is_claimed = choices().any(|(claim, _)| claim == Claim::Play);
-    let played = choices().filter(|(claim, text)| text.is_ascii() && (*claim == Claim::Play || !is_claimed));
+    let is_claimed = choices().any(|(claim, _)| claim == Assertion::Play);
+    let played =
+        choices().filter(|(claim, text)| text.is_ascii() && (*claim == Assertion::Play || !is_claimed));
     let played = Vec::from_iter(played.map(|(_, text)| respelt(text, has_colors)));
     let played = Vec::from_iter(played.iter().map(String::as_str));
     let has_letters = |language: &Letters| {
@@ -233,7 +234,7 @@ fn read_all(nodes: &mut [Node]) {
     for node in nodes {
         node.is_guessed = is_guessed;
         let first = respelt(&node.ply.choices[0].text, has_colors).chars().next().filter(|&man| is_man(man));
-        let read = |choice: &Choice| {
+        let read = |choice: &Alternative| {
             let text = respelt(&choice.text, has_colors);
             // In `Sd4/g5` the letter may stand for both.
             let implied = first.filter(|_| !text.starts_with(is_man)).map(|man| format!("{man}{text}"));

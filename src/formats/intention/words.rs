@@ -9,7 +9,7 @@ const MOST_CHOICES: usize = 40;
 
 /// What the composer claims for a ply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Claim {
+pub enum Assertion {
     /// It works.
     #[default]
     Play,
@@ -27,7 +27,7 @@ pub struct MoveNumber {
 }
 
 /// One of the plies in `Bc7/Bd6`.
-pub struct Choice {
+pub struct Alternative {
     pub text: String,
     pub signs: String,
     /// It stood in brackets, as in `Sd4(g5)`, so it may be no more than a comment.
@@ -37,9 +37,9 @@ pub struct Choice {
 /// A ply as it was written, or several that stand in one place.
 #[derive(Default)]
 pub struct WrittenPly {
-    pub choices: Vec<Choice>,
+    pub choices: Vec<Alternative>,
     pub number: Option<MoveNumber>,
-    pub claim: Claim,
+    pub claim: Assertion,
     /// It is the first on its row of the text.
     pub opens_row: bool,
     pub follows_comma: bool,
@@ -55,7 +55,7 @@ impl WrittenPly {
         self.has_sign('#') || self.has_sign('=')
     }
 
-    pub fn add(&mut self, choices: Vec<Choice>) {
+    pub fn add(&mut self, choices: Vec<Alternative>) {
         self.choices.extend(choices);
         self.choices.truncate(MOST_CHOICES);
     }
@@ -183,12 +183,12 @@ fn split_number(word: &str) -> Option<(MoveNumber, &str)> {
 }
 
 /// The plies of a word such as `Bc7/Bd6`, `b8/S#` or `b8=Q/R`.
-fn choices(word: &str) -> Vec<Choice> {
-    let mut choices = Vec::<Choice>::new();
+fn choices(word: &str) -> Vec<Alternative> {
+    let mut choices = Vec::<Alternative>::new();
     for piece in word.split('/').filter(|piece| !piece.is_empty()) {
         let (is_aside, piece) = (piece.starts_with(ASIDE), piece.trim_start_matches(ASIDE));
         let text = piece.trim_end_matches(SIGNS);
-        let mut choice = Choice { text: text.into(), signs: piece[text.len()..].into(), is_aside };
+        let mut choice = Alternative { text: text.into(), signs: piece[text.len()..].into(), is_aside };
         if let Some(last) = choices.last().filter(|_| text.len() == 1 && text.starts_with(is_man)) {
             choice.text = format!("{}{text}", last.text.trim_end_matches(is_man));
             choices.pop_if(|last| is_pawn_home(&last.text));
@@ -214,18 +214,18 @@ struct Scanner {
     plies: Vec<WrittenPly>,
     is_numbered: bool,
     /// What a heading makes of the plies up to the next blank row, and how many came before it.
-    heading: (Claim, usize),
+    heading: (Assertion, usize),
     /// The text has gone on to a twin that the problem does not have.
     is_past_twin: bool,
-    row: Row,
+    row: RowState,
 }
 
 /// What holds to the end of a row.
 #[derive(Default)]
-struct Row {
+struct RowState {
     /// How many plies came before it.
     start: usize,
-    claim: Claim,
+    claim: Assertion,
     number: Option<MoveNumber>,
     /// There has been talk since the last move number.
     is_in_talk: bool,
@@ -241,7 +241,7 @@ impl Scanner {
             self.heading = Default::default();
         }
         let is_refutation = self.row.is_refutation;
-        self.row = Row { start: self.plies.len(), is_refutation, ..Row::default() };
+        self.row = RowState { start: self.plies.len(), is_refutation, ..RowState::default() };
         let words = Vec::from_iter(row.split_whitespace());
         let mut rest = &words[..];
         while let [word, later @ ..] = rest {
@@ -251,7 +251,7 @@ impl Scanner {
 
     /// Says whether it has taken the next word too.
     fn word(&mut self, word: &str, later: &[&str]) -> bool {
-        let mut word = word.strip_prefix('*').inspect(|_| self.doubt(Claim::Aside)).unwrap_or(word);
+        let mut word = word.strip_prefix('*').inspect(|_| self.doubt(Assertion::Aside)).unwrap_or(word);
         if let Some((number, rest)) = split_number(word) {
             (self.row.number, self.row.is_in_talk, word) = (Some(number), false, rest);
         } else if word.starts_with("..") || word.chars().all(|letter| matches!(letter, '-' | '.')) {
@@ -282,7 +282,7 @@ impl Scanner {
             _ if word == "," => self.row.follows_comma = true,
             _ if word == "/" => self.row.is_choice = true,
             _ if word.ends_with(')') => self.mark(word),
-            _ if word.contains('>') && !word.contains(char::is_alphanumeric) => self.doubt(Claim::Aside),
+            _ if word.contains('>') && !word.contains(char::is_alphanumeric) => self.doubt(Assertion::Aside),
             Some(Label::Anywhere) if !self.row.is_in_talk => self.ply("~"),
             Some(label) => self.label(label, word, later),
             None if word.contains('~')
@@ -304,7 +304,7 @@ impl Scanner {
         self.plies[self.row.start..].last_mut()
     }
 
-    fn doubt(&mut self, claim: Claim) {
+    fn doubt(&mut self, claim: Assertion) {
         self.row.claim = self.row.claim.max(claim);
     }
 
@@ -331,10 +331,12 @@ impl Scanner {
     fn talk(&mut self) {
         let is_open = self.last_in_row().is_some_and(|last| !last.ends_play() && !last.has_sign('!'));
         if is_open && !self.row.is_in_talk {
-            self.plies[self.row.start..].iter_mut().for_each(|ply| ply.claim = ply.claim.max(Claim::Aside));
+            self.plies[self.row.start..]
+                .iter_mut()
+                .for_each(|ply| ply.claim = ply.claim.max(Assertion::Aside));
         }
         (self.row.number, self.row.is_in_talk) = (None, true);
-        self.doubt(Claim::Aside);
+        self.doubt(Assertion::Aside);
     }
 
     fn label(&mut self, label: Label, word: &str, later: &[&str]) {
@@ -346,24 +348,24 @@ impl Scanner {
             Label::Nothing => self.signs(&word[word.trim_end_matches(SIGNS).len()..]),
             Label::Solution => {
                 self.heading = Default::default();
-                self.row = Row { start: self.plies.len(), ..Row::default() };
+                self.row = RowState { start: self.plies.len(), ..RowState::default() };
             }
-            Label::Other if is_heading => self.heading = (Claim::Aside, self.plies.len()),
+            Label::Other if is_heading => self.heading = (Assertion::Aside, self.plies.len()),
             Label::Other | Label::Threat => {
                 self.row.is_in_talk = true;
-                self.doubt(Claim::Aside);
+                self.doubt(Assertion::Aside);
             }
             Label::But => self.row.is_refutation = true,
             // As in `no cook` and `dual avoidance`.
             Label::Cook | Label::Dual if !leads && (self.row.is_in_talk || !later.is_empty()) => self.talk(),
-            Label::Dual if leads && !is_heading => self.doubt(Claim::Disowned),
+            Label::Dual if leads && !is_heading => self.doubt(Assertion::Disowned),
             Label::Cook | Label::Dual if leads || is_heading => {
-                self.heading = (Claim::Disowned, self.plies.len())
+                self.heading = (Assertion::Disowned, self.plies.len())
             }
-            Label::Dual => self.last_in_row().into_iter().for_each(|ply| ply.claim = Claim::Disowned),
+            Label::Dual => self.last_in_row().into_iter().for_each(|ply| ply.claim = Assertion::Disowned),
             Label::Cook if word.eq_ignore_ascii_case("cooked") => {}
             Label::Cook => {
-                self.plies[self.row.start..].iter_mut().for_each(|ply| ply.claim = Claim::Disowned)
+                self.plies[self.row.start..].iter_mut().for_each(|ply| ply.claim = Assertion::Disowned)
             }
             Label::Or => self.row.is_choice = true,
             Label::And
@@ -391,12 +393,12 @@ impl Scanner {
         }
         if is_refutation {
             choices[0].signs.push('!');
-            self.doubt(Claim::Aside);
+            self.doubt(Assertion::Aside);
         }
         let claim = self.row.claim.max(self.heading.0).max(if self.is_past_twin {
-            Claim::Aside
+            Assertion::Aside
         } else {
-            Claim::Play
+            Assertion::Play
         });
         let opens_row = self.plies.len() == self.row.start;
         self.plies.push(WrittenPly { choices, number, claim, opens_row, follows_comma });
