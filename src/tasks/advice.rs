@@ -253,7 +253,7 @@ fn brief(game: &Game, problem: &Problem) -> Result<Brief, String> {
     Ok(Brief { within: problem.fields.within()?.unwrap_or(brief.within), ..brief })
 }
 
-/// A candidate that was searched less deeply is never shown as better than one that is ranked above it.
+/// A candidate that was searched less deeply, or is not known to be safe, is never shown as better than one that is ranked above it.
 fn listed(game: &Game, brief: &Brief, ranking: &Ranking) -> Vec<Candidate> {
     let capped = |most: &mut f64, ranked| {
         let candidate = Candidate::of(game, &brief.start.state, ranked);
@@ -270,7 +270,7 @@ impl Candidate {
             line: Solution::of_turn(game, start, &ranked.line),
             fen: write_fen(&game.without_idle_rights(end)),
             outlook: ranked.outlook,
-            score: ranked.prudent_value().pawns(),
+            score: ranked.value().pawns(),
             reply: ranked.reply.as_ref().map(|reply| Solution::of_turn(game, end, reply)),
         }
     }

@@ -29,6 +29,21 @@ const HORIZONS: [Turns; 2] = [Turns(7), Turns(21)];
 /// When all the candidates lose, so many are compared for how hard they are to refute.
 const COMPARED: usize = 48;
 
+/// How the long searches for the opponent's mate have ended.
+#[derive(Default)]
+pub struct Securing {
+    fallen: u32,
+    held: u32,
+    given_up: u32,
+}
+
+impl Securing {
+    /// The chance that the next finds a mate, by Laplace's rule with one more that found none.
+    pub fn risk(&self) -> f64 {
+        f64::from(self.fallen + 1) / f64::from(self.fallen + self.held + self.given_up + 3)
+    }
+}
+
 impl Root<'_> {
     /// The opponent's turn if the chooser passed. A mate found here steers the first beam.
     pub fn find_threat(&mut self, control: &Control, round: &Round) -> Result<(), Stop> {
@@ -57,23 +72,23 @@ impl Root<'_> {
         let (engine, within) = (self.engine, self.brief.within);
         for _ in 0..SECURED {
             let candidates = &mut self.ranking.candidates;
-            let best =
-                candidates.iter_mut().min_by_key(|it| it.hopeful_order()).expect("there is always one");
-            if best.outlook != Outlook::Unknown || !best.is_risky || best.is_too_hard {
+            let best = candidates.iter_mut().min_by_key(|it| it.order(0.0)).expect("there is always one");
+            if !best.is_unsettled() || best.is_too_hard {
                 return matches!(best.outlook, Outlook::Loses(_));
             }
-            let (end, parts) = (best.end.state, SECURING << self.given_up.min(8));
+            let (end, parts) = (best.end.state, SECURING << self.securing.given_up.min(8));
             let search = |part: &Control| search_mate(engine.game, &end, part, engine.table(&end));
             let in_range = end.turn <= engine.game.last_turn();
             let Some(found) = in_range.then(|| attempt_in_part(control, parts, search)).flatten() else {
-                (best.is_too_hard, self.given_up) = (true, self.given_up + 1);
+                best.is_too_hard = true;
+                self.securing.given_up += 1;
                 return false;
             };
+            *if found.is_some() { &mut self.securing.fallen } else { &mut self.securing.held } += 1;
             best.learn(found.clone().map_or(Mate::None, Mate::Found), within);
             engine.with_searcher(control, |searcher| {
                 searcher.remember(&end, found.map_or(Mate::None, Mate::Found));
-                for other in candidates.iter_mut().filter(|it| it.is_risky && it.outlook == Outlook::Unknown)
-                {
+                for other in candidates.iter_mut().filter(|it| it.is_unsettled()) {
                     other.learn(searcher.known_mate(&other.end.state, Mate::default()), within);
                 }
             });

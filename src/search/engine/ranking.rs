@@ -110,11 +110,9 @@ impl Ranked {
         }
     }
 
-    /// The same, less what it costs not to be proved safe. The better he stands, the less a player need risk.
-    pub fn prudent_value(&self) -> Value {
-        let value = self.value();
-        let is_risky = self.is_risky && self.outlook == Outlook::Unknown && !value.is_decisive();
-        if is_risky { value - Value::of_pawns(2.0) - value.max(Value::DRAW).percent(33) } else { value }
+    /// Whether it may yet prove to allow a mate.
+    pub(super) fn is_unsettled(&self) -> bool {
+        self.is_risky && self.outlook == Outlook::Unknown
     }
 
     /// Takes in what is known of the opponent's mate in reply.
@@ -135,18 +133,17 @@ impl Ranked {
         self.outlook.is_decided() || other.outlook.is_decided() || round(self).and(round(other)).is_some()
     }
 
-    /// The least is the best.
-    pub(super) fn order(&self) -> impl Ord + use<> {
-        self.order_by(self.prudent_value())
-    }
-
-    /// Its order if it should prove safe.
-    pub(super) fn hopeful_order(&self) -> impl Ord + use<> {
-        self.order_by(self.value())
-    }
-
-    /// Values from different depths do not compare, so the later round goes first.
-    fn order_by(&self, value: Value) -> impl Ord + use<> {
+    /// The least is the best. `risk` is the chance that a candidate which is not settled allows a mate. Values from
+    /// different depths do not compare, so the later round goes first.
+    pub(super) fn order(&self, risk: f64) -> impl Ord + use<> {
+        let risk = match (self.is_unsettled(), self.is_too_hard) {
+            (false, _) => 0.0,
+            // A mate is mostly found long before its absence could be proved.
+            (true, true) => risk / 4.0,
+            (true, false) => risk,
+        };
+        let value = self.value();
+        let points = (1e6 * value.expectation() * (1.0 - risk)) as u32;
         let class = match self.outlook {
             Outlook::Wins(_) => Class::Wins,
             Outlook::Loses(_) => Class::Loses,
@@ -155,6 +152,6 @@ impl Ranked {
             _ => Class::Playable,
         };
         let round = self.last.filter(|_| class == Class::Playable).map(|(round, _)| round);
-        (class, Reverse((round, value, self.resistance, self.outlook != Outlook::Unknown)))
+        (class, Reverse((round, points, value, self.resistance, self.outlook != Outlook::Unknown)))
     }
 }

@@ -10,6 +10,7 @@ use super::beam::Offer;
 use super::effort::{Effort, Round, attempt_in_part};
 use super::mates::{Mate, search_mate};
 use super::notes::Notes;
+use super::proofs::Securing;
 use super::{Node, Outlook, Ranked, TurnPlies, Value, Weights};
 use crate::board::{ByColor, Color, Ply};
 use crate::rules::{Game, Outcome, State, Turns};
@@ -77,8 +78,7 @@ pub(super) struct Root<'a> {
     /// How many rounds there have been, and how hard the next is.
     rounds: usize,
     level: usize,
-    /// How many long searches for the opponent's mate have been given up.
-    pub given_up: u32,
+    pub securing: Securing,
     claim: Claim,
     report: &'a mut dyn FnMut(&Ranking),
 }
@@ -87,6 +87,9 @@ pub(super) struct Root<'a> {
 /// so many, so that there is a sound turn to fall back on, and the search for a mate has all the rest.
 const FIRST_LOOK: u32 = 50;
 const FALLBACK: u32 = 12;
+
+/// The states of all the beams that run whatever the limits say: for the first answer, or for the missing replies.
+const AT_ONCE: usize = 48;
 
 /// There are at most so many rounds for each level.
 const REPEATS: usize = 3;
@@ -115,7 +118,17 @@ impl<'a> Engine<'a> {
         let ranking =
             Ranking { candidates: Vec::new(), mate: RootMate::Unknown, threat: None, is_lost: false };
         let (us, claim) = (game.chooser(start), memory.open());
-        let mut root = Root { engine, brief, us, ranking, rounds: 0, level: 0, given_up: 0, claim, report };
+        let mut root = Root {
+            engine,
+            brief,
+            us,
+            ranking,
+            rounds: 0,
+            level: 0,
+            securing: Securing::default(),
+            claim,
+            report,
+        };
         let ended = root.run(control);
         root.publish(control);
         (root.ranking, ended)
@@ -135,11 +148,11 @@ impl<'a> Engine<'a> {
         result
     }
 
-    /// Some plausible turns, however little time is left.
-    pub(super) fn at_once(&self, control: &Control, node: &Node, count: usize) -> Vec<Offer> {
+    /// Some plausible turns, however little time is left, from a beam of about so many states in all.
+    fn at_once(&self, control: &Control, node: &Node, states: usize, count: usize) -> Vec<Offer> {
         let offers = self.with_searcher(control, |searcher| {
             searcher.is_urgent = true;
-            searcher.beam(node, (24 / self.game.plies_left(&node.state).get()).max(1), count)
+            searcher.beam(node, (states / self.game.plies_left(&node.state).get()).max(1), count)
         });
         offers.expect("an urgent search is never stopped")
     }
@@ -148,7 +161,7 @@ impl<'a> Engine<'a> {
 impl Root<'_> {
     fn run(&mut self, control: &Control) -> Result<(), Stop> {
         let Root { engine, brief, .. } = *self;
-        for offer in engine.at_once(control, &brief.start, brief.top.min(64)) {
+        for offer in engine.at_once(control, &brief.start, AT_ONCE, brief.top.min(AT_ONCE)) {
             self.add(offer.line, offer.value);
         }
         if let Some(line) = &brief.played {
@@ -221,11 +234,13 @@ impl Root<'_> {
         ended?;
 
         // The best so far goes first, and the round counts only once it has been searched: then any other that
-        // was searched too can be compared with it.
+        // was searched too can be compared with it. The best that allows no mate stays in too, to fall back on.
         let (mut finalists, candidates) = (places(self), &self.ranking.candidates);
         let holder = finalists.first().copied().filter(|&place| candidates[place].last.is_some());
-        let is_bound =
-            |place: usize| Some(place) == holder || brief.played.as_ref() == Some(&candidates[place].line);
+        let safest = finalists.iter().copied().find(|&place| !candidates[place].is_unsettled());
+        let is_bound = |place: usize| {
+            [holder, safest].contains(&Some(place)) || brief.played.as_ref() == Some(&candidates[place].line)
+        };
         finalists
             .sort_by_key(|&place| (Some(place) != holder, !is_bound(place), -candidates[place].screened));
         finalists.truncate(wanted.saturating_add(usize::from(brief.played.is_some())));
@@ -307,7 +322,9 @@ impl Root<'_> {
         let (candidates, best) = (&self.ranking.candidates, Mutex::new(Vec::<Value>::new()));
         let search = |searcher: &mut Searcher, candidate: &Ranked| {
             let bar = best.lock().expect("no holder panics").get(exact.max(1) - 1).copied();
-            let bar = bar.filter(|_| brief.played.as_ref() != Some(&candidate.line));
+            // The first two may be fallen back on, so a bound is not enough for them.
+            let is_fallback = places.iter().take(2).any(|&place| std::ptr::eq(&candidates[place], candidate));
+            let bar = bar.filter(|_| !is_fallback && brief.played.as_ref() != Some(&candidate.line));
             let (noise, end) = (noise(brief, &candidate.end.state), &candidate.end.state);
             let window =
                 Window { alpha: bar.map_or(-Value::INFINITE, |bar| bar - noise), beta: Value::INFINITE };
@@ -344,7 +361,8 @@ impl Root<'_> {
     }
 
     pub fn sort(&mut self) {
-        self.ranking.candidates.sort_by_cached_key(Ranked::order);
+        let risk = self.securing.risk();
+        self.ranking.candidates.sort_by_cached_key(|candidate| candidate.order(risk));
     }
 
     /// Puts the candidates in order, gives those that are to be listed a reply, and reports them.
@@ -356,7 +374,8 @@ impl Root<'_> {
             let goes_on =
                 engine.game.outcome(&end.state).is_none() && end.state.turn <= engine.game.last_turn();
             if candidate.reply.is_none() && goes_on {
-                candidate.reply = engine.at_once(control, end, 1).pop().map(|offer| offer.line);
+                candidate.reply =
+                    engine.at_once(control, end, AT_ONCE / self.brief.top, 1).pop().map(|offer| offer.line);
             }
         }
         (self.report)(&self.ranking);
