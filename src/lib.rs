@@ -35,7 +35,7 @@ pub use search::engine::Outlook;
 pub use search::{Cancel, Count, Ending, Extent, Part, Progress, Share};
 pub use tasks::{Advice, Candidate, Grade, Puzzle, Puzzles, Request, Strength, Threat, Win};
 pub use tasks::{
-    Book, Check, Defence, GameResult, Journal, Man, Mate, Opening, Options, PlayedTurn, Player, Position,
-    Refuge, Remarks, Replay, Report, Role, Rules, Solution, Solver, Square, Status, Variation, Verdict,
-    check_proofs, mend, review, taylor,
+    Book, Check, Defence, FirstMove, GameResult, Journal, Man, Mate, Opening, Options, PlayedTurn, Player,
+    Position, Refuge, Remarks, Replay, Report, Role, Rules, Solution, Solver, Square, Standing, Status,
+    Variation, Verdict, check_proofs, mend, review, taylor,
 };

@@ -505,7 +505,7 @@ fn a_diagram_that_cannot_arise_is_warned_of() {
 #[test]
 fn commands_combine_as_in_popeye() {
     let rook = "forsyth k7/8/1K6/8/8/8/8/7R";
-    let cases: [(&str, &[&str], &str); 12] = [
+    let cases: [(&str, &[&str], &str); 13] = [
         ("pieces white Rh1 forsyth k7/8/1K6 stip #1", &["1 | k7/8/1K6/8/8/8/8/7R w - - | #1"], ""),
         ("forsyth -K7/8/1+k6/7R stip #1", &["1 | k7/8/1K6/7R/8/8/8/8 w - - | #1"], ""),
         ("forsyth k16K45R stip h#1,5", &["1 | R w - - | h#1.5"], ""),
@@ -517,6 +517,7 @@ fn commands_combine_as_in_popeye() {
             &["1 | R b - - | h#1", "1 duplex | R w - - | h#1"],
             "contradicts",
         ),
+        ("R stip #1 option threat 2 nontrivial 0 1", &["1 | R w - - | #1"], ""),
         (
             "R stip #1 option search keepmating nontrivial -1 2 matesin1",
             &["1 | R w - - | #1"],

@@ -412,6 +412,51 @@ fn final_position(rules: &Rules, end: &Node) -> String {
     format!("{board} {:?} {}", end.state.castling, plies.join(" "))
 }
 
+/// Whether the opponent wins in his next run, whatever is played before it. `has_begun` says that it is under way.
+fn loses_in_next_run(rules: &Rules, node: &Node, us: Color, has_begun: bool) -> bool {
+    if let Some(outcome) = rules.outcome(node) {
+        return outcome == Outcome::Win(!us);
+    }
+    let mut next = rules.plies(node).into_iter().map(|(_, next)| next);
+    match rules.chooser(node) == us {
+        true => !has_begun && next.all(|next| loses_in_next_run(rules, &next, us, false)),
+        false => next.any(|next| loses_in_next_run(rules, &next, us, true)),
+    }
+}
+
+#[test]
+fn safety_in_the_fibonacci_games_goes_by_runs() {
+    let tally = Tally::of(&FIBONACCI_GAMES, 8, |rules, rng| {
+        let case = || {
+            let opening = opening(rules, rng, 3);
+            let (us, plies) = (rules.chooser(&opening.node), rules.plies(&opening.node));
+            let is_small = (1..12).contains(&plies.len()) && opening.node.state.board.occupied().count() < 8;
+            let judge = |(ply, end): &(_, Node)| (uci(*ply), !loses_in_next_run(rules, end, us, false));
+            is_small.then(|| (opening.clone(), Vec::from_iter(plies.iter().map(judge))))
+        };
+        let (opening, plies) = draw(case, |(_, plies)| plies.iter().any(|(_, is_safe)| !is_safe));
+        let (problem, mut met) = (problem(opening.fields()), Vec::new());
+        let defence = Solver::new(options(1)).defend(&problem).unwrap();
+        let found =
+            BTreeSet::from_iter(defence.refuges.iter().map(|refuge| self::plies(&refuge.example).concat()));
+        for (ply, is_safe) in plies {
+            let report = solve(&problem.after_turn(&ply).unwrap(), options(1));
+            assert_eq!(
+                (found.contains(&ply), depth(&report).is_none()),
+                (is_safe, is_safe),
+                "{ply}: {opening}"
+            );
+            met.extend(kinds([
+                ("safe", is_safe),
+                ("lost", !is_safe),
+                ("lost later", depth(&report) > Some(1)),
+            ]));
+        }
+        met
+    });
+    tally.assert_met(10, &["safe", "lost", "lost later"]);
+}
+
 #[test]
 fn the_safe_turns_are_those_of_plain_minimax() {
     let tally = Tally::of(&games(), 10, |rules, rng| {
@@ -437,7 +482,7 @@ fn the_safe_turns_are_those_of_plain_minimax() {
             *expected.entry(final_position(rules, end)).or_default() += count;
         }
         let mut fields = opening.fields();
-        fields.within = (within != 2).then(|| within.to_string());
+        fields.within = (within != 2 || !rules.has_series()).then(|| within.to_string());
         let (problem, case) = (problem(fields), format!("within {within}: {opening}"));
         let defend = |mut options: Options, extent| {
             (options.extent, options.max_solutions) = (extent, None);

@@ -96,6 +96,64 @@ fn the_checker_confirms_a_proof_and_finds_each_kind_of_flaw() {
     }
 }
 
+/// Proof numbers find a mate here long before the full search finds the quickest.
+const LONG_MATE: [&str; 4] = ["--fen", "8/pp6/8/3k4/8/8/8/QR2K3 w", "--stip", "#12"];
+
+#[test]
+fn a_run_that_is_cut_short_tells_of_each_first_move() {
+    let fen = "6k1/1p3ppp/p1n5/8/8/2N5/PPP2PPP/2KR4 w";
+    let args = ["--fen", fen, "--stip", "#12", "--time-limit", "0.5"];
+    let report = solve(&args);
+    let moves = report["first_moves"].as_array().unwrap();
+    assert!(moves.len() > 20 && moves.iter().any(|first| first["status"] == "open"), "{report}");
+    let fen = "r5k1/5ppp/8/8/8/8/5PPP/1R1R2K1 w";
+    let run = run("verify", &["--fen", fen, "--stip", "#12", "--time-limit", "1"], "");
+    assert!(run.status == 3 && run.out.contains("  open ("), "{}", run.out);
+    assert_eq!(solve(&["--fen", fen, "--stip", "#2"])["first_moves"], Value::Null);
+}
+
+#[test]
+fn a_restricted_search_finds_keys_and_proves_nothing() {
+    // The key of this zugzwang threatens nothing.
+    let morphy = ["--fen", "kbK5/pp6/1P6/8/8/8/8/R7 w", "--stip", "#2", "--json"];
+    let rooks = ["--fen", "8/k7/8/8/8/8/6RR/7K w", "--stip", "#4", "--json"];
+    let all = solve(&rooks[..4])["count"].as_u64().unwrap();
+    for flags in [&["--threat", "2"][..], &["--max-flights", "3"], &["--non-trivial", "1", "1"]] {
+        let run = run("verify", &[&rooks[..], flags].concat(), "");
+        let report = run.json().remove(0);
+        assert!((1..all).contains(&report["count"].as_u64().unwrap()), "{flags:?} of {all}: {report}");
+        assert_eq!(
+            (run.status, &report["complete"], &report["stopped_by"]),
+            (3, &json!(false), &json!("restrictions"))
+        );
+    }
+    let sound = run("verify", &[&morphy[..], &["--max-flights", "1"]].concat(), "").json().remove(0);
+    assert_eq!((&sound["count"], &sound["verdict"]), (&json!(1), &json!("unknown")));
+    let none = solve(&["--fen", "8/8/8/3k4/8/8/8/R2K4 w", "--stip", "#3", "--threat", "1"]);
+    assert_eq!((&none["status"], &none["safe_for"]), (&json!("unknown"), &json!(0)));
+}
+
+#[test]
+fn a_long_win_has_a_proof_and_the_checker_keeps_to_its_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proof");
+    let args = [&LONG_MATE[..], &["--first", "--proof", path.to_str().unwrap()]].concat();
+    let report = solve(&args);
+    assert!(report["safe_for"].as_u64().unwrap() + 1 < report["depth"].as_u64().unwrap(), "{report}");
+    let proof = fs::read_to_string(&path).unwrap();
+    assert_eq!(run("check", &["--json"], proof.clone()).column("confirmed"), json!([true]));
+    let large = proof + &"{\"at\":99999999,\"turn\":\"a1a2\",\"to\":null}\n".repeat(40_000);
+    let cut = run("check", &["--memory", "12M"], large);
+    assert!(cut.status == 3 && cut.out.contains("the memory ran out"), "{}", cut.out);
+}
+
+#[test]
+fn a_tree_of_variations_keeps_to_its_memory() {
+    let args = ["--fen", "8/8/8/3k4/8/8/8/Q3K3 w", "--stip", "#9", "--variations", "9", "--memory", "16M"];
+    let report = solve(&args);
+    assert_eq!((&report["exact"], &report["stopped_by"]), (&json!(true), &json!("memory")));
+}
+
 #[test]
 fn a_proof_never_replaces_the_input() {
     let folder = tempfile::tempdir().unwrap();

@@ -1,8 +1,10 @@
 //! Times the program beside Popeye, which `POPEYE` names. Without it, only our times are printed.
 //!
 //! `cargo bench --bench race` runs `problems/benchmark.epd`. With `-- lengths` it runs the series of
-//! `problems/lengths.epd` instead, and plots them in `docs/lengths.svg`.
+//! `problems/lengths.epd` instead, and plots them in `docs/lengths.svg`. With `-- matefish` it runs
+//! `problems/long-mates.epd` beside Matefish.
 
+mod matefish;
 mod plot;
 mod runner;
 
@@ -42,6 +44,9 @@ fn race(file: &str) -> Result<Vec<Times<'_>>, Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if std::env::args().any(|argument| argument == "matefish") {
+        return matefish::race(include_str!("../../problems/long-mates.epd"));
+    }
     if std::env::args().any(|argument| argument == "lengths") {
         let times = race(include_str!("../../problems/lengths.epd"))?;
         return plot::draw(&times, concat!(env!("CARGO_MANIFEST_DIR"), "/docs/lengths.svg"));

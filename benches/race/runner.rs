@@ -10,12 +10,16 @@ use std::time::{Duration, Instant};
 
 /// A line of EPD with a FEN of four fields, then `id` first among its operations.
 pub struct Case<'a> {
-    line: &'a str,
-    fen: &'a str,
+    pub line: &'a str,
+    pub fen: &'a str,
 }
 
 /// The seconds and the output, unless the program ran past `cap`.
-fn run(command: &mut Command, input: &str, cap: Duration) -> Result<Option<(f64, String)>, Box<dyn Error>> {
+pub fn run(
+    command: &mut Command,
+    input: &str,
+    cap: Duration,
+) -> Result<Option<(f64, String)>, Box<dyn Error>> {
     let started = Instant::now();
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     child.stdin.take().ok_or("no pipe")?.write_all(input.as_bytes())?;
@@ -38,7 +42,7 @@ impl<'a> Case<'a> {
         line.split_once(" id ").filter(|_| !line.starts_with('#')).map(|(fen, _)| Case { line, fen })
     }
 
-    fn operation(&self, name: &str) -> Option<&'a str> {
+    pub fn operation(&self, name: &str) -> Option<&'a str> {
         let mut operations =
             self.line[self.fen.len()..].split(';').filter_map(|operation| operation.trim().split_once(' '));
         operations.find(|(found, _)| *found == name).map(|(_, value)| value.trim_matches('"'))

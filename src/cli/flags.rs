@@ -55,12 +55,32 @@ pub struct ProblemFlags {
     /// A stipulation, such as #3, s#2, r#2, h#2.5, hs=3, ser-h#7, pser-x4, reci-h#2 or 2->exact-ser-zh85
     #[arg(long, conflicts_with = "series")]
     stip: Option<String>,
+    /// In a direct problem or a selfmate, try only moves that check or threaten to win in N moves
+    #[arg(long, value_name = "N", help_heading = RESTRICTIONS)]
+    threat: Option<u8>,
+    /// Try only moves that leave the defender's king fewer than N flights
+    #[arg(long, value_name = "N", help_heading = RESTRICTIONS)]
+    max_flights: Option<u8>,
+    /// Try only moves that leave one reply, and M more along a line, that does not lose in N moves
+    #[arg(long, num_args = 2, value_names = ["M", "N"], action = clap::ArgAction::Set, help_heading = RESTRICTIONS)]
+    non_trivial: Vec<u8>,
 }
+
+const RESTRICTIONS: &str = "Restrictions, which can find a key but never prove that there is no other";
 
 impl ProblemFlags {
     pub fn fields(&self) -> Fields {
         let mut fields = self.setting.fields();
         fields.stip = self.stip.clone();
+        let given = [
+            ("Threat", self.threat.as_slice()),
+            ("MaxFlightsquares", self.max_flights.as_slice()),
+            ("NonTrivial", &self.non_trivial),
+        ];
+        let words = given.iter().filter(|(_, numbers)| !numbers.is_empty()).map(|(name, numbers)| {
+            numbers.iter().fold(name.to_string(), |words, number| format!("{words} {number}"))
+        });
+        fields.restrictions = words.reduce(|all, more| format!("{all} {more}"));
         fields
     }
 

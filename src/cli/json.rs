@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 use seriatim::review::{Dual, Line, Review, Spare};
-use seriatim::{Ending, Player, Report, Solution, Status, Turns, Uci, Variation};
+use seriatim::{Ending, FirstMove, Player, Report, Solution, Status, Turns, Uci, Variation};
 
 use super::listing::list;
 
@@ -36,6 +36,14 @@ fn play(variations: &[Variation]) -> Value {
         object
     };
     variations.iter().map(object).collect()
+}
+
+fn first_move(FirstMove { line: ply, standing, refutation, safe_for, .. }: &FirstMove) -> Value {
+    let mut object = line(ply);
+    object["status"] = format!("{standing:?}").to_lowercase().into();
+    object["refutation"] = refutation.as_ref().map(line).into();
+    object["safe_for"] = safe_for.get().into();
+    object
 }
 
 fn review(review: &Review) -> Value {
@@ -69,6 +77,7 @@ pub fn cause(ending: Ending) -> Option<&'static str> {
         Ending::OutOfTime => "time",
         Ending::OutOfMemory => "memory",
         Ending::Cancelled => "signal",
+        Ending::Restricted => "restrictions",
         _ => "enough",
     })
 }
@@ -93,6 +102,9 @@ pub fn report(out: &mut impl Write, report: &Report) -> io::Result<Option<Ending
     if let Some(variations) = report.play() {
         let [depth, safe_for] = [report.depth(), report.safe_for()].map(|turns| json!(turns.map(Turns::get)));
         write!(out, r#","depth":{depth},"safe_for":{safe_for},"play":{}"#, play(variations))?;
+    }
+    if !report.first_moves().is_empty() {
+        write!(out, r#","first_moves":{}"#, Value::from_iter(report.first_moves().iter().map(first_move)))?;
     }
     if let Some(found) = report.review() {
         write!(

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use seriatim::{Count, Ending, Part, Report, Status, Variation};
+use seriatim::{Count, Ending, FirstMove, Part, Report, Standing, Status, Variation};
 
 use super::wording::{cause, counted, grouped, turns};
 
@@ -71,6 +71,20 @@ fn game_turn(out: &mut impl Write, variation: &Variation, depth: usize) -> io::R
     variation.next.iter().try_for_each(|next| game_turn(out, next, depth + 1))
 }
 
+/// What a search that was cut short has learnt of the first moves: a line for each standing that some have.
+pub fn first_moves(report: &Report) -> Vec<String> {
+    let labels = [(Standing::Key, "keys"), (Standing::Refuted, "refuted"), (Standing::Open, "open")];
+    let line = |(standing, label)| {
+        let moves = report.first_moves().iter().filter(|first| first.standing == standing);
+        let moves = Vec::from_iter(moves.map(|FirstMove { line, refutation, .. }| match refutation {
+            Some(refutation) => format!("{}? {}!", line.text(), refutation.text()),
+            None => line.text().into(),
+        }));
+        (!moves.is_empty()).then(|| format!("{label} ({}): {}", moves.len(), moves.join(", ")))
+    };
+    labels.into_iter().filter_map(line).collect()
+}
+
 pub fn verdict(report: &Report) -> String {
     let safe_for = report.safe_for().map(turns).unwrap_or_default();
     let noun = if report.problem().has_keys() { "key" } else { "solution" };
@@ -87,6 +101,9 @@ pub fn verdict(report: &Report) -> String {
             match report.ending() {
                 Ending::Complete if report.count().to_u64() == Some(1) => format!("1 {noun}, in {moves}."),
                 Ending::Complete => format!("{keys}, the quickest in {moves}."),
+                Ending::FoundOne if report.safe_for().is_some_and(|safe| safe.get() + 1 < depth.get()) => {
+                    format!("Stopped at the first {noun}, in at most {moves}.")
+                }
                 Ending::FoundOne => format!("Stopped at the first {noun}, in {moves}."),
                 _ => format!("Incomplete: at least {keys} when {cause}."),
             }

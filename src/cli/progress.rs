@@ -92,7 +92,13 @@ impl BarState {
                 .expect("the template is valid");
             ProgressBar::new(STEPS).with_style(style.progress_chars("=> ")).with_elapsed(elapsed)
         });
-        let search = || format!("{} plies, {} nodes", progress.length(), HumanCount(progress.nodes()));
+        let search = || {
+            let state = match progress.first_moves() {
+                Some([keys, refuted, open]) => format!("keys {keys}, refuted {refuted}, open {open}"),
+                None => format!("{} plies", progress.length()),
+            };
+            format!("{state}, {} nodes", HumanCount(progress.nodes()))
+        };
         let doing = Some(progress.stage()).filter(|stage| !stage.is_empty()).unwrap_or_else(search);
         let (prefix, fraction, message) = match (self.collection, name) {
             (Some((done, total, _)), name) => {

@@ -32,6 +32,7 @@ pub fn report(
     } else {
         lines(out, report, most)
     }?;
+    play::first_moves(report).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
     writeln!(out, "{} ({:.3} s)\n", verdict(report), report.elapsed().as_secs_f64())?;
     Ok(shortfall)
 }

@@ -7,6 +7,7 @@ pub fn cause(ending: Ending) -> &'static str {
     match ending {
         Ending::OutOfMemory => "the memory ran out",
         Ending::Cancelled => "the run was interrupted",
+        Ending::Restricted => "the restricted search ended",
         Ending::Stopped | Ending::FoundOne => "enough was found",
         _ => "the time ran out",
     }

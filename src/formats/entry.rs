@@ -292,6 +292,7 @@ fn compose(problem: &Problem) -> Result<Composition, String> {
     composition
         .switches
         .extend((start.mover != stipulation.usual_starter()).then_some((Switch::HalfDuplex, None)));
+    composition.restrictions = problem.restrictions.unwrap_or_default();
     composition.switches.extend(problem.has_set_play.then_some((Switch::SetPlay, None)));
     composition.no_castling =
         rooks_at_home(&men) & !(position.castling(Color::White) | position.castling(Color::Black));
@@ -365,7 +366,9 @@ fn write_composition(
             .fault(InputError::new("only Popeye and Olive can ask for the play after the key"), None));
     }
     lost.extend(faults.map(|error| format!("the part {}: {error}", error.id().unwrap_or_default())));
-    let is_plain = composition.twins.is_empty() && composition.switches.is_empty();
+    let is_plain = composition.twins.is_empty()
+        && composition.switches.is_empty()
+        && composition.restrictions == Default::default();
     let mut words = (!is_plain).then(|| writer::commands(&composition).join(" "));
     let row =
         |part: Problem| row(&Fields { composition: words.take(), ..part.fields.clone() }, &part, format);

@@ -17,8 +17,13 @@ const VERSION: u64 = 1;
 pub struct Proof {
     pub problem: Problem,
     pub tree: ProofTree<String>,
+    /// What the tree takes. If that is more than was allowed, the rest of it was not kept.
+    pub bytes: usize,
     pub line: usize,
 }
+
+/// A generous size for a turn of a tree beside its text, with its share of a list and a map that double.
+const TURN_BYTES: usize = 200;
 
 /// Opens the proof that a problem is won within so many turns.
 pub fn write_claim(out: &mut impl Write, problem: &Problem, turns: Turns) -> io::Result<()> {
@@ -61,13 +66,13 @@ fn read_row(line: &SourceLine) -> Result<ProofRow, InputError> {
         _ => {
             let (problem, tree) =
                 (read_line(line, &Fields::default())?, ProofTree { turns: Default::default() });
-            Ok(ProofRow::Claim(Box::new(Proof { problem, tree, line: line.number })))
+            Ok(ProofRow::Claim(Box::new(Proof { problem, tree, bytes: 0, line: line.number })))
         }
     }
 }
 
-/// The proofs of a file in turn. Reading ends at the first bad line.
-pub fn read_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Proof, InputError>> {
+/// The proofs of a file in turn, each in at most so many bytes. Reading ends at the first bad line.
+pub fn read_proofs(input: impl BufRead, bytes: usize) -> impl Iterator<Item = Result<Proof, InputError>> {
     let lines = lines(input).filter(|line| !line.as_ref().is_ok_and(|line| line.text().is_empty()));
     let mut rows = Some(lines.map(|line| line.and_then(|line| Ok((read_row(&line)?, line.number)))));
     let mut open: Option<Proof> = None;
@@ -81,7 +86,10 @@ pub fn read_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Proof, In
                     }
                 }
                 (Some(Ok((ProofRow::Step(at, turn, to), _))), Some(proof)) => {
-                    proof.tree.turns.entry(at).or_default().push((turn, to));
+                    proof.bytes += TURN_BYTES + turn.len();
+                    if proof.bytes <= bytes {
+                        proof.tree.turns.entry(at).or_insert_with(|| Vec::with_capacity(1)).push((turn, to));
+                    }
                 }
                 (Some(Ok((_, line))), None) => {
                     break InputError::new("a proof must open with its problem").at(Some(line));

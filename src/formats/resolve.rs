@@ -95,13 +95,13 @@ impl Problem {
         Ok(problem)
     }
 
-    /// The question whether a proposed turn loses: can the opponent then win in the next turn, or in the rest
+    /// The question whether a proposed turn loses: can the opponent then win in his next run, or in the rest
     /// of the problem's `within`? The turn is written as in a game score, and must be whole.
     pub fn after_turn(&self, turn: &str) -> Result<Problem, InputError> {
         let threat = self.threat()?;
         let line = Score::read_turn(&threat.game, &self.start, turn, self.fields.language.as_deref())
             .map_err(|error| error.of(self.fields.id.clone()))?;
         let (start, within) = (threat.game.after_line(&self.start, &line), threat.within.less_one());
-        Ok(self.after_line(&line, Contest { start, within, ..threat }))
+        Ok(Problem { is_trial: true, ..self.after_line(&line, Contest { start, within, ..threat }) })
     }
 }

@@ -8,7 +8,7 @@ use super::intention::SolutionText;
 use super::twin::{Diagram, Twin, letter};
 use super::{Fields, InputError, Problem, caption, intention};
 use crate::board::{Bitboard, Color, Men, Piece, Position, Square, castling_king};
-use crate::rules::{Stipulation, Task};
+use crate::rules::{Restrictions, Stipulation, Task};
 
 /// What a text above the diagram is, in the order in which Popeye prints them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,8 +49,8 @@ pub enum Switch {
     NoTrivialTries,
     /// One that has no effect here, by its place among those.
     Idle(u8),
-    /// One that narrows Popeye's search, at the risk of missing solutions. It is not kept.
-    Narrowing(u8),
+    /// A restriction, by the place of its name.
+    Restriction(u8),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,6 +68,7 @@ pub struct Composition {
     pub twins: Vec<Twin>,
     /// Each option, with the number after it.
     pub switches: Vec<(Switch, Option<u64>)>,
+    pub restrictions: Restrictions,
     pub passed: Bitboard,
     /// The squares of the men that have moved, and so cannot castle.
     pub no_castling: Bitboard,
@@ -229,6 +230,9 @@ impl Composition {
                 solutions: intended.map(|count| count.to_string()),
                 solution: solution.filter(|&(_, is_own)| is_own).map(|(it, _)| it.text.into()),
                 author: join(&[Credit::Author], AND),
+                restrictions: Some(self.restrictions.to_string())
+                    .filter(|text| !text.is_empty())
+                    .or(defaults.restrictions.clone()),
                 source: join(&[Credit::Origin, Credit::Award, Credit::Title], ", "),
                 ..Fields::default()
             };

@@ -39,6 +39,8 @@ pub struct Fields {
     pub source: Option<String>,
     /// The solution that the composer intends, as he wrote it.
     pub solution: Option<String>,
+    /// For a direct problem or a selfmate, restrictions on the attack in Popeye's words, such as `Threat 2`.
+    pub restrictions: Option<String>,
     /// The diagram, options and twins that this problem and the next ones were made from, in Popeye's words.
     pub(crate) composition: Option<String>,
     /// The names of what was given besides, and is not kept.
@@ -55,7 +57,7 @@ pub enum Question {
 
 impl Fields {
     /// Every name but `fen`.
-    pub(crate) const NAMES: [&str; 14] = [
+    pub(crate) const NAMES: [&str; 15] = [
         "id",
         "rules",
         "series",
@@ -69,6 +71,7 @@ impl Fields {
         "author",
         "source",
         "solution",
+        "restrictions",
         "composition",
     ];
 
@@ -89,6 +92,7 @@ impl Fields {
             "author" => &mut self.author,
             "source" => &mut self.source,
             "solution" => &mut self.solution,
+            "restrictions" => &mut self.restrictions,
             "composition" => &mut self.composition,
             _ => return None,
         })
@@ -102,8 +106,9 @@ impl Fields {
     }
 
     /// Takes from `defaults` what the fields leave out. A problem with a stipulation of its own takes
-    /// nothing.
+    /// nothing but restrictions.
     pub(crate) fn fill(&mut self, defaults: &Fields, has_series_in_fen: bool) {
+        self.restrictions = self.restrictions.take().or_else(|| defaults.restrictions.clone());
         if self.stip.is_some() && self.rules.is_none() || self.hm.is_some() {
             return;
         }

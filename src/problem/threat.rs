@@ -4,11 +4,11 @@ use super::uci::write_line;
 use super::validated::contest;
 use super::{Fields, InputError, Problem};
 use crate::board::Ply;
-use crate::rules::{Contest, Task, Turns, player_name};
+use crate::rules::{Contest, Task, player_name};
 
 impl Problem {
     /// The win that whoever has this turn must prevent: within the problem's `within`, or else by the end of
-    /// the next turn.
+    /// the opponent's next run.
     pub(crate) fn threat(&self) -> Result<Contest, InputError> {
         let game = self.game()?;
         let threat = || {
@@ -19,7 +19,11 @@ impl Problem {
             if self.fields.player()?.is_some_and(|player| player != us) {
                 return Err(format!("it is {}'s turn, so only he can defend", player_name(us)));
             }
-            contest(game, &self.start, !us, self.fields.within()?.unwrap_or(Turns(2)))
+            let (game, within) = match self.fields.within()? {
+                Some(within) => (game.clone(), within),
+                None => game.until_safe(&self.start),
+            };
+            contest(&game, &self.start, !us, within)
         };
         threat().map_err(|why: String| InputError::new(why).of(self.fields.id.clone()))
     }

@@ -7,7 +7,9 @@ use super::fields::{Question, parse_number};
 use super::intention::SolutionText;
 use super::{Fields, InputError, caption};
 use crate::board::{Bitboard, Color, Square};
-use crate::rules::{Contest, Game, Goal, Laws, MAX_PLIES, State, Task, Turn, Turns, player_name};
+use crate::rules::{
+    Contest, Game, Goal, Laws, MAX_PLIES, Restrictions, State, Task, Turn, Turns, player_name,
+};
 
 /// A possible position, and a question that suits it.
 #[derive(Clone, Debug)]
@@ -24,6 +26,10 @@ pub struct Problem {
     /// The squares on which its set play may start by taking en passant.
     pub(crate) set_passed: Bitboard,
     pub(crate) notices: Vec<InputError>,
+    /// It asks whether a proposed turn loses.
+    pub(crate) is_trial: bool,
+    /// They bear only on a search for keys.
+    pub(crate) restrictions: Option<Restrictions>,
     pub(crate) start: State,
     pub(crate) task: Task,
 }
@@ -81,10 +87,15 @@ impl Problem {
         let intended = fields.solutions.as_deref().map(|text| {
             text.parse().map_err(|_| format!("`solutions` must be a whole number, not `{text}`"))
         });
+        let restrictions = fields.restrictions.as_deref().map(str::parse).transpose()?;
+        let restrictions = restrictions.filter(|&it| {
+            it != Restrictions::default() && matches!(&task, Task::Keys(it) if !it.game.has_stretches())
+        });
         let has_set_play = fields.stip.as_deref().is_some_and(|text| caption::without_marks(text).1);
         Ok(Problem {
             intended: intended.transpose()?,
             has_set_play,
+            restrictions,
             ..Problem::of_task(fields, question, start, task)
         })
     }
@@ -102,6 +113,8 @@ impl Problem {
             borrowed_text: None,
             set_passed: Bitboard::EMPTY,
             notices: Vec::new(),
+            is_trial: false,
+            restrictions: None,
         }
     }
 
@@ -238,6 +251,7 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let starter = self.start.mover;
         write!(f, "{}, ", self.setting())?;
+        self.restrictions.iter().try_for_each(|restrictions| write!(f, "with {restrictions}, "))?;
         let player = match (&self.question, &self.task) {
             (Question::Composed(_), _) | (_, Task::Keys(_)) => {
                 return write!(f, "{} starts", player_name(starter));

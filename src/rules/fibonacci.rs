@@ -68,6 +68,11 @@ impl Fibonacci {
         }
     }
 
+    /// Whether it depends on the position who chooses a ply.
+    pub fn has_forced_captures(&self) -> bool {
+        matches!(self.captures, Captures::OrSkip | Captures::OrOwner)
+    }
+
     /// Who chooses the next ply, and among which.
     pub fn choice(&self, state: &State) -> (Color, Choice) {
         let (position, us) = (&state.position, state.mover);

@@ -31,6 +31,7 @@ pub struct Game {
     pub goal: Goal,
     pub(super) turning: Turning,
     pub(super) words: Arc<str>,
+    pub(super) ends_with_run: bool,
 }
 
 /// How a game has ended.
@@ -38,6 +39,13 @@ pub struct Game {
 pub enum Outcome {
     Win(Color),
     Draw,
+}
+
+/// A problem of orthodox play to a mate, with no other duty or right on either side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MateProblem {
+    Direct,
+    Selfmate,
 }
 
 /// The last move number of a game whose turns are single plies.
@@ -48,7 +56,22 @@ const IDLE_TURNS: usize = 10;
 
 impl Game {
     pub(super) fn duel(goal: Goal, self_play: bool) -> Game {
-        Game { laws: Laws::ORTHODOX, goal, turning: Turning::Duel { self_play }, words: "".into() }
+        Game {
+            laws: Laws::ORTHODOX,
+            goal,
+            turning: Turning::Duel { self_play },
+            words: "".into(),
+            ends_with_run: false,
+        }
+    }
+
+    /// Which plain problem it is, if any. The cuts that are argued for those alone ask this.
+    pub fn mate_problem(&self) -> Option<MateProblem> {
+        match (&self.turning, self.goal, self.laws) {
+            (Turning::Duel { self_play: false }, Goal::Mate, Laws::ORTHODOX) => Some(MateProblem::Direct),
+            (Turning::Duel { self_play: true }, Goal::Mate, Laws::ORTHODOX) => Some(MateProblem::Selfmate),
+            _ => None,
+        }
     }
 
     /// Whether the two have the same rules, whatever their words.

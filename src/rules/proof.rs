@@ -17,23 +17,36 @@ pub struct ProofTree<L> {
 
 impl<L: std::fmt::Display> ProofTree<L> {
     /// The most turns that the tree needs to win the contest, or its first flaw. `read` gives the
-    /// plies of a line at a state, and `write` does the reverse.
+    /// plies of a line at a state, and `write` does the reverse. `may_hold` is asked at each step whether to go on with
+    /// so many bytes beside the tree.
     pub fn check(
         &self,
         contest: &Contest,
         read: impl Fn(&State, &L) -> Option<Vec<Ply>>,
         write: impl Fn(&[Ply]) -> L,
+        mut may_hold: impl FnMut(usize) -> bool,
     ) -> Result<Turns, String> {
-        let mut checker = Checker { tree: self, contest, read, write, known: FxHashMap::default() };
+        let mut checker = Checker {
+            tree: self,
+            contest,
+            read,
+            write,
+            may_hold: &mut may_hold,
+            known: FxHashMap::default(),
+        };
         checker.check(Some(0), &contest.start, contest.within)
     }
 }
+
+/// A generous size for a position that has been checked, with its share of the maps that double.
+const KNOWN_BYTES: usize = 200;
 
 struct Checker<'a, L, R, W> {
     tree: &'a ProofTree<L>,
     contest: &'a Contest,
     read: R,
     write: W,
+    may_hold: &'a mut dyn FnMut(usize) -> bool,
     known: FxHashMap<(ProofNode, Key), Turns>,
 }
 
@@ -43,7 +56,12 @@ where
     R: Fn(&State, &L) -> Option<Vec<Ply>>,
     W: Fn(&[Ply]) -> L,
 {
+    fn go_on(&mut self, bytes: usize) -> Result<(), String> {
+        (self.may_hold)(bytes + self.known.len() * KNOWN_BYTES).then_some(()).ok_or_else(String::new)
+    }
+
     fn check(&mut self, fork: Option<ProofNode>, state: &State, left: Turns) -> Result<Turns, String> {
+        self.go_on(0)?;
         let Contest { game, player, .. } = self.contest;
         if game.has_won(state, *player) {
             return Ok(Turns(0));
@@ -67,10 +85,15 @@ where
             deepest = deepest.max(needs.map_err(|flaw| format!("after `{line}`, {flaw}"))?);
             met.insert(game.end_key(&end));
         }
-        if game.chooser(state) != *player
-            && let Some((line, _)) = game.ends(state).find(|(_, end)| !met.contains(&game.end_key(end)))
-        {
-            return Err(format!("the defence `{}` at position {fork} has no answer", (self.write)(&line)));
+        let mut defences = game.ends(state);
+        while let Some((line, end)) = (game.chooser(state) != *player).then(|| defences.next()).flatten() {
+            self.go_on(defences.bytes())?;
+            if !met.contains(&game.end_key(&end)) {
+                return Err(format!(
+                    "the defence `{}` at position {fork} has no answer",
+                    (self.write)(&line)
+                ));
+            }
         }
         let needs = Turns(deepest.0 + 1);
         self.known.insert((fork, state.key()), needs);

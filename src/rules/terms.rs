@@ -128,7 +128,13 @@ impl Game {
         if is_plain {
             return Game::duel(goal, terms.self_play);
         }
-        Game { laws: Laws::ORTHODOX, goal, turning: Turning::Stipulated(terms), words: "".into() }
+        Game {
+            laws: Laws::ORTHODOX,
+            goal,
+            turning: Turning::Stipulated(terms),
+            words: "".into(),
+            ends_with_run: false,
+        }
     }
 
     #[inline]

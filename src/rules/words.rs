@@ -295,7 +295,13 @@ impl FromStr for Game {
             Family::Fibonacci => Turning::Fibonacci(draft.fibonacci),
         };
         let name: Vec<_> = words.into_iter().map(|(_, text)| text).collect();
-        Ok(Game { laws: draft.laws, goal: draft.goal, turning, words: name.join(",").into() })
+        Ok(Game {
+            laws: draft.laws,
+            goal: draft.goal,
+            turning,
+            words: name.join(",").into(),
+            ends_with_run: false,
+        })
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Defence {
     pub player: Player,
     /// For how many turns, counting this one, he must be safe.
     pub within: Turns,
+    /// He need be safe only until the opponent's next run ends, which may be sooner.
+    pub ends_with_run: bool,
     /// Why the search ended.
     pub ending: Ending,
     /// In how many positions a safe turn can end. It is exact if the search was complete.
@@ -50,7 +52,7 @@ impl Defence {
 }
 
 impl Solver {
-    /// The turns after which the opponent cannot force a win: in his next turn, or within the problem's
+    /// The turns after which the opponent cannot force a win: in his next run, or within the problem's
     /// `within`. A turn that wins or draws at once is safe. It is an error if the problem is not from a game.
     pub fn defend(&self, problem: &Problem) -> Result<Defence, InputError> {
         let Contest { game, start, player, within } = &problem.threat()?;
@@ -67,6 +69,7 @@ impl Solver {
             setting: problem.setting(),
             player: Player::of(!*player),
             within: *within,
+            ends_with_run: game.ends_with_run(),
             ending: found.ending,
             count: found.count,
             refuges: found.listed.into_iter().map(refuge).collect(),

@@ -1,7 +1,9 @@
 //! The answers to problems in which the opponent resists.
 
-use super::{Options, Player, Solution};
+use super::{FirstMove, Options, Player, Solution};
 use crate::board::{Plies, Ply};
+use crate::formats::intention;
+use crate::problem::Problem;
 use crate::rules::{Contest, State, Turns};
 use crate::search::{Branch, Control, Ending, Extent, Findings, Part, Prover, Stop};
 
@@ -32,12 +34,30 @@ pub struct Forced {
     pub firsts: Vec<Vec<Ply>>,
     pub solutions: Vec<Solution>,
     pub play: Vec<Variation>,
+    pub first_moves: Vec<FirstMove>,
+}
+
+impl Forced {
+    fn new(depth: Option<Turns>, safe_for: Turns, firsts: Vec<Vec<Ply>>) -> Forced {
+        Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new(), first_moves: Vec::new() }
+    }
+
+    /// Whether it is proved that there is no quicker win.
+    pub fn is_quickest(&self) -> bool {
+        self.depth.is_none_or(|depth| depth.0 <= self.safe_for.0 + 1)
+    }
 }
 
 /// The play is followed after so many keys at most.
 pub const PLAYED_KEYS: usize = 10;
 
-pub fn win(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
+/// With `shows_run`, the solution is the player's whole run and not only its first turn.
+pub fn win(
+    contest: &Contest,
+    shows_run: bool,
+    options: &Options,
+    control: &Control,
+) -> (Findings, Option<Forced>) {
     let Contest { game, start, player, within } = contest;
     let prover = Prover::new(game, *player, control);
     let quickest = prover.least(start, *within);
@@ -52,42 +72,58 @@ pub fn win(contest: &Contest, options: &Options, control: &Control) -> (Findings
     };
     let (depth, firsts) =
         (found.as_ref().map(|(turns, _)| *turns), Vec::from_iter(found.map(|(_, line)| line)));
-    let forced = Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new() };
-    PlayWriter { contest, is_composed: false }.finish(forced, ending, play, options)
+    let (findings, mut forced) = PlayWriter { contest, is_composed: false }.finish(
+        Forced::new(depth, safe_for, firsts),
+        ending,
+        play,
+        options,
+    );
+    if let Some(turns) = depth.filter(|_| shows_run && !game.has_series())
+        && let Some(solution) = forced.solutions.first_mut()
+        && let Ok(run) = prover.winning_run(start, turns)
+    {
+        *solution = Solution::of_turn(game, start, &run);
+    }
+    (findings, Some(forced))
 }
 
-pub fn keys(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
+pub fn keys(
+    problem: &Problem,
+    contest: &Contest,
+    options: &Options,
+    control: &Control,
+) -> (Findings, Option<Forced>) {
     let Contest { game, start, player, within } = contest;
-    let prover = Prover::new(game, *player, control);
-    // A short key is a flaw too, and the quickest keys are found first.
-    let mut extent = options.extent;
-    if extent == Extent::UntilUnsound {
-        let is_short = within.0 > 2 && matches!(prover.wins(start, Turns(within.0 - 2)), Ok(true));
-        extent = if is_short { Extent::First } else { Extent::All };
-    }
-    let (keys, safe_for, ending) = prover.keys(start, *within, extent);
-    let ending =
-        if ending == Ending::FoundOne && options.extent != Extent::First { Ending::Stopped } else { ending };
+    let prover = Prover::new(game, *player, control).restricted(problem.restrictions);
+    let written = intention::keys(problem, contest, &game.plies(start)).solutions.concat();
+    let tested = prover.keys(start, *within, options.extent, &written);
+    let (keys, mut ending) = (tested.found(), tested.ending);
+    let firsts = keys.iter().map(|&(key, _)| vec![key]).collect();
+    let mut forced = Forced::new(keys.first().map(|&(_, turns)| turns), tested.safe_for(*within), firsts);
     let play = || {
         let depth = options.variations;
         let played = keys.iter().take(PLAYED_KEYS.min(options.wanted().try_into().unwrap_or(usize::MAX)));
         let mut play: Vec<_> = played
             .map(|&(key, turns)| prover.key_play(start, key, turns, depth))
             .collect::<Result<_, _>>()?;
-        if options.extent == Extent::All {
+        if options.extent == Extent::All && problem.restrictions.is_none() {
             play.extend(prover.tries(start, *within, 1)?);
         }
         Ok(play)
     };
-    let play = if options.variations > 0 && matches!(ending, Ending::Complete | Ending::FoundOne) {
-        play()
-    } else {
-        Ok(Vec::new())
-    };
-    let (depth, firsts) =
-        (keys.first().map(|&(_, turns)| turns), keys.iter().map(|&(key, _)| vec![key]).collect());
-    let forced = Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new() };
-    PlayWriter { contest, is_composed: true }.finish(forced, ending, play, options)
+    // Variations show the quickest wins, which cost far more than the one that proof numbers have found.
+    let is_done = matches!(ending, Ending::Complete | Ending::FoundOne);
+    let play =
+        if options.variations > 0 && is_done && forced.is_quickest() { play() } else { Ok(Vec::new()) };
+    let is_cut = !is_done && ending != Ending::Stopped;
+    if problem.restrictions.is_some() {
+        forced.safe_for = Turns(0);
+        ending = if ending == Ending::Complete { Ending::Restricted } else { ending };
+    } else if is_cut && options.extent != Extent::First {
+        forced.first_moves = tested.trials.iter().map(|trial| FirstMove::new(contest, trial)).collect();
+    }
+    let (findings, forced) = PlayWriter { contest, is_composed: true }.finish(forced, ending, play, options);
+    (findings, Some(forced))
 }
 
 pub struct PlayWriter<'a> {
@@ -102,7 +138,7 @@ impl PlayWriter<'_> {
         ending: Ending,
         play: Result<Vec<Branch>, Stop>,
         options: &Options,
-    ) -> (Findings, Option<Forced>) {
+    ) -> (Findings, Forced) {
         let start = &self.contest.start;
         let counts =
             forced.firsts.first().map(|line| (Plies(line.len() as u16), (forced.firsts.len() as u64).into()));
@@ -115,7 +151,7 @@ impl PlayWriter<'_> {
         let listed = forced.firsts.iter().take(options.wanted().try_into().unwrap_or(usize::MAX));
         forced.solutions = listed.map(|line| self.line(start, line, 0)).collect();
         forced.play = self.variations(start, play.unwrap_or_default(), 0);
-        (findings, Some(forced))
+        (findings, forced)
     }
 
     fn line(&self, state: &State, line: &[Ply], turn: usize) -> Solution {

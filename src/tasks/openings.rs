@@ -205,7 +205,7 @@ impl Solver {
             if within.0 > 0 {
                 let contest = Contest { game: book.game().clone(), start: line.end, player, within };
                 let problem = book.problem.after_line(&line.turns.concat(), contest.clone());
-                ending = Some(self.prove(&problem, &contest, &[], out)?)
+                ending = Some(self.prove(&problem, &contest, &[], true, out)?)
                     .filter(|&end| end != Ending::Complete)
                     .unwrap_or(ending);
             }

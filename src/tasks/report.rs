@@ -107,7 +107,8 @@ impl Report {
         lines.chain(self.forced.iter().flat_map(|forced| forced.solutions.iter().cloned()))
     }
 
-    /// The least turns in which the win can be forced, if the opponent resists and it can.
+    /// The least turns in which the win can be forced, if the opponent resists and it can. After a search for keys that
+    /// was not complete it is the least that was found: [`Report::safe_for`] says whether there may be less.
     pub fn depth(&self) -> Option<Turns> {
         self.forced.as_ref()?.depth
     }

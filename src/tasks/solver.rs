@@ -268,9 +268,9 @@ pub(super) fn run(problem: &Problem, options: &Options, control: Control) -> Rep
         Task::Lines(schedule) => {
             (search(&problem.start.position, schedule, extent, options.wanted(), &control), None)
         }
-        Task::Win(contest) => forced::win(contest, options, &control),
+        Task::Win(contest) => forced::win(contest, problem.is_trial, options, &control),
         Task::Keys(contest) if contest.game.has_stretches() => stretches::solve(contest, options, &control),
-        Task::Keys(contest) => forced::keys(contest, options, &control),
+        Task::Keys(contest) => forced::keys(problem, contest, options, &control),
     };
     let (elapsed, nodes) = (Duration::ZERO, control.progress.nodes());
     let mut report = Report { problem: problem.clone(), findings, forced, review: None, elapsed, nodes };

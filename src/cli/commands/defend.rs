@@ -32,7 +32,7 @@ pub struct DefendArgs {
     files: Vec<PathBuf>,
     #[command(flatten)]
     setting: GameFlags,
-    /// Be safe for so many turns, counting this one [default: 2]
+    /// Be safe for so many turns, counting this one [default: until the opponent's next run ends]
     #[arg(long, value_name = "K")]
     within: Option<String>,
     /// Test this series: say that it is safe, or show how it loses
@@ -125,7 +125,8 @@ fn refuges_json(out: &mut impl Write, problem: &Problem, defence: &Defence) -> i
 fn refuges_text(out: &mut impl Write, problem: &Problem, defence: &Defence) -> io::Result<()> {
     let Defence { setting, player, within, refuges, count, .. } = defence;
     heading(out, problem)?;
-    writeln!(out, "{setting}, {player} to be safe for {}\n", wording::turns(*within))?;
+    let span = if defence.ends_with_run { "the opponent's next run".into() } else { wording::turns(*within) };
+    writeln!(out, "{setting}, {player} to be safe for {span}\n")?;
     let width = refuges.iter().map(|refuge| refuge.example.text().len()).max().unwrap_or(0);
     for refuge in refuges {
         let lines = refuge.lines.as_ref().map(|lines| format!("   {}", counted(lines, "line")));

@@ -12,7 +12,7 @@ use crate::problem::InputError;
 use crate::problem::composition::{Composition, Credit, Switch};
 use crate::problem::fen::{initial_array, is_number};
 use crate::problem::twin::{Change, MIRRORS, ROTATIONS, Transform, Twin};
-use crate::rules::{Game, Laws, RULE_WORDS, RuleWord, suggestion};
+use crate::rules::{Game, Laws, RULE_WORDS, Restrictions, RuleWord, suggestion};
 
 pub struct Parser {
     language: Language,
@@ -271,9 +271,15 @@ impl Parser {
                     (!composition.has(option)).then(|| notice("contradicts an earlier option, which counts")),
                 );
             }
-            Switch::Narrowing(_) => {
-                while self.take(|word| word.parse::<i64>().ok()).is_some() {}
-                composition.notices.push(notice("is not followed, and the whole search is made"));
+            Switch::Restriction(place) => {
+                let numbers =
+                    Vec::from_iter(std::iter::from_fn(|| self.take(|word| word.parse::<i64>().ok())));
+                let name =
+                    format!("{} {}", composition.restrictions, Restrictions::NAMES[usize::from(place)]);
+                match numbers.iter().fold(name, |words, number| format!("{words} {number}")).parse() {
+                    Ok(restrictions) => composition.restrictions = restrictions,
+                    Err(_) => composition.notices.push(notice("is not followed with these numbers")),
+                }
             }
             // The square passed over may stand alone, or between those of the double step.
             Switch::EnPassant => match listed()? & (Bitboard::from(Rank::Third) | Rank::Sixth) {

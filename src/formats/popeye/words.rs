@@ -108,9 +108,9 @@ pub const OPTIONS: Keywords<Switch> = &[
     (Switch::Idle(4), ["SuppressGrid", "OhneGitter", "SansGrille"]),
     (Switch::Idle(5), ["WriteGrid", "ZeichneGitter", "AjouteGrille"]),
     (Switch::Idle(6), ["MatesIn1", "MattsIn1", "MatsEn1"]),
-    (Switch::Narrowing(0), ["Threat", "Drohung", "Menace"]),
-    (Switch::Narrowing(1), ["MaxFlightsquares", "MaxFluchtFelder", "MaxCasesFuites"]),
-    (Switch::Narrowing(2), ["NonTrivial", "NichtTrivial", "NonTrivial"]),
+    (Switch::Restriction(0), ["Threat", "Drohung", "Menace"]),
+    (Switch::Restriction(1), ["MaxFlightsquares", "MaxFluchtFelder", "MaxCasesFuites"]),
+    (Switch::Restriction(2), ["NonTrivial", "NichtTrivial", "NonTrivial"]),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

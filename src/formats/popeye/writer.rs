@@ -103,7 +103,9 @@ pub fn options(composition: &Composition) -> Vec<String> {
         let squares = [-forward, 0, forward].into_iter().filter_map(|offset| passed.offset(offset));
         option(Switch::EnPassant, Some(squares.map(|square| square.to_string()).collect()))
     };
-    switches.chain(moved).chain(composition.passed.into_iter().map(step)).collect()
+    let restrictions = (0..).zip(composition.restrictions.numbers()).filter(|(_, numbers)| numbers.is_some());
+    let restrictions = restrictions.map(|(place, numbers)| option(Switch::Restriction(place), numbers));
+    switches.chain(restrictions).chain(moved).chain(composition.passed.into_iter().map(step)).collect()
 }
 
 /// A twin's commands.

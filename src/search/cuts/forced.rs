@@ -7,5 +7,13 @@ switches! {
         table: true,
         /// Try first the turns that served before, and those that look best.
         hints: true,
+        /// In the last moves of a problem, play only the plies that bitboards cannot rule out.
+        last_moves: true,
+        /// Give proof numbers a share of the time.
+        proof_numbers: true,
+        /// Solve a direct problem with few men backwards.
+        tablebase: true,
+        /// Play the series after many ends of the defender's once for all of them.
+        ends_together: true,
     }
 }

@@ -1,9 +1,12 @@
 //! What one thread has learnt about which turns to try first. It never changes an answer.
 
 use super::killer_search::PlyWeights;
+use super::last_moves::Replies;
+use super::proof_numbers::Child;
 use crate::board::Ply;
 use crate::rules::{State, Turns};
 use crate::search::cooperative::RecentLines;
+use crate::search::table::Slot;
 
 /// What the leaves of one series have shown so far.
 #[derive(Default)]
@@ -23,8 +26,13 @@ pub struct History {
     recent: rustc_hash::FxHashMap<(usize, Turns), RecentLines>,
     /// By the series' number, what its searches for a win have shown.
     pub leaves: rustc_hash::FxHashMap<usize, Leaves>,
+    pub replies: Replies,
     /// Spare lists of plies, each with a score.
     pub lists: Vec<Vec<(i32, Ply)>>,
+    pub children: Vec<Vec<Child>>,
+    pub slots: Vec<(Slot, Slot)>,
+    /// How many states proof numbers have expanded.
+    pub visits: u64,
     /// The nodes not yet reported.
     pub nodes: u64,
 }

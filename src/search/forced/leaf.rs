@@ -44,11 +44,15 @@ impl Worker<'_> {
         leaves.wins += (f32::from(found.is_some()) - leaves.wins) / 4.0;
         if let Some(line) = &found {
             leaves.weights.learn(schedule, line);
-            // A remembered win costs a replay, and a miss a search that grows with the series.
-            let most = 1 << (2 * game.plies_left(state).get().min(6)).saturating_sub(3);
-            self.history.recent(state, Turns(0)).add(line.clone(), most);
+            self.remember_mate(state, line.clone());
         }
         Ok(found)
+    }
+
+    /// A remembered win costs a replay, and a miss a search that grows with the series.
+    pub fn remember_mate(&mut self, state: &State, line: TurnPlies) {
+        let most = 1 << (2 * self.prover.game.plies_left(state).get().min(6)).saturating_sub(3);
+        self.history.recent(state, Turns(0)).add(line, most);
     }
 
     fn search_series(

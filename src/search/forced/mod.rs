@@ -1,29 +1,37 @@
 //! The adversarial search: can a player force a win within so many turns?
 //!
-//! It is an AND/OR search with no cut but the table. Everything else here only decides what to try first,
-//! and a node fails only after all its turns have been tried. `queries` has the questions that can be asked.
-//! `worker` has the recursion, which goes through `single` or `series` for the two kinds of turn.
+//! It is an AND/OR search, and a node fails only after all its turns have been tried or refuted. `queries` and `keys`
+//! have the questions that can be asked. `worker` has the recursion, which goes through `single` or `series` for the two
+//! kinds of turn. `last_moves`, `tablebase` and `ends` decide many states at once, and `proof_numbers` seeks long wins.
 
 mod bounds;
+mod ends;
 mod game_play;
 mod history;
 mod keys;
 mod killer_search;
+mod last_moves;
 mod leaf;
 mod ordering;
 mod play;
 mod proof;
+mod proof_numbers;
 mod prover;
 mod queries;
+mod restricted;
 mod safe_turns;
 mod series;
 mod shard;
 mod single;
 mod split;
 mod stretches;
+mod tablebase;
+#[cfg(test)]
+mod tests;
 mod variations;
 mod worker;
 
+pub use keys::Trial;
 pub use play::{Part, PlayStyle, Shown};
 pub use proof::ProofStep;
 pub use prover::Prover;

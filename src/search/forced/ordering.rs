@@ -8,7 +8,8 @@ fn worth(role: Role) -> i32 {
 }
 
 /// The squares to which a colour's king could step.
-fn flights(men: &Men, color: Color) -> i32 {
+#[inline]
+pub fn flights(men: &Men, color: Color) -> i32 {
     men.king(color).map_or(0, |king| {
         let occupied = men.occupied().without(king);
         let steps = (attacks::king_attacks(king) & !men.side(color)).into_iter();
@@ -31,7 +32,8 @@ pub fn score_reply(game: &Game, player: Color, state: &State, ply: Ply, next: &S
     let victim = state.position.victim(us, ply).map_or(0, worth);
     let target = !game.striker(player);
     let freedom = flights(men, target) * if us == target { 1 } else { -1 };
-    3 * victim + 4 * freedom - Mover::new(&next.position, !us).mobility() as i32
+    let greed = if us == player { 3 } else { 5 };
+    greed * victim + 4 * freedom - Mover::new(&next.position, !us).mobility() as i32
 }
 
 /// A state within a series or at its end, for the player whose series it is.

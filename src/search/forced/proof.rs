@@ -4,11 +4,13 @@ use std::io;
 
 use rustc_hash::FxHashMap;
 
+use super::proof_numbers::Width;
 use super::worker::Worker;
 use super::{Prover, TurnPlies};
-use crate::board::Key;
+use crate::board::{Key, Ply};
 use crate::rules::{ProofNode, State, Turns};
 use crate::search::runtime::Claim;
+use crate::search::table::Slot;
 use crate::search::{Ending, Stop};
 
 /// One turn of a proof: the position at which it is played, and the one that it leads to unless it wins.
@@ -19,8 +21,9 @@ pub struct ProofStep {
 }
 
 struct ProofWriter<'a> {
-    /// The positions whose proofs are worth sharing.
-    forks: FxHashMap<Key, ProofNode>,
+    /// The positions whose proofs are worth sharing, each with the most turns that its proof takes.
+    forks: FxHashMap<Key, (ProofNode, Turns)>,
+    is_quickest: bool,
     count: ProofNode,
     claim: Claim,
     emit: &'a mut dyn FnMut(ProofStep) -> io::Result<()>,
@@ -30,17 +33,24 @@ const FORK_BYTES: usize = 96;
 
 impl Prover<'_> {
     /// Hands `emit` every turn of a win within so many turns, and says whether that was the whole of it. If
-    /// the player has the first turn, `firsts` are the winning ones to prove.
+    /// the player has the first turn, `firsts` are the winning ones to prove. With `is_quickest`, so is each win in the tree.
     pub fn prove(
         &self,
         state: &State,
         turns: Turns,
         firsts: &[TurnPlies],
+        is_quickest: bool,
         emit: &mut dyn FnMut(ProofStep) -> io::Result<()>,
     ) -> io::Result<Ending> {
-        let mut writer =
-            ProofWriter { forks: FxHashMap::default(), count: 0, claim: self.control.memory.open(), emit };
+        let mut writer = ProofWriter {
+            forks: FxHashMap::default(),
+            is_quickest,
+            count: 0,
+            claim: self.control.memory.open(),
+            emit,
+        };
         let written = self.with_worker(|worker| {
+            self.solve_backwards(state, turns)?;
             if firsts.is_empty() {
                 return writer.fork(worker, state, turns).map(drop);
             }
@@ -53,27 +63,53 @@ impl Prover<'_> {
     }
 }
 
+impl Worker<'_> {
+    /// For a state of a problem that is won within so many turns: the turns of some win, with its ply if it is the player's.
+    fn any_win(&mut self, state: &State, within: Turns) -> Result<Option<(Turns, Option<Ply>)>, Stop> {
+        let Prover { game, player, .. } = *self.prover;
+        let known = self.recall(Slot::of_state(state.key())).won.filter(|&won| won <= within);
+        if game.outcome(state).is_some() {
+            return Ok(game.has_won(state, player).then_some((Turns(0), None)));
+        }
+        if game.chooser(state) != player {
+            return Ok(Some((known.unwrap_or(within), None)));
+        }
+        let key = match known {
+            Some(turns) => self.seek_key(state, turns, Width::All)?,
+            None => self.prover.first_key(state, within, &mut Turns(0))?,
+        };
+        Ok(key.map(|(ply, turns)| (turns, Some(ply))))
+    }
+}
+
 impl ProofWriter<'_> {
-    /// Writes the proof of a state that is won within so many turns. It is always the quickest, so it serves
-    /// wherever else the state occurs.
+    /// Writes the proof of a state that is won within so many turns. It serves wherever else the state
+    /// occurs with as many turns left as it takes.
     fn fork(&mut self, worker: &mut Worker, state: &State, within: Turns) -> io::Result<Option<ProofNode>> {
         let Prover { game, player, control, .. } = *worker.prover;
-        if let Some(&fork) = self.forks.get(&state.key()) {
+        if let Some(&(fork, _)) = self.forks.get(&state.key()).filter(|&&(_, turns)| turns <= within) {
             return Ok(Some(fork));
         }
         worker.tick()?;
         // Only a first state, whose win was taken from a file, can fail to be won. The checker will say so.
-        let Some(turns) = worker.least(state, within)? else { return Ok(None) };
+        let won = match self.is_quickest {
+            true => worker.least(state, within)?.map(|turns| (turns, None)),
+            false => worker.any_win(state, within)?,
+        };
+        let Some((turns, key)) = won else { return Ok(None) };
         if turns.0 == 0 {
             return Ok(None);
         }
         let at = self.count;
         self.count = at.checked_add(1).ok_or(Stop::OutOfMemory)?;
         if turns.0 > 1 && self.claim.grow_to((self.forks.len() + 1) * FORK_BYTES) {
-            self.forks.insert(state.key(), at);
+            self.forks.insert(state.key(), (at, turns));
         }
         if game.chooser(state) == player {
-            let line = worker.any_turn(state, turns)?.expect("the state is won");
+            let line = match key {
+                Some(key) => vec![key],
+                None => worker.any_turn(state, turns)?.expect("the state is won"),
+            };
             let end = game.after_line(state, &line);
             self.step(worker, at, line, &end, turns)?;
         } else {

@@ -1,23 +1,33 @@
 //! One adversarial search: what its threads share.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use super::history::History;
+use super::tablebase::Tablebase;
 use crate::board::{Color, Plies, Ply};
-use crate::rules::{Game, State, Turns};
+use crate::rules::{Game, MateProblem, Restrictions, State, Turns};
 use crate::search::runtime::Claim;
 use crate::search::table::Table;
-use crate::search::{Control, Stop};
+use crate::search::{Control, SavedEntries, Stop};
 
 /// The search for one player's wins in one game. It answers any number of questions, and each gains from
 /// those before.
 pub struct Prover<'a> {
     pub(super) game: &'a Game,
     pub(super) player: Color,
+    /// Set if its last moves have searches of their own.
+    pub(super) problem: Option<MateProblem>,
+    /// Whether proof numbers take turns with the full search.
+    pub(super) seeks_wins: bool,
+    pub(super) restrictions: Option<Restrictions>,
+    /// Where its work is noted for a later run.
+    pub(super) saved: Option<&'a SavedEntries>,
+    pub(super) tablebase: OnceLock<Tablebase>,
     pub(super) control: &'a Control<'a>,
     /// Verdicts, and the counts of the player's series.
     pub(super) table: Table,
-    /// The counts of the opponent's series, whose slots would be taken for the player's.
+    /// The counts of the opponent's series, whose slots would be taken for the player's. Where a turn is one ply, the
+    /// proof numbers.
     pub(super) their_table: Table,
     /// The opponent's own wins are the first of his turns to be tried.
     pub(super) they_may_win: bool,
@@ -36,6 +46,10 @@ pub(super) struct TreeMemory {
 const TURN_BYTES: usize = 512;
 const PLY_BYTES: usize = 32;
 
+/// With few men, each turn about doubles the forward search. It costs what a tablebase does when the turns are so many
+/// short of the logarithm of its settings: at a mate in 5 with three men, and in 8 with four.
+const TABLEBASE_LEAD: u32 = 3;
+
 impl TreeMemory {
     pub fn pay_for(&mut self, turn: &[Ply]) -> Result<(), Stop> {
         self.bytes += TURN_BYTES + PLY_BYTES * turn.len();
@@ -47,11 +61,18 @@ impl<'a> Prover<'a> {
     pub fn new(game: &'a Game, player: Color, control: &'a Control<'a>) -> Prover<'a> {
         let [table, their_table] =
             [2, 8].map(|part| Table::of_size(&control.memory, control.memory.total() / part));
-        control.saved.inspect(|saved| saved.fill(&table, false));
+        let saved = control.saved.filter(|_| !game.ends_with_run());
+        saved.inspect(|saved| saved.fill(&table, false));
+        let problem = game.mate_problem().filter(|_| control.forced_cuts.last_moves);
         let tree_memory = Mutex::new(TreeMemory { bytes: 0, claim: control.memory.open() });
         Prover {
             game,
             player,
+            problem,
+            seeks_wins: control.forced_cuts.proof_numbers && control.forced_cuts.table,
+            restrictions: None,
+            saved,
+            tablebase: OnceLock::new(),
             control,
             table,
             their_table,
@@ -65,6 +86,28 @@ impl<'a> Prover<'a> {
     /// that it finds for him is seldom a mate.
     pub fn without_counterplay(self) -> Prover<'a> {
         Prover { they_may_win: false, ..self }
+    }
+
+    /// A prover whose "no win" means only that none keeps to the restrictions, if there are any.
+    pub fn restricted(self, restrictions: Option<Restrictions>) -> Prover<'a> {
+        Prover { restrictions, seeks_wins: self.seeks_wins && restrictions.is_none(), ..self }
+    }
+
+    /// Makes the tablebase of a direct problem, if it has few men and is long enough to repay that. Every later
+    /// question must be of a state that can come from this one, and of no more turns.
+    pub fn solve_backwards(&self, state: &State, within: Turns) -> Result<(), Stop> {
+        let men = state.position.men();
+        let is_argued =
+            self.game.mate_problem() == Some(MateProblem::Direct) && self.control.forced_cuts.tablebase;
+        let repays = |settings: usize| u32::from(within.0) + TABLEBASE_LEAD >= settings.ilog2();
+        if is_argued
+            && self.tablebase.get().is_none()
+            && Tablebase::settings(men, self.player).is_some_and(repays)
+            && let Some(tablebase) = Tablebase::new(men, self.player, within, self.control)?
+        {
+            let _ = self.tablebase.set(tablebase);
+        }
+        Ok(())
     }
 
     pub(super) fn with_history<T>(&self, work: impl FnOnce(&mut History) -> T) -> T {

@@ -47,6 +47,20 @@ impl Prover<'_> {
         Quickest { safe_for: within, win: Ok(None) }
     }
 
+    /// The player's plies in a row with which he starts to win, in a state that he wins in so many turns at the least.
+    pub fn winning_run(&self, start: &State, turns: Turns) -> Result<TurnPlies, Stop> {
+        let (mut state, mut run) = (*start, TurnPlies::new());
+        for left in (1..=turns.0).rev().map(Turns) {
+            if self.game.chooser(&state) != self.player || self.game.outcome(&state).is_some() {
+                break;
+            }
+            let turn = self.with_worker(|worker| worker.steady_turn(&state, left))?.unwrap_or_default();
+            state = self.game.after_line(&state, &turn);
+            run.extend(turn);
+        }
+        Ok(run)
+    }
+
     /// Some turn that serves its chooser: a winning one for the player, and for his opponent one after
     /// which the player has no win within the rest of the turns. The game must not be over.
     pub fn good_turn(&self, state: &State, within: Turns) -> Result<Option<TurnPlies>, Stop> {

@@ -20,6 +20,10 @@ pub struct SafeTurns {
 /// So many ends are shared out at a time.
 const BATCH: usize = 512;
 
+/// Or so many, each of so many bytes, if they are judged together and the memory allows.
+const LARGE_BATCH: usize = 1 << 16;
+const END_BYTES: usize = 2 * size_of::<(TurnPlies, State)>() + 96;
+
 const COUNT_BYTES: usize = 112;
 
 impl Prover<'_> {
@@ -55,9 +59,17 @@ impl Prover<'_> {
         let first_plies = self.game.plies(state);
         self.control.progress.begin_steps(first_plies.len());
         let mut done = 0;
+        let large = LARGE_BATCH.min(self.control.memory.total() / 8 / END_BYTES);
+        let room = (within.0 == 2 && self.judges_together(state))
+            .then(|| self.control.memory.claim(large * END_BYTES))
+            .flatten();
         loop {
-            let batch: Vec<_> = ends.by_ref().take(BATCH).collect();
+            let batch: Vec<_> =
+                ends.by_ref().take(if room.is_some() { large.max(BATCH) } else { BATCH }).collect();
             let Some((last, _)) = batch.last() else { return Ok(()) };
+            if room.is_some() {
+                self.judge_together(state, &batch)?;
+            }
             let (safe, ended) = self.with_worker(|worker| {
                 worker.map(&batch, |worker, (_, end)| worker.serves(end, within, false))
             });

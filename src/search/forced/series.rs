@@ -25,6 +25,10 @@ const UNCLAIMED: usize = 32;
 /// So many series that served are remembered. Each costs a search to try.
 const RECENT: usize = 4;
 
+/// A search for a mate costs about a third of a proof that the next series has none. So it goes first where it
+/// succeeds so often.
+const OFTEN: f32 = 0.2;
+
 impl Worker<'_> {
     /// A series that serves its chooser, in a game that is not over.
     pub fn good_series(
@@ -38,19 +42,25 @@ impl Worker<'_> {
         if is_his && turns.0 == 1 {
             return self.winning_series(state, pick);
         }
-        // The opponent's own mate is cheaper to find than any proof that he is safe.
+        // The opponent's own mate is cheaper to find than any proof that he is safe. But where he has seldom had one,
+        // the search for it is wasted if a series that has served serves again.
         let hints = control.forced_cuts.hints;
-        if hints
-            && !is_his
-            && turns.0 > 1
-            && they_may_win
-            && let Some(line) = self.winning_series(state, pick)?
-        {
+        let (may_mate, recalls) =
+            (hints && !is_his && turns.0 > 1 && they_may_win, hints && pick == Pick::Any);
+        let mates_often =
+            self.history.leaves.get(&state.turn.get()).is_none_or(|leaves| leaves.wins >= OFTEN);
+        let mate_first = may_mate && (mates_often || !recalls);
+        if mate_first && let Some(line) = self.winning_series(state, pick)? {
             return Ok(Some(line));
         }
-        let recalls = hints && pick == Pick::Any;
         let serves = |worker: &mut Worker, end: &State| worker.serves(end, turns, is_his);
         if recalls && let Some(line) = self.recent_series(state, turns, serves)? {
+            return Ok(Some(line));
+        }
+        if may_mate
+            && !mate_first
+            && let Some(line) = self.winning_series(state, pick)?
+        {
             return Ok(Some(line));
         }
         let found = match self.likely_series(state, turns, is_his, pick)? {

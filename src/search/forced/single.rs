@@ -1,43 +1,66 @@
 //! Turns of one ply: problems' orthodox play, and Fibonacci chess.
 
+use arrayvec::ArrayVec;
+
 use super::Prover;
 use super::bounds::Hint;
+use super::last_moves::{find, is_legal, mate_in_one, mate_in_two, selfmate_in_one};
 use super::ordering::{score_ply, score_reply};
 use super::worker::{Pick, Worker};
-use crate::board::{Checks, Ply};
-use crate::rules::{State, Turns};
+use crate::board::{Checks, Mover, Ply};
+use crate::rules::{MateProblem, State, Turns};
 use crate::search::Stop;
 use crate::search::table::Slot;
 
-/// With so many turns left, it pays to look at the position after each ply, and to share the plies out.
-const DEEP: Turns = Turns(4);
-const SHARED: Turns = Turns(5);
+/// With so many turns left, it pays to share the plies out.
+const SHARED: Turns = Turns(6);
+
+/// With so many turns left, it pays to look at the position after each ply: of the player's, and of the defender's.
+const DEEP_ATTACK: Turns = Turns(7);
+const DEEP_DEFENCE: Turns = Turns(4);
+
+/// With at most so many, the defender tries so many checks before his plies are put in order.
+const HASTY: Turns = Turns(6);
+const HASTY_CHECKS: usize = 3;
+
+/// What it adds to a ply's score to have served in this state before, or lately at this depth. Like the numbers above,
+/// they gave the fewest nodes on published mates in 7 to 9.
+const HINT: i32 = 10_000;
+const KILLER: i32 = 5;
 
 impl Worker<'_> {
-    /// Whether the player wins within one or two turns, with the last of which he may.
-    #[inline]
-    pub fn wins_at_once(&mut self, state: &State, turns: Turns) -> bool {
-        if turns.0 == 1 { self.wins_in_one(state) } else { self.wins_in_two(state) }
-    }
-
-    #[inline]
-    fn wins_in_one(&self, state: &State) -> bool {
-        let Prover { game, player, .. } = *self.prover;
-        if game.chooser(state) == player {
-            game.finishing_ply(state).is_some()
-        } else {
-            game.must_finish(state)
+    /// Whether the player wins within so many turns, with the last of which he may, if they are so few that to search
+    /// them is quicker than to look them up.
+    pub fn wins_at_once(&mut self, state: &State, turns: Turns) -> Option<bool> {
+        let Prover { game, player, problem, .. } = *self.prover;
+        let position = &state.position;
+        if let Some(tablebase) = self.prover.tablebase.get().filter(|_| state.mover == player)
+            && let Some(wins) = tablebase.wins(position, turns)
+        {
+            return Some(wins);
         }
+        Some(match (turns.0, problem) {
+            (1, Some(MateProblem::Direct)) => mate_in_one(position, player).is_some(),
+            (1, _) if game.chooser(state) == player => game.finishing_ply(state).is_some(),
+            (1, _) => game.must_finish(state),
+            (2, Some(MateProblem::Selfmate)) => {
+                selfmate_in_one(position, player, &mut self.history.nodes).is_some()
+                    || game.has_won(state, player)
+            }
+            (2, _) if game.ends_with_run() => return None,
+            (2, _) | (3, Some(MateProblem::Selfmate)) => self.wins_unordered(state, turns),
+            _ => return None,
+        })
     }
 
-    fn wins_in_two(&mut self, state: &State) -> bool {
+    fn wins_unordered(&mut self, state: &State, turns: Turns) -> bool {
         let Prover { game, player, control, .. } = *self.prover;
         let is_his = game.chooser(state) == player;
-        let killers = self.history.killers(Turns(2)).map(|ply| ply.filter(|_| control.forced_cuts.hints));
+        let killers = self.history.killers(turns).map(|ply| ply.filter(|_| control.forced_cuts.hints));
         let mut nodes = 0;
         let mut serves = |ply| {
             nodes += 1;
-            self.wins_in_one(&game.after(state, ply)) == is_his
+            self.wins_at_once(&game.after(state, ply), turns.less_one()) == Some(is_his)
         };
         let mut good = killers.into_iter().flatten().find(|&ply| game.allows(state, ply) && serves(ply));
         if good.is_none() {
@@ -45,7 +68,7 @@ impl Worker<'_> {
         }
         self.history.nodes += nodes;
         match good {
-            Some(ply) => self.history.add_killer(Turns(2), ply),
+            Some(ply) => self.history.add_killer(turns, ply),
             None if nodes == 0 => return game.has_won(state, player),
             None => {}
         }
@@ -54,12 +77,23 @@ impl Worker<'_> {
 
     /// Whether the player wins within so many turns, with the last of which he may.
     pub fn wins_by_ply(&mut self, state: &State, turns: Turns, hint: &mut Hint) -> Result<bool, Stop> {
-        let Prover { game, player, .. } = *self.prover;
-        if turns.0 <= 2 {
-            return Ok(self.wins_at_once(state, turns));
+        let Prover { game, player, problem, .. } = *self.prover;
+        if let Some(wins) = self.wins_at_once(state, turns) {
+            return Ok(wins);
         }
         let is_his = game.chooser(state) == player;
-        Ok(match self.good_ply(state, turns, *hint, Pick::Any)? {
+        let good = if turns.0 == 3 && problem == Some(MateProblem::Direct) {
+            let key = mate_in_two(&state.position, player, &mut self.history.replies);
+            self.history.nodes += std::mem::take(&mut self.history.replies.nodes);
+            let Some(key) = key else { return Ok(false) };
+            Some(key)
+        } else if let Some(restrictions) = self.prover.restrictions.filter(|_| !is_his) {
+            let Some(spare) = self.allowance(state, turns, restrictions)? else { return Ok(false) };
+            Worker { history: &mut *self.history, spare, ..*self }.good_ply(state, turns, *hint, Pick::Any)?
+        } else {
+            self.good_ply(state, turns, *hint, Pick::Any)?
+        };
+        Ok(match good {
             Some(ply) => {
                 *hint = Hint::of(ply);
                 is_his
@@ -77,39 +111,89 @@ impl Worker<'_> {
         hint: Hint,
         pick: Pick,
     ) -> Result<Option<Ply>, Stop> {
-        let Prover { game, player, control, ref table, .. } = *self.prover;
-        let chooser = game.chooser(state);
-        let mut plies = self.history.lists.pop().unwrap_or_default();
-        game.each_ply(state, |ply| plies.push((0, ply)));
-        if control.forced_cuts.hints {
-            let killers = if pick == Pick::Any { self.history.killers(turns) } else { [None; 2] };
-            let checks = Checks::new(&state.position, state.mover);
-            for (score, ply) in &mut plies {
-                *score = if turns >= DEEP {
-                    let next = game.after(state, *ply);
-                    table.prefetch(Slot::of_state(next.key()));
-                    score_reply(game, player, state, *ply, &next)
-                } else {
-                    score_ply(state, &checks, *ply)
-                };
-                *score *= if chooser == state.mover { 1 } else { -1 };
-                *score += if Hint::of(*ply) == hint { HINT } else { 0 };
-                *score += if killers.contains(&Some(*ply)) { KILLER } else { 0 };
+        let Prover { game, player, control, problem, .. } = *self.prover;
+        let (is_his, hints) = (game.chooser(state) == player, control.forced_cuts.hints);
+        let recalls = hints && pick == Pick::Any;
+        let mut good = None;
+        if recalls && !is_his && turns <= HASTY && problem == Some(MateProblem::Direct) {
+            good = self.hasty_defence(state, turns)?;
+        }
+        if good.is_none() {
+            let mut plies = self.history.lists.pop().unwrap_or_default();
+            game.each_ply(state, |ply| plies.push((0, ply)));
+            if hints {
+                let killers = if recalls { self.history.killers(turns) } else { [None; 2] };
+                self.sort(state, turns, (hint, killers), &mut plies);
             }
-            plies.sort_by_key(|&(score, _)| -score);
+            // The table may know already that a defence holds.
+            let holds = |&ply: &Ply| {
+                self.recall(Slot::of_state(game.after(state, ply).key())).safe >= turns.less_one()
+            };
+            let may_know = recalls && !is_his && turns >= DEEP_DEFENCE && self.prover.restrictions.is_none();
+            let found = match may_know.then(|| plies.iter().map(|&(_, ply)| ply).find(holds)).flatten() {
+                Some(ply) => Ok(Some(ply)),
+                None => self.find(&plies, pick, turns >= SHARED, |worker, &(_, ply)| {
+                    Ok(worker.serves(&game.after(state, ply), turns, is_his)?.then_some(ply))
+                }),
+            };
+            plies.clear();
+            self.history.lists.push(plies);
+            good = found?;
         }
-        let good = self.find(&plies, pick, turns >= SHARED, |worker, &(_, ply)| {
-            Ok(worker.serves(&game.after(state, ply), turns, chooser == player)?.then_some(ply))
-        });
-        plies.clear();
-        self.history.lists.push(plies);
-        if let Ok(Some(ply)) = good {
-            self.history.add_killer(turns, ply);
+        Ok(good.inspect(|&ply| self.history.add_killer(turns, ply)))
+    }
+
+    /// A check or a killer that holds, in a direct mate. After a check the attacker has few plies, so it is cheap to try.
+    fn hasty_defence(&mut self, state: &State, turns: Turns) -> Result<Option<Ply>, Stop> {
+        let (position, killers) = (&state.position, self.history.killers(turns));
+        let (mover, checks) = (Mover::new(position, state.mover), Checks::new(position, state.mover));
+        let mut likely = ArrayVec::<Ply, { HASTY_CHECKS + 2 }>::new();
+        find(
+            &mover,
+            |role, from| checks.targets(role, from),
+            |ply| {
+                likely.push(ply);
+                likely.len() == HASTY_CHECKS
+            },
+        );
+        likely.sort_unstable_by_key(|&ply| Some(ply) != killers[0]);
+        for killer in killers.into_iter().flatten() {
+            if !likely.contains(&killer) && is_legal(position.men(), state.mover, &mover, killer) {
+                likely.push(killer);
+            }
         }
-        good
+        self.history.nodes += 2;
+        for ply in likely {
+            if self.serves(&self.prover.game.after(state, ply), turns, false)? {
+                return Ok(Some(ply));
+            }
+        }
+        Ok(None)
+    }
+
+    fn sort(
+        &mut self,
+        state: &State,
+        turns: Turns,
+        (hint, killers): (Hint, [Option<Ply>; 2]),
+        plies: &mut [(i32, Ply)],
+    ) {
+        let Prover { game, player, ref table, .. } = *self.prover;
+        let (chooser, checks) = (game.chooser(state), Checks::new(&state.position, state.mover));
+        let is_deep = turns >= if chooser == player { DEEP_ATTACK } else { DEEP_DEFENCE };
+        self.history.nodes += if is_deep { plies.len() as u64 } else { 0 };
+        for (score, ply) in &mut *plies {
+            let next = game.after(state, *ply);
+            table.prefetch(Slot::of_state(next.key()));
+            *score = if is_deep {
+                score_reply(game, player, state, *ply, &next)
+            } else {
+                score_ply(state, &checks, *ply)
+            };
+            *score *= if chooser == state.mover { 1 } else { -1 };
+            *score += if Hint::of(*ply) == hint { HINT } else { 0 };
+            *score += if killers.contains(&Some(*ply)) { KILLER } else { 0 };
+        }
+        plies.sort_by_key(|&(score, _)| -score);
     }
 }
-
-/// What it adds to a ply's score to have served in this state before, or lately at this depth.
-const HINT: i32 = 10_000;
-const KILLER: i32 = 15;

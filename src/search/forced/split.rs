@@ -50,7 +50,7 @@ impl Worker<'_> {
         pick: Pick,
         try_item: &(impl Fn(&mut Worker, &I) -> Result<Option<T>, Stop> + Sync),
     ) -> Result<Option<T>, Stop> {
-        let (prover, above) = (self.prover, self.watch);
+        let Worker { prover, watch: above, until, spare, .. } = *self;
         let (best, outcome) = (AtomicUsize::new(NONE), Mutex::new((None, None)));
         let own = Mutex::new(Some(&mut *self.history));
         parallel::share(prover.control.threads, items.len(), |queue| {
@@ -58,7 +58,10 @@ impl Worker<'_> {
                 for index in queue {
                     let watch =
                         Watch { above, best: &best, bar: if pick == Pick::Steady { index } else { NONE } };
-                    let tried = try_item(&mut Worker { prover, history, watch: Some(&watch) }, &items[index]);
+                    let tried = try_item(
+                        &mut Worker { prover, history, watch: Some(&watch), until, spare },
+                        &items[index],
+                    );
                     let Some(tried) = tried.transpose() else { continue };
                     queue.close();
                     let (found, stopped) = &mut *outcome.lock().expect("no holder panics");

@@ -15,6 +15,10 @@ pub struct Worker<'a> {
     pub history: &'a mut History,
     /// The nearest node above that was shared out.
     pub watch: Option<&'a Watch<'a>>,
+    /// Its slice ends when the whole search has had so many nodes.
+    pub until: u64,
+    /// Under restrictions, how many more replies that are not trivial the defender may have.
+    pub spare: u8,
 }
 
 /// Tells the search of one child when it is no longer needed.
@@ -34,7 +38,10 @@ impl Watch<'_> {
 
 impl Prover<'_> {
     pub(super) fn with_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
-        self.with_history(|history| work(&mut Worker { prover: self, history, watch: None }))
+        let spare = self.restrictions.and_then(|it| it.non_trivial).map_or(0, |it| it.more);
+        self.with_history(|history| {
+            work(&mut Worker { prover: self, history, watch: None, until: u64::MAX, spare })
+        })
     }
 }
 
@@ -56,8 +63,12 @@ impl Worker<'_> {
         self.history.nodes += 1;
         match game.last_chance(state, player, turns) {
             Turns(0) => Ok(game.has_won(state, player)),
-            // The last two single plies are quicker to search than to look up.
-            turns @ Turns(1 | 2) if !game.has_series() => Ok(self.wins_at_once(state, turns)),
+            turns
+                if !game.has_series()
+                    && let Some(wins) = self.wins_at_once(state, turns) =>
+            {
+                Ok(wins)
+            }
             turns => self.wins_by_search(state, turns),
         }
     }
@@ -65,7 +76,8 @@ impl Worker<'_> {
     fn wins_by_search(&mut self, state: &State, turns: Turns) -> Result<bool, Stop> {
         let prover = self.prover;
         let Prover { game, player, .. } = *prover;
-        let slot = Slot::of_state(state.key());
+        let slot =
+            Slot::of_state(if self.spare > 0 { state.key().with(self.spare.into()) } else { state.key() });
         let mut bounds = self.recall(slot);
         if let Some(wins) = bounds.answer(turns) {
             return Ok(wins);
@@ -74,7 +86,8 @@ impl Worker<'_> {
         let started = self.cost_so_far();
         let is_his = game.chooser(state) == player;
         // A short win is far cheaper to find than a long one, so the player deepens at every turn of his.
-        let above = if is_his { bounds.safe } else { turns.less_one() };
+        let seen_anyway = Turns(if prover.problem.is_some() { 2 } else { 0 });
+        let above = if is_his { bounds.safe.max(seen_anyway) } else { turns.less_one() };
         for turns in prover.chances(state, above, turns) {
             let wins = if !game.has_series() {
                 self.wins_by_ply(state, turns, &mut bounds.hint)?
@@ -95,7 +108,9 @@ impl Worker<'_> {
     /// Whether a turn that ended in this state serves the one who chose it with so many turns left.
     #[inline]
     pub fn serves(&mut self, end: &State, turns: Turns, is_his: bool) -> Result<bool, Stop> {
-        Ok(self.wins(end, turns.less_one())? == is_his)
+        let Prover { game, player, .. } = *self.prover;
+        let is_over = is_his && game.ends_with_run() && game.chooser(end) != player;
+        Ok(self.wins(end, if is_over { Turns(0) } else { turns.less_one() })? == is_his)
     }
 
     /// The least turns in which the player wins, if he does within so many.
@@ -129,11 +144,10 @@ impl Worker<'_> {
         self.prover.table.note(slot).map_or(Bounds::NONE, Bounds::unpack)
     }
 
-    /// The nodes of the whole search, if its saved are kept.
+    /// The nodes of the whole search, if its work is saved.
     #[inline]
     pub fn cost_so_far(&self) -> u64 {
-        let control = self.prover.control;
-        control.saved.map_or(0, |_| control.progress.nodes())
+        self.prover.saved.map_or(0, |_| self.prover.control.progress.nodes())
     }
 
     /// `started` is the cost so far when the search for the bounds began.
@@ -142,7 +156,7 @@ impl Worker<'_> {
         if self.prover.control.forced_cuts.table {
             self.prover.table.put_note(slot, bounds.pack());
         }
-        if let Some(saved) = self.prover.control.saved {
+        if let Some(saved) = self.prover.saved {
             saved.offer(slot, self.cost_so_far() - started, || SavedEntry::Note(bounds.pack()));
         }
     }
@@ -155,6 +169,24 @@ impl Worker<'_> {
 
     pub fn report(&mut self) -> Result<(), Stop> {
         self.prover.control.tick(std::mem::take(&mut self.history.nodes))?;
-        if self.watch.is_some_and(Watch::is_settled) { Err(Stop::Enough) } else { Ok(()) }
+        let is_needless = self.watch.is_some_and(Watch::is_settled);
+        if is_needless || self.prover.control.progress.nodes() > self.until {
+            Err(Stop::Enough)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// What a search comes to, unless it needs more than about so many nodes.
+    pub fn within_slice<T>(
+        &mut self,
+        nodes: u64,
+        search: impl FnOnce(&mut Worker) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        let until = self.prover.control.progress.nodes().saturating_add(nodes);
+        match search(&mut Worker { history: &mut *self.history, until, ..*self }) {
+            Err(Stop::Enough) => self.report().map(|()| None),
+            result => result.map(Some),
+        }
     }
 }

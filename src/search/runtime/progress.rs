@@ -11,6 +11,8 @@ pub struct Progress {
     pub(in crate::search) depth: AtomicU32,
     steps: AtomicU32,
     steps_done: AtomicU32,
+    /// Set if the steps are first moves: how many of them are keys.
+    keys: Mutex<Option<u32>>,
     stage: Mutex<String>,
 }
 
@@ -30,6 +32,24 @@ impl Progress {
         self.stage.lock().expect("no holder panics").clone()
     }
 
+    /// While every first move of a direct problem or a selfmate is tested: how many are keys, are refuted and are open.
+    pub fn first_moves(&self) -> Option<[u32; 3]> {
+        let keys = self.keys.lock().expect("no holder panics");
+        let (all, done) = (self.steps.load(Relaxed), self.steps_done.load(Relaxed));
+        keys.map(|keys| [keys, done.saturating_sub(keys), all.saturating_sub(done)])
+    }
+
+    pub(crate) fn begin_first_moves(&self, moves: usize) {
+        self.begin_steps(moves);
+        *self.keys.lock().expect("no holder panics") = Some(0);
+    }
+
+    pub(crate) fn finish_first_move(&self, is_key: bool) {
+        let mut keys = self.keys.lock().expect("no holder panics");
+        *keys = keys.map(|keys| keys + u32::from(is_key));
+        self.finish_step();
+    }
+
     /// Starts a stage of so many steps.
     pub(crate) fn begin_stage(&self, stage: String, steps: usize) {
         *self.stage.lock().expect("no holder panics") = stage;
@@ -37,6 +57,7 @@ impl Progress {
     }
 
     pub(crate) fn begin_steps(&self, steps: usize) {
+        *self.keys.lock().expect("no holder panics") = None;
         self.steps_done.store(0, Relaxed);
         self.steps.store(steps as u32, Relaxed);
     }

@@ -55,6 +55,8 @@ pub enum Ending {
     Cancelled,
     /// It had found enough: a flaw for [`UntilUnsound`](crate::Extent::UntilUnsound), or all that the caller would take.
     Stopped,
+    /// It ran to its end under [restrictions](crate::Fields::restrictions). There may be keys that they rule out.
+    Restricted,
 }
 
 impl Ending {

@@ -23,7 +23,9 @@ pub fn write(
     out: &mut (impl Write + Send),
 ) -> io::Result<Phrase> {
     let written = run.solver.with_control(run.options().time_limit, |control| {
-        let prover = &Prover::new(&contest.game, contest.player, control);
+        let restrictions = problem.restrictions.filter(|_| !problem.is_after_key());
+        let prover = &Prover::new(&contest.game, contest.player, control).restricted(restrictions);
+        prover.solve_backwards(&contest.start, contest.within)?;
         let mut tree = Tree { run, contest, prover, out };
         if problem.is_after_key() { tree.after_key() } else { tree.root(problem) }
     });
@@ -117,7 +119,10 @@ impl<W: Write> Tree<'_, W> {
             return Ok(Phrase::Finished);
         }
         let most = composition.value(Switch::Defence).unwrap_or(self.has(Switch::Try).into());
-        let (mut left, mut ending) = (self.run.most_solutions(), Phrase::Finished);
+        // Under restrictions a defence that holds is not known to refute.
+        let (most, mut ending) =
+            if problem.restrictions.is_some() { (0, Phrase::Partial) } else { (most, Phrase::Finished) };
+        let mut left = self.run.most_solutions();
         let mut plies = game.plies(start);
         plies.retain(self.run.is_asked_for(problem));
         sort(&mut plies);

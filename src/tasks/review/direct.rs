@@ -94,9 +94,9 @@ fn judge(
     if play_of(prover, rest, keys)? != play {
         return Ok(None);
     }
-    let (found, _, ending) = prover.keys(start, *within, Extent::All);
-    let is_cooked = found.len() > keys.len();
-    Ok(Some((is_cooked || ending == Ending::Complete).then_some(!is_cooked)))
+    let tested = prover.keys(start, *within, Extent::All, &[]);
+    let is_cooked = tested.found().len() > keys.len();
+    Ok(Some((is_cooked || tested.ending == Ending::Complete).then_some(!is_cooked)))
 }
 
 /// Turns a tree of play into lines.

@@ -123,6 +123,7 @@ pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()>
     if seen > 0 && Count::from(seen) < report.count() {
         writeln!(out, "    ... and other solutions")?;
     }
+    crate::cli::play::first_moves(report).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
     remarks(review).iter().try_for_each(|remark| writeln!(out, "  {remark}"))?;
     writeln!(out)
 }
