@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use seriatim::internals::{Cuts, with_cuts};
 use seriatim::{Count, Ending, Extent, Journal, Options, Problem, Solver, Status};
 use shakmaty::{Bitboard, Role, Square, attacks};
-use support::maker::make;
+use support::maker::{blocked, make, zugzwang};
 use support::plain::{Case, Kind};
 use support::{Answer, family, lines, options, setting, solve};
 
@@ -97,6 +97,55 @@ fn pictures_lose_no_solution_of_longer_problems() {
             "seed {seed}: {}",
             case.epd()
         );
+    });
+}
+
+/// Each is made as long as the search with only its table can afford. Such plays go to the state graph, so the
+/// shorter ones are solved by pictures as well.
+#[test]
+fn long_blocked_plays_lose_no_solution() {
+    let effort = setting("EFFORT", 5000) * 4;
+    let check = |seed| {
+        let (mut case, bare) = (blocked(seed), Cuts { table: true, ..Cuts::NONE });
+        let counts = |case: &Case, cuts| {
+            let mut options = with_cuts(options(1), cuts);
+            options.max_solutions = Some(20);
+            let report = solve(&case.problem(), options);
+            assert!(report.is_complete());
+            let by_length = Vec::from_iter(report.by_length().map(|(length, count)| (length, count.clone())));
+            ((by_length, lines(&report)), report.nodes())
+        };
+        let (mut expected, mut nodes) = counts(&case, bare);
+        while nodes < effort && case.plies < 30 {
+            case.plies += 2;
+            (expected, nodes) = counts(&case, bare);
+        }
+        assert_eq!(counts(&case, Cuts::default()).0, expected, "seed {seed}: {}", case.epd());
+        if case.plies <= 14 {
+            let pictures = Cuts { state_graph: false, ..Cuts::default() };
+            assert_eq!(counts(&case, pictures).0, expected, "seed {seed}: {}", case.epd());
+        }
+        (case.plies, !expected.0.is_empty())
+    };
+    let cases: Vec<_> = seeds(64).into_par_iter().map(check).collect();
+    let long = cases.iter().filter(|(plies, _)| *plies > 14).count();
+    let solved = cases.iter().filter(|(_, is_solved)| *is_solved).count();
+    println!("{} problems: {long} of over 14 plies, {solved} solved", cases.len());
+    assert!(long * 8 > cases.len() && solved * 8 > cases.len());
+}
+
+/// With a move to spare there are more ways to force the mate than the one that was built.
+#[test]
+fn self_play_loses_no_solution() {
+    seeds(160).into_par_iter().for_each(|seed| {
+        let effort = setting("EFFORT", 5000) as f64 / 4.0;
+        let mut case = if seed % 4 < 2 { make(16 * seed + 8 + seed % 2, effort) } else { zugzwang(seed) };
+        case.plies += if case.plies == 3 { 2 } else { 0 };
+        let answer = |cuts| Answer::of(&solve(&case.problem(), with_cuts(options(1), cuts)));
+        let expected = answer(Cuts { table: true, ..Cuts::NONE });
+        for cuts in [Cuts::default(), Cuts { forcing: false, ..Cuts::default() }] {
+            assert_eq!(answer(cuts), expected, "seed {seed}, {cuts:?}: {}", case.epd());
+        }
     });
 }
 
@@ -216,17 +265,19 @@ fn shares_add_up_to_the_plain_solvers_solutions() {
             assert_eq!(ending, Ending::Complete);
             whole.load(&journal.save()).unwrap();
         }
-        let has_counts = whole.save().contains("\"count\":\"1");
         let (merged, expected) = (with_journal(&whole, 1, Extent::All).solve(&case.problem()), case.solve());
         assert_eq!(Answer::of(&merged), expected, "seed {seed}: {}", case.epd());
         assert_eq!(lines(&merged), lines(&solve(&case.problem(), options(1))), "seed {seed}");
         let first = lines(&with_journal(&whole, 1, Extent::First).solve(&case.problem()));
         assert_eq!(first.len(), usize::from(!expected.by_length.is_empty()), "seed {seed}");
-        assert!(expected.lines.is_none_or(|all| first.iter().all(|line| all.contains(line))), "seed {seed}");
-        has_counts
+        assert!(
+            expected.lines.as_ref().is_none_or(|all| first.iter().all(|line| all.contains(line))),
+            "seed {seed}"
+        );
+        !expected.by_length.is_empty() && merged.nodes() < solve(&case.problem(), options(1)).nodes()
     };
     let shared = seeds(320).into_par_iter().filter(|&seed| check(seed)).count();
-    assert!(shared > 20, "only {shared} problems had solutions to share");
+    assert!(shared > 100, "only {shared} problems had solutions to share");
 }
 
 #[test]

@@ -51,6 +51,11 @@ impl Key {
         squares.into_iter().fold(self, |key, square| Key(key.0 ^ FEATURES[13 + layer][square as usize]))
     }
 
+    /// A key that no features add up to. Different numbers, of at most 48 bits, give unrelated keys.
+    pub fn salt(number: u64) -> Key {
+        Key(random(1 << 48 | number))
+    }
+
     /// The key of the same position with a number, such as the plies left, as one more feature.
     #[inline]
     pub fn with(self, number: u32) -> Key {

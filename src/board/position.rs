@@ -45,6 +45,11 @@ impl Position {
         self.key
     }
 
+    /// The same position, with a key that differs by the salt, as will those of all that are played from it.
+    pub fn salted(&self, salt: Key) -> Position {
+        Position { key: Key(self.key.0 ^ salt.0), ..*self }
+    }
+
     /// The rooks with which `color` may still castle.
     #[inline]
     pub fn castling(&self, color: Color) -> Bitboard {
@@ -109,6 +114,19 @@ impl Position {
         next.rights = self.rights_after(us, ply, passing);
         next.key.toggle_rights(self.rights ^ next.rights);
         next
+    }
+
+    /// The key of the position after a legal ply of `us`, for less than it costs to play it.
+    #[inline(always)]
+    pub fn key_after(&self, us: Color, ply: Ply, passing: Passing) -> Key {
+        if ply.kind != PlyKind::Plain || self.men.occupied().contains(ply.to) {
+            return self.play(us, ply, passing).key;
+        }
+        let mut key = self.key;
+        key.toggle_man(ply.role.of(us), ply.from);
+        key.toggle_man(ply.becomes.of(us), ply.to);
+        key.toggle_rights(self.rights ^ self.rights_after(us, ply, passing));
+        key
     }
 
     #[inline(always)]

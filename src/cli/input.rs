@@ -65,7 +65,8 @@ impl Source {
 pub type Located<T> = Result<(T, Place), Fault>;
 
 /// Things as they are read. They end early at a signal, even while input is awaited.
-pub struct Items<T>(Receiver<Located<T>>);
+/// They come boxed, since the channel writes all its places when it is made.
+pub struct Items<T>(Receiver<Box<Located<T>>>);
 
 /// A thing whose reader may have something to say of it.
 pub trait Noticed {
@@ -123,7 +124,7 @@ impl<T> Items<T> {
         while !CANCEL.is_cancelled() {
             match self.0.recv_timeout(POLL) {
                 Err(RecvTimeoutError::Timeout) => {}
-                received => return received.ok(),
+                received => return received.ok().map(|item| *item),
             }
         }
         None
@@ -135,12 +136,19 @@ impl<T> Items<T> {
     where
         T: Noticed,
     {
-        Some([self.wait()?].into_iter().chain(self.0.try_iter()).take(size).map(noticed).collect())
+        Some(
+            [self.wait()?]
+                .into_iter()
+                .chain(self.0.try_iter().map(|item| *item))
+                .take(size)
+                .map(noticed)
+                .collect(),
+        )
     }
 
     fn of(items: impl IntoIterator<Item = Located<T>>) -> Items<T> {
         let (sender, receiver) = mpsc::channel();
-        items.into_iter().for_each(|item| _ = sender.send(item));
+        items.into_iter().for_each(|item| _ = sender.send(Box::new(item)));
         Items(receiver)
     }
 }
@@ -195,15 +203,16 @@ pub fn read<T: Send + 'static, I: Iterator<Item = Result<T, InputError>>>(
     }
     let (sender, receiver) = mpsc::sync_channel(AHEAD);
     let send_all = move |source: Source| {
+        let send = |item| sender.send(Box::new(item)).ok();
         let place = Place::File(source.name());
         let mut things = match source.open() {
             Ok(input) => read(input).peekable(),
-            Err(fault) => return sender.send(Err(fault)).ok(),
+            Err(fault) => return send(Err(fault)),
         };
         if things.peek().is_none() {
-            return sender.send(Err(place.fault(format!("it holds no {noun}")))).ok();
+            return send(Err(place.fault(format!("it holds no {noun}"))));
         }
-        things.try_for_each(|thing| sender.send(placed(thing, &place)).ok())
+        things.try_for_each(|thing| send(placed(thing, &place)))
     };
     let reader = std::thread::Builder::new().stack_size(16 << 20);
     match reader.spawn(move || sources.into_iter().try_for_each(send_all)) {

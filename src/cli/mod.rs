@@ -37,7 +37,9 @@ pub fn run() -> Exit {
         popeye::run(&mut out, words)
     } else {
         let mut program = Cli::command();
-        let matches = program.try_get_matches_from_mut(&args).unwrap_or_else(|error| error.exit());
+        let matches = program
+            .try_get_matches_from_mut(&args)
+            .unwrap_or_else(|_| Cli::in_full().get_matches_from(&args));
         let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         cli.run(&mut out, Origin::of(&program, &matches))
     };

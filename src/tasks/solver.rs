@@ -150,9 +150,14 @@ impl Solver {
             let mut control = self.control(threads, self.bytes, self.options.time_limit, &self.progress);
             control.saved = Some(&saved);
             let ended = match &problem.task {
-                Task::Lines(schedule) => {
-                    search_share(&problem.start.position, schedule, extent, share, &control)
-                }
+                Task::Lines(schedule) => search_share(
+                    &problem.start.position,
+                    schedule,
+                    extent,
+                    self.options.wanted(),
+                    share,
+                    &control,
+                ),
                 Task::Win(contest) | Task::Keys(contest) => {
                     let is_exhaustive = matches!(problem.task, Task::Keys(_)) && extent == Extent::All;
                     let prover = Prover::new(&contest.game, contest.player, &control);

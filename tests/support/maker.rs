@@ -42,6 +42,36 @@ pub fn make(seed: u64, effort: f64) -> Case {
     }
 }
 
+/// A short problem of this seed with few mobile men among pawns that block each other, for the caller to lengthen.
+pub fn blocked(seed: u64) -> Case {
+    let forms = [(Kind::Help, false), (Kind::SeriesHelp, false), (Kind::Series, false), (Kind::Help, false)];
+    let more = [(Kind::Help, true), (Kind::SeriesHelp, true), (Kind::Series, true), (Kind::Italian, false)];
+    let (kind, stalemate) = [forms, more].concat()[seed as usize % 8];
+    let mut rng = Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    loop {
+        let terms = Terms { kind, stalemate, loser: Color::from_white(rng.bool()) };
+        if let Some(start) = (Maker { rng: &mut rng, terms }).pawn_wall() {
+            return Case { start, terms, plies: 5 + usize::from(rng.bool()) };
+        }
+    }
+}
+
+/// Selfmates in which Black, who is not in check, has only mating plies. A search for them at random seldom ends.
+const ZUGZWANGS: [&str; 3] =
+    ["3R4/8/8/8/8/p7/PN6/KBk5", "3R4/8/8/8/8/p7/PN6/KBkn3R", "8/8/8/8/8/8/PP1p1p2/K1krbN2"];
+
+/// A self play of this seed that leads to one of those, with a few more men who may pin, block or uncover.
+pub fn zugzwang(seed: u64) -> Case {
+    let kind = [Kind::SeriesSelf, Kind::HelpSelf][seed as usize % 2];
+    let terms = Terms { kind, stalemate: false, loser: Color::White };
+    let mut rng = Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    loop {
+        if let Some(case) = (Maker { rng: &mut rng, terms }).before_zugzwang() {
+            return case;
+        }
+    }
+}
+
 struct Maker<'a> {
     rng: &'a mut Rng,
     terms: Terms,
@@ -92,6 +122,61 @@ impl Maker<'_> {
             }
         }
         Some(board)
+    }
+
+    fn before_zugzwang(&mut self) -> Option<Case> {
+        let terms = self.terms;
+        let mut state = Case::new(self.rng.choice(ZUGZWANGS)?, terms, 1).start;
+        let is_forced = |state: &State| {
+            let mates = Vec::from_iter(terms.moves(state, 1).map(|(_, next)| terms.is_goal(&next)));
+            !mates.is_empty()
+                && !mates.contains(&false)
+                && !Color::ALL.into_iter().any(|it| state.in_check(it))
+        };
+        for _ in 0..self.rng.usize(..12) {
+            let (mut next, color) = (state.clone(), Color::from_white(self.one_in(4)));
+            let (piece, pawn) = (self.piece(color), Role::Pawn.of(Color::White));
+            let square = self.square(room(&next.board, piece))?;
+            next.board.set_piece_at(square, piece);
+            // A black man mostly needs a white one to block or pin him.
+            let other = if piece.role == Role::Pawn { pawn } else { self.piece(Color::White) };
+            let near = attacks::king_attacks(square) & room(&next.board, other);
+            next.board.set_piece_at(self.square(near)?, other);
+            if is_forced(&next) {
+                state = next;
+            }
+        }
+        is_forced(&state).then_some(())?;
+        let plies = self.rng.usize(3..=4);
+        for left in 2..=plies {
+            state = (0..60).find_map(|_| self.take_back(&state, left))?;
+        }
+        Some(Case { start: state, terms, plies })
+    }
+
+    /// Pawns that face each other on most files, mostly with no square between; the kings; and a few more men.
+    fn pawn_wall(&mut self) -> Option<State> {
+        let (mut board, loser) = (Board::empty(), self.terms.loser);
+        let mut rank = self.rng.u32(1..6);
+        for file in File::ALL {
+            // Neighbours that are one rank apart cannot take each other.
+            rank = if rank == 1 || rank < 5 && self.rng.bool() { rank + 1 } else { rank - 1 };
+            let white = Square::from_coords(file, Rank::new(rank));
+            let black = ahead(white, Color::White, if rank < 5 && self.one_in(8) { 2 } else { 1 })?;
+            if !self.one_in(4) {
+                board.set_piece_at(white, Color::White.pawn());
+                board.set_piece_at(black, Color::Black.pawn());
+            }
+        }
+        board.set_piece_at(self.square(Bitboard::EDGES & !board.occupied())?, loser.king());
+        board.set_piece_at(self.square(!board.occupied())?, (!loser).king());
+        for _ in 0..self.rng.usize(..3) {
+            let role = [Role::Pawn, Role::Pawn, Role::Pawn, Role::Knight, Role::Bishop][self.rng.usize(..5)];
+            let piece = role.of(loser ^ self.rng.bool());
+            board.set_piece_at(self.square(room(&board, piece))?, piece);
+        }
+        let state = State { board, castling: Bitboard::EMPTY, liable: Bitboard::EMPTY };
+        (!Color::ALL.into_iter().any(|color| state.in_check(color))).then_some(state)
     }
 
     /// A rook that has just castled checks along his file.

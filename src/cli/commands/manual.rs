@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -28,16 +28,16 @@ pub struct ManArgs {
 pub fn completions(out: &mut impl Write, args: &CompletionsArgs) -> io::Result<Exit> {
     // The generator panics at a failed write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "seriatim", &mut script);
+    clap_complete::generate(args.shell, &mut Cli::in_full(), "seriatim", &mut script);
     out.write_all(&script).map(|()| Exit::Success)
 }
 
 pub fn man(out: &mut impl Write, args: &ManArgs) -> io::Result<Exit> {
     match &args.dir {
         Some(folder) => std::fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+            .and_then(|()| clap_mangen::generate_to(Cli::in_full(), folder))
             .map_err(|error| atomic_file::named(folder, error)),
-        None => Man::new(Cli::command().disable_help_subcommand(true)).render(out),
+        None => Man::new(Cli::in_full().disable_help_subcommand(true)).render(out),
     }?;
     Ok(Exit::Success)
 }

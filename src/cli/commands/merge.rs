@@ -66,7 +66,7 @@ fn command(args: &MergeArgs) -> Result<(Cli, Origin), Fault> {
         Cli::command().try_get_matches_from(all).map_err(first_line)
     };
     // Words that named a file to write would not come back from this, so a shard cannot choose one.
-    if !matches!(Origin::of(&Cli::command(), &parse(vec!["--shard=1/1".into()])?), Origin::Words(again) if again == words)
+    if !matches!(Origin::of(&Cli::in_full(), &parse(vec!["--shard=1/1".into()])?), Origin::Words(again) if again == words)
     {
         return Err(fault("the shards hold a command that no shard is run with"));
     }

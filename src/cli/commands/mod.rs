@@ -20,7 +20,7 @@ mod verify;
 
 use std::io;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::Exit;
 use super::checkpoint::Origin;
@@ -42,7 +42,9 @@ pub struct Cli {
     command: Command,
 }
 
+// A run builds the flags of its own command only, which saves a tenth of the time of a small problem.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Find the mates of a series, a forced win, or the solutions of a composed problem
     Solve(solve::SolveArgs),
@@ -81,6 +83,16 @@ enum Command {
 }
 
 impl Cli {
+    /// The program with the flags of every command, for help and for whatever lists them.
+    pub fn in_full() -> clap::Command {
+        Cli::command().mut_subcommands(|mut command| {
+            // Building it lets the comments on its groups of flags replace its description.
+            let about = command.get_about().cloned().unwrap_or_default();
+            command.build();
+            command.about(about).long_about(None)
+        })
+    }
+
     pub fn run(&self, out: &mut Output, origin: Origin) -> io::Result<Exit> {
         match &self.command {
             Command::Solve(args) => solve::run(out, args, origin),

@@ -16,6 +16,7 @@ pub struct Child {
 pub struct Buffers {
     pub filter: Filter,
     pub capture_bound: CaptureBound,
-    pub plies: Vec<Vec<Child>>,
+    pub plies: Vec<Vec<Ply>>,
+    pub children: Vec<Vec<Child>>,
     pub fits: Vec<Vec<Fit>>,
 }

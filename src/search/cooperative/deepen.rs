@@ -6,16 +6,16 @@ use rustc_hash::FxHashSet;
 
 use super::SolutionGraph;
 use super::search::{Quota, Search};
-use super::searcher::{Node, Searcher};
-use super::shard::gather;
+use super::searcher::{Map, Node, Searcher};
 use super::strategy::Strategy;
 use super::waiting::padded_solution;
+use super::{shard_by_finish, shard_by_start};
 use crate::board::{Plies, Ply, Position};
 use crate::rules::{Order, Schedule};
 use crate::search::runtime::Claim;
 use crate::search::table::ALWAYS_KEPT;
 use crate::search::table::{Slot, Table};
-use crate::search::{Control, Count, Ending, Extent, Progress, SavedEntry, Stop};
+use crate::search::{Control, Count, Ending, Extent, Progress, SavedEntry, Share, Stop};
 
 /// The result of a search.
 #[derive(Debug)]
@@ -67,6 +67,48 @@ pub fn search(
         }
     }
     deepening.findings
+}
+
+/// Searches one share, and notes in the control's saved entries what [`search`] needs of it to count the whole and to
+/// trace the first `wanted` solutions. Unless all solutions are wanted, it ends with the first length that has any.
+pub fn search_share(
+    start: &Position,
+    schedule: &Schedule,
+    extent: Extent,
+    wanted: u64,
+    share: Share,
+    control: &Control,
+) -> Result<(), Stop> {
+    let Some(saved) = control.saved.filter(|_| shard_by_finish::applies(start, schedule)) else {
+        return shard_by_start::search_share(start, schedule, extent, share, control);
+    };
+    let table = Table::new(&control.memory);
+    let search = Search::new(start, schedule, control, &table, Quota::Some(0));
+    let finishes = shard_by_finish::deal(&search, start, share);
+    control.tick(0)?;
+    if finishes.from == finishes.to {
+        return Ok(());
+    }
+    shard_by_finish::save_deal(saved, start, finishes);
+    saved.fill(&table, false);
+    let (search, own_start) = (&search.within(finishes), &shard_by_finish::start_of(start, finishes));
+    let wanted = if extent == Extent::First { 1 } else { wanted };
+    let extent = if extent == Extent::All { extent } else { Extent::Shortest };
+    let (mut deepening, mut strategy) =
+        (Deepening::new(search, extent, wanted), Strategy::new(search, own_start, extent));
+    for length in schedule.lengths() {
+        let (counted, traced) = (deepening.findings.counts.len(), deepening.findings.graphs.len());
+        deepening.add_length(&mut strategy, own_start, length)?;
+        control.tick(0)?;
+        let Findings { counts, graphs, .. } = &deepening.findings;
+        let count = counts.get(counted).map_or(Count::ZERO, |(_, count)| count.clone());
+        let graph = graphs.get(traced).filter(|_| deepening.findings.shortfall.is_none());
+        shard_by_finish::save_length(search, start, length, count, graph);
+        if extent == Extent::Shortest && !counts.is_empty() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Of each length, so many solutions at most are kept as they are met, or so many if they are announced too.
@@ -136,19 +178,33 @@ impl<'a> Deepening<'a> {
         }
         let mut strategy = Strategy::new(search, start, self.extent);
         for length in schedule.lengths() {
-            search.control.progress.begin_length(schedule.written(length));
-            let gathered = search.control.saved.and_then(|saved| gather(search, saved, start, length, 0));
-            match gathered.filter(|count| count.is_zero() || !search.is_first()) {
-                Some(count) if count.is_zero() || !self.is_tracing() => self.add(length, count),
-                gathered => {
-                    let search = |searcher: &mut Searcher, root: &Node, counted| {
-                        self.search_length(searcher, root, gathered.or(counted))
-                    };
-                    strategy.with_root(length, search).transpose()?;
-                }
-            }
+            self.add_length(&mut strategy, start, length)?;
             if self.extent == Extent::Shortest && !self.findings.counts.is_empty() {
                 break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts and traces one length, as far as the saved entries have not done so.
+    fn add_length(&mut self, strategy: &mut Strategy, start: &Position, length: Plies) -> Result<(), Stop> {
+        let (search, saved) = (self.search, self.search.control.saved);
+        search.control.progress.begin_length(search.schedule.written(length));
+        let shares = saved.and_then(|saved| shard_by_finish::gather(saved, start, length));
+        let needed = if search.is_first() { 1 } else { self.wanted };
+        let map = saved.filter(|_| shares.as_ref().is_some_and(|it| it.traced >= needed)).map(Map::Shares);
+        let gathered =
+            shares.map(|it| it.count).or_else(|| shard_by_start::gather(search, saved?, start, length, 0));
+        match gathered.filter(|count| count.is_zero() || !search.is_first()) {
+            Some(count) if count.is_zero() || !self.is_tracing() => self.add(length, count),
+            gathered if map.is_some() => {
+                self.search_length(&mut Searcher::new(search, map), &Node::bare(start, length), gathered)?
+            }
+            gathered => {
+                let search = |searcher: &mut Searcher, root: &Node, counted| {
+                    self.search_length(searcher, root, gathered.or(counted))
+                };
+                strategy.with_root(length, search).transpose()?;
             }
         }
         Ok(())

@@ -3,22 +3,23 @@
 mod buffers;
 mod deepen;
 mod each_length;
+mod forcing;
 mod frontier;
 mod goal_distances;
 mod losing_bounds;
 mod recent;
 mod search;
 mod searcher;
-mod shard;
+mod shard_by_finish;
+mod shard_by_start;
 mod solution_graph;
 mod starts;
 mod state_graph;
 mod strategy;
 mod waiting;
 
-pub use deepen::{Findings, any_solution, search, shortest_solutions};
+pub use deepen::{Findings, any_solution, search, search_share, shortest_solutions};
 pub use frontier::{Pass, with_solvable};
 pub use recent::RecentLines;
-pub use shard::search_share;
 pub use solution_graph::{NodeId, SolutionGraph};
 pub use starts::each_start;

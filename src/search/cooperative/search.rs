@@ -1,14 +1,14 @@
 //! What the threads of one search share: the table, the first solution met, and when to draw pictures.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::Buffers;
-use crate::board::{Bitboard, ByColor, Key, Plies, Ply, Position};
+use crate::board::{Bitboard, ByColor, Key, Mover, Plies, Ply, Position};
 use crate::rules::{Order, Schedule};
-use crate::search::pictures::{Distances, Drawing, PictureSet, draw};
+use crate::search::pictures::{Distances, Drawing, Finish, Finishes, PictureSet, draw, is_plain_selfmate};
 use crate::search::table::Table;
 use crate::search::{Control, Stop};
 
@@ -28,8 +28,14 @@ pub struct Search<'a> {
     pub distances: Distances,
     pub table: &'a Table,
     pub threads: usize,
+    /// Only the solutions that finish so are counted.
+    pub finishes: Finishes,
+    /// The tests of [`forcing`](super::forcing) are in use.
+    pub is_forcing: bool,
     /// The positions whose drawings were given up, with the fewest plies left at which one was.
     too_rich: Mutex<FxHashMap<Key, Plies>>,
+    /// With so many plies left or fewer, a drawing has cost more than a search without it.
+    unguided: AtomicU16,
     quota: Quota,
     /// The first solution has been found, so the other threads should stop too.
     found: AtomicBool,
@@ -42,6 +48,12 @@ pub struct Search<'a> {
 /// With fewer plies left, looking is cheaper than drawing. A look that may stop at its first solution stays
 /// cheaper for longer.
 const SHORTEST_DRAWING: Plies = Plies(3);
+
+/// A drawing may have one partial picture for so many positions of a search without it, where each colour is taken to
+/// have so many plies at least. It is not given up for a search that would allow it more than so many.
+const UNGUIDED_SHARE: f64 = 8.0;
+const FEWEST_PLIES: usize = 10;
+const LARGEST_UNGUIDED: u64 = 200_000;
 
 /// How many drawings that were given up are remembered.
 const REMEMBERED: usize = 3000;
@@ -68,7 +80,10 @@ impl<'a> Search<'a> {
             distances: Distances::new(start.men(), moves_early, &schedule.laws),
             table,
             threads: control.threads,
+            finishes: Finishes::ALL,
+            is_forcing: control.cuts.forcing && is_plain_selfmate(schedule),
             too_rich: Mutex::default(),
+            unguided: AtomicU16::new(0),
             quota,
             found: AtomicBool::new(false),
             witnesses: Mutex::default(),
@@ -79,6 +94,37 @@ impl<'a> Search<'a> {
     /// The same search on the thread that asks, however many the control has.
     pub fn alone(self) -> Search<'a> {
         Search { threads: 1, ..self }
+    }
+
+    /// The same search, held to some finishes. The table must not mix its keys with another search's.
+    pub fn within(self, finishes: Finishes) -> Search<'a> {
+        Search { finishes, ..self }
+    }
+
+    /// The number of solutions that end with the attacker's next ply.
+    #[inline(always)]
+    pub fn endings(&self, position: &Position) -> u16 {
+        let count = self.schedule.endings(position);
+        if count == 0 || self.finishes == Finishes::ALL { count } else { self.own_endings(position) }
+    }
+
+    /// In self play a solution has the finish of its first answer.
+    #[inline(never)]
+    fn own_endings(&self, position: &Position) -> u16 {
+        let mut count = 0;
+        self.schedule.find_last_ply(position, |ply| {
+            count += u16::from(self.is_own(position, ply));
+            self.schedule.forced_answer
+        });
+        count
+    }
+
+    /// Whether a last ply gives one of this search's finishes.
+    pub fn is_own(&self, position: &Position, last: Ply) -> bool {
+        self.finishes == Finishes::ALL
+            || self
+                .finishes
+                .has(Finish::of(self.schedule.play(position, Plies(1), last).men(), !self.schedule.attacker))
     }
 
     pub fn is_first(&self) -> bool {
@@ -141,14 +187,43 @@ impl<'a> Search<'a> {
             }
     }
 
+    /// In self play the last two plies cost next to nothing, so a short play may be searched for less than it is
+    /// drawn. This guesses at how many partial pictures are worth trying first, from the positions two plies before
+    /// the end: a colour's plies transpose.
+    fn unguided_cost(&self, position: &Position, left: Plies) -> u64 {
+        let (mut positions, mut played) = (1.0, ByColor::<f64>::default());
+        let plies =
+            ByColor::new_with(|color| Mover::commoners(position, color).mobility().max(FEWEST_PLIES) as f64);
+        for color in (3..=left.0).map(|left| self.schedule.mover(Plies(left))) {
+            played[color] += 1.0;
+            positions *= (plies[color] / played[color]).max(2.0);
+        }
+        Some((positions / UNGUIDED_SHARE) as u64).filter(|&cost| cost < LARGEST_UNGUIDED).unwrap_or(u64::MAX)
+    }
+
     /// The pictures for a position, unless they are not worth having or too many.
     pub fn draw(&self, position: &Position, left: Plies, threads: usize) -> Option<PictureSet> {
+        self.draw_within(position, left, threads, u64::MAX)
+    }
+
+    /// The same, unless that takes more than so many partial pictures.
+    pub fn draw_within(
+        &self,
+        position: &Position,
+        left: Plies,
+        threads: usize,
+        patience: u64,
+    ) -> Option<PictureSet> {
         let shortest = match (self.is_first(), self.schedule.order) {
             (false, _) => SHORTEST_DRAWING,
             (true, Order::Alternate) => Plies(SHORTEST_DRAWING.0 + 2),
             (true, _) => Plies(SHORTEST_DRAWING.0 + 1),
         };
-        if !self.control.cuts.pictures || left < shortest || self.has_few_parries(position, left) {
+        if !self.control.cuts.pictures
+            || left < shortest
+            || left.0 <= self.unguided.load(Relaxed)
+            || self.has_few_parries(position, left)
+        {
             return None;
         }
         let too_rich = || self.too_rich.lock().expect("no holder panics");
@@ -156,8 +231,11 @@ impl<'a> Search<'a> {
             return None;
         }
         let drawing = Drawing::new(position, left, self.schedule, &self.distances, self.control)?;
-        let set = draw(&drawing, threads);
-        if set.is_none() {
+        let unguided = if self.is_forcing { self.unguided_cost(position, left) } else { u64::MAX };
+        let set = draw(&drawing.within(self.finishes, patience.min(unguided)), threads);
+        if set.is_none() && unguided < patience.min(LARGEST_UNGUIDED) {
+            self.unguided.fetch_max(left.0, Relaxed);
+        } else if set.is_none() && patience == u64::MAX {
             let mut too_rich = too_rich();
             if too_rich.len() == REMEMBERED {
                 too_rich.clear();

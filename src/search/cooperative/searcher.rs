@@ -1,13 +1,15 @@
 //! The depth-first search that counts the solutions of one length.
 
 use super::buffers::{Buffers, Child};
+use super::forcing::{self, ForcingPlies};
 use super::search::Search;
+use super::shard_by_finish::is_on_line;
 use super::state_graph::StateGraph;
 use crate::board::{Bitboard, ByColor, Plies, Ply, Position};
-use crate::rules::Goal;
+use crate::rules::{Goal, Order};
 use crate::search::pictures::{Guide, Round, Steps, Trail};
 use crate::search::table::Slot;
-use crate::search::{Count, SavedEntry, Stop, parallel};
+use crate::search::{Count, SavedEntries, SavedEntry, Stop, parallel};
 
 /// A position with so many plies left, and the pictures that fit the line to it, if any were drawn.
 #[derive(Clone, Copy)]
@@ -24,10 +26,19 @@ impl<'a> Node<'a> {
     }
 }
 
+/// What guides a search in place of pictures.
+#[derive(Clone, Copy)]
+pub enum Map<'a> {
+    /// A state graph that has been measured.
+    Graph(&'a StateGraph<'a>),
+    /// The positions on the first lines of each share. They lead to the first solutions only, and give no counts.
+    Shares(&'a SavedEntries),
+}
+
 /// One thread's place in the search.
 pub struct Searcher<'a> {
     pub search: &'a Search<'a>,
-    state_graph: Option<&'a StateGraph<'a>>,
+    map: Option<Map<'a>>,
     buffers: Buffers,
     /// The plies from the start to the node being searched.
     line: Vec<Ply>,
@@ -50,26 +61,37 @@ const NODES_PER_TICK: u64 = 1024;
 const FEW_FITS: usize = 12;
 
 impl<'a> Searcher<'a> {
-    /// A searcher at the start. With a measured state graph it needs no pictures.
-    pub fn new(search: &'a Search<'a>, state_graph: Option<&'a StateGraph<'a>>) -> Searcher<'a> {
+    /// A searcher at the start. With a map it needs no pictures.
+    pub fn new(search: &'a Search<'a>, map: Option<Map<'a>>) -> Searcher<'a> {
         let buffers = search.idle.lock().expect("no holder panics").pop().unwrap_or_default();
-        Searcher { search, state_graph, buffers, line: Vec::new(), parts: 1, has_enough: false, nodes: 0 }
+        Searcher { search, map, buffers, line: Vec::new(), parts: 1, has_enough: false, nodes: 0 }
     }
 
     /// The number of solutions that go on from the node with exactly its plies left.
     pub fn count(&mut self, node: &Node) -> Result<Count, Stop> {
         if node.left.0 == 1 {
-            return self.count_last_plies(node.position);
+            return self.count_last_plies(node.position).map(Count::from);
         }
         if self.search.is_hopeless(node.position, node.left) {
             return Ok(Count::ZERO);
         }
-        if node.guide.is_none() && self.state_graph.is_none() && node.left.0 > 2 {
-            self.report()?;
-        }
-        let count = self.with_guide(node, Searcher::count_plies)?;
+        let count = if node.left.0 == 2 && self.search.schedule.goal == Goal::Mate && self.map.is_none() {
+            self.count_last_two_plies(node)?
+        } else if node.guide.is_some() {
+            self.count_plies(node)?
+        } else {
+            self.count_unguided(node)?
+        };
         self.store(Slot::new(node.position.key(), node.left), &count);
         Ok(count)
+    }
+
+    #[inline(never)]
+    fn count_unguided(&mut self, node: &Node) -> Result<Count, Stop> {
+        if self.map.is_none() && node.left.0 > 2 {
+            self.report()?;
+        }
+        self.with_guide(node, Searcher::count_plies)
     }
 
     /// Any one solution that goes on from the node, as its plies from there. The search must be one that stops at
@@ -82,7 +104,7 @@ impl<'a> Searcher<'a> {
     /// Calls `then` on the node, with pictures drawn for it if it has none.
     #[inline]
     pub fn with_guide<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &Node) -> T) -> T {
-        let draws = node.guide.is_none() && self.state_graph.is_none();
+        let draws = node.guide.is_none() && self.map.is_none();
         let threads = self.search.threads;
         let threads = if self.parts <= 2 * threads { threads } else { 1 };
         match draws.then(|| self.search.draw(node.position, node.left, threads)).flatten() {
@@ -94,26 +116,69 @@ impl<'a> Searcher<'a> {
         }
     }
 
+    /// The plies that may lead from the node to a solution, in their fixed order. The list is one of the buffers.
+    fn plies(&mut self, node: &Node) -> Vec<Ply> {
+        let Search { schedule, distances, control, .. } = self.search;
+        let mut plies = self.buffers.plies.pop().unwrap_or_default();
+        plies.clear();
+        let (us, filter) = (schedule.mover(node.left), &mut self.buffers.filter);
+        let guide = node.guide.as_ref().filter(|_| control.cuts.wanted);
+        let mut wanted =
+            guide.map(|guide| filter.prepare(guide, &control.memory).wanted(distances, guide, us));
+        let forcing = (node.left.0 == 2 && self.search.is_forcing)
+            .then(|| ForcingPlies::new(node.position, schedule.attacker));
+        schedule.plies(
+            node.position,
+            node.left,
+            #[inline(always)]
+            |role, from| {
+                let among = forcing.as_ref().map_or(Bitboard::FULL, |forcing| forcing.targets(role, from));
+                wanted.as_mut().map_or(among, |wanted| wanted.targets(node.position.men(), role, from, among))
+            },
+            #[inline(always)]
+            |ply| plies.push(ply),
+        );
+        plies
+    }
+
     /// Calls `then` with the plies that may lead from the node to a solution, in their fixed order.
     #[inline]
     pub fn with_plies<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &[Child]) -> T) -> T {
-        let Search { schedule, distances, control, table, .. } = self.search;
-        let mut plies = self.buffers.plies.pop().unwrap_or_default();
-        let guide = node.guide.as_ref().filter(|_| control.cuts.wanted);
-        let wanted =
-            guide.map(|guide| self.buffers.filter.wanted(distances, guide, schedule.mover(node.left)));
-        let targets = |_, from| wanted.as_ref().map_or(Bitboard::FULL, |wanted| wanted.targets(from));
-        schedule.plies(node.position, node.left, targets, |ply| {
-            let slot = Slot::new(schedule.play(node.position, node.left, ply).key(), node.left.less_one());
-            if node.left.0 > 2 {
+        let Search { schedule, table, .. } = self.search;
+        let (plies, mut children) = (self.plies(node), self.buffers.children.pop().unwrap_or_default());
+        let (us, left, laws) = (schedule.mover(node.left), node.left.less_one(), &schedule.laws);
+        let has_marks = laws.rounds || matches!(schedule.order, Order::Compound(_));
+        children.clear();
+        children.extend(plies.iter().map(|&ply| {
+            let key = match has_marks {
+                true => schedule.play(node.position, node.left, ply).key(),
+                false => node.position.key_after(us, ply, laws.passing),
+            };
+            let slot = Slot::new(key, left);
+            if left.0 > 1 {
                 table.prefetch(slot);
             }
-            plies.push(Child { ply, slot });
-        });
-        let result = then(self, &plies);
-        plies.clear();
+            Child { ply, slot }
+        }));
         self.buffers.plies.push(plies);
+        let result = then(self, &children);
+        self.buffers.children.push(children);
         result
+    }
+
+    /// Before a mate the pictures only choose the plies to try: testing each is cheaper than filtering by it.
+    #[inline(never)]
+    fn count_last_two_plies(&mut self, node: &Node) -> Result<Count, Stop> {
+        self.tick()?;
+        let (schedule, plies, mut sum) = (self.search.schedule, self.plies(node), 0);
+        for &ply in &plies {
+            self.line.push(ply);
+            let count = self.count_last_plies(&schedule.play(node.position, node.left, ply));
+            self.line.pop();
+            sum += count?;
+        }
+        self.buffers.plies.push(plies);
+        Ok(sum.into())
     }
 
     fn count_plies(&mut self, node: &Node) -> Result<Count, Stop> {
@@ -143,10 +208,16 @@ impl<'a> Searcher<'a> {
                 });
                 return Ok(counts?.iter().sum());
             }
-            let mut sum = Count::ZERO;
-            for &ply in plies {
-                sum += &count_ply(searcher, ply)?;
+            // Most children are in the table with small counts, and those are added as plain numbers.
+            let (mut sum, mut small) = (Count::ZERO, 0);
+            let is_probed = node.left.0 > 2 && !is_root && searcher.map.is_none();
+            for &child in plies {
+                match is_probed.then(|| searcher.search.table.get_small(child.slot)).flatten() {
+                    Some(count) => small += count,
+                    None => sum += &count_ply(searcher, child)?,
+                }
             }
+            sum += &small.into();
             Ok(sum)
         })
     }
@@ -158,7 +229,7 @@ impl<'a> Searcher<'a> {
 
     /// A searcher for one of so many parts of the search from here.
     pub fn fork(&self, parts: usize) -> Self {
-        let mut searcher = Searcher::new(self.search, self.state_graph);
+        let mut searcher = Searcher::new(self.search, self.map);
         (searcher.line, searcher.parts, searcher.has_enough) =
             (self.line.clone(), self.parts * parts, self.has_enough);
         searcher
@@ -166,7 +237,7 @@ impl<'a> Searcher<'a> {
 
     /// Whether some solution may go on from the node with this ply, which is not the last.
     pub fn is_promising(&mut self, node: &Node, child: Child) -> Result<bool, Stop> {
-        if self.state_graph.is_some() || node.left.0 == 2 {
+        if self.map.is_some() || node.left.0 == 2 {
             return Ok(!self.is_too_far(node, child.ply));
         }
         Ok(!self.count_after(node, child)?.is_zero())
@@ -174,10 +245,12 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     fn is_too_far(&self, node: &Node, ply: Ply) -> bool {
-        self.state_graph.is_some_and(|state_graph| {
-            !state_graph
-                .is_near(&self.search.schedule.play(node.position, node.left, ply), node.left.less_one())
-        })
+        let next = || self.search.schedule.play(node.position, node.left, ply);
+        match self.map {
+            Some(Map::Graph(state_graph)) => !state_graph.is_near(&next(), node.left.less_one()),
+            Some(Map::Shares(saved)) => node.left.0 > 2 && !is_on_line(saved, &next(), node.left.less_one()),
+            None => false,
+        }
     }
 
     /// The number of solutions that go on from the node with this ply, which is not the last.
@@ -231,70 +304,60 @@ impl<'a> Searcher<'a> {
         ply: Ply,
         then: impl FnOnce(&mut Self, &Node) -> T,
     ) -> Option<T> {
-        let Search { schedule, distances, .. } = self.search;
-        let left = node.left.less_one();
-        let enter = |searcher: &mut Self, guide: Option<Guide<'_>>| {
+        let Search { schedule, distances, control, .. } = self.search;
+        let (us, left) = (schedule.mover(node.left), node.left.less_one());
+        let enter = |searcher: &mut Self, position: &Position, guide: Option<Guide<'_>>| {
             searcher.line.push(ply);
-            let result = then(
-                searcher,
-                &Node { position: &schedule.play(node.position, node.left, ply), left, guide },
-            );
+            let result = then(searcher, &Node { position, left, guide });
             searcher.line.pop();
             result
         };
         let Some(guide) = node.guide.as_ref().filter(|guide| guide.covers(ply)) else {
-            return Some(enter(self, None));
+            return Some(enter(self, &schedule.play(node.position, node.left, ply), None));
         };
         if ply == Ply::SKIP {
-            let fits = guide.fits_after_skip(schedule.mover(node.left));
-            return (!fits.is_empty()).then(|| enter(self, Some(Guide { fits: &fits, ..*guide })));
+            let (fits, position) = (guide.fits_after_skip(us), &schedule.play(node.position, node.left, ply));
+            return (!fits.is_empty()).then(|| enter(self, position, Some(Guide { fits: &fits, ..*guide })));
         }
-        let step = guide.trail.step(node.position, schedule.mover(node.left), ply);
-        let bounds_captures = schedule.goal == Goal::Stalemate && self.search.control.cuts.capture_bound;
-        if left.0 == 1 && !bounds_captures {
-            let mut fits = false;
-            self.buffers.filter.retain(distances, guide, &step, |_| {
-                fits = true;
-                false
-            });
-            return fits.then(|| enter(self, None));
-        }
-        let mut fits = self.buffers.fits.pop().unwrap_or_default();
-        self.buffers.filter.retain(distances, guide, &step, |fit| {
-            fits.push(fit);
-            true
-        });
+        let (step, mut fits) =
+            (guide.trail.step(node.position, us, ply), self.buffers.fits.pop().unwrap_or_default());
+        fits.clear();
+        self.buffers.filter.prepare(guide, &control.memory).retain(distances, guide, &step, &mut fits);
         let mut result = None;
         if !fits.is_empty() {
-            let trail = &guide.trail.after(&step);
-            if bounds_captures {
+            let (mut captures, mut trail) = (None, *guide.trail);
+            trail.play(&step, &mut captures);
+            let (trail, position) = (&trail, &schedule.play(node.position, node.left, ply));
+            if schedule.goal == Goal::Stalemate && control.cuts.capture_bound {
                 let (guide, plies) =
                     (Guide { trail, ..*guide }, schedule.budget(schedule.attacker, left).0 as Steps);
                 fits.retain(|fit| {
                     self.buffers.capture_bound.allows(distances, &guide, fit, schedule.attacker, plies)
                 });
             }
-            if schedule.laws.rounds && self.search.control.cuts.rounds {
-                let position = schedule.play(node.position, node.left, ply);
-                let round = Round::new(&position, schedule.attacker, &schedule.laws, left);
-                fits.retain(|fit| round.allows(distances, &Guide { trail, ..*guide }, fit));
+            if schedule.laws.rounds && control.cuts.rounds && left.0 > 1 {
+                let round = Round::new(position, trail, us, &schedule.laws, left);
+                fits.retain(|fit| round.allows(fit));
             }
             if !fits.is_empty() {
-                result = Some(enter(self, Some(Guide { trail, fits: &fits, ..*guide })));
+                result = Some(enter(self, position, Some(Guide { trail, fits: &fits, ..*guide })));
             }
         }
-        fits.clear();
         self.buffers.fits.push(fits);
         result
     }
 
-    fn count_last_plies(&mut self, position: &Position) -> Result<Count, Stop> {
+    fn count_last_plies(&mut self, position: &Position) -> Result<u64, Stop> {
         self.tick()?;
-        let count = self.search.schedule.endings(position);
+        let schedule = self.search.schedule;
+        if self.search.is_forcing && forcing::has_harmless_step(position.men(), schedule.attacker) {
+            return Ok(0);
+        }
+        let count = self.search.endings(position);
         if count > 0 && !self.has_enough {
             self.has_enough = !self.search.witness(&self.line, position)?;
         }
-        Ok(u64::from(count).into())
+        Ok(count.into())
     }
 
     #[inline]

@@ -170,11 +170,12 @@ impl Tracer<'_> {
                 });
             });
         } else if schedule.forced_answer {
-            lines = u64::from(schedule.goal_is_forced(node.position));
+            lines = searcher.search.endings(node.position).into();
             self.spend(lines);
             return (NodeId::GOAL, lines);
         } else {
             schedule.last_plies(node.position, |ply| edges.push((ply, NodeId::GOAL)));
+            edges.retain(|&(ply, _)| searcher.search.is_own(node.position, ply));
             lines = edges.len() as u64;
             self.spend(lines);
         }

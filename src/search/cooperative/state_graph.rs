@@ -10,6 +10,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::goal_distances::{GoalDistances, LastStop, StateId};
+use super::search::Search;
 use crate::board::{Bitboard, Key, Plies, Position};
 use crate::rules::{EarlyEnd, Order, Schedule};
 use crate::search::runtime::Claim;
@@ -17,6 +18,7 @@ use crate::search::{Control, Count, Stop, parallel};
 
 /// The positions reached so far.
 pub struct StateGraph<'a> {
+    search: &'a Search<'a>,
     schedule: &'a Schedule,
     control: &'a Control<'a>,
     ids: DashMap<Key, StateId, FxBuildHasher>,
@@ -41,6 +43,9 @@ struct Expansion {
     last_stops: Vec<LastStop>,
 }
 
+/// With each ply the growth of the layers is taken to fall to this power.
+const SLOWING: f64 = 0.93;
+
 const CHUNK: usize = 128;
 
 /// Generous sizes, for maps and vectors that double.
@@ -56,11 +61,13 @@ impl<'a> StateGraph<'a> {
             && schedule.early_end != EarlyEnd::StopsAfterStart
     }
 
-    pub fn new(start: &Position, schedule: &'a Schedule, control: &'a Control<'a>) -> StateGraph<'a> {
+    pub fn new(start: &Position, search: &'a Search<'a>) -> StateGraph<'a> {
+        let Search { schedule, control, .. } = *search;
         let ids =
             DashMap::with_hasher_and_shard_amount(FxBuildHasher, (4 * control.threads).next_power_of_two());
         ids.insert(key(schedule, start, schedule.longest), 0);
         StateGraph {
+            search,
             schedule,
             control,
             ids,
@@ -88,6 +95,20 @@ impl<'a> StateGraph<'a> {
             self.add_layer()?;
         }
         Ok(true)
+    }
+
+    /// A guess at the positions that plays of up to `length` plies reach, if their growth goes on slowing.
+    pub fn expected_positions(&self, length: Plies) -> f64 {
+        let [.., earlier, before, middle, last] = self.layers[..] else { return f64::INFINITY };
+        let (mut layer, mut total) = (f64::from(last - middle), self.positions());
+        // Two plies are compared with two, since one colour may have many more than the other.
+        let mut growth = (layer / f64::from((before - earlier).max(1))).sqrt();
+        for _ in self.depth().0..length.0 {
+            growth = growth.min(growth.powf(SLOWING));
+            layer *= growth;
+            total += layer;
+        }
+        total
     }
 
     pub fn positions(&self) -> f64 {
@@ -132,7 +153,7 @@ impl<'a> StateGraph<'a> {
         let left = if schedule.order == Order::Alternate { due } else { Plies(2) };
         let mut expansion = Expansion::default();
         for (id, position) in positions {
-            let ways = if may_end { schedule.endings(position) } else { 0 };
+            let ways = if may_end { self.search.endings(position) } else { 0 };
             if ways > 0 {
                 expansion.last_stops.push((*id, ways));
             }

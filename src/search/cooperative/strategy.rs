@@ -1,7 +1,7 @@
 //! The choice of what guides the search at each length: a state graph, or pictures.
 
 use super::search::Search;
-use super::searcher::{Node, Searcher};
+use super::searcher::{Map, Node, Searcher};
 use super::state_graph::StateGraph;
 use crate::board::{Plies, Position};
 use crate::search::pictures::{Guide, PictureSet, Trail};
@@ -10,12 +10,20 @@ use crate::search::{Count, Extent, Stop};
 /// Shorter plays are never built.
 const SHORTEST_STATE_GRAPH: Plies = Plies(10);
 
+/// A drawing is never given up for a graph of more positions than this, which would outgrow the usual memory.
+const LARGEST_RIVAL: f64 = 4e6;
+
+/// Nor before it has had about a hundredth of a second.
+const LEAST_PATIENCE: f64 = 20e3;
+
 /// Prepares the search of each length in turn, and keeps what will serve the next.
 pub struct Strategy<'a> {
     search: &'a Search<'a>,
     start: &'a Position,
     extent: Extent,
     state_graph: Option<StateGraph<'a>>,
+    /// The partial pictures of the drawings that were given up in its favour.
+    given_up: f64,
     /// Pictures, and the length for which they were drawn. They serve every shorter one too.
     drawing: Option<(PictureSet, Plies)>,
 }
@@ -30,7 +38,8 @@ impl<'a> Strategy<'a> {
             search,
             start,
             extent,
-            state_graph: builds.then(|| StateGraph::new(start, search.schedule, search.control)),
+            state_graph: builds.then(|| StateGraph::new(start, search)),
+            given_up: 0.0,
             drawing: None,
         }
     }
@@ -44,19 +53,14 @@ impl<'a> Strategy<'a> {
     ) -> Option<T> {
         let (search, schedule) = (self.search, self.search.schedule);
         let root = Node::bare(self.start, length);
-        if self.build_to(length).inspect_err(|_| self.state_graph = None).unwrap_or(false) {
+        if self.prepare(length) {
             self.drawing = None;
             let state_graph = self
                 .state_graph
                 .as_mut()
                 .filter(|state_graph| state_graph.has_goal() && state_graph.is_near(self.start, length))?;
             let count = (self.extent != Extent::First).then(|| state_graph.count(length)).flatten();
-            return Some(then(&mut Searcher::new(search, Some(state_graph)), &root, count));
-        }
-        if self.drawing.as_ref().is_none_or(|(_, drawn)| *drawn < length) {
-            self.drawing = None;
-            let draw = |length| Some((search.draw(self.start, length, search.threads)?, length));
-            self.drawing = draw(self.drawn_for(length)).or_else(|| draw(length));
+            return Some(then(&mut Searcher::new(search, Some(Map::Graph(state_graph))), &root, count));
         }
         let prepared = self
             .drawing
@@ -64,6 +68,41 @@ impl<'a> Strategy<'a> {
             .map(|(set, drawn)| (set, Trail::new(set), set.fits_shorter(schedule, *drawn, length)));
         let guide = prepared.as_ref().map(|(set, trail, fits)| Guide { set, trail, fits });
         Some(then(&mut Searcher::new(search, None), &Node { guide, ..root }, None))
+    }
+
+    /// Builds the state graph to this length and says so, or else draws for it.
+    ///
+    /// In a blocked position the pictures are far more than the positions. So a drawing is given up once it has cost as
+    /// much as the graph is expected to, and the graph may then grow in proportion. Whichever is cheaper so wins, at a
+    /// few times its cost.
+    fn prepare(&mut self, length: Plies) -> bool {
+        let (search, start) = (self.search, self.start);
+        loop {
+            if self.build_to(length).inspect_err(|_| self.state_graph = None).unwrap_or(false) {
+                return true;
+            }
+            if self.drawing.as_ref().is_some_and(|(_, drawn)| *drawn >= length) {
+                return false;
+            }
+            self.drawing = None;
+            let drawn_for = self.drawn_for(length);
+            let expected = self.state_graph.as_ref().map(|graph| graph.expected_positions(drawn_for));
+            let patience =
+                expected.map(|it| it.max(self.given_up).max(LEAST_PATIENCE)).filter(|&it| it < LARGEST_RIVAL);
+            let Some(patience) = patience else {
+                let draw = |length| Some((search.draw(start, length, search.threads)?, length));
+                self.drawing = draw(drawn_for).or_else(|| draw(length));
+                return false;
+            };
+            let before = search.control.progress.nodes();
+            self.drawing = search
+                .draw_within(start, drawn_for, search.threads, patience as u64)
+                .map(|set| (set, drawn_for));
+            if self.drawing.is_some() || ((search.control.progress.nodes() - before) as f64) < patience {
+                return false;
+            }
+            self.given_up += patience;
+        }
     }
 
     /// Whether the state graph covers this length, once it has gone as far as is worth while.
@@ -77,8 +116,8 @@ impl<'a> Strategy<'a> {
             return Ok(false);
         };
         // The longer the play, the less pictures cut, and the more positions are worth surveying.
-        let most = (1_u64 << if always { 40 } else { (horizon.0 * 7 / 10).clamp(12, 40) }) as f64;
-        if !state_graph.extend(length, most)? {
+        let most = (1_u64 << if always { 40 } else { (horizon.0 * 7 / 10).clamp(9, 40) }) as f64;
+        if !state_graph.extend(length, most.max(2.0 * self.given_up))? {
             return Ok(false);
         }
         if state_graph.has_goal() && !state_graph.is_measured(length) {

@@ -1,6 +1,6 @@
 //! What a picture asks of one man, and the fewest plies in which he can do it.
 
-use super::distances::{Distances, FAR, Spot, Steps, disc, round_trip};
+use super::distances::{Distances, FAR, Spot, Steps, round_trip};
 use crate::board::{Bitboard, Color, Rank, Role, Square, attacks_of, forward};
 
 /// Where a man is at the end of the play.
@@ -26,7 +26,7 @@ pub enum Finale {
     Leaves(Spot),
 }
 
-/// SavedEntries about one man's play.
+/// Facts about one man's play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Assignment {
     /// He captures on each of these squares.
@@ -52,6 +52,13 @@ pub struct ManHistory {
 impl ManHistory {
     pub fn at_home(spot: Spot) -> ManHistory {
         ManHistory { took: Bitboard::EMPTY, spot, plies: 0, castled: None }
+    }
+
+    /// The history after one more plain ply.
+    #[inline]
+    pub fn after(self, spot: Spot, takes: bool) -> ManHistory {
+        let took = if takes { self.took.with(spot.square) } else { self.took };
+        ManHistory { took, spot, plies: self.plies + 1, ..self }
     }
 }
 
@@ -110,23 +117,6 @@ impl Assignment {
             (_, end) => Tour { distances, color, end }.length(from, stops),
         };
         (journey + castling).max(self.plies.saturating_sub(done.plies)).min(FAR)
-    }
-
-    /// The targets of every plain ply after which he might need at most `allowance` more, and perhaps others.
-    #[inline]
-    pub fn nearer(&self, done: &ManHistory, allowance: Steps) -> Bitboard {
-        let role = done.spot.role;
-        if role == Role::Pawn {
-            return Bitboard::FULL;
-        }
-        // A piece's distances are symmetric, so he must land within the allowance of each place ahead.
-        let around = |square, radius| disc(Spot::new(role, square), radius);
-        let goal = match (self.finale, self.end) {
-            (Finale::Leaves(spot), _) => around(spot.square, allowance.saturating_sub(1)),
-            (_, End::Stands(Spot { square, .. }) | End::Falls(square)) => around(square, allowance),
-            _ => Bitboard::FULL,
-        };
-        (self.stops & !done.took).into_iter().fold(goal, |targets, stop| targets & around(stop, allowance))
     }
 }
 

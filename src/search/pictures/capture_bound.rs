@@ -47,7 +47,7 @@ impl CaptureBound {
                     distances,
                     attacker,
                     set.assignment(picture, man),
-                    trail.history(man),
+                    &trail.history(man),
                     fit.slack[attacker],
                 );
             }
@@ -55,7 +55,7 @@ impl CaptureBound {
         let passed = forward(!attacker, ground & attacker.relative_rank(Rank::Sixth));
         let mut slack = fit.slack[!attacker];
         unplaced_victims.into_iter().all(|man| {
-            let (assignment, done) = (set.assignment(picture, man), trail.history(man));
+            let (assignment, done) = (set.assignment(picture, man), &trail.history(man));
             let need = assignment.need(distances, !attacker, done);
             let targets = if done.spot.role == Role::Pawn { ground | passed } else { ground };
             let reaches =

@@ -81,7 +81,7 @@ static DISTANCES: [[[Steps; 64]; 64]; 5] = {
 
 /// The squares that a piece, not a pawn, reaches in at most `radius` plies.
 #[inline]
-pub fn disc(piece: Spot, radius: Steps) -> Bitboard {
+fn disc(piece: Spot, radius: Steps) -> Bitboard {
     DISCS[piece.role as usize - 2][piece.square as usize][usize::from(radius).min(WIDEST)]
 }
 

@@ -4,7 +4,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::distances::{Distances, FAR, Steps};
 use super::filter::Fit;
-use super::piece_list::{MAX_MEN, PieceList};
+use super::finish::Finishes;
+use super::forcing::is_plain_selfmate;
+use super::piece_list::{MAX_MEN, ManSet, PieceList};
+use super::rounds::Round;
 use super::set::{Picture, PictureSet};
 use crate::board::{ByColor, Color, Men, Plies, Position, Role, Square};
 use crate::rules::{Goal, Kings, Laws, Order, Schedule};
@@ -78,17 +81,33 @@ pub struct Drawing<'a> {
     pub(super) schedule: &'a Schedule,
     pub(super) distances: &'a Distances,
     pub(super) cuts: Cuts,
+    /// The pictures say why the attacker has to mate.
+    pub(super) is_forced: bool,
+    pub(super) finishes: Finishes,
     pub(super) pieces: PieceList,
     /// The pawns that might both advance, and run into each other.
     pub(super) facing_pawns: Vec<(Square, Square)>,
     pub(super) budget: ByColor<Steps>,
+    /// The men that have yet to move in this round, and the most plies that can follow it. Without rounds those are
+    /// more than any play has.
+    pub(super) unmoved: ManSet,
+    pub(super) later: Steps,
     control: &'a Control<'a>,
     refinements: AtomicU64,
+    patience: u64,
     given_up: AtomicBool,
 }
 
 impl<'a> Drawing<'a> {
-    /// `None` if pictures do not apply: to this play, with no king to draw them around, or with too many men or plies.
+    /// Whether there can be pictures: they need a play that is argued for, a king, and few enough men and plies.
+    pub fn applies(position: &Position, left: Plies, schedule: &Schedule) -> bool {
+        is_argued(schedule)
+            && left <= LONGEST
+            && position.men().occupied().count() <= MAX_MEN
+            && position.men().king(!schedule.attacker).is_some()
+    }
+
+    /// `None` unless pictures [apply](Drawing::applies).
     pub fn new(
         position: &'a Position,
         left: Plies,
@@ -97,16 +116,21 @@ impl<'a> Drawing<'a> {
         control: &'a Control<'a>,
     ) -> Option<Drawing<'a>> {
         let men = position.men();
-        let applies = is_argued(schedule)
-            && left <= LONGEST
-            && men.occupied().count() <= MAX_MEN
-            && men.king(!schedule.attacker).is_some();
-        applies.then(|| Drawing {
+        let pieces = Drawing::applies(position, left, schedule).then(|| PieceList::new(men))?;
+        let round = (schedule.laws.rounds && control.cuts.rounds).then(|| {
+            Round::of_men(position, |square| pieces.resident(square), schedule.attacker, &schedule.laws, left)
+        });
+        let (unmoved, later) = round.map_or((ManSet::default(), FAR), |round| (round.unmoved, round.later));
+        Some(Drawing {
             position,
             schedule,
             distances,
             cuts: control.cuts,
-            pieces: PieceList::new(men),
+            is_forced: control.cuts.compulsion && is_plain_selfmate(schedule),
+            finishes: Finishes::ALL,
+            pieces,
+            unmoved,
+            later,
             facing_pawns: if control.cuts.facing_pawns && schedule.order == Order::Alternate {
                 facing_pawns(men)
             } else {
@@ -115,8 +139,14 @@ impl<'a> Drawing<'a> {
             budget: ByColor::new_with(|color| schedule.budget(color, left).0 as Steps),
             control,
             refinements: AtomicU64::new(0),
+            patience: PATIENCE,
             given_up: AtomicBool::new(false),
         })
+    }
+
+    /// The same for these finishes only, and to be given up after so many partial pictures.
+    pub fn within(self, finishes: Finishes, patience: u64) -> Drawing<'a> {
+        Drawing { finishes, patience: patience.min(PATIENCE), ..self }
     }
 
     pub(super) fn is_given_up(&self) -> bool {
@@ -126,7 +156,7 @@ impl<'a> Drawing<'a> {
     /// Accounts for a thread's latest work, and says whether he may go on.
     pub(super) fn report(&self, refinements: u32, set: &mut PictureSet) -> bool {
         let refinements = u64::from(refinements);
-        let patient = self.refinements.fetch_add(refinements, Relaxed) + refinements <= PATIENCE;
+        let patient = self.refinements.fetch_add(refinements, Relaxed) + refinements <= self.patience;
         if !(self.control.tick(refinements).is_ok() && patient && !set.overflowed && self.pay_for(set)) {
             self.given_up.store(true, Relaxed);
         }

@@ -5,18 +5,21 @@
 //! fits it after every ply. Nothing else here drops a picture but a ply that contradicts one of its
 //! facts; `capture_bound` has a further bound for stalemates, and `rounds` one for men that move in rounds.
 
-use super::assignment::ManHistory;
-use super::distances::{Distances, FAR, Spot, Steps};
-use super::piece_list::{ByMan, Man, ManSet};
-use super::set::{AssignmentId, Picture, PictureSet};
-use crate::board::{Bitboard, ByColor, Color, Plies, Ply, PlyKind, Position, Role, Square, castling_rook};
+use super::distances::{Distances, Steps};
+use super::piece_list::{Man, ManSet};
+use super::set::{Picture, PictureSet};
+use super::trail::{Trail, TrailStep};
+use super::waste::WasteCache;
+use crate::board::{Bitboard, ByColor, Color, Men, Plies, Ply, PlyKind, Role, Square};
+use crate::board::{attacks_of, pawn_pushes};
 use crate::rules::Schedule;
+use crate::search::runtime::Memory;
 
 /// A picture that still fits. It repeats what most plies are judged by, to spare a look at the picture.
 #[derive(Clone, Copy)]
 pub struct Fit {
     picture: u32,
-    busy: ManSet,
+    pub(super) busy: ManSet,
     still: ManSet,
     pub(super) slack: ByColor<Steps>,
 }
@@ -46,93 +49,11 @@ impl PictureSet {
     }
 }
 
-/// What the men have done since the pictures were drawn.
-#[derive(Clone)]
-pub struct Trail {
-    occupants: [Man; 64],
-    history: ByMan<ManHistory>,
-    alive: ManSet,
-    fresh: bool,
-}
-
-impl Trail {
-    pub fn new(set: &PictureSet) -> Trail {
-        let pieces = &set.pieces;
-        let mut history = ByMan::all(ManHistory::at_home(Spot::new(Role::King, Square::A1)));
-        pieces.everyone().for_each(|man| history[man] = ManHistory::at_home(pieces.homes[man]));
-        Trail { occupants: pieces.residents, history, alive: pieces.everyone(), fresh: true }
-    }
-
-    #[inline]
-    pub(super) fn alive(&self) -> ManSet {
-        self.alive
-    }
-
-    #[inline]
-    pub(super) fn history(&self, man: Man) -> &ManHistory {
-        &self.history[man]
-    }
-
-    #[inline]
-    fn occupant(&self, square: Square) -> Man {
-        self.occupants[square as usize]
-    }
-
-    /// What a ply of `us` does to the men.
-    #[inline]
-    pub fn step(&self, position: &Position, us: Color, ply: Ply) -> TrailStep {
-        let man = self.occupant(ply.from);
-        let victim = position
-            .men()
-            .side(!us)
-            .contains(ply.victim_square())
-            .then(|| self.occupant(ply.victim_square()));
-        let mut after = self.history[man];
-        after.spot = Spot::new(ply.becomes, ply.to);
-        after.plies += 1;
-        if victim.is_some() {
-            after.took.add(ply.to);
-        }
-        if ply.kind == PlyKind::Castling {
-            after.castled = Some(ply.to);
-        }
-        TrailStep { us, ply, man, after, victim }
-    }
-
-    #[inline]
-    pub fn after(&self, step: &TrailStep) -> Trail {
-        let mut next = self.clone();
-        next.fresh = false;
-        next.occupants[step.ply.to as usize] = step.man;
-        next.history[step.man] = step.after;
-        if let Some(victim) = step.victim {
-            next.alive.remove(victim);
-        }
-        if step.ply.kind == PlyKind::Castling {
-            let (from, to) = castling_rook(step.ply.to);
-            let rook = self.occupant(from);
-            next.occupants[to as usize] = rook;
-            next.history[rook].spot.square = to;
-            next.history[rook].castled = Some(to);
-        }
-        next
-    }
-}
-
-/// One ply, in terms of the men.
-pub struct TrailStep {
-    us: Color,
-    ply: Ply,
-    man: Man,
-    after: ManHistory,
-    victim: Option<Man>,
-}
-
 /// The pictures that fit a line of play.
 #[derive(Clone, Copy)]
 pub struct Guide<'a> {
     pub set: &'a PictureSet,
-    pub trail: &'a Trail,
+    pub trail: &'a Trail<'a>,
     pub fits: &'a [Fit],
 }
 
@@ -141,7 +62,7 @@ impl Guide<'_> {
     /// step made before they were drawn.
     #[inline]
     pub fn covers(&self, ply: Ply) -> bool {
-        !(ply.kind == PlyKind::EnPassant && self.trail.fresh)
+        !(ply.kind == PlyKind::EnPassant && self.trail.is_fresh())
     }
 
     /// The pictures that still fit when `us` leaves out a ply.
@@ -152,121 +73,115 @@ impl Guide<'_> {
     }
 }
 
-/// The targets worth generating for each man.
+/// The targets worth generating for each man of one colour.
 pub struct Wanted<'a> {
-    trail: &'a Trail,
-    targets: ByMan<Bitboard>,
+    cache: &'a mut WasteCache,
+    distances: &'a Distances,
+    guide: Guide<'a>,
+    us: Color,
+    /// The men that have an assignment in some picture, and those to whom some picture gives any ply.
+    busy: ManSet,
     anywhere: ManSet,
 }
 
 impl Wanted<'_> {
-    #[inline]
-    pub fn targets(&self, from: Square) -> Bitboard {
-        let man = self.trail.occupant(from);
-        if self.anywhere.has(man) { Bitboard::FULL } else { self.targets[man] }
+    /// Of the targets `among`, those of every plain ply of the man after which some picture fits, and perhaps others.
+    #[inline(always)]
+    pub fn targets(&mut self, men: &Men, role: Role, from: Square, among: Bitboard) -> Bitboard {
+        let man = self.guide.trail.occupant(from);
+        if self.anywhere.has(man) {
+            return among;
+        }
+        if !self.busy.has(man) {
+            return Bitboard::EMPTY;
+        }
+        let mut targets = attacks_of(from, role.of(self.us), men.occupied()) & !men.side(self.us);
+        if role == Role::Pawn {
+            targets = targets & men.occupied() | pawn_pushes(self.us, from.into(), men.occupied());
+        }
+        self.affordable(man, targets & among)
+    }
+
+    fn affordable(&mut self, man: Man, targets: Bitboard) -> Bitboard {
+        let Guide { set, trail, fits } = self.guide;
+        let mover = self.cache.mover(set, self.distances, self.us, trail.history(man));
+        let mut missing = targets;
+        for fit in fits {
+            if missing.is_empty() {
+                break;
+            }
+            if fit.busy.has(man) {
+                let wastes = self.cache.get(&mover, set.picture(fit).assignments[man], missing);
+                missing &= !wastes.affordable(fit.slack[self.us]);
+            }
+        }
+        targets ^ missing
     }
 }
 
-/// One thread's notes on assignments, so that each is worked out once for a whole list of fits.
+/// One thread's means of judging plies by pictures.
 #[derive(Default)]
 pub struct Filter {
-    /// For each assignment, the pass that made the note, and the note in the low byte.
-    notes: Vec<u64>,
-    pass: u64,
+    cache: WasteCache,
 }
 
 impl Filter {
+    /// Call this at each node, before the other methods.
     #[inline]
-    fn begin(&mut self, set: &PictureSet) {
-        if self.notes.len() < set.assignments.len() {
-            self.notes.resize(set.assignments.len(), 0);
+    pub fn prepare(&mut self, guide: &Guide, memory: &Memory) -> &mut Filter {
+        self.cache.prepare(guide.set, memory);
+        self
+    }
+
+    #[inline]
+    pub fn wanted<'a>(&'a mut self, distances: &'a Distances, guide: &Guide<'a>, us: Color) -> Wanted<'a> {
+        let (mut busy, mut anywhere) = (0, 0);
+        for fit in guide.fits {
+            busy |= fit.busy.0;
+            anywhere |= if fit.slack[us] > 0 { !(fit.busy | fit.still).0 } else { 0 };
         }
-        self.pass += 256;
+        let (busy, anywhere) = (ManSet(busy), ManSet(anywhere));
+        Wanted { cache: &mut self.cache, distances, guide: *guide, us, busy, anywhere }
     }
 
-    #[inline]
-    fn note(&self, assignment: AssignmentId) -> Option<u8> {
-        u8::try_from(self.notes[usize::from(assignment)] ^ self.pass).ok()
-    }
-
-    #[inline]
-    fn write(&mut self, assignment: AssignmentId, note: u8) -> u8 {
-        self.notes[usize::from(assignment)] = self.pass | u64::from(note);
-        note
-    }
-
-    /// The targets of every plain ply of `us` after which some picture fits, and perhaps others.
-    #[inline]
-    pub fn wanted<'a>(&mut self, distances: &Distances, guide: &Guide<'a>, us: Color) -> Wanted<'a> {
+    /// Adds to `kept` the pictures that fit after the step.
+    #[inline(always)]
+    pub fn retain(&mut self, distances: &Distances, guide: &Guide, step: &TrailStep, kept: &mut Vec<Fit>) {
         let Guide { set, trail, fits } = *guide;
-        let ours = set.pieces.sides[us] & trail.alive;
-        let mut wanted = Wanted { trail, targets: ByMan::default(), anywhere: ManSet::default() };
-        self.begin(set);
+        let TrailStep { us, man, ply, victim } = *step;
+        let castles = ply.kind == PlyKind::Castling;
+        let mover = self.cache.mover(set, distances, us, trail.history(man));
         for fit in fits {
             let slack = fit.slack[us];
-            if slack > 0 {
-                wanted.anywhere = wanted.anywhere | (ours - fit.busy - fit.still);
-                if wanted.anywhere == ours {
-                    break;
+            let slack = if fit.busy.has(man) {
+                let wastes = self.cache.get(&mover, set.picture(fit).assignments[man], ply.to.into());
+                if !wastes.affordable(slack).contains(ply.to) && !castles {
+                    continue;
                 }
-            }
-            for man in (ours & fit.busy) - wanted.anywhere {
-                let id = set.picture(fit).assignments[man];
-                if self.note(id).is_none_or(|seen| seen < slack) {
-                    self.write(id, slack);
-                    let (assignment, done) = (&set.assignments[usize::from(id)].1, &trail.history[man]);
-                    if let Some(allowance) = (assignment.need(distances, us, done) + slack).checked_sub(1) {
-                        wanted.targets[man] |= assignment.nearer(done, allowance);
-                    }
+                match wastes.of(ply.to).filter(|_| !castles) {
+                    Some(waste) => Some(slack - waste),
+                    None => slack_after(distances, guide, fit, step),
                 }
-            }
-        }
-        wanted
-    }
-
-    /// Hands `keep` the pictures that fit after the step, until it returns false.
-    #[inline(always)]
-    pub fn retain(
-        &mut self,
-        distances: &Distances,
-        guide: &Guide,
-        step: &TrailStep,
-        mut keep: impl FnMut(Fit) -> bool,
-    ) {
-        let Guide { set, trail, fits } = *guide;
-        let TrailStep { us, man, .. } = *step;
-        let castles = step.ply.kind == PlyKind::Castling;
-        self.begin(set);
-        for fit in fits {
-            // What the ply wastes is one, less what it takes off the man's need. The notes hold that
-            // plus `BIAS`, since a weak bound can fall by more than one.
-            const BIAS: u8 = FAR;
-            let waste = if fit.busy.has(man) {
-                let id = set.picture(fit).assignments[man];
-                self.note(id).unwrap_or_else(|| {
-                    let assignment = &set.assignments[usize::from(id)].1;
-                    let (before, after) = (
-                        assignment.need(distances, us, &trail.history[man]),
-                        assignment.need(distances, us, &step.after),
-                    );
-                    self.write(id, BIAS + 1 + after - before)
-                })
-            } else if fit.still.has(man) || castles {
-                continue;
             } else {
-                BIAS + 1
+                slack.checked_sub(1).filter(|_| !(fit.still.has(man) | castles))
             };
-            let Some(slack) = (fit.slack[us] + BIAS).checked_sub(waste) else { continue };
-            if step.victim.is_some_and(|victim| !may_fall(distances, guide, fit, step, victim)) {
-                continue;
-            }
-            let mut fit = *fit;
-            fit.slack[us] = slack;
-            if !keep(fit) {
-                return;
+            let Some(slack) = slack else { continue };
+            if victim.is_none_or(|victim| may_fall(distances, guide, fit, step, victim)) {
+                let mut fit = *fit;
+                fit.slack[us] = slack;
+                kept.push(fit);
             }
         }
     }
+}
+
+/// The slack after a ply of a man who has an assignment. It can grow, since a weak bound can fall by more than one.
+#[inline(never)]
+fn slack_after(distances: &Distances, guide: &Guide, fit: &Fit, step: &TrailStep) -> Option<Steps> {
+    let assignment = guide.set.assignment(guide.set.picture(fit), step.man);
+    let [before, after] = [guide.trail.history(step.man), guide.trail.history_after(step)]
+        .map(|done| assignment.need(distances, step.us, &done));
+    (fit.slack[step.us] + before).checked_sub(after + 1)
 }
 
 /// Whether the picture allows this capture.
@@ -280,5 +195,5 @@ fn may_fall(distances: &Distances, guide: &Guide, fit: &Fit, step: &TrailStep, v
     let is_claimed = (picture.gone - picture.unplaced_victims).has(victim);
     !picture.survivors.has(victim)
         && (!is_claimed || assignment(step.man).stops.contains(step.ply.to))
-        && assignment(victim).need(distances, !step.us, &guide.trail.history[victim]) == 0
+        && assignment(victim).need(distances, !step.us, &guide.trail.history(victim)) == 0
 }

@@ -163,7 +163,7 @@ impl Refiner<'_> {
         let mut trips: ArrayVec<(Flights, Steps), 256> = ArrayVec::new();
         let roles = final_roles(spot.role);
         let mut unseen = self.cover.posts;
-        for plies in 0..=self.drawing.budget[self.attacker].min(LONGEST_TRIP) {
+        for plies in 0..=self.drawing.budget[self.attacker].min(self.drawing.later + 1).min(LONGEST_TRIP) {
             for &role in roles {
                 let squares =
                     self.distances.within(self.attacker, spot, Some(role), plies) & unseen[role as usize - 1];

@@ -2,10 +2,11 @@
 
 use super::assignment::{Assignment, End};
 use super::distances::{Spot, Steps};
+use super::forcing::Compulsion;
 use super::piece_list::{ByMan, Man, ManSet, PieceList};
 use crate::board::{Bitboard, ByColor, Men, Square};
 
-/// SavedEntries about a solution, and the final position that they suggest.
+/// Facts about a solution, and the final position that they suggest.
 ///
 /// Every man's history is one of three: he is a *wall*, who never moves and is never taken; he moves;
 /// or he is taken at home without moving. A man is *open* until the partial picture says which.
@@ -14,6 +15,8 @@ pub struct PartialPicture {
     pub assignments: ByMan<Assignment>,
     /// The plies of each colour that no assignment uses.
     pub slack: ByColor<Steps>,
+    /// Where men move in rounds, the plies after this round that no assignment uses.
+    pub later: Steps,
     /// The suggested final position: the placed men, and the open ones at home.
     pub board: Men,
     /// The final squares of the placed men.
@@ -37,14 +40,17 @@ pub struct PartialPicture {
     pub still: ManSet,
     /// Men whose assignments have changed since their routes were checked.
     pub unrouted: ManSet,
+    /// In self play, why the attacker has to mate.
+    pub compulsion: Compulsion,
 }
 
 impl PartialPicture {
     /// The partial picture that says nothing.
-    pub fn blank(men: &Men, pieces: &PieceList, budget: ByColor<Steps>) -> PartialPicture {
+    pub fn blank(men: &Men, pieces: &PieceList, budget: ByColor<Steps>, later: Steps) -> PartialPicture {
         PartialPicture {
             assignments: ByMan::default(),
             slack: budget,
+            later,
             board: *men,
             fixed: Bitboard::EMPTY,
             empty: Bitboard::EMPTY,
@@ -57,6 +63,7 @@ impl PartialPicture {
             gone: ManSet::default(),
             still: ManSet::default(),
             unrouted: ManSet::default(),
+            compulsion: Compulsion::Unknown,
         }
     }
 

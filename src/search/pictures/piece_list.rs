@@ -92,7 +92,7 @@ impl Sub for ManSet {
 pub struct ByMan<T>([T; MAX_MEN]);
 
 impl<T: Copy> ByMan<T> {
-    pub fn all(value: T) -> ByMan<T> {
+    pub const fn all(value: T) -> ByMan<T> {
         ByMan([value; MAX_MEN])
     }
 }

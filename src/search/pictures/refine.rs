@@ -17,6 +17,7 @@ use std::sync::Mutex;
 use super::assignment::{Assignment, End, Finale, ManHistory};
 use super::distances::{Distances, Spot, Steps, round_trip};
 use super::drawing::Drawing;
+use super::finish::Finish;
 use super::flight_cover::FlightCover;
 use super::partial::PartialPicture;
 use super::piece_list::{Man, ManSet, PieceList};
@@ -40,7 +41,8 @@ pub fn draw(drawing: &Drawing, threads: usize) -> Option<PictureSet> {
         }
     });
     let all = all.into_inner().expect("no holder panics");
-    all.filter(|all| !drawing.is_given_up() && !all.overflowed).map(PictureSet::finish)
+    all.filter(|all| !drawing.is_given_up() && !all.overflowed)
+        .map(|all| all.finish(drawing.cuts.subsumption))
 }
 
 /// One thread's share of a drawing.
@@ -52,6 +54,7 @@ pub struct Refiner<'a> {
     pub defender: Color,
     /// The defender's king's final square in the partial pictures now being drawn.
     pub king: Square,
+    finish: Finish,
     pub cover: FlightCover,
     pub reach: Reach,
     pub set: PictureSet,
@@ -83,9 +86,10 @@ impl<'a> Refiner<'a> {
             attacker: drawing.schedule.attacker,
             defender: !drawing.schedule.attacker,
             king: Square::A1,
+            finish: Finish::FIRST,
             cover: FlightCover::new(drawing.budget),
             reach: Reach::new(drawing.budget),
-            set: PictureSet::new(drawing.pieces.clone()),
+            set: PictureSet::new(drawing.pieces.clone(), !drawing.schedule.attacker),
             depth: 0,
             sharing_depth,
             passed: 0,
@@ -112,10 +116,17 @@ impl<'a> Refiner<'a> {
 
     /// Keeps pictures that between them fit every solution that the partial picture fits.
     pub fn refine(&mut self, partial: &mut PartialPicture) {
+        if self.depth == 0 {
+            self.finish = Finish::new(&partial.board, self.king, partial.checkers);
+            if !self.drawing.finishes.has(self.finish) {
+                return;
+            }
+        }
         if self.depth == self.sharing_depth && !self.is_mine() {
             return;
         }
         self.refinements += 1;
+        self.set.count_refinement(self.finish);
         if self.refinements >= REFINEMENTS_PER_REPORT {
             self.report();
         }
@@ -137,7 +148,15 @@ impl<'a> Refiner<'a> {
             return;
         }
         let branched = match self.drawing.schedule.goal {
-            Goal::Mate => self.stray_check(partial) || self.parry(partial) || self.flight(partial),
+            Goal::Mate => {
+                let is_forced = self.drawing.is_forced;
+                self.stray_check(partial)
+                    || self.parry(partial)
+                    || is_forced && (self.unknown_compulsion(partial) || self.harmless_step(partial))
+                    || self.unchecked_route(partial, partial.placed)
+                    || self.flight(partial)
+                    || is_forced && self.harmless_king_step(partial)
+            }
             Goal::Stalemate => {
                 self.unchecked_route(partial, partial.placed)
                     || self.stray_check(partial)
@@ -156,7 +175,18 @@ impl<'a> Refiner<'a> {
     /// The most plies that the man can make.
     #[inline]
     pub fn allowance(&self, partial: &PartialPicture, man: Man) -> Steps {
-        partial.assignments[man].plies + partial.slack[self.pieces.color(man)]
+        let plies = partial.assignments[man].plies;
+        let in_rounds = plies.max(self.drawing.unmoved.has(man).into()) + partial.later;
+        in_rounds.min(plies + partial.slack[self.pieces.color(man)])
+    }
+
+    /// Raises the man's plies to a number that is within his allowance.
+    #[inline]
+    pub fn spend(&self, partial: &mut PartialPicture, man: Man, plies: Steps) {
+        let (before, now) = (partial.assignments[man].plies, self.drawing.unmoved.has(man).into());
+        partial.later -= plies.max(now) - before.max(now);
+        partial.slack[self.pieces.color(man)] -= plies - before;
+        partial.assignments[man].plies = plies;
     }
 
     /// The squares that the man might get to in `role`, after all his stops.
@@ -206,9 +236,11 @@ impl<'a> Refiner<'a> {
                 1 + Steps::from(returns)
             });
         }
-        let slack = self.allowance(partial, man).checked_sub(assignment.plies)?;
+        if assignment.plies > self.allowance(partial, man) {
+            return None;
+        }
         let mut next = partial.clone();
-        next.slack[color] = slack;
+        self.spend(&mut next, man, assignment.plies);
         next.assignments[man] = assignment;
         next.lift(self.pieces, man);
         next.unrouted.add(man);

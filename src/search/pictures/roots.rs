@@ -16,11 +16,19 @@ impl Refiner<'_> {
     /// Draws this thread's share of all the pictures.
     pub fn draw(&mut self) {
         let Some(king) = self.pieces.king(self.defender) else { return };
-        let blank = PartialPicture::blank(self.drawing.position.men(), self.pieces, self.drawing.budget);
+        let blank = PartialPicture::blank(
+            self.drawing.position.men(),
+            self.pieces,
+            self.drawing.budget,
+            self.drawing.later,
+        );
         for partial in self.castlings(blank, self.attacker) {
             for partial in self.castlings(partial, self.defender) {
                 self.reach.measure(self.distances, self.pieces, &partial);
                 for square in self.reach(&partial, king, Role::King) {
+                    if !self.drawing.finishes.has_king(square) {
+                        continue;
+                    }
                     self.king = square;
                     self.cover.forget();
                     self.put(&partial, king, Spot::new(Role::King, square), Refiner::last_plies);

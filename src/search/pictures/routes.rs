@@ -20,7 +20,7 @@ use crate::board::{Bitboard, Color, Role, Square, attacks_of};
 use crate::rules::Order;
 
 impl Refiner<'_> {
-    /// One of `men` has a assignment whose route is unchecked.
+    /// One of `men` has an assignment whose route is unchecked.
     #[inline]
     pub fn unchecked_route(&mut self, partial: &mut PartialPicture, men: ManSet) -> bool {
         let man = (partial.unrouted & men).first().filter(|_| self.drawing.cuts.routes);
@@ -42,8 +42,7 @@ impl Refiner<'_> {
         };
         let Some(way) = open.way(start, &assignment, self.allowance(partial, man) - castling) else { return };
         let plies = assignment.plies.max(way.plies + castling);
-        partial.slack[color] -= plies - assignment.plies;
-        partial.assignments[man].plies = plies;
+        self.spend(partial, man, plies);
 
         let obstacle = self.obstacle(partial, color, start, &way);
         let unpaid = (way.captures & !assignment.stops).first();

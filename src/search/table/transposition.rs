@@ -143,6 +143,12 @@ impl Table {
         }
     }
 
+    /// The same, unless the count is too large for an entry.
+    #[inline]
+    pub fn get_small(&self, slot: Slot) -> Option<u64> {
+        Some(self.find(slot)).filter(|&count| count < LARGE)
+    }
+
     #[inline]
     pub fn note(&self, slot: Slot) -> Option<u32> {
         u32::try_from(self.find(slot)).ok()

@@ -1,4 +1,4 @@
-//! One share of a search, for one of several machines.
+//! One share of a search, for one of several machines, where solutions cannot be dealt out by their finish.
 //!
 //! The positions a few plies from the start are dealt out, and each share proves the counts of its own as
 //! [`SavedEntries`]. A search that is given them all adds them up, and has only to trace its solutions.
