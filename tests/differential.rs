@@ -8,7 +8,7 @@ mod support;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use seriatim::internals::{Cuts, with_cuts};
+use seriatim::internals::{Cuts, ForcedCuts, with_cuts, with_forced_cuts};
 use seriatim::{Count, Ending, Extent, Journal, Options, Problem, Solver, Status};
 use shakmaty::{Bitboard, Role, Square, attacks};
 use support::maker::{blocked, make, zugzwang};
@@ -310,7 +310,7 @@ fn the_wider_family_gives_the_plain_solvers_solutions() {
             problem.to_string().starts_with(&format!("{stipulation},")),
             "{problem} is not {stipulation}"
         );
-        let cuts = Cuts { always_state_graph: seed % 3 == 0, ..Cuts::default() };
+        let cuts = Cuts { always_state_graph: seed % 3 == 0, always_draw: seed % 2 == 0, ..Cuts::default() };
         let report = solve(&problem, with_cuts(options(1), cuts));
         assert_eq!(report.count().to_u64(), Some(expected.len() as u64), "seed {seed}: {fen} {stipulation}");
         let mut found = lines(&report);
@@ -330,4 +330,49 @@ fn the_wider_family_gives_the_plain_solvers_solutions() {
     for part in [&family::SERIES[..], &family::PLAYS, &family::GOALS, &["->", "exact-"]].concat() {
         assert!(solved.contains(&part), "no problem with `{part}` has a solution");
     }
+}
+
+/// These are too long or too crowded for the plain solver. The searches without their cuts stand in for it.
+#[test]
+fn the_cuts_lose_no_solution_of_the_wider_family() {
+    const STIPULATIONS: &str = "r#2 semi-r#2 r#3 exact-r#2 exact-#3 exact-s#2 pser-#3 pser-#4 exact-pser-#3 pser-s#3 pser-r#3 \
+        pser-h#3 phser-#4 phser-r#3 hr#2 reci-h#2 ser-hs#2 2->ser-h#2 1->h#2 h==2.5 ser-h==5 ser-==5 h!=2.5 ser-!=6 ser-h!=4 \
+        ser-zd54 hzc62 ser-hzb74 ser-szb63 ser-h004 h002.5 ser-004 hep2.5 ser-hep3 ser-sep3";
+    let stipulations = Vec::from_iter(STIPULATIONS.split_whitespace());
+    let check = |seed: u64| {
+        let (stipulation, rng) =
+            (stipulations[seed as usize % stipulations.len()], &mut fastrand::Rng::with_seed(seed));
+        let (base, men) = match stipulation {
+            _ if stipulation.contains("==") => ("K1k5/P1p1p3/2P1P3/8/8/8/8/8", "bPpp"),
+            _ if stipulation.contains("!=") => ("K1k5/8/8/8/8/8/8/8", "PPpppNr"),
+            _ if stipulation.contains("00") => ("4k3/8/8/8/8/8/8/R2NK3", "Bbnp"),
+            _ if stipulation.contains("ep") => ("k7/2p2p2/8/8/8/8/1P4P1/K7", "PPppN"),
+            _ if rng.bool() => ("k7/8/8/8/2K5/8/8/8", "QRBNPPqrbnpp"),
+            _ => ("1K6/8/8/2k5/8/8/8/8", "QRBNPPqrbnpp"),
+        };
+        let problem = std::iter::repeat_with(|| {
+            let mut board: shakmaty::Board = base.parse().unwrap();
+            for man in men.chars().filter_map(shakmaty::Piece::from_char) {
+                let square = Square::new(8 * rng.u32(if men.len() > 7 { 2..8 } else { 0..7 }) + rng.u32(..6));
+                if rng.u8(..4) > 0 && board.piece_at(square).is_none() {
+                    board.set_piece_at(square, man);
+                }
+            }
+            Problem::composed(&board.to_string(), stipulation).ok()
+        });
+        let problem = problem.flatten().next().unwrap();
+        let bare = with_cuts(options(1), Cuts { table: true, ..Cuts::NONE });
+        let bare = with_forced_cuts(bare, ForcedCuts { last_moves: false, ..ForcedCuts::default() });
+        let expected = Answer::of(&solve(&problem, bare));
+        let cuts = Cuts { always_draw: seed.is_multiple_of(2), ..Cuts::default() };
+        assert_eq!(
+            Answer::of(&solve(&problem, with_cuts(options(1), cuts))),
+            expected,
+            "seed {seed}: {}",
+            problem.to_json()
+        );
+        !expected.by_length.is_empty()
+    };
+    let solved = seeds(700).into_par_iter().filter(|&seed| check(seed)).count();
+    assert!(solved * 3 > seeds(700).count(), "only {solved} have a solution");
 }

@@ -14,6 +14,8 @@ pub struct Compound {
     pub ending: Plies,
     /// Each ply of the series has a place after it for a parry.
     pub has_parries: bool,
+    /// The defender has the last ply, and not the attacker. Only pictures are drawn for such a play.
+    pub is_reversed: bool,
 }
 
 impl Compound {
@@ -23,7 +25,7 @@ impl Compound {
     /// Whether the attacker is due, after the introduction.
     #[inline]
     pub(super) fn attacks(self, left: Plies) -> bool {
-        (if self.has_parries { left } else { left.min(self.ending) }).0 % 2 == 1
+        ((if self.has_parries { left } else { left.min(self.ending) }).0 % 2 == 1) != self.is_reversed
     }
 
     /// Whether a place after the introduction is a parry's.

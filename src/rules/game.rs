@@ -318,6 +318,9 @@ impl Game {
     /// Of the next `turns` turns, how many it takes to include the last in which the player can win.
     #[inline]
     pub fn last_chance(&self, state: &State, player: Color, turns: Turns) -> Turns {
+        if let Some(turns) = self.terms().and_then(|terms| terms.exact_chance(state, turns)) {
+            return turns;
+        }
         // In these two games a player can be forced to give his opponent the win.
         let any_turn = self.turning == Turning::Poc || self.goal == Goal::Stuck;
         let ends_with_striker = (state.mover == self.striker(player)) == (turns.0 % 2 == 1);

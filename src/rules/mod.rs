@@ -35,6 +35,7 @@ pub use schedule::{EarlyEnd, Order, Schedule};
 pub use spelling::{nearest, suggestion};
 pub use state::{State, Turn, Turns};
 pub use stipulation::Stipulation;
+pub use terms::LastMoves;
 pub use words::{RULE_WORDS, RuleWord};
 
 use crate::board::{Color, Plies, Role};

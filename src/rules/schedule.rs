@@ -97,6 +97,32 @@ impl Schedule {
         }
     }
 
+    pub fn has_parries(&self) -> bool {
+        matches!(self.order, Order::Compound(parts) if parts.has_parries)
+    }
+
+    /// For `==` and `!=`: the play in which the same colours move, and which asks only that one of them be stalemated
+    /// at the end. That is the defender in `==`, and the attacker in `!=`. Any other play is returned as it is.
+    pub fn as_stalemate(&self) -> Schedule {
+        let plain =
+            |ending| Compound { introduction: Plies(0), ending, has_parries: false, is_reversed: false };
+        let parts = match self.order {
+            Order::Series => plain(Plies(1)),
+            Order::Answered => plain(Plies(2)),
+            Order::Alternate => plain(Compound::NO_SERIES),
+            Order::Compound(parts) => parts,
+        };
+        let stalemate = Schedule { goal: Goal::Stalemate, ..*self };
+        match self.goal {
+            Goal::DoubleStalemate => stalemate,
+            Goal::SelfStalemate => {
+                let order = Order::Compound(Compound { is_reversed: true, ..parts });
+                Schedule { order, attacker: !self.attacker, ..stalemate }
+            }
+            _ => *self,
+        }
+    }
+
     /// The places of the introduction.
     #[inline]
     pub fn introduction(&self) -> Plies {

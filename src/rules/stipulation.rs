@@ -175,14 +175,13 @@ impl Stipulation {
     fn schedule(self, position: &Position, starter: Color) -> Schedule {
         let Stipulation { introduction, series, play, plies, .. } = self;
         let (ending, has_parries) = (play.ending(series), self.has_parries());
+        let parts = Compound { introduction, ending, has_parries, is_reversed: false };
         let order = match (series, ending.0, introduction.0) {
             (Series::No, _, 0) => Order::Alternate,
             (Series::Plain, 1, 0) => Order::Series,
             (Series::Plain, 2, 0) => Order::Answered,
-            (Series::No, ..) => {
-                Order::Compound(Compound { introduction, ending: Compound::NO_SERIES, has_parries })
-            }
-            _ => Order::Compound(Compound { introduction, ending, has_parries }),
+            (Series::No, ..) => Order::Compound(Compound { ending: Compound::NO_SERIES, ..parts }),
+            _ => Order::Compound(parts),
         };
         let shortest = match (series, play) {
             _ if self.is_exact => plies.0,

@@ -5,7 +5,7 @@
 use super::choice::Choice;
 use super::compound::{introduce, may_wait};
 use super::game::Turning;
-use super::{Game, Goal, Laws, Outcome, Reflex, State, Turn};
+use super::{Game, Goal, Laws, Outcome, Reflex, State, Turn, Turns};
 use crate::board::{Color, Passing, Ply};
 
 /// What the stipulation adds to orthodox play.
@@ -22,6 +22,19 @@ pub struct Terms {
     pub introduction: Turn,
     /// The only turn in which the goal counts, if there is one.
     pub exact: Option<Turn>,
+}
+
+/// How a problem for mate ends, in the states from which only its last moves are left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LastMoves {
+    /// As a direct mate, but that a mate before the last move may not count.
+    Direct,
+    /// The same, and the defender moves only to parry.
+    ParrySeries,
+    /// With one move, as a selfmate.
+    Selfmate,
+    /// With one move after which the other side can mate. If the player is bound too, he must have no mate himself.
+    Reflex { is_bound: bool },
 }
 
 impl Terms {
@@ -114,6 +127,13 @@ impl Terms {
         }
     }
 
+    /// If the goal counts in one turn only: how many turns it takes to include that, if so many do, and otherwise none.
+    #[inline]
+    pub(super) fn exact_chance(&self, state: &State, turns: Turns) -> Option<Turns> {
+        let needed = (self.exact?.0 + 1).saturating_sub(self.turn(state).0);
+        Some(Turns(if needed <= turns.0.into() && !state.is_decided { needed as u8 } else { 0 }))
+    }
+
     fn has_stretches(&self) -> bool {
         self.has_parries || self.introduction.0 > 0
     }
@@ -140,6 +160,26 @@ impl Game {
     #[inline]
     pub(super) fn terms(&self) -> Option<&Terms> {
         if let Turning::Stipulated(terms) = &self.turning { Some(terms) } else { None }
+    }
+
+    /// Whether it is a problem's play, and no plain direct problem or selfmate.
+    #[inline]
+    pub fn has_terms(&self) -> bool {
+        self.terms().is_some()
+    }
+
+    /// How the problem ends, if it has terms, its goal is mate, and the player is to move a man of his own.
+    #[inline]
+    pub fn last_moves(&self, state: &State) -> Option<LastMoves> {
+        let is_due = |terms: &&Terms| {
+            state.mover == terms.player && !state.is_decided && !terms.is_introduction(state)
+        };
+        Some(match *self.terms().filter(is_due).filter(|_| self.goal == Goal::Mate)? {
+            Terms { self_play: false, has_parries: false, .. } => LastMoves::Direct,
+            Terms { self_play: false, .. } => LastMoves::ParrySeries,
+            Terms { reflex: Reflex::No, .. } => LastMoves::Selfmate,
+            Terms { reflex, .. } => LastMoves::Reflex { is_bound: reflex == Reflex::Full },
+        })
     }
 
     /// Whether the player chooses several plies in a row: those of an introduction or a parry series. A solution

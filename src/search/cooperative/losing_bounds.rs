@@ -19,6 +19,9 @@ impl Search<'_> {
         match self.schedule.goal {
             Goal::Sweep => applies() && !may_sweep(&self.distances, position.men(), us, left.get()),
             Goal::Stuck => applies() && !may_stick(&self.distances, position.men(), us, left.get()),
+            Goal::Target(_) | Goal::Castling | Goal::EnPassant => {
+                self.control.cuts.goal_bounds && !self.is_within_reach(position, left)
+            }
             _ => false,
         }
     }

@@ -5,7 +5,9 @@ mod deepen;
 mod each_length;
 mod forcing;
 mod frontier;
+mod goal_bounds;
 mod goal_distances;
+mod helping;
 mod losing_bounds;
 mod recent;
 mod search;
@@ -20,6 +22,7 @@ mod waiting;
 
 pub use deepen::{Findings, any_solution, search, search_share, shortest_solutions};
 pub use frontier::{Pass, with_solvable};
+pub use helping::helping_targets;
 pub use recent::RecentLines;
 pub use solution_graph::{NodeId, SolutionGraph};
 pub use starts::each_start;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::Buffers;
 use crate::board::{Bitboard, ByColor, Key, Mover, Plies, Ply, Position};
-use crate::rules::{Order, Schedule};
+use crate::rules::{Goal, Laws, Order, Schedule};
 use crate::search::pictures::{Distances, Drawing, Finish, Finishes, PictureSet, draw, is_plain_selfmate};
 use crate::search::table::Table;
 use crate::search::{Control, Stop};
@@ -24,6 +24,8 @@ pub enum Quota {
 /// One search.
 pub struct Search<'a> {
     pub schedule: &'a Schedule,
+    /// The play for which pictures are drawn. Every solution is one of its solutions too.
+    pub pictured: Schedule,
     pub control: &'a Control<'a>,
     pub distances: Distances,
     pub table: &'a Table,
@@ -32,6 +34,8 @@ pub struct Search<'a> {
     pub finishes: Finishes,
     /// The tests of [`forcing`](super::forcing) are in use.
     pub is_forcing: bool,
+    /// So is that of [`helping`](super::helping). A simple play has pictures wherever it would pay.
+    pub is_helping: bool,
     /// The positions whose drawings were given up, with the fewest plies left at which one was.
     too_rich: Mutex<FxHashMap<Key, Plies>>,
     /// With so many plies left or fewer, a drawing has cost more than a search without it.
@@ -55,6 +59,10 @@ const UNGUIDED_SHARE: f64 = 8.0;
 const FEWEST_PLIES: usize = 10;
 const LARGEST_UNGUIDED: u64 = 200_000;
 
+/// The same share for a parry series, and the most partial pictures that its drawing may have.
+const PARRY_SHARE: f64 = 32.0;
+const LARGEST_PARRY_DRAWING: f64 = 1e6;
+
 /// How many drawings that were given up are remembered.
 const REMEMBERED: usize = 3000;
 
@@ -76,12 +84,17 @@ impl<'a> Search<'a> {
         });
         Search {
             schedule,
+            pictured: schedule.as_stalemate(),
             control,
             distances: Distances::new(start.men(), moves_early, &schedule.laws),
             table,
             threads: control.threads,
             finishes: Finishes::ALL,
             is_forcing: control.cuts.forcing && is_plain_selfmate(schedule),
+            is_helping: control.cuts.helping
+                && !schedule.is_simple()
+                && (schedule.goal, schedule.laws) == (Goal::Mate, Laws::ORTHODOX)
+                && schedule.mover(Plies(2)) != schedule.attacker,
             too_rich: Mutex::default(),
             unguided: AtomicU16::new(0),
             quota,
@@ -201,6 +214,15 @@ impl<'a> Search<'a> {
         Some((positions / UNGUIDED_SHARE) as u64).filter(|&cost| cost < LARGEST_UNGUIDED).unwrap_or(u64::MAX)
     }
 
+    /// The same guess for a parry series, in which nearly all the plies are one colour's.
+    fn parry_series_cost(&self, position: &Position, left: Plies) -> u64 {
+        let plies =
+            Mover::commoners(position, self.schedule.mover(self.schedule.main_play())).mobility() as f64;
+        let positions: f64 =
+            (1..left.0.div_ceil(2)).map(|played| (plies / f64::from(played).sqrt()).max(2.0)).product();
+        (positions / PARRY_SHARE).min(LARGEST_PARRY_DRAWING) as u64
+    }
+
     /// The pictures for a position, unless they are not worth having or too many.
     pub fn draw(&self, position: &Position, left: Plies, threads: usize) -> Option<PictureSet> {
         self.draw_within(position, left, threads, u64::MAX)
@@ -230,7 +252,16 @@ impl<'a> Search<'a> {
         if too_rich().get(&position.key()).is_some_and(|&plies| plies <= left) {
             return None;
         }
-        let drawing = Drawing::new(position, left, self.schedule, &self.distances, self.control)?;
+        let drawing = Drawing::new(position, left, &self.pictured, &self.distances, self.control)?;
+        if self.schedule.has_parries() && !self.control.cuts.always_draw {
+            // The pictures allow the parrier a ply at every place, and he has few. So they often cost more than they save.
+            let set = draw(
+                &drawing.within(self.finishes, patience.min(self.parry_series_cost(position, left))),
+                threads,
+            );
+            self.unguided.fetch_max(if set.is_none() { left.0 } else { 0 }, Relaxed);
+            return set;
+        }
         let unguided = if self.is_forcing { self.unguided_cost(position, left) } else { u64::MAX };
         let set = draw(&drawing.within(self.finishes, patience.min(unguided)), threads);
         if set.is_none() && unguided < patience.min(LARGEST_UNGUIDED) {

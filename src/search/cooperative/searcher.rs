@@ -2,10 +2,11 @@
 
 use super::buffers::{Buffers, Child};
 use super::forcing::{self, ForcingPlies};
+use super::helping::helping_targets;
 use super::search::Search;
 use super::shard_by_finish::is_on_line;
 use super::state_graph::StateGraph;
-use crate::board::{Bitboard, ByColor, Plies, Ply, Position};
+use crate::board::{Bitboard, ByColor, Plies, Ply, Position, Role};
 use crate::rules::{Goal, Order};
 use crate::search::pictures::{Guide, Round, Steps, Trail};
 use crate::search::table::Slot;
@@ -127,12 +128,16 @@ impl<'a> Searcher<'a> {
             guide.map(|guide| filter.prepare(guide, &control.memory).wanted(distances, guide, us));
         let forcing = (node.left.0 == 2 && self.search.is_forcing)
             .then(|| ForcingPlies::new(node.position, schedule.attacker));
+        let is_helping = node.left.0 == 2 && guide.is_none() && self.search.is_helping;
+        let helps =
+            if is_helping { helping_targets(node.position, schedule.attacker) } else { Bitboard::FULL };
         schedule.plies(
             node.position,
             node.left,
             #[inline(always)]
             |role, from| {
-                let among = forcing.as_ref().map_or(Bitboard::FULL, |forcing| forcing.targets(role, from));
+                let helps = if role == Role::King { Bitboard::FULL } else { helps };
+                let among = forcing.as_ref().map_or(helps, |forcing| forcing.targets(role, from));
                 wanted.as_mut().map_or(among, |wanted| wanted.targets(node.position.men(), role, from, among))
             },
             #[inline(always)]
@@ -328,11 +333,12 @@ impl<'a> Searcher<'a> {
             let (mut captures, mut trail) = (None, *guide.trail);
             trail.play(&step, &mut captures);
             let (trail, position) = (&trail, &schedule.play(node.position, node.left, ply));
-            if schedule.goal == Goal::Stalemate && control.cuts.capture_bound {
+            let pictured = &self.search.pictured;
+            if pictured.goal == Goal::Stalemate && control.cuts.capture_bound {
                 let (guide, plies) =
-                    (Guide { trail, ..*guide }, schedule.budget(schedule.attacker, left).0 as Steps);
+                    (Guide { trail, ..*guide }, schedule.budget(pictured.attacker, left).0 as Steps);
                 fits.retain(|fit| {
-                    self.buffers.capture_bound.allows(distances, &guide, fit, schedule.attacker, plies)
+                    self.buffers.capture_bound.allows(distances, &guide, fit, pictured.attacker, plies)
                 });
             }
             if schedule.laws.rounds && control.cuts.rounds && left.0 > 1 {

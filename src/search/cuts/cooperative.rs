@@ -31,5 +31,11 @@ switches! {
         table: true,
         /// Leave a series that is too short to take every man, or to leave none mobile.
         losing_bounds: true,
+        /// Leave a line that is too short to reach a square, to castle or to take en passant.
+        goal_bounds: true,
+        /// Without pictures, try as the last ply before a mate only those that could help it.
+        helping: true,
+        /// Draw for a parry series whatever that costs. Tests use this to try the pictures on short ones.
+        always_draw: false,
     }
 }

@@ -39,6 +39,11 @@ impl Worker<'_> {
         {
             return Some(wins);
         }
+        if problem.is_none()
+            && let Some(wins) = self.wins_last_moves(state, turns)
+        {
+            return Some(wins);
+        }
         Some(match (turns.0, problem) {
             (1, Some(MateProblem::Direct)) => mate_in_one(position, player).is_some(),
             (1, _) if game.chooser(state) == player => game.finishing_ply(state).is_some(),
@@ -48,6 +53,9 @@ impl Worker<'_> {
                     || game.has_won(state, player)
             }
             (2, _) if game.ends_with_run() => return None,
+            (3, None) if game.has_terms() && game.chooser(state) != player => {
+                self.wins_unordered(state, turns)
+            }
             (2, _) | (3, Some(MateProblem::Selfmate)) => self.wins_unordered(state, turns),
             _ => return None,
         })

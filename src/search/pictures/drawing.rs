@@ -54,6 +54,7 @@ fn is_argued(schedule: &Schedule) -> bool {
         Goal::Mate => true,
         Goal::Stalemate => !quiet,
         Goal::Sweep | Goal::Stuck => false,
+        // The first two are drawn as stalemates: see `Schedule::as_stalemate`.
         Goal::DoubleStalemate
         | Goal::SelfStalemate
         | Goal::Check

@@ -5,6 +5,7 @@
 //! only toward playing a ply, and every win is confirmed by playing it out.
 
 mod candidates;
+mod family;
 mod mate_in_one;
 mod mate_in_two;
 mod selfmate;
