@@ -38,7 +38,8 @@ impl Board {
     fn send(&self, line: &str, headers: &str, body: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-        write!(stream, "{line} HTTP/1.0\r\n{headers}\r\n{body}").unwrap();
+        // The server may refuse a long body before all of it is sent. Its answer is what the tests check.
+        let _ = stream.write_all(format!("{line} HTTP/1.0\r\n{headers}\r\n{body}").as_bytes());
         stream
     }
 
@@ -66,7 +67,8 @@ impl Board {
 /// The status and the body.
 fn answer(mut stream: TcpStream) -> (u16, String) {
     let mut text = String::new();
-    stream.read_to_string(&mut text).unwrap();
+    // A reset may follow the answer to a body that was not read.
+    let _ = stream.read_to_string(&mut text);
     (text[9..12].parse().unwrap(), text.split_once("\r\n\r\n").unwrap().1.into())
 }
 

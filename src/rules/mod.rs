@@ -31,6 +31,7 @@ pub use laws::{Kings, Laws};
 pub use proof::{ProofNode, ProofTree};
 pub use purity::{Purity, purity};
 pub use restrictions::Restrictions;
+pub use runs::Runs;
 pub use schedule::{EarlyEnd, Order, Schedule};
 pub use spelling::{nearest, suggestion};
 pub use state::{State, Turn, Turns};

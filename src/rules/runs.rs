@@ -7,20 +7,37 @@ use super::{Game, State, Turn, Turns};
 /// fourth falls to him only as its owner.
 const LONGEST_RUN: u8 = 5;
 
+/// The turns that are left of the chooser's run, and those with the opponent's run that follows.
+pub struct Runs {
+    pub own: Turns,
+    pub both: Turns,
+}
+
 impl Game {
+    /// The runs as they are due. A forced capture can give a ply to the other player.
+    pub fn runs(&self, state: &State) -> Runs {
+        let Turning::Fibonacci(variant) = &self.turning else {
+            return Runs { own: Turns(1), both: Turns(2) };
+        };
+        let due = |ahead: u8| {
+            variant.due(Turn(state.turn.0 + u16::from(ahead)).move_number(), state.mover ^ (ahead % 2 == 1))
+        };
+        let end =
+            |start, player| (start..2 * LONGEST_RUN).find(|&ahead| due(ahead) != player).unwrap_or(start);
+        let us = self.chooser(state);
+        let own = end(1, us);
+        Runs { own: Turns(own), both: Turns(end(own, !us)) }
+    }
+
     /// The game and the turns in which to ask whether the chooser can finish his run so that the opponent does not
     /// win in the run that follows.
     pub fn until_safe(&self, state: &State) -> (Game, Turns) {
-        let Turning::Fibonacci(variant) = &self.turning else { return (self.clone(), Turns(2)) };
-        if variant.has_forced_captures() {
-            return (Game { ends_with_run: true, ..self.clone() }, Turns(2 * LONGEST_RUN));
+        match &self.turning {
+            Turning::Fibonacci(variant) if variant.has_forced_captures() => {
+                (Game { ends_with_run: true, ..self.clone() }, Turns(2 * LONGEST_RUN))
+            }
+            _ => (self.clone(), self.runs(state).both),
         }
-        let us = self.chooser(state);
-        let is_ours = |ahead: u16| {
-            variant.due(Turn(state.turn.0 + ahead).move_number(), state.mover ^ (ahead % 2 == 1)) == us
-        };
-        let mut ahead = (0..).map(is_ours).zip(0..).skip_while(|&(is_ours, _)| is_ours);
-        (self.clone(), Turns(ahead.find(|&(is_ours, _)| is_ours).map_or(2, |(_, turns)| turns)))
     }
 
     /// Whether a search for a win stops with the player's first run, because its length depends on the play.

@@ -6,7 +6,7 @@ use std::{fmt, str::FromStr};
 use super::{Player, Solution, Solver, Status};
 use crate::formats::Score;
 use crate::problem::{InputError, Problem, write_fen};
-use crate::rules::{Game, State, Turn, Turns, player_name, suggestion};
+use crate::rules::{Game, State, player_name, suggestion};
 use crate::search::engine::{Brief, Engine, Node, Outlook, Ranked, Ranking, RootMate, Value, Weights};
 use crate::search::{Control, Ending, Stop};
 
@@ -210,32 +210,8 @@ impl Solver {
 
 /// The plain question about a node: its one best turn, safe until the opponent's run is over.
 pub(super) fn usual_brief(game: &Game, start: Node) -> Brief {
-    let (within, noise) = (Runs::of(game, &start.state).both, Value::DRAW);
+    let (within, noise) = (game.runs(&start.state).both, Value::DRAW);
     Brief { start, top: 1, within, played: None, noise, seed: 0, wants_threat: false, seeks_mate: true }
-}
-
-/// The turns that are left of the chooser's run, and those with the opponent's run that follows.
-pub(super) struct Runs {
-    pub own: Turns,
-    pub both: Turns,
-}
-
-/// Two runs never have more turns than this.
-const LONGEST_RUNS: usize = 12;
-
-impl Runs {
-    pub fn of(game: &Game, state: &State) -> Runs {
-        if game.has_series() {
-            return Runs { own: Turns(1), both: Turns(2) };
-        }
-        let (us, mut later) =
-            (game.chooser(state), (state.turn.0 + 1..).map(Turn).take(LONGEST_RUNS).peekable());
-        let mut run = |player| {
-            std::iter::from_fn(|| later.next_if(|&turn| game.choosers(turn).0 == player)).count() as u8
-        };
-        let own = 1 + run(us);
-        Runs { own: Turns(own), both: Turns(own + run(!us)) }
-    }
 }
 
 fn brief(game: &Game, problem: &Problem) -> Result<Brief, String> {

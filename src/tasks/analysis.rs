@@ -1,11 +1,11 @@
 //! The analysis of a game: the wins that were missed or allowed, the turn that lost it, and lesser mistakes.
 
-use super::advice::{Runs, usual_brief};
+use super::advice::usual_brief;
 use super::{Candidate, GameResult, PlayedTurn, Player, Replay, Solution, Solver};
 use crate::board::{Color, Ply};
 use crate::formats::Score;
 use crate::problem::{Fields, InputError};
-use crate::rules::{Game, State, Turns};
+use crate::rules::{Game, Runs, State, Turns};
 use crate::search::engine::{Brief, Outlook, Ranking, Value};
 use crate::search::{Prover, Stop};
 
@@ -99,7 +99,7 @@ impl Analyst<'_> {
     /// How far a turn must be safe, and how far its chooser's own wins are sought.
     fn horizons(&self, start: &State) -> Runs {
         let within = self.within.map(|within| Runs { own: within, both: within });
-        let Runs { own, both } = within.unwrap_or_else(|| Runs::of(self.game, start));
+        let Runs { own, both } = within.unwrap_or_else(|| self.game.runs(start));
         Runs { own: self.game.turns_in_range(start, own), both: self.game.turns_in_range(start, both) }
     }
 

@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::advice::Runs;
 use super::{Solution, Solver};
 use crate::board::{Bitboard, Plies, Ply, Role};
 use crate::formats::Score;
@@ -126,7 +125,7 @@ impl Solver {
 
     fn find(&self, game: &Game, state: &State) -> Result<Option<Found>, Stop> {
         let us = game.chooser(state);
-        let within = if game.has_series() { Turns(1) } else { Runs::of(game, state).own.max(PLY_TURNS) };
+        let within = if game.has_series() { Turns(1) } else { game.runs(state).own.max(PLY_TURNS) };
         let win = self.alone(game.plies_left(state), |control| {
             Prover::new(game, us, &control).least(state, within).win
         })?;
