@@ -106,6 +106,11 @@ fn a_run_that_is_cut_short_tells_of_each_first_move() {
     let report = solve(&args);
     let moves = report["first_moves"].as_array().unwrap();
     assert!(moves.len() > 20 && moves.iter().any(|first| first["status"] == "open"), "{report}");
+    let shortest = solve(&[&args[..], &["--shortest"]].concat());
+    for first in shortest["first_moves"].as_array().unwrap().iter().filter(|first| first["status"] == "open")
+    {
+        assert_eq!(first["refutation"], Value::Null, "{first}");
+    }
     let fen = "r5k1/5ppp/8/8/8/8/5PPP/1R1R2K1 w";
     let run = run("verify", &["--fen", fen, "--stip", "#12", "--time-limit", "1"], "");
     assert!(run.status == 3 && run.out.contains("  open ("), "{}", run.out);

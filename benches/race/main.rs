@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench race` runs `problems/benchmark.epd`. With `-- lengths` it runs the series of
 //! `problems/lengths.epd` instead, and plots them in `docs/lengths.svg`. With `-- matefish` it runs
-//! `problems/long-mates.epd` beside Matefish.
+//! `long-mates.epd` beside Matefish.
 
 mod matefish;
 mod plot;
@@ -45,7 +45,7 @@ fn race(file: &str) -> Result<Vec<Times<'_>>, Box<dyn Error>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     if std::env::args().any(|argument| argument == "matefish") {
-        return matefish::race(include_str!("../../problems/long-mates.epd"));
+        return matefish::race(include_str!("long-mates.epd"));
     }
     if std::env::args().any(|argument| argument == "lengths") {
         let times = race(include_str!("../../problems/lengths.epd"))?;

@@ -39,7 +39,9 @@ impl FirstMove {
         };
         let reply = |ply| Solution::of_turn(game, &game.after(start, trial.ply), &[ply]).numbered(1);
         let line = Solution::of_turn(game, start, &[trial.ply]).numbered(0);
-        FirstMove { line, standing, refutation: trial.refutation.map(reply), safe_for: trial.safe_for }
+        // A reply that held out against a shorter length refutes nothing.
+        let refutation = trial.refutation.filter(|_| standing == Standing::Refuted).map(reply);
+        FirstMove { line, standing, refutation, safe_for: trial.safe_for }
     }
 }
 
