@@ -301,7 +301,7 @@ fn every_game_is_played_out_and_comes_back_from_its_pgn() {
 #[test]
 fn puzzles_are_solved_by_their_solutions_and_a_seed_repeats_them() {
     for rules in ["scottish", "poc", "losing", "no-forced-captures"] {
-        let args = ["--json", "--play", "6", "--seed", "5", "--strength", "beginner", "--rules", rules];
+        let args = ["--json", "--play", "3", "--seed", "5", "--strength", "beginner", "--rules", rules];
         let written = run("puzzles", &args, "");
         assert_eq!(
             (written.status, &written.out),

@@ -11,7 +11,7 @@ use crate::board::{Bitboard, Plies, Ply, Role};
 use crate::formats::Score;
 use crate::problem::uci::write_line;
 use crate::problem::{Fields, Problem, write_fen};
-use crate::rules::{Game, State, Turns};
+use crate::rules::{Game, Goal, State, Turns};
 use crate::search::{Control, Ending, Extent, Progress, Prover, Stop, parallel, search};
 
 /// A position of a game in which the player can win.
@@ -20,7 +20,7 @@ use crate::search::{Control, Ending, Extent, Progress, Prover, Stop, parallel, s
 pub struct Puzzle {
     /// The position and its question, with `solution` as its written solution.
     pub problem: Problem,
-    /// One of the shortest wins. Where a turn is one ply, it is the first ply of a win.
+    /// One of the shortest wins. Of a win in several turns, it is the first turn.
     pub solution: Solution,
     /// How hard it is.
     pub grade: Grade,
@@ -125,13 +125,18 @@ impl Solver {
 
     fn find(&self, game: &Game, state: &State) -> Result<Option<Found>, Stop> {
         let us = game.chooser(state);
-        let within = if game.has_series() { Turns(1) } else { game.runs(state).own.max(PLY_TURNS) };
+        let within = match game.goal {
+            _ if !game.has_series() => game.runs(state).own.max(PLY_TURNS),
+            // Losing chess is nearly always won in the opponent's series, in which he must take everything.
+            Goal::Stuck => Turns(2),
+            _ => Turns(1),
+        };
         let win = self.alone(game.plies_left(state), |control| {
             Prover::new(game, us, &control).least(state, within).win
         })?;
         let Some((turns, line)) = win else { return Ok(None) };
         let (ways, is_counted) = if game.has_series() {
-            self.ways(game, state)
+            if turns == Turns(1) { self.ways(game, state) } else { (1, false) }
         } else {
             let wins = self.alone(game.plies_left(state), |control| {
                 let prover = Prover::new(game, us, &control);
@@ -165,13 +170,14 @@ impl Solver {
 /// The position as a FEN, or if that would not hold all of it, as the game so far.
 fn problem(score: &Score, state: &State, before: &[Ply], found: &Found) -> Problem {
     let (game, name) = (&score.game, score.game.turn_name(state.turn));
+    let is_contest = !game.has_series() || found.turns > Turns(1);
     let fields = Fields {
         id: Some(score.id().map_or(name.clone(), |id| format!("{id}, {name}"))),
         rules: Some(game.to_string()),
         source: score.fields.source.clone(),
         solution: Some(write_line(&found.line)),
-        within: (!game.has_series()).then(|| found.turns.to_string()),
-        player: (!game.has_series()).then(|| game.chooser(state).to_string()),
+        within: is_contest.then(|| found.turns.to_string()),
+        player: is_contest.then(|| game.chooser(state).to_string()),
         ..Fields::default()
     };
     let from = |state: &State| Fields {

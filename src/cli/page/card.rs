@@ -56,15 +56,14 @@ impl Card {
         LineId(self.rows.len() - 1)
     }
 
-    /// Adds a tree of play. A line that is the last on the card already is not added again.
+    /// Adds a tree of play. A line that is on the card is added again only to head its play further down.
     pub fn play(&mut self, variations: &[Variation], from: Option<LineId>, depth: usize) {
         for Variation { part, line, next, .. } in variations {
             let is_plain = matches!(part, Part::Win | Part::Defence);
             let label = if is_plain { String::new() } else { format!("{part:?}").to_lowercase() };
-            let id = match self.rows.last() {
-                Some(last) if depth == 0 && last.depth == 0 && last.line == *line => {
-                    LineId(self.rows.len() - 1)
-                }
+            let listed = self.rows.iter().rposition(|row| depth == 0 && row.depth == 0 && row.line == *line);
+            let id = match listed {
+                Some(place) if next.is_empty() || place + 1 == self.rows.len() => LineId(place),
                 _ => self.line(line, from, depth, [&label, ""]),
             };
             self.play(next, Some(id), depth + 1);

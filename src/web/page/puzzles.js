@@ -121,7 +121,7 @@ export class PuzzlesView {
     if (isSolved && progress.counts) Object.assign(progress, { solved: progress.solved + 1, counts: false });
     keep("puzzles", { tree, progress });
     const span = series
-      ? `in series ${series}`
+      ? `${puzzle.turns > 1 ? "by" : "in"} series ${series + puzzle.turns - 1}`
       : puzzle.turns > 1
         ? `within ${puzzle.turns} plies`
         : "at once";
@@ -139,7 +139,7 @@ export class PuzzlesView {
     [this.words.textContent, this.words.className] = [words, `words ${tone}`];
   }
 
-  /** In the Fibonacci games a win may have to outlast a ply of the opponent's. */
+  /** In losing chess and the Fibonacci games a win may have to outlast a turn of the opponent's. */
   async defend() {
     const [{ tree }, node] = [this.game, this.game.tree.current];
     const steps = await bestSteps(this.defender, tree.gameTo(node), { seconds: DEFENCE_SECONDS });
