@@ -1,7 +1,7 @@
 //! What the threads of one search share: the table, the first solution met, and when to draw pictures.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,6 +40,8 @@ pub struct Search<'a> {
     too_rich: Mutex<FxHashMap<Key, Plies>>,
     /// With so many plies left or fewer, a drawing has cost more than a search without it.
     unguided: AtomicU16,
+    /// In self play a drawing may have so many partial pictures, however cheap a search without it is guessed to be.
+    least_patience: AtomicU64,
     quota: Quota,
     /// The first solution has been found, so the other threads should stop too.
     found: AtomicBool,
@@ -62,6 +64,10 @@ const LARGEST_UNGUIDED: u64 = 200_000;
 /// The same share for a parry series, and the most partial pictures that its drawing may have.
 const PARRY_SHARE: f64 = 32.0;
 const LARGEST_PARRY_DRAWING: f64 = 1e6;
+
+/// A drawing that was given up is tried again each time that the nodes have grown so many times, from so many.
+const RENEWAL: u64 = 4;
+const LEAST_RENEWAL: u64 = 10_000;
 
 /// How many drawings that were given up are remembered.
 const REMEMBERED: usize = 3000;
@@ -97,6 +103,7 @@ impl<'a> Search<'a> {
                 && schedule.mover(Plies(2)) != schedule.attacker,
             too_rich: Mutex::default(),
             unguided: AtomicU16::new(0),
+            least_patience: AtomicU64::new(0),
             quota,
             found: AtomicBool::new(false),
             witnesses: Mutex::default(),
@@ -211,7 +218,18 @@ impl<'a> Search<'a> {
             played[color] += 1.0;
             positions *= (plies[color] / played[color]).max(2.0);
         }
-        Some((positions / UNGUIDED_SHARE) as u64).filter(|&cost| cost < LARGEST_UNGUIDED).unwrap_or(u64::MAX)
+        let cost = ((positions / UNGUIDED_SHARE) as u64).max(self.least_patience.load(Relaxed));
+        if cost < LARGEST_UNGUIDED { cost } else { u64::MAX }
+    }
+
+    /// Men that are freed or promoted can make that guess far too low. So before each length, drawings that were given
+    /// up may be tried again, with as many partial pictures as the search has had nodes.
+    pub fn renew_patience(&self) {
+        let nodes = self.control.progress.nodes();
+        if self.is_forcing && nodes > RENEWAL * self.least_patience.load(Relaxed).max(LEAST_RENEWAL) {
+            self.least_patience.store(nodes, Relaxed);
+            self.unguided.store(0, Relaxed);
+        }
     }
 
     /// The same guess for a parry series, in which nearly all the plies are one colour's.

@@ -77,6 +77,7 @@ impl<'a> Strategy<'a> {
     /// few times its cost.
     fn prepare(&mut self, length: Plies) -> bool {
         let (search, start) = (self.search, self.start);
+        search.renew_patience();
         loop {
             if self.build_to(length).inspect_err(|_| self.state_graph = None).unwrap_or(false) {
                 return true;

@@ -19,6 +19,9 @@ const SHARED: Turns = Turns(6);
 const DEEP_ATTACK: Turns = Turns(7);
 const DEEP_DEFENCE: Turns = Turns(4);
 
+/// The same for a defender who is to be forced to strike. Nearly any ply of his holds, so it pays only later.
+const DEEP_REFUSAL: Turns = Turns(6);
+
 /// With at most so many, the defender tries so many checks before his plies are put in order.
 const HASTY: Turns = Turns(6);
 const HASTY_CHECKS: usize = 3;
@@ -188,7 +191,8 @@ impl Worker<'_> {
     ) {
         let Prover { game, player, ref table, .. } = *self.prover;
         let (chooser, checks) = (game.chooser(state), Checks::new(&state.position, state.mover));
-        let is_deep = turns >= if chooser == player { DEEP_ATTACK } else { DEEP_DEFENCE };
+        let defence = if game.striker(player) == player { DEEP_DEFENCE } else { DEEP_REFUSAL };
+        let is_deep = turns >= if chooser == player { DEEP_ATTACK } else { defence };
         self.history.nodes += if is_deep { plies.len() as u64 } else { 0 };
         for (score, ply) in &mut *plies {
             let next = game.after(state, *ply);
