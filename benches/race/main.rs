@@ -1,8 +1,8 @@
 //! Times the program beside Popeye, which `POPEYE` names. Without it, only our times are printed.
 //!
-//! `cargo bench --bench race` runs `problems/benchmark.epd`. With `-- lengths` it runs the series of
-//! `problems/lengths.epd` instead, and plots them in `docs/lengths.svg`. With `-- matefish` it runs
-//! `long-mates.epd` beside Matefish.
+//! `cargo bench --bench race` runs `problems/benchmark.epd`, and with `-- families`, `problems/families.epd`. With
+//! `-- lengths` it runs the series of `problems/lengths.epd`, and plots them in `docs/lengths.svg`. With `-- matefish`
+//! it runs `long-mates.epd` beside Matefish.
 
 mod matefish;
 mod plot;
@@ -44,14 +44,19 @@ fn race(file: &str) -> Result<Vec<Times<'_>>, Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    if std::env::args().any(|argument| argument == "matefish") {
+    let is_asked = |word| std::env::args().any(|argument| argument == word);
+    if is_asked("matefish") {
         return matefish::race(include_str!("long-mates.epd"));
     }
-    if std::env::args().any(|argument| argument == "lengths") {
+    if is_asked("lengths") {
         let times = race(include_str!("../../problems/lengths.epd"))?;
         return plot::draw(&times, concat!(env!("CARGO_MANIFEST_DIR"), "/docs/lengths.svg"));
     }
-    let times = race(include_str!("../../problems/benchmark.epd"))?;
+    let times = race(if is_asked("families") {
+        include_str!("../../problems/families.epd")
+    } else {
+        include_str!("../../problems/benchmark.epd")
+    })?;
     let mut classes: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
     for Times { case, ours, theirs } in &times {
         if let Some(theirs) = theirs {
@@ -61,7 +66,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (class, ratios) in classes {
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
         let worst = ratios.iter().copied().fold(f64::INFINITY, f64::min);
-        println!("{class:12} {mean:7.1}x in the geometric mean of {}, worst {worst:.1}x", ratios.len());
+        println!("{class:14} {mean:7.1}x in the geometric mean of {}, worst {worst:.1}x", ratios.len());
     }
     Ok(())
 }

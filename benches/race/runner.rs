@@ -100,7 +100,10 @@ impl<'a> Case<'a> {
         let [board, side, castling, "-"] = self.fen.split(' ').collect::<Vec<_>>()[..] else {
             return Err(format!("{} needs a FEN of four fields, with no en passant", self.id()).into());
         };
-        let black_usually_starts = stipulation.contains('h') && !stipulation.ends_with(".5");
+        let (prefixes, play) = stipulation.rsplit_once('-').unwrap_or(("", &stipulation));
+        let is_self_help = (play.starts_with("hs") || play.starts_with("hr")) && !prefixes.contains("ser");
+        let is_turned = is_self_help ^ stipulation.ends_with(".5") ^ stipulation.contains("->");
+        let black_usually_starts = play.starts_with('h') ^ is_turned;
         let duplex = if black_usually_starts == (side == "b") { "" } else { "halfduplex" };
         let barred = [('K', "h1"), ('Q', "a1"), ('k', "h8"), ('q', "a8")]
             .into_iter()

@@ -127,6 +127,19 @@ pub fn any_solution(
     search.first_solution(deepening.deepen(start))
 }
 
+/// The same, where there is most likely none. It draws once for all the lengths, so a short solution is found no sooner.
+pub fn unlikely_solution(
+    start: &Position,
+    schedule: &Schedule,
+    control: &Control,
+    table: &Table,
+) -> Result<Option<Vec<Ply>>, Stop> {
+    let search = &Search::new(start, schedule, control, table, Quota::First);
+    let mut deepening = Deepening::new(search, Extent::First, 0);
+    search
+        .first_solution(deepening.deepen_by(Strategy::new(search, start, Extent::First).in_strides(), start))
+}
+
 /// A solver of many small problems with one schedule, which share a table. Each runs on the thread that asks,
 /// and gives the length of a shortest solution.
 pub fn shortest_solutions<'a>(
@@ -167,6 +180,10 @@ impl<'a> Deepening<'a> {
 
     /// If it stops in the middle of a length, the solutions of it that were met are the search's witnesses.
     fn deepen(&mut self, start: &Position) -> Result<(), Stop> {
+        self.deepen_by(Strategy::new(self.search, start, self.extent), start)
+    }
+
+    fn deepen_by(&mut self, mut strategy: Strategy, start: &Position) -> Result<(), Stop> {
         let search = self.search;
         let schedule = search.schedule;
         if self.extent == Extent::First
@@ -176,7 +193,6 @@ impl<'a> Deepening<'a> {
         {
             return search.stop_at(line);
         }
-        let mut strategy = Strategy::new(search, start, self.extent);
         for length in schedule.lengths() {
             self.add_length(&mut strategy, start, length)?;
             if self.extent == Extent::Shortest && !self.findings.counts.is_empty() {

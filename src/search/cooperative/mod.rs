@@ -20,7 +20,7 @@ mod state_graph;
 mod strategy;
 mod waiting;
 
-pub use deepen::{Findings, any_solution, search, search_share, shortest_solutions};
+pub use deepen::{Findings, any_solution, search, search_share, shortest_solutions, unlikely_solution};
 pub use frontier::{Pass, with_solvable};
 pub use helping::helping_targets;
 pub use recent::RecentLines;

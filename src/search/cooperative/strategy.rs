@@ -21,6 +21,8 @@ pub struct Strategy<'a> {
     search: &'a Search<'a>,
     start: &'a Position,
     extent: Extent,
+    /// Every length is expected to be searched.
+    strides: bool,
     state_graph: Option<StateGraph<'a>>,
     /// The partial pictures of the drawings that were given up in its favour.
     given_up: f64,
@@ -38,10 +40,16 @@ impl<'a> Strategy<'a> {
             search,
             start,
             extent,
+            strides: extent == Extent::All,
             state_graph: builds.then(|| StateGraph::new(start, search)),
             given_up: 0.0,
             drawing: None,
         }
+    }
+
+    /// The same, for a search that will probably reach the longest length.
+    pub fn in_strides(self) -> Strategy<'a> {
+        Strategy { strides: true, ..self }
     }
 
     /// Calls `then` on the start with `length` plies left, unless the state graph shows no solution so
@@ -135,7 +143,7 @@ impl<'a> Strategy<'a> {
     /// strides wastes little, and short solutions are still found early.
     fn drawn_for(&self, length: Plies) -> Plies {
         let longest = self.search.schedule.longest.0;
-        if self.extent == Extent::All {
+        if self.strides {
             Plies(length.0 + (longest - length.0) % (length.0 / 2).max(4))
         } else {
             Plies(longest.min(length.0 + length.0 / 12))

@@ -15,6 +15,8 @@ pub struct Leaves {
     /// Running means: the nodes of a full search, and the share of leaves that had a win.
     pub cost: f32,
     pub wins: f32,
+    /// The share of the wins that the killer search missed.
+    pub misses: f32,
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use super::worker::{Pick, Worker};
 use super::{Prover, TurnPlies};
 use crate::board::Plies;
 use crate::rules::{Schedule, State, Turns};
-use crate::search::cooperative::any_solution;
+use crate::search::cooperative::{any_solution, unlikely_solution};
 use crate::search::{Progress, Stop};
 
 /// A series of so many plies is worth all the threads, if they are free.
@@ -13,6 +13,15 @@ const LONG: Plies = Plies(7);
 /// A killer search may visit this share of the nodes that it stands to save, if that makes a number in this range.
 const KILLER_SHARE: f32 = 0.5;
 const KILLER_NODES: (f32, f32) = (200.0, 12_000.0);
+
+/// A search for a win is charged at this share of its cost, since the win will serve at other leaves too.
+const WIN_PRICE: f32 = 0.5;
+
+/// Each search that is left out adds so much to the guessed share of wins. Otherwise a low guess would never be corrected.
+const RECOVERY: f32 = 0.01;
+
+/// Where a smaller share of the leaves has a win, all the lengths are drawn at once.
+const RARE: f32 = 0.15;
 
 impl Worker<'_> {
     /// A series by which the chooser wins: one that has won before, or a killer search, or else the full search. On
@@ -23,14 +32,15 @@ impl Worker<'_> {
         if pick == Pick::Steady || !self.prover.control.forced_cuts.hints {
             return Ok(self.search_series(state, schedule, pick)?.0);
         }
-        let wins = |_: &mut Worker, end: &State| Ok(game.has_won(end, schedule.attacker));
-        if let Some(line) = self.recent_series(state, Turns(0), wins)? {
+        if let Some(line) = self.recent_win(state)? {
             return Ok(Some(line));
         }
         let leaves = self.history.leaves.entry(state.turn.get()).or_default();
-        let patience = (KILLER_SHARE * leaves.cost * leaves.wins).min(KILLER_NODES.1);
+        let saving = leaves.cost * leaves.wins * (1.0 - leaves.misses);
+        let patience = (KILLER_SHARE * saving).min(KILLER_NODES.1);
+        let tries_killers = patience >= KILLER_NODES.0;
         let (mut found, mut cost) = (None, None);
-        if patience >= KILLER_NODES.0 {
+        if tries_killers {
             let nodes;
             (found, nodes) = leaves.weights.search(&state.position, schedule, patience as u64);
             self.history.nodes += nodes;
@@ -43,10 +53,31 @@ impl Worker<'_> {
         leaves.cost += cost.map_or(0.0, |cost| (cost - leaves.cost) / 4.0);
         leaves.wins += (f32::from(found.is_some()) - leaves.wins) / 4.0;
         if let Some(line) = &found {
+            // Misses are slowly forgotten while there is no killer search, so that it gets another chance.
+            let (missed, memory) = if tries_killers { (cost.is_some(), 8.0) } else { (false, 32.0) };
+            leaves.misses += (f32::from(missed) - leaves.misses) / memory;
             leaves.weights.learn(schedule, line);
             self.remember_mate(state, line.clone());
         }
         Ok(found)
+    }
+
+    /// Whether a search for the chooser's win is likely to cost less than it saves: a proof that the next series has none.
+    pub fn seeks_win_first(&mut self, state: &State) -> bool {
+        let (turn, leaves) = (state.turn.get(), &mut self.history.leaves);
+        let proof = leaves.get(&(turn + 1)).map(|next| next.cost);
+        let (Some(proof), Some(leaves)) = (proof, leaves.get_mut(&turn)) else { return true };
+        let pays = leaves.wins * proof >= WIN_PRICE * leaves.cost;
+        if !pays {
+            leaves.wins = (leaves.wins + RECOVERY).min(1.0);
+        }
+        pays
+    }
+
+    /// A series that has won elsewhere, and wins here.
+    pub fn recent_win(&mut self, state: &State) -> Result<Option<TurnPlies>, Stop> {
+        let game = self.prover.game;
+        self.recent_series(state, Turns(0), |_, end| Ok(game.has_won(end, game.chooser(state))))
     }
 
     /// A remembered win costs a replay, and a miss a search that grows with the series.
@@ -65,8 +96,10 @@ impl Worker<'_> {
         let table = if schedule.attacker == *player { table } else { their_table };
         let shares = self.watch.is_none() && schedule.longest >= LONG && control.threads > 1;
         let progress = Progress::default();
-        let search =
-            |threads| any_solution(&state.position, schedule, &control.inner(threads, &progress), table);
+        let leaves = self.history.leaves.get(&state.turn.get());
+        let is_rare = pick == Pick::Any && leaves.is_some_and(|it| it.wins < RARE);
+        let solve = if is_rare { unlikely_solution } else { any_solution };
+        let search = |threads| solve(&state.position, schedule, &control.inner(threads, &progress), table);
         let mut found = search(if shares { control.threads } else { 1 });
         if shares && pick == Pick::Steady && matches!(found, Ok(Some(_))) {
             found = search(1);

@@ -25,10 +25,6 @@ const UNCLAIMED: usize = 32;
 /// So many series that served are remembered. Each costs a search to try.
 const RECENT: usize = 4;
 
-/// A search for a mate costs about a third of a proof that the next series has none. So it goes first where it
-/// succeeds so often.
-const OFTEN: f32 = 0.2;
-
 impl Worker<'_> {
     /// A series that serves its chooser, in a game that is not over.
     pub fn good_series(
@@ -47,11 +43,12 @@ impl Worker<'_> {
         let hints = control.forced_cuts.hints;
         let (may_mate, recalls) =
             (hints && !is_his && turns.0 > 1 && they_may_win, hints && pick == Pick::Any);
-        let mates_often =
-            self.history.leaves.get(&state.turn.get()).is_none_or(|leaves| leaves.wins >= OFTEN);
-        let mate_first = may_mate && (mates_often || !recalls);
-        if mate_first && let Some(line) = self.winning_series(state, pick)? {
-            return Ok(Some(line));
+        let mate_first = may_mate && (!recalls || self.seeks_win_first(state));
+        if may_mate {
+            let mate = if mate_first { self.winning_series(state, pick)? } else { self.recent_win(state)? };
+            if mate.is_some() {
+                return Ok(mate);
+            }
         }
         let serves = |worker: &mut Worker, end: &State| worker.serves(end, turns, is_his);
         if recalls && let Some(line) = self.recent_series(state, turns, serves)? {
