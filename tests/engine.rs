@@ -210,6 +210,19 @@ fn advise_names_the_threat_and_meets_it() {
     assert_eq!((rest["uci"].as_array().unwrap().len(), &rest["outlook"]), (2, &json!("wins")));
 }
 
+/// Here nearly every good-looking series allows a mate.
+#[test]
+fn advise_falls_back_on_a_safe_series() {
+    let moves = "d2d3 g8h6 c1e3 a7a6 e3h6 b7b5 h6g7 f8g7 e1d2 g7c3 b1c3 h8f8 d2e1 f7f6 c3b5";
+    let game = ["--rules", "poc", "--moves", moves];
+    let best = advise(&[&game[..], &["--strength", "expert"]].concat())["candidates"][0].clone();
+    assert_eq!(best["outlook"], "safe");
+    assert_eq!(
+        run("defend", &[&game[..], &["--propose", best["text"].as_str().unwrap()]].concat(), "").status,
+        0
+    );
+}
+
 #[test]
 fn advise_finds_a_forced_win_and_knows_a_lost_game() {
     let ending = ["--fen", "8/1P6/8/8/2P5/7K/2P5/3k4 w 3"];

@@ -3,9 +3,9 @@
 //! Each gets nodes in proportion to the round's, so none can starve the rounds, and each has more the next time.
 
 use super::beam::after_pass;
-use super::effort::{Round, attempt, attempt_in_part};
+use super::effort::{Round, attempt, attempt_in_part, attempt_leaving};
 use super::mates::{Mate, search_mate};
-use super::root::Root;
+use super::root::{Root, RootMate};
 use super::{Node, Outlook, Ranked, Value};
 use crate::board::Color;
 use crate::rules::{State, Turns};
@@ -16,6 +16,9 @@ use crate::search::{Control, Prover, Stop};
 /// each time that it was not enough.
 const SECURED: usize = 4;
 const SECURING: u32 = 2;
+
+/// The search for any turn that allows no mate leaves one part in so many of what is left to the rounds.
+const AFTER_SAFETY: u32 = 4;
 
 /// A forced win that the rounds have not seen is sought with one part in so many of a round's nodes.
 const BLIND_WIN: u64 = 6;
@@ -35,6 +38,8 @@ pub struct Securing {
     fallen: u32,
     held: u32,
     given_up: u32,
+    /// The search among all turns for one that allows no mate has been made.
+    has_sought_safety: bool,
 }
 
 impl Securing {
@@ -94,6 +99,28 @@ impl Root<'_> {
             });
         }
         true
+    }
+
+    /// Makes sure of a turn to fall back on, if no candidate is known to allow no mate. It is the search of `defend`,
+    /// which weighs safety alone and so finds it far sooner than the rounds do.
+    pub fn seek_safety(&mut self, control: &Control) {
+        let (game, start) = (self.engine.game, &self.brief.start.state);
+        if self.ranking.candidates.iter().any(Ranked::is_sound)
+            || self.brief.seeks_mate && self.ranking.mate == RootMate::Unknown
+            || !game.has_series()
+            || self.in_range(Turns(2)) != Turns(2)
+            || std::mem::replace(&mut self.securing.has_sought_safety, true)
+        {
+            return;
+        }
+        let found = attempt_leaving(control, AFTER_SAFETY, |part| {
+            Prover::new(game, !self.us, part).without_counterplay().good_turn(start, Turns(2))
+        });
+        if let Some(line) = found.flatten() {
+            let (end, within) = (self.brief.start.after_line(game, &line), self.brief.within);
+            self.engine.with_searcher(control, |searcher| searcher.remember(&end.state, Mate::None));
+            self.add(line, self.engine.weights.evaluate(game, &end, self.us)).learn(Mate::None, within);
+        }
     }
 
     /// Follows a round that took so many nodes.

@@ -115,6 +115,11 @@ impl Ranked {
         self.is_risky && self.outlook == Outlook::Unknown
     }
 
+    /// Whether it is known to allow no mate in reply, and not known to lose later.
+    pub(super) fn is_sound(&self) -> bool {
+        !self.is_unsettled() && !matches!(self.outlook, Outlook::Loses(_))
+    }
+
     /// Takes in what is known of the opponent's mate in reply.
     pub(super) fn learn(&mut self, mate: Mate, within: Turns) {
         match mate {
@@ -133,17 +138,20 @@ impl Ranked {
         self.outlook.is_decided() || other.outlook.is_decided() || round(self).and(round(other)).is_some()
     }
 
-    /// The least is the best. `risk` is the chance that a candidate which is not settled allows a mate. Values from
-    /// different depths do not compare, so the later round goes first.
-    pub(super) fn order(&self, risk: f64) -> impl Ord + use<> {
+    /// The points that it should score. `risk` is the chance that a candidate which is not settled allows a mate.
+    pub(super) fn points(&self, risk: f64) -> f64 {
         let risk = match (self.is_unsettled(), self.is_too_hard) {
             (false, _) => 0.0,
             // A mate is mostly found long before its absence could be proved.
             (true, true) => risk / 4.0,
             (true, false) => risk,
         };
-        let value = self.value();
-        let points = (1e6 * value.expectation() * (1.0 - risk)) as u32;
+        self.value().expectation() * (1.0 - risk)
+    }
+
+    /// The least is the best. Values from different depths do not compare, so the later round goes first.
+    pub(super) fn order(&self, risk: f64) -> impl Ord + use<> {
+        let (value, points) = (self.value(), (1e6 * self.points(risk)) as u32);
         let class = match self.outlook {
             Outlook::Wins(_) => Class::Wins,
             Outlook::Loses(_) => Class::Loses,

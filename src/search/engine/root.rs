@@ -203,6 +203,7 @@ impl Root<'_> {
             self.publish(control);
             // While the best candidates fall to mates, a beam that knows those mates helps more than a harder round.
             let has_fallen = self.secure(control);
+            self.seek_safety(control);
             self.level += usize::from(!has_fallen || self.rounds >= REPEATS * (self.level + 1));
             self.prove(control, nodes)?;
             self.publish(control);
@@ -362,7 +363,15 @@ impl Root<'_> {
 
     pub fn sort(&mut self) {
         let risk = self.securing.risk();
-        self.ranking.candidates.sort_by_cached_key(|candidate| candidate.order(risk));
+        let candidates = &mut self.ranking.candidates;
+        candidates.sort_by_cached_key(|candidate| candidate.order(risk));
+        // A later round's judgement is no reason to risk a mate.
+        if let Some(place) = candidates.iter().position(Ranked::is_sound)
+            && candidates[0].is_unsettled()
+            && candidates[place].points(risk) >= candidates[0].points(risk)
+        {
+            candidates[..=place].rotate_right(1);
+        }
     }
 
     /// Puts the candidates in order, gives those that are to be listed a reply, and reports them.
