@@ -49,7 +49,7 @@ pub fn encode(bytes: &[u8]) -> String {
 }
 
 pub fn decode(text: &Value) -> Option<Vec<u8>> {
-    text.as_str()?.chars().map(|letter| letter.try_into().ok()).collect()
+    text.as_str()?.chars().map(|letter| u8::try_from(letter).ok()).collect()
 }
 
 fn done(row: &Value) -> Option<Done> {
