@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::SolutionGraph;
-use super::search::{Quota, Search};
+use super::search::{Quota, Search, Sought};
 use super::searcher::{Map, Node, Searcher};
 use super::strategy::Strategy;
 use super::waiting::padded_solution;
@@ -47,7 +47,7 @@ pub fn search(
     }
     let table = Table::new(&control.memory);
     let quota = match (extent, control.listener) {
-        (Extent::First, _) => Quota::First,
+        (Extent::First, _) => Quota::First(Sought::Shortest),
         (_, Some(_)) => Quota::Some(ANNOUNCED),
         (_, None) => Quota::Some(wanted.clamp(1, WITNESSES) as usize),
     };
@@ -119,25 +119,13 @@ const ANNOUNCED: usize = 1000;
 pub fn any_solution(
     start: &Position,
     schedule: &Schedule,
+    sought: Sought,
     control: &Control,
     table: &Table,
 ) -> Result<Option<Vec<Ply>>, Stop> {
-    let search = &Search::new(start, schedule, control, table, Quota::First);
+    let search = &Search::new(start, schedule, control, table, Quota::First(sought));
     let mut deepening = Deepening::new(search, Extent::First, 0);
     search.first_solution(deepening.deepen(start))
-}
-
-/// The same, where there is most likely none. It draws once for all the lengths, so a short solution is found no sooner.
-pub fn unlikely_solution(
-    start: &Position,
-    schedule: &Schedule,
-    control: &Control,
-    table: &Table,
-) -> Result<Option<Vec<Ply>>, Stop> {
-    let search = &Search::new(start, schedule, control, table, Quota::First);
-    let mut deepening = Deepening::new(search, Extent::First, 0);
-    search
-        .first_solution(deepening.deepen_by(Strategy::new(search, start, Extent::First).in_strides(), start))
 }
 
 /// A solver of many small problems with one schedule, which share a table. Each runs on the thread that asks,
@@ -151,7 +139,13 @@ pub fn shortest_solutions<'a>(
         if schedule.is_won_at_once(position) {
             return Ok(Some(Plies(0)));
         }
-        let found = any_solution(position, schedule, &control.inner(1, &Progress::default()), &table)?;
+        let found = any_solution(
+            position,
+            schedule,
+            Sought::Shortest,
+            &control.inner(1, &Progress::default()),
+            &table,
+        )?;
         Ok(found.map(|line| Plies(line.len() as u16)))
     }
 }
@@ -180,10 +174,6 @@ impl<'a> Deepening<'a> {
 
     /// If it stops in the middle of a length, the solutions of it that were met are the search's witnesses.
     fn deepen(&mut self, start: &Position) -> Result<(), Stop> {
-        self.deepen_by(Strategy::new(self.search, start, self.extent), start)
-    }
-
-    fn deepen_by(&mut self, mut strategy: Strategy, start: &Position) -> Result<(), Stop> {
         let search = self.search;
         let schedule = search.schedule;
         if self.extent == Extent::First
@@ -193,6 +183,7 @@ impl<'a> Deepening<'a> {
         {
             return search.stop_at(line);
         }
+        let mut strategy = Strategy::new(search, start, self.extent);
         for length in schedule.lengths() {
             self.add_length(&mut strategy, start, length)?;
             if self.extent == Extent::Shortest && !self.findings.counts.is_empty() {
@@ -252,6 +243,8 @@ impl<'a> Deepening<'a> {
         known: Option<Count>,
     ) -> Result<(), Stop> {
         let (search, control) = (self.search, self.search.control);
+        // The probe of a picture may have found the first solution.
+        search.tick(0)?;
         let count = known.map_or_else(|| searcher.count(root), Ok)?;
         if let Some(saved) = control.saved {
             saved.offer(Slot::new(root.position.key(), root.left), ALWAYS_KEPT, || {

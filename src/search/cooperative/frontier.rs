@@ -5,7 +5,7 @@
 
 use super::RecentLines;
 use super::buffers::Child;
-use super::search::{Quota, Search};
+use super::search::{Quota, Search, Sought};
 use super::searcher::{Node, Searcher};
 use crate::board::{Plies, Ply, Position};
 use crate::rules::Schedule;
@@ -38,7 +38,7 @@ pub fn with_solvable(
 ) -> Result<(), Stop> {
     let table = Table::of_size(&control.memory, control.memory.total() / 8);
     let drawer = Search::new(start, schedule, control, &table, Quota::Some(0));
-    let set = drawer.draw(start, schedule.longest, control.threads);
+    let set = drawer.draw(start, schedule.longest, control.threads, u64::MAX, None);
     if set.is_none() && schedule.longest > LONGEST_UNGUIDED {
         return control.tick(0).and(Err(Stop::OutOfMemory));
     }
@@ -78,7 +78,7 @@ impl Frontier<'_> {
     /// Each thread has a search of its own, since a first solution stops a whole search.
     fn search(&self) -> Search<'_> {
         let Search { schedule, control, table, .. } = *self.drawer;
-        Search::new(self.start, schedule, control, table, Quota::First).alone()
+        Search::new(self.start, schedule, control, table, Quota::First(Sought::Shortest)).alone()
     }
 
     fn visit(&self, searcher: &mut Searcher, recent: &mut RecentLines, node: &Node) -> Result<(), Stop> {

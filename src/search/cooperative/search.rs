@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::buffers::Buffers;
 use crate::board::{Bitboard, ByColor, Key, Mover, Plies, Ply, Position};
 use crate::rules::{Goal, Laws, Order, Schedule};
-use crate::search::pictures::{Distances, Drawing, Finish, Finishes, PictureSet, draw, is_plain_selfmate};
+use crate::search::pictures::{
+    Distances, Drawing, Finish, Finishes, PictureSet, Probe, draw, is_plain_selfmate,
+};
 use crate::search::table::Table;
 use crate::search::{Control, Stop};
 
@@ -17,8 +19,16 @@ use crate::search::{Control, Stop};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quota {
     /// It stops at the first.
-    First,
+    First(Sought),
     Some(usize),
+}
+
+/// Which solution a search for one may stop at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sought {
+    Shortest,
+    /// One drawing then serves many lengths, which is quicker where there is none.
+    Any,
 }
 
 /// One search.
@@ -148,7 +158,11 @@ impl<'a> Search<'a> {
     }
 
     pub fn is_first(&self) -> bool {
-        self.quota == Quota::First
+        matches!(self.quota, Quota::First(_))
+    }
+
+    pub fn takes_any_length(&self) -> bool {
+        self.quota == Quota::First(Sought::Any)
     }
 
     /// Notes the solutions that a line to the last ply gives, and says whether more are wanted.
@@ -241,18 +255,15 @@ impl<'a> Search<'a> {
         (positions / PARRY_SHARE).min(LARGEST_PARRY_DRAWING) as u64
     }
 
-    /// The pictures for a position, unless they are not worth having or too many.
-    pub fn draw(&self, position: &Position, left: Plies, threads: usize) -> Option<PictureSet> {
-        self.draw_within(position, left, threads, u64::MAX)
-    }
-
-    /// The same, unless that takes more than so many partial pictures.
-    pub fn draw_within(
+    /// The pictures for a position, unless they are not worth having or take more than so many partial pictures, or
+    /// their probe finds the first solution.
+    pub fn draw(
         &self,
         position: &Position,
         left: Plies,
         threads: usize,
         patience: u64,
+        probe: Option<&Probe>,
     ) -> Option<PictureSet> {
         let shortest = match (self.is_first(), self.schedule.order) {
             (false, _) => SHORTEST_DRAWING,
@@ -262,6 +273,7 @@ impl<'a> Search<'a> {
         if !self.control.cuts.pictures
             || left < shortest
             || left.0 <= self.unguided.load(Relaxed)
+            || self.found.load(Relaxed)
             || self.has_few_parries(position, left)
         {
             return None;
@@ -270,7 +282,8 @@ impl<'a> Search<'a> {
         if too_rich().get(&position.key()).is_some_and(|&plies| plies <= left) {
             return None;
         }
-        let drawing = Drawing::new(position, left, &self.pictured, &self.distances, self.control)?;
+        let drawing =
+            Drawing::new(position, left, &self.pictured, &self.distances, self.control)?.probed_by(probe);
         if self.schedule.has_parries() && !self.control.cuts.always_draw {
             // The pictures allow the parrier a ply at every place, and he has few. So they often cost more than they save.
             let set = draw(
@@ -282,15 +295,18 @@ impl<'a> Search<'a> {
         }
         let unguided = if self.is_forcing { self.unguided_cost(position, left) } else { u64::MAX };
         let set = draw(&drawing.within(self.finishes, patience.min(unguided)), threads);
-        if set.is_none() && unguided < patience.min(LARGEST_UNGUIDED) {
+        if set.is_some() || self.found.load(Relaxed) {
+            return set;
+        }
+        if unguided < patience.min(LARGEST_UNGUIDED) {
             self.unguided.fetch_max(left.0, Relaxed);
-        } else if set.is_none() && patience == u64::MAX {
+        } else if patience == u64::MAX {
             let mut too_rich = too_rich();
             if too_rich.len() == REMEMBERED {
                 too_rich.clear();
             }
             too_rich.insert(position.key(), left);
         }
-        set
+        None
     }
 }

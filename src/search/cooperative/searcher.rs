@@ -8,7 +8,7 @@ use super::shard_by_finish::is_on_line;
 use super::state_graph::StateGraph;
 use crate::board::{Bitboard, ByColor, Plies, Ply, Position, Role};
 use crate::rules::{Goal, Order};
-use crate::search::pictures::{Guide, Round, Steps, Trail};
+use crate::search::pictures::{Guide, PictureSet, Probe, Round, Steps, Trail};
 use crate::search::table::Slot;
 use crate::search::{Count, SavedEntries, SavedEntry, Stop, parallel};
 
@@ -106,15 +106,22 @@ impl<'a> Searcher<'a> {
     #[inline]
     pub fn with_guide<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &Node) -> T) -> T {
         let draws = node.guide.is_none() && self.map.is_none();
-        let threads = self.search.threads;
-        let threads = if self.parts <= 2 * threads { threads } else { 1 };
-        match draws.then(|| self.search.draw(node.position, node.left, threads)).flatten() {
+        match draws.then(|| self.draw(node.position, node.left, node.left, u64::MAX)).flatten() {
             Some(set) => {
                 let (trail, fits) = (Trail::new(&set), set.fits(ByColor::default()));
                 then(self, &Node { guide: Some(Guide { set: &set, trail: &trail, fits: &fits }), ..*node })
             }
             None => then(self, node),
         }
+    }
+
+    /// The pictures for `drawn` plies, which serve `left` too, unless they take more than so many partial pictures. A
+    /// search for one solution tries each picture as it is drawn.
+    pub fn draw(&self, position: &Position, left: Plies, drawn: Plies, patience: u64) -> Option<PictureSet> {
+        let threads = self.search.threads;
+        let threads = if self.parts <= 2 * threads { threads } else { 1 };
+        let probe: &Probe = &|set| self.probe_newest(position, set, left, drawn);
+        self.search.draw(position, drawn, threads, patience, self.search.is_first().then_some(probe))
     }
 
     /// The plies that may lead from the node to a solution, in their fixed order. The list is one of the buffers.

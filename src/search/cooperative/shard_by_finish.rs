@@ -77,7 +77,7 @@ pub fn deal(search: &Search, start: &Position, share: Share) -> Finishes {
     let mut weights = BTreeMap::new();
     for length in (1..=schedule.longest.0).rev().step_by(step).rev().map(Plies) {
         let before = control.progress.nodes();
-        if let Some(set) = pilot.draw_within(start, length, 1, PILOT_PATIENCE) {
+        if let Some(set) = pilot.draw(start, length, 1, PILOT_PATIENCE, None) {
             weights = set.weights();
         }
         if control.progress.nodes() - before >= PILOT {

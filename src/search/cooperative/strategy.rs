@@ -21,8 +21,6 @@ pub struct Strategy<'a> {
     search: &'a Search<'a>,
     start: &'a Position,
     extent: Extent,
-    /// Every length is expected to be searched.
-    strides: bool,
     state_graph: Option<StateGraph<'a>>,
     /// The partial pictures of the drawings that were given up in its favour.
     given_up: f64,
@@ -40,16 +38,10 @@ impl<'a> Strategy<'a> {
             search,
             start,
             extent,
-            strides: extent == Extent::All,
             state_graph: builds.then(|| StateGraph::new(start, search)),
             given_up: 0.0,
             drawing: None,
         }
-    }
-
-    /// The same, for a search that will probably reach the longest length.
-    pub fn in_strides(self) -> Strategy<'a> {
-        Strategy { strides: true, ..self }
     }
 
     /// Calls `then` on the start with `length` plies left, unless the state graph shows no solution so
@@ -86,6 +78,10 @@ impl<'a> Strategy<'a> {
     fn prepare(&mut self, length: Plies) -> bool {
         let (search, start) = (self.search, self.start);
         search.renew_patience();
+        let draw = |drawn_for, patience| {
+            let set = Searcher::new(search, None).draw(start, length, drawn_for, patience)?;
+            Some((set, drawn_for))
+        };
         loop {
             if self.build_to(length).inspect_err(|_| self.state_graph = None).unwrap_or(false) {
                 return true;
@@ -99,14 +95,11 @@ impl<'a> Strategy<'a> {
             let patience =
                 expected.map(|it| it.max(self.given_up).max(LEAST_PATIENCE)).filter(|&it| it < LARGEST_RIVAL);
             let Some(patience) = patience else {
-                let draw = |length| Some((search.draw(start, length, search.threads)?, length));
-                self.drawing = draw(drawn_for).or_else(|| draw(length));
+                self.drawing = draw(drawn_for, u64::MAX).or_else(|| draw(length, u64::MAX));
                 return false;
             };
             let before = search.control.progress.nodes();
-            self.drawing = search
-                .draw_within(start, drawn_for, search.threads, patience as u64)
-                .map(|set| (set, drawn_for));
+            self.drawing = draw(drawn_for, patience as u64);
             if self.drawing.is_some() || ((search.control.progress.nodes() - before) as f64) < patience {
                 return false;
             }
@@ -143,7 +136,7 @@ impl<'a> Strategy<'a> {
     /// strides wastes little, and short solutions are still found early.
     fn drawn_for(&self, length: Plies) -> Plies {
         let longest = self.search.schedule.longest.0;
-        if self.strides {
+        if self.extent == Extent::All || self.search.takes_any_length() {
             Plies(length.0 + (longest - length.0) % (length.0 / 2).max(4))
         } else {
             Plies(longest.min(length.0 + length.0 / 12))

@@ -11,11 +11,14 @@ use crate::search::Stop;
 /// A line is lengthened by replacing at most so many of its last plies.
 const LONGEST_TAIL: usize = 4;
 
+/// With fewer plies to spare, the probe of the full length's pictures finds a solution as soon.
+const LEAST_PADDING: usize = 3;
+
 /// A solution of the schedule's longest length, if padding makes one. `search` must stop at a first solution.
 pub fn padded_solution(search: &Search, start: &Position) -> Result<Option<Vec<Ply>>, Stop> {
     let length = search.schedule.longest.get();
     let mut lines: Vec<Option<Vec<Ply>>> = vec![None; length + 1];
-    for shortest in 1..length {
+    for shortest in 1..=length.saturating_sub(LEAST_PADDING) {
         if lines[shortest].is_none() {
             lines[shortest] =
                 Searcher::new(search, None).any_solution(&Node::bare(start, Plies(shortest as u16)))?;

@@ -102,34 +102,17 @@ pub fn attempt<T>(
     found.ok()
 }
 
-/// The same with all the threads, and one part in `parts` of the time and the nodes that are left.
+/// The same with all the threads, and this fraction of the time and the nodes that are left.
 pub fn attempt_in_part<T>(
     control: &Control,
-    parts: u32,
-    search: impl FnOnce(&Control) -> Result<T, Stop>,
-) -> Option<T> {
-    attempt_in_share(control, (1, parts), search)
-}
-
-/// The same, with all but one part in `parts`.
-pub fn attempt_leaving<T>(
-    control: &Control,
-    parts: u32,
-    search: impl FnOnce(&Control) -> Result<T, Stop>,
-) -> Option<T> {
-    attempt_in_share(control, (parts - 1, parts), search)
-}
-
-fn attempt_in_share<T>(
-    control: &Control,
-    (taken, parts): (u32, u32),
+    fraction: f64,
     search: impl FnOnce(&Control) -> Result<T, Stop>,
 ) -> Option<T> {
     let (progress, now) = (Progress::default(), Instant::now());
     let mut inner = control.inner(control.threads, &progress);
-    inner.limits.budget = inner.budget / u64::from(parts) * u64::from(taken);
+    inner.limits.budget = (inner.budget as f64 * fraction) as u64;
     inner.limits.deadline =
-        control.deadline.map(|end| now + end.saturating_duration_since(now) / parts * taken);
+        control.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(fraction));
     let found = search(&inner);
     let _ = control.tick(progress.nodes());
     found.ok()

@@ -6,7 +6,7 @@ use super::effort::attempt;
 use crate::board::Ply;
 use crate::rules::{Game, State};
 use crate::search::table::Table;
-use crate::search::{Control, Stop, any_solution};
+use crate::search::{Control, Sought, Stop, any_solution};
 
 /// The answer, as far as it is known. In the games without check, a mate is any turn that wins.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,11 +31,12 @@ const REMEMBERED: usize = 24;
 pub fn search_mate(
     game: &Game,
     state: &State,
+    sought: Sought,
     control: &Control,
     table: &Table,
 ) -> Result<Option<TurnPlies>, Stop> {
     if game.has_series() {
-        any_solution(&state.position, &game.schedule(state), control, table)
+        any_solution(&state.position, &game.schedule(state), sought, control, table)
     } else {
         Ok(mating_ply(game, state).map(|ply| vec![ply]))
     }
@@ -77,11 +78,12 @@ impl Searcher<'_> {
             return Ok(known);
         }
         let table = engine.table(state);
-        let mate =
-            match attempt(self.control, 1, nodes, |inner| search_mate(engine.game, state, inner, table)) {
-                Some(found) => found.map_or(Mate::None, Mate::Found),
-                None => self.control.tick(0).map(|()| Mate::Unknown(nodes))?,
-            };
+        let mate = match attempt(self.control, 1, nodes, |inner| {
+            search_mate(engine.game, state, Sought::Any, inner, table)
+        }) {
+            Some(found) => found.map_or(Mate::None, Mate::Found),
+            None => self.control.tick(0).map(|()| Mate::Unknown(nodes))?,
+        };
         self.remember(state, mate.clone());
         Ok(mate)
     }

@@ -3,22 +3,22 @@
 //! Each gets nodes in proportion to the round's, so none can starve the rounds, and each has more the next time.
 
 use super::beam::after_pass;
-use super::effort::{Round, attempt, attempt_in_part, attempt_leaving};
+use super::effort::{Round, attempt, attempt_in_part};
 use super::mates::{Mate, search_mate};
 use super::root::{Root, RootMate};
 use super::{Node, Outlook, Ranked, Value};
 use crate::board::Color;
 use crate::rules::{State, Turns};
 use crate::search::table::Table;
-use crate::search::{Control, Prover, Stop};
+use crate::search::{Control, Prover, Sought, Stop};
 
-/// So many candidates are settled after a round, each with one part in so many of what is left. The part is halved
+/// So many candidates are settled after a round, each with this fraction of what is left. It is halved
 /// each time that it was not enough.
 const SECURED: usize = 4;
-const SECURING: u32 = 2;
+const SECURING: f64 = 0.5;
 
-/// The search for any turn that allows no mate leaves one part in so many of what is left to the rounds.
-const AFTER_SAFETY: u32 = 4;
+/// The search for any turn that allows no mate has this fraction of what is left.
+const SAFETY: f64 = 0.75;
 
 /// A forced win that the rounds have not seen is sought with one part in so many of a round's nodes.
 const BLIND_WIN: u64 = 6;
@@ -81,10 +81,11 @@ impl Root<'_> {
             if !best.is_unsettled() || best.is_too_hard {
                 return matches!(best.outlook, Outlook::Loses(_));
             }
-            let (end, parts) = (best.end.state, SECURING << self.securing.given_up.min(8));
-            let search = |part: &Control| search_mate(engine.game, &end, part, engine.table(&end));
+            let (end, fraction) = (best.end.state, SECURING / f64::from(1 << self.securing.given_up.min(8)));
+            let search =
+                |part: &Control| search_mate(engine.game, &end, Sought::Any, part, engine.table(&end));
             let in_range = end.turn <= engine.game.last_turn();
-            let Some(found) = in_range.then(|| attempt_in_part(control, parts, search)).flatten() else {
+            let Some(found) = in_range.then(|| attempt_in_part(control, fraction, search)).flatten() else {
                 best.is_too_hard = true;
                 self.securing.given_up += 1;
                 return false;
@@ -113,7 +114,7 @@ impl Root<'_> {
         {
             return;
         }
-        let found = attempt_leaving(control, AFTER_SAFETY, |part| {
+        let found = attempt_in_part(control, SAFETY, |part| {
             Prover::new(game, !self.us, part).without_counterplay().good_turn(start, Turns(2))
         });
         if let Some(line) = found.flatten() {
@@ -235,7 +236,7 @@ impl Root<'_> {
             attempt(control, 1, nodes.max(50 * LEAST_NODES), |inner| {
                 if turns == Turns(2) && game.chooser(&end) != self.us {
                     let table = Table::of_size(&inner.memory, inner.memory.total() / 8);
-                    let _ = search_mate(game, &end, inner, &table);
+                    let _ = search_mate(game, &end, Sought::Shortest, inner, &table);
                 } else {
                     let _ = Prover::new(game, !self.us, inner).wins(&end, turns.less_one());
                 }

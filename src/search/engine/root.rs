@@ -16,7 +16,7 @@ use crate::board::{ByColor, Color, Ply};
 use crate::rules::{Game, Outcome, State, Turns};
 use crate::search::runtime::Claim;
 use crate::search::table::Table;
-use crate::search::{Control, Stop, parallel};
+use crate::search::{Control, Sought, Stop, parallel};
 
 /// What the engine is asked.
 #[derive(Clone, Debug)]
@@ -83,10 +83,10 @@ pub(super) struct Root<'a> {
     report: &'a mut dyn FnMut(&Ranking),
 }
 
-/// The first look for a mate has one part in so many of the time. If it settles nothing, the rounds have one part in
-/// so many, so that there is a sound turn to fall back on, and the search for a mate has all the rest.
-const FIRST_LOOK: u32 = 50;
-const FALLBACK: u32 = 12;
+/// The first look for a mate has this fraction of the time. If it settles nothing, the rounds have the
+/// second, so that there is a sound turn to fall back on, and the search for a mate has all the rest.
+const FIRST_LOOK: f64 = 1.0 / 50.0;
+const FALLBACK: f64 = 1.0 / 12.0;
 
 /// The states of all the beams that run whatever the limits say: for the first answer, or for the missing replies.
 const AT_ONCE: usize = 48;
@@ -184,7 +184,7 @@ impl Root<'_> {
 
     fn seek_mate(&mut self, control: &Control) -> Result<(), Stop> {
         let (engine, start) = (self.engine, &self.brief.start.state);
-        match search_mate(engine.game, start, control, engine.table(start))? {
+        match search_mate(engine.game, start, Sought::Shortest, control, engine.table(start))? {
             Some(line) => drop(self.add(line, Value::DRAW)),
             None => self.ranking.mate = RootMate::None,
         }

@@ -4,7 +4,7 @@ use super::worker::{Pick, Worker};
 use super::{Prover, TurnPlies};
 use crate::board::Plies;
 use crate::rules::{Schedule, State, Turns};
-use crate::search::cooperative::{any_solution, unlikely_solution};
+use crate::search::cooperative::{Sought, any_solution};
 use crate::search::{Progress, Stop};
 
 /// A series of so many plies is worth all the threads, if they are free.
@@ -20,21 +20,19 @@ const WIN_PRICE: f32 = 0.5;
 /// Each search that is left out adds so much to the guessed share of wins. Otherwise a low guess would never be corrected.
 const RECOVERY: f32 = 0.01;
 
-/// Where a smaller share of the leaves has a win, all the lengths are drawn at once.
-const RARE: f32 = 0.15;
-
 impl Worker<'_> {
     /// A series by which the chooser wins: one that has won before, or a killer search, or else the full search. On
     /// one thread the full search always finds the same.
     pub fn winning_series(&mut self, state: &State, pick: Pick) -> Result<Option<TurnPlies>, Stop> {
-        let game = self.prover.game;
-        let schedule = &game.schedule(state);
         if pick == Pick::Steady || !self.prover.control.forced_cuts.hints {
-            return Ok(self.search_series(state, schedule, pick)?.0);
+            return Ok(self.search_series(state, &self.prover.game.schedule(state), pick)?.0);
         }
-        if let Some(line) = self.recent_win(state)? {
-            return Ok(Some(line));
-        }
+        self.recent_win(state)?.map_or_else(|| self.new_win(state), |line| Ok(Some(line)))
+    }
+
+    /// The same, where the series that have won before have been tried.
+    pub fn new_win(&mut self, state: &State) -> Result<Option<TurnPlies>, Stop> {
+        let schedule = &self.prover.game.schedule(state);
         let leaves = self.history.leaves.entry(state.turn.get()).or_default();
         let saving = leaves.cost * leaves.wins * (1.0 - leaves.misses);
         let patience = (KILLER_SHARE * saving).min(KILLER_NODES.1);
@@ -46,7 +44,7 @@ impl Worker<'_> {
             self.history.nodes += nodes;
         }
         if found.is_none() {
-            let (line, nodes) = self.search_series(state, schedule, pick)?;
+            let (line, nodes) = self.search_series(state, schedule, Pick::Any)?;
             (found, cost) = (line, Some(nodes as f32));
         }
         let leaves = self.history.leaves.entry(state.turn.get()).or_default();
@@ -96,10 +94,10 @@ impl Worker<'_> {
         let table = if schedule.attacker == *player { table } else { their_table };
         let shares = self.watch.is_none() && schedule.longest >= LONG && control.threads > 1;
         let progress = Progress::default();
-        let leaves = self.history.leaves.get(&state.turn.get());
-        let is_rare = pick == Pick::Any && leaves.is_some_and(|it| it.wins < RARE);
-        let solve = if is_rare { unlikely_solution } else { any_solution };
-        let search = |threads| solve(&state.position, schedule, &control.inner(threads, &progress), table);
+        let sought = if pick == Pick::Any { Sought::Any } else { Sought::Shortest };
+        let search = |threads| {
+            any_solution(&state.position, schedule, sought, &control.inner(threads, &progress), table)
+        };
         let mut found = search(if shares { control.threads } else { 1 });
         if shares && pick == Pick::Steady && matches!(found, Ok(Some(_))) {
             found = search(1);

@@ -56,7 +56,7 @@ impl Worker<'_> {
         }
         if may_mate
             && !mate_first
-            && let Some(line) = self.winning_series(state, pick)?
+            && let Some(line) = self.new_win(state)?
         {
             return Ok(Some(line));
         }

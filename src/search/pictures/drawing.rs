@@ -76,6 +76,9 @@ fn facing_pawns(men: &Men) -> Vec<(Square, Square)> {
     men.of(Color::White, Role::Pawn).into_iter().filter_map(facing).collect()
 }
 
+/// Hears of each picture as the newest of its set, and says whether the drawing may end there.
+pub type Probe<'a> = dyn Fn(&PictureSet) -> bool + Sync + 'a;
+
 /// The terms of one drawing.
 pub struct Drawing<'a> {
     pub(super) position: &'a Position,
@@ -93,6 +96,7 @@ pub struct Drawing<'a> {
     /// more than any play has.
     pub(super) unmoved: ManSet,
     pub(super) later: Steps,
+    probe: Option<&'a Probe<'a>>,
     control: &'a Control<'a>,
     refinements: AtomicU64,
     patience: u64,
@@ -138,6 +142,7 @@ impl<'a> Drawing<'a> {
                 Vec::new()
             },
             budget: ByColor::new_with(|color| schedule.budget(color, left).0 as Steps),
+            probe: None,
             control,
             refinements: AtomicU64::new(0),
             patience: PATIENCE,
@@ -148,6 +153,19 @@ impl<'a> Drawing<'a> {
     /// The same for these finishes only, and to be given up after so many partial pictures.
     pub fn within(self, finishes: Finishes, patience: u64) -> Drawing<'a> {
         Drawing { finishes, patience: patience.min(PATIENCE), ..self }
+    }
+
+    pub fn probed_by(self, probe: Option<&'a Probe<'a>>) -> Drawing<'a> {
+        Drawing { probe, ..self }
+    }
+
+    /// Probes the newest picture, and says whether to go on.
+    pub(super) fn probe_newest(&self, set: &PictureSet) -> bool {
+        let is_enough = self.probe.is_some_and(|probe| !set.overflowed && probe(set));
+        if is_enough {
+            self.given_up.store(true, Relaxed);
+        }
+        !is_enough
     }
 
     pub(super) fn is_given_up(&self) -> bool {

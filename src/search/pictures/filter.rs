@@ -32,21 +32,31 @@ impl PictureSet {
 
     /// The pictures that fit a play of `length` plies, when they were drawn for one of `drawn`.
     pub fn fits_shorter(&self, schedule: &Schedule, drawn: Plies, length: Plies) -> Vec<Fit> {
-        let fewer = |color| (schedule.budget(color, drawn).0 - schedule.budget(color, length).0) as Steps;
-        self.fits(ByColor::new_with(fewer))
+        self.fits(fewer_plies(schedule, drawn, length))
+    }
+
+    /// The same for the newest picture alone.
+    pub fn newest_fit(&self, schedule: &Schedule, drawn: Plies, length: Plies) -> Option<Fit> {
+        self.fit(self.pictures.len().checked_sub(1)?, fewer_plies(schedule, drawn, length))
     }
 
     /// The pictures that fit when each colour has `fewer` plies than they were drawn for.
     pub fn fits(&self, fewer: ByColor<Steps>) -> Vec<Fit> {
-        let fit = |(picture, drawn): (u32, &Picture)| {
-            let slack = ByColor {
-                white: drawn.slack.white.checked_sub(fewer.white)?,
-                black: drawn.slack.black.checked_sub(fewer.black)?,
-            };
-            Some(Fit { picture, busy: drawn.busy, still: drawn.still, slack })
-        };
-        (0..).zip(&self.pictures).filter_map(fit).collect()
+        (0..self.pictures.len()).filter_map(|picture| self.fit(picture, fewer)).collect()
     }
+
+    fn fit(&self, picture: usize, fewer: ByColor<Steps>) -> Option<Fit> {
+        let Picture { busy, still, slack, .. } = self.pictures[picture];
+        let slack = ByColor {
+            white: slack.white.checked_sub(fewer.white)?,
+            black: slack.black.checked_sub(fewer.black)?,
+        };
+        Some(Fit { picture: picture as u32, busy, still, slack })
+    }
+}
+
+fn fewer_plies(schedule: &Schedule, drawn: Plies, length: Plies) -> ByColor<Steps> {
+    ByColor::new_with(|color| (schedule.budget(color, drawn).0 - schedule.budget(color, length).0) as Steps)
 }
 
 /// The pictures that fit a line of play.

@@ -31,7 +31,7 @@ mod waste;
 
 pub use capture_bound::CaptureBound;
 pub use distances::{Distances, Spot, Steps};
-pub use drawing::Drawing;
+pub use drawing::{Drawing, Probe};
 pub use filter::{Filter, Fit, Guide};
 pub use finish::{Finish, Finishes};
 pub use forcing::is_plain_selfmate;

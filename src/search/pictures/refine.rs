@@ -169,6 +169,7 @@ impl<'a> Refiner<'a> {
         };
         if !(branched || self.self_check(partial) || self.unchecked_route(partial, self.pieces.everyone())) {
             self.set.add(partial);
+            self.halted = self.halted || !self.drawing.probe_newest(&self.set);
         }
     }
 
