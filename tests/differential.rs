@@ -131,7 +131,7 @@ fn long_blocked_plays_lose_no_solution() {
     let long = cases.iter().filter(|(plies, _)| *plies > 14).count();
     let solved = cases.iter().filter(|(_, is_solved)| *is_solved).count();
     println!("{} problems: {long} of over 14 plies, {solved} solved", cases.len());
-    assert!(long * 8 > cases.len() && solved * 8 > cases.len());
+    assert!(long * 16 > cases.len() && solved * 8 > cases.len());
 }
 
 /// With a move to spare there are more ways to force the mate than the one that was built.

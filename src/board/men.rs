@@ -82,6 +82,16 @@ impl Men {
         self.king(color).map_or(Bitboard::EMPTY, |king| self.attackers(king, !color, self.occupied()))
     }
 
+    /// Whether a colour's king can step anywhere. Most checks are met so, and it needs no pins worked out.
+    #[inline(always)]
+    pub fn can_step(&self, us: Color) -> bool {
+        self.king(us).is_some_and(|king| {
+            let occupied = self.occupied().without(king);
+            let mut steps = (attacks::king_attacks(king) & !self.side(us)).into_iter();
+            steps.any(|to| self.attackers(to, !us, occupied).is_empty())
+        })
+    }
+
     /// The men, of either colour, that stand alone between `square` and a line piece of `color`.
     #[inline]
     pub fn screens(&self, square: Square, color: Color) -> Bitboard {

@@ -3,9 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Schedule;
-use crate::board::{
-    Bitboard, Checks, Color, Men, Mover, Passing, Plies, Ply, PlyKind, Position, Role, Square, attacks,
-};
+use crate::board::{Bitboard, Checks, Color, Mover, Passing, Plies, Ply, PlyKind, Position, Role, Square};
 
 /// What the attacker's last ply must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +55,7 @@ impl Goal {
     /// Whether an orthodox ply of `us`, which leads to `next`, reaches a problem's goal.
     #[inline]
     pub fn is_reached(self, before: &Position, us: Color, ply: Ply, next: &Position) -> bool {
-        let is_stuck = |color| !can_step(next.men(), color) && !Mover::new(next, color).any(|_| true);
+        let is_stuck = |color| !next.men().can_step(color) && !Mover::new(next, color).any(|_| true);
         match self {
             Goal::Mate => next.in_check(!us) && is_stuck(!us),
             Goal::Stalemate => is_stuck(!us) && !next.in_check(!us),
@@ -72,16 +70,6 @@ impl Goal {
             Goal::Sweep | Goal::Stuck => unreachable!("no problem has this goal"),
         }
     }
-}
-
-/// Whether a colour's king can step anywhere. Most checks are met so, and it needs no pins worked out.
-#[inline(always)]
-fn can_step(men: &Men, us: Color) -> bool {
-    men.king(us).is_some_and(|king| {
-        let occupied = men.occupied().without(king);
-        let mut steps = (attacks::king_attacks(king) & !men.side(us)).into_iter();
-        steps.any(|to| men.attackers(to, !us, occupied).is_empty())
-    })
 }
 
 impl Schedule {
@@ -216,7 +204,7 @@ impl Schedule {
     fn defender_can_move(&self, position: &Position) -> bool {
         let (us, men) = (!self.attacker, position.men());
         let discovers = |their_king| men.screens(their_king, us).intersects(men.of(us, Role::King));
-        if can_step(men, us) && !(self.laws.quiet && men.king(!us).is_some_and(discovers)) {
+        if men.can_step(us) && !(self.laws.quiet && men.king(!us).is_some_and(discovers)) {
             return true;
         }
         self.some_man_can_move(position)

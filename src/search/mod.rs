@@ -15,7 +15,7 @@ pub use cooperative::*;
 pub use cuts::{Cuts, ForcedCuts};
 pub use forced::*;
 pub use runtime::{Cancel, Ending, Limits, Progress, Share, Stop, parallel};
-pub use table::{Count, KeySet, SavedEntries, SavedEntry};
+pub use table::{Count, KeySet, SavedEntries, SavedEntry, Table};
 
 /// The version of what a [`SavedEntry`] means. Raise it with any change to the keys, to what an entry says of its
 /// key, or to a cut that proves to have lost solutions: entries of another version are dropped.

@@ -47,7 +47,7 @@ pub fn search(
     }
     let table = Table::new(&control.memory);
     let quota = match (extent, control.listener) {
-        (Extent::First, _) => Quota::First(Sought::Shortest),
+        (Extent::First, _) => Quota::First(Sought::Any),
         (_, Some(_)) => Quota::Some(ANNOUNCED),
         (_, None) => Quota::Some(wanted.clamp(1, WITNESSES) as usize),
     };
@@ -123,6 +123,9 @@ pub fn any_solution(
     control: &Control,
     table: &Table,
 ) -> Result<Option<Vec<Ply>>, Stop> {
+    if schedule.is_won_at_once(start) {
+        return Ok(Some(Vec::new()));
+    }
     let search = &Search::new(start, schedule, control, table, Quota::First(sought));
     let mut deepening = Deepening::new(search, Extent::First, 0);
     search.first_solution(deepening.deepen(start))
@@ -136,9 +139,6 @@ pub fn shortest_solutions<'a>(
 ) -> impl Fn(&Position) -> Result<Option<Plies>, Stop> + Sync + 'a {
     let table = Table::of_size(&control.memory, control.memory.total() / 8);
     move |position| {
-        if schedule.is_won_at_once(position) {
-            return Ok(Some(Plies(0)));
-        }
         let found = any_solution(
             position,
             schedule,

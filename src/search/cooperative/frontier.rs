@@ -3,8 +3,8 @@
 //! The opening plies and a solution after them are together a solution from the start, so they fit one of its
 //! pictures, by whichever line the position is reached. Each position is therefore entered only once.
 
-use super::RecentLines;
 use super::buffers::Child;
+use super::recent::{RecentLines, looks_like_mate};
 use super::search::{Quota, Search, Sought};
 use super::searcher::{Node, Searcher};
 use crate::board::{Plies, Ply, Position};
@@ -118,8 +118,10 @@ impl Frontier<'_> {
 
 fn is_solvable(searcher: &mut Searcher, recent: &mut RecentLines, node: &Node) -> Result<bool, Stop> {
     let schedule = searcher.search.schedule;
-    // Any last ply will do, not only the line's own.
     let solves = |line: &[Ply]| {
+        if !looks_like_mate(node.position.men(), !schedule.attacker, line) {
+            return Ok(None);
+        }
         let before = schedule.after_line(node.position, node.left, line[..line.len() - 1].iter().copied());
         Ok(before.and_then(|position| schedule.find_last_ply(&position, |_| true)))
     };

@@ -24,7 +24,7 @@ mod waiting;
 pub use deepen::{Findings, any_solution, search, search_share, shortest_solutions};
 pub use frontier::{Pass, with_solvable};
 pub use helping::helping_targets;
-pub use recent::RecentLines;
+pub use recent::{RecentLines, winning_part};
 pub use search::Sought;
 pub use solution_graph::{NodeId, SolutionGraph};
 pub use starts::each_start;

@@ -9,11 +9,11 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::alpha_beta::Searcher;
-use super::mates::{Mate, winning_part};
+use super::mates::Mate;
 use super::{Node, TurnPlies, Value};
 use crate::board::{Color, Ply, Role};
 use crate::rules::{Game, Outcome, State, Turn, Turns};
-use crate::search::Stop;
+use crate::search::{Stop, winning_part};
 
 /// A whole turn, and how its end looks to its chooser.
 pub struct Offer {

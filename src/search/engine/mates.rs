@@ -6,7 +6,7 @@ use super::effort::attempt;
 use crate::board::Ply;
 use crate::rules::{Game, State};
 use crate::search::table::Table;
-use crate::search::{Control, Sought, Stop, any_solution};
+use crate::search::{Control, Sought, Stop, any_solution, winning_part};
 
 /// The answer, as far as it is known. In the games without check, a mate is any turn that wins.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,13 +44,6 @@ pub fn search_mate(
 
 fn mating_ply(game: &Game, state: &State) -> Option<Ply> {
     (game.chooser(state) == state.mover).then(|| game.finishing_ply(state))?
-}
-
-/// As much of a line, which may come from any state, as wins here.
-#[inline]
-pub fn winning_part<'l>(game: &Game, state: &State, line: &'l [Ply]) -> Option<&'l [Ply]> {
-    let (end, plies) = game.play_turn(state, line)?;
-    game.has_won(&end, game.chooser(state)).then(|| &line[..plies])
 }
 
 impl Searcher<'_> {

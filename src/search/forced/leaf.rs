@@ -2,9 +2,9 @@
 
 use super::worker::{Pick, Worker};
 use super::{Prover, TurnPlies};
-use crate::board::Plies;
+use crate::board::{Plies, Ply};
 use crate::rules::{Schedule, State, Turns};
-use crate::search::cooperative::{Sought, any_solution};
+use crate::search::cooperative::{Sought, any_solution, winning_part};
 use crate::search::{Progress, Stop};
 
 /// A series of so many plies is worth all the threads, if they are free.
@@ -75,7 +75,8 @@ impl Worker<'_> {
     /// A series that has won elsewhere, and wins here.
     pub fn recent_win(&mut self, state: &State) -> Result<Option<TurnPlies>, Stop> {
         let game = self.prover.game;
-        self.recent_series(state, Turns(0), |_, end| Ok(game.has_won(end, game.chooser(state))))
+        let wins = |line: &[Ply]| Ok(winning_part(game, state, line).map(<[Ply]>::to_vec));
+        self.history.recent(state, Turns(0)).find(wins)
     }
 
     /// A remembered win costs a replay, and a miss a search that grows with the series.

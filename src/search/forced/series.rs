@@ -50,8 +50,7 @@ impl Worker<'_> {
                 return Ok(mate);
             }
         }
-        let serves = |worker: &mut Worker, end: &State| worker.serves(end, turns, is_his);
-        if recalls && let Some(line) = self.recent_series(state, turns, serves)? {
+        if recalls && let Some(line) = self.recent_series(state, turns, is_his)? {
             return Ok(Some(line));
         }
         if may_mate
@@ -72,18 +71,18 @@ impl Worker<'_> {
         Ok(found)
     }
 
-    /// The first recent series that is legal here and passes `test`.
-    pub fn recent_series(
+    /// The first recent series that is legal here and serves.
+    fn recent_series(
         &mut self,
         state: &State,
         turns: Turns,
-        test: impl Fn(&mut Worker, &State) -> Result<bool, Stop>,
+        is_his: bool,
     ) -> Result<Option<TurnPlies>, Stop> {
         let game = self.prover.game;
         let mut recent = std::mem::take(self.history.recent(state, turns));
         let found = recent.find(|line| {
             let Some((end, plies)) = game.play_turn(state, line) else { return Ok(None) };
-            Ok(test(self, &end)?.then(|| line[..plies].to_vec()))
+            Ok(self.serves(&end, turns, is_his)?.then(|| line[..plies].to_vec()))
         });
         *self.history.recent(state, turns) = recent;
         found
@@ -169,7 +168,8 @@ impl Worker<'_> {
             return Ok((game.has_won(state, player) == is_his).then(TurnPlies::new));
         }
         self.tick()?;
-        if game.plies_left(state).0 > 2 && self.prover.control.forced_cuts.hints {
+        // In the last turn the player wins only if he is handed the game, so nearly any series of the opponent's serves.
+        if turns.0 > 1 && game.plies_left(state).0 > 2 && self.prover.control.forced_cuts.hints {
             let us = game.chooser(state);
             plies.sort_by_cached_key(|&ply| -score_state(game, &game.after(state, ply), us, is_his));
         }

@@ -286,14 +286,13 @@ impl<'a> Refiner<'a> {
     ) {
         let vacant = !(partial.fixed | partial.empty);
         let squares = [
-            squares(Role::Pawn),
-            squares(Role::Knight),
-            squares(Role::Bishop),
-            squares(Role::Rook),
-            squares(Role::Queen),
-            squares(Role::King),
-        ]
-        .map(|squares| squares & vacant);
+            squares(Role::Pawn) & vacant,
+            squares(Role::Knight) & vacant,
+            squares(Role::Bishop) & vacant,
+            squares(Role::Rook) & vacant,
+            squares(Role::Queen) & vacant,
+            squares(Role::King) & vacant,
+        ];
         if squares.iter().all(|squares| squares.is_empty()) {
             return;
         }

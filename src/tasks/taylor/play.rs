@@ -5,7 +5,7 @@ use oorandom::Rand32;
 use crate::board::{Plies, Ply, Position};
 use crate::problem::initial_array;
 use crate::rules::{Game, Schedule, State};
-use crate::search::{Ending, Extent, search};
+use crate::search::{Sought, Table, any_solution};
 use crate::tasks::jobs::JobLimits;
 
 /// Each use of the seed has its own streams of numbers, one for each job.
@@ -77,14 +77,12 @@ pub enum Shortest {
 }
 
 impl Shortest {
-    /// The lengths are searched in turn, so the first mate is a shortest one.
     pub fn find(limits: &JobLimits, effort: u64, position: &Position, schedule: &Schedule) -> Shortest {
         limits.with_budget(effort, |control| {
-            let findings = search(position, schedule, Extent::First, 0, control);
-            match (findings.counts.first(), findings.ending) {
-                (Some(&(length, _)), _) => Shortest::Mate(length),
-                (None, Ending::Complete) => Shortest::None,
-                (None, _) => Shortest::Unfinished(control.progress.length()),
+            match any_solution(position, schedule, Sought::Shortest, control, &Table::new(&control.memory)) {
+                Ok(Some(line)) => Shortest::Mate(Plies(line.len() as u16)),
+                Ok(None) => Shortest::None,
+                Err(_) => Shortest::Unfinished(control.progress.length()),
             }
         })
     }

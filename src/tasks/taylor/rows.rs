@@ -1,7 +1,5 @@
 //! The rows of the table, and a witness for each.
 
-use std::ops::ControlFlow;
-
 use serde_json::{Value, json};
 
 use super::play::{Purpose, RandomPlay};
@@ -9,7 +7,7 @@ use super::{Budget, Plan};
 use crate::problem::uci::{read_plies, write_line};
 use crate::problem::{Fields, Problem, initial_array, write_fen};
 use crate::rules::{Game, State, Turn, taylor};
-use crate::search::{Extent, search};
+use crate::search::{Sought, Table, any_solution};
 use crate::tasks::jobs::JobLimits;
 use crate::tasks::journal::Stored;
 use crate::tasks::{Player, Solution, Solver};
@@ -114,19 +112,14 @@ fn find(game: &Game, series: Turn, length: usize, seed: u64, limits: &JobLimits)
         let greed = (12 * series.get()).saturating_sub(random.roll(50));
         let Some((line, end)) = random.game(game, plies, greed) else { continue };
         let state = State::new(end.position, end.mover, series);
-        let findings = limits.with_budget(EFFORT, |control| {
-            let findings = search(&state.position, &game.schedule(&state), Extent::First, 1, control);
+        let shortest = limits.with_budget(EFFORT, |control| {
+            let (schedule, table) = (&game.schedule(&state), &Table::new(&control.memory));
+            let shortest = any_solution(&state.position, schedule, Sought::Shortest, control, table);
             spent += control.progress.nodes();
-            findings
+            shortest
         });
-        // The lengths are searched in turn, so there is no shorter mate.
-        if findings.counts.first().is_some_and(|(shortest, _)| shortest.get() == length) {
-            let mut mate = String::new();
-            findings.graphs.first()?.each_line(|plies| {
-                mate = write_line(plies);
-                ControlFlow::Break(())
-            });
-            return Some([write_line(&line), mate]);
+        if let Some(mate) = shortest.ok().flatten().filter(|mate| mate.len() == length) {
+            return Some([write_line(&line), write_line(&mate)]);
         }
         if spent > WHOLE_EFFORT || limits.is_cancelled() {
             break;

@@ -15,8 +15,8 @@ use super::worker::Worker;
 use super::{Prover, TurnPlies};
 use crate::board::{Plies, Square};
 use crate::rules::{Goal, Order, Schedule, State, Turns};
-use crate::search::Stop;
 use crate::search::table::Slot;
+use crate::search::{Stop, winning_part};
 
 /// A longer series has too many attacks to hold, and pictures cut it well.
 const LONGEST: Plies = Plies(5);
@@ -61,7 +61,7 @@ impl Prover<'_> {
 
 impl Worker<'_> {
     fn judge_group(&mut self, start: &State, ends: &[&State], king: Square) -> Result<(), Stop> {
-        let Prover { game, player, control, .. } = *self.prover;
+        let Prover { game, control, .. } = *self.prover;
         let note = |worker: &Worker, end: &State, wins| {
             let slot = Slot::of_state(end.key());
             if worker.recall(slot) == Bounds::NONE {
@@ -84,7 +84,7 @@ impl Worker<'_> {
             while batch.len() < Lanes::MOST
                 && let Some(end) = open.pop()
             {
-                match self.recent_series(end, Turns(0), |_, end| Ok(game.has_won(end, player)))? {
+                match self.recent_win(end)? {
                     Some(_) => note(self, end, true),
                     None => batch.push(end),
                 }
@@ -105,9 +105,7 @@ impl Worker<'_> {
             for (mut lines, lanes) in mates {
                 for lane in lanes.iter() {
                     is_safe[lane] = false;
-                    let wins = |line: &TurnPlies| {
-                        game.play_turn(batch[lane], line).is_some_and(|(end, _)| game.has_won(&end, player))
-                    };
+                    let wins = |line: &TurnPlies| winning_part(game, batch[lane], line).is_some();
                     if let Some(place) = lines.iter().position(wins) {
                         note(self, batch[lane], true);
                         lines.swap(0, place);
