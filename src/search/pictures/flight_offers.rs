@@ -20,11 +20,6 @@ impl Refiner<'_> {
         if (partial.gone & self.pieces.sides[self.defender]).size() > self.drawing.budget[self.attacker] {
             return false;
         }
-        // So does each evicted attacker, unless he can be taken.
-        let evicted = partial.evicted & self.pieces.sides[self.attacker];
-        if self.drawing.budget[self.defender] == 0 && evicted.size() > partial.slack[self.attacker] {
-            return false;
-        }
         if !self.cover.ready {
             self.collect_offers();
         }
