@@ -248,23 +248,44 @@ fn the_bound_on_rounds_loses_no_solution() {
     assert!(cut_and_solved >= 10, "{cut_and_solved}");
 }
 
+fn with_journal(journal: &Journal, threads: usize, extent: Extent) -> Solver {
+    let mut options = options(threads);
+    (options.journal, options.extent) = (Some(journal.clone()), extent);
+    Solver::new(options)
+}
+
 /// The whole is given only what the shares have proved, so a wrong count in one would show in the answer.
+fn work_of_shares(problem: &Problem, shares: u64, threads: usize) -> Journal {
+    let whole = Journal::default();
+    for number in 1..=shares {
+        let journal = Journal::of_share(format!("{number}/{shares}").parse().unwrap());
+        assert_eq!(with_journal(&journal, threads, Extent::All).solve_share(problem), Ending::Complete);
+        whole.load(&journal.save()).unwrap();
+    }
+    whole
+}
+
+/// With plies to spare one mate has the work of many shares, which then divide it by the squares that change.
+#[test]
+fn shares_of_one_mate_lose_no_solution() {
+    let check = |problem: &Problem, threads| {
+        let merged = with_journal(&work_of_shares(problem, 12, threads), 1, Extent::All).solve(problem);
+        assert_eq!(Answer::of(&merged), Answer::of(&solve(problem, options(1))), "{problem:?}");
+    };
+    // A square is unchanged if its man comes back, or if one like him takes his place.
+    check(&Problem::series("7k/6pp/8/8/8/8/8/K2R1N1N w", "scottish", 5).unwrap(), 1);
+    seeds(48).into_par_iter().for_each(|seed| {
+        let mut case = make(seed, 1000.0);
+        case.plies += if case.terms.kind == Kind::Poc { 0 } else { 2 };
+        check(&case.problem(), 1 + seed as usize % 2);
+    });
+}
+
 #[test]
 fn shares_add_up_to_the_plain_solvers_solutions() {
-    let with_journal = |journal: &Journal, threads, extent| {
-        let mut options = options(threads);
-        (options.journal, options.extent) = (Some(journal.clone()), extent);
-        Solver::new(options)
-    };
     let check = |seed: u64| {
-        let (case, shares, whole) = (make(seed, 20_000.0), 1 + seed % 5, Journal::default());
-        for number in 1..=shares {
-            let journal = Journal::of_share(format!("{number}/{shares}").parse().unwrap());
-            let ending =
-                with_journal(&journal, 1 + seed as usize % 2, Extent::All).solve_share(&case.problem());
-            assert_eq!(ending, Ending::Complete);
-            whole.load(&journal.save()).unwrap();
-        }
+        let case = make(seed, 20_000.0);
+        let whole = work_of_shares(&case.problem(), 1 + seed % 5, 1 + seed as usize % 2);
         let (merged, expected) = (with_journal(&whole, 1, Extent::All).solve(&case.problem()), case.solve());
         assert_eq!(Answer::of(&merged), expected, "seed {seed}: {}", case.epd());
         assert_eq!(lines(&merged), lines(&solve(&case.problem(), options(1))), "seed {seed}");

@@ -51,6 +51,13 @@ impl Men {
         self.occupied().into_iter().filter_map(|square| Some((square, self.piece_at(square)?)))
     }
 
+    /// The squares of these men on which `other` has no man of the same colour and role.
+    #[inline]
+    pub fn missing_from(&self, other: &Men) -> Bitboard {
+        let sets = self.roles.iter().zip(&other.roles).chain(self.colors.iter().zip(&other.colors));
+        sets.fold(Bitboard::EMPTY, |missing, (&ours, &theirs)| missing | ours & !theirs)
+    }
+
     /// Puts the man on an empty square, or takes him off his own.
     #[inline]
     pub fn toggle(&mut self, piece: Piece, square: Square) {

@@ -9,7 +9,7 @@ use super::search::{Quota, Search, Sought};
 use super::searcher::{Map, Node, Searcher};
 use super::strategy::Strategy;
 use super::waiting::padded_solution;
-use super::{shard_by_finish, shard_by_start};
+use super::{shard_by_finish, shard_by_start, shard_deal};
 use crate::board::{Plies, Ply, Position};
 use crate::rules::{Order, Schedule};
 use crate::search::runtime::Claim;
@@ -84,7 +84,7 @@ pub fn search_share(
     };
     let table = Table::new(&control.memory);
     let search = Search::new(start, schedule, control, &table, Quota::Some(0));
-    let finishes = shard_by_finish::deal(&search, start, share);
+    let finishes = shard_deal::deal(&search, start, share);
     control.tick(0)?;
     if finishes.from == finishes.to {
         return Ok(());

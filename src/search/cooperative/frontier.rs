@@ -46,7 +46,7 @@ pub fn with_solvable(
         for length in schedule.lengths().filter(|&length| length > opening) {
             let drawn = set
                 .as_ref()
-                .map(|set| (set, Trail::new(set), set.fits_shorter(schedule, schedule.longest, length)));
+                .map(|set| (set, Trail::new(set), set.fits_for(schedule, schedule.longest, length)));
             let guide = drawn.as_ref().map(|(set, trail, fits)| Guide { set, trail, fits });
             let (rest, seen) = (Plies(length.0 - opening.0), KeySet::new(&control.memory));
             let frontier = Frontier { drawer: &drawer, start, length, rest, seen, pass };

@@ -15,6 +15,7 @@ mod search;
 mod searcher;
 mod shard_by_finish;
 mod shard_by_start;
+mod shard_deal;
 mod solution_graph;
 mod starts;
 mod state_graph;

@@ -1,7 +1,7 @@
-//! A quick look for a solution that fits one picture, while the others are still being drawn.
+//! A quick look for a solution that fits one picture.
 //!
-//! Where one solution is enough, most of a drawing is then never made. This only ever finds a solution: a failure
-//! proves nothing, and nothing of it is stored.
+//! Where one solution is enough, each picture is probed as it is drawn, and most of the drawing is then never made. This
+//! only ever finds a solution: a failure proves nothing, and nothing of it is stored.
 
 use super::searcher::{Node, Searcher};
 use crate::board::{Plies, Position};
@@ -24,21 +24,41 @@ impl Searcher<'_> {
             return false;
         };
         let guide = Some(Guide { set, trail: &Trail::new(set), fits: &[fit] });
-        self.fork(1).follow(&Node { position, left, guide }, &mut (POSITIONS_PER_PLY * left.0)).is_err()
+        let count = |searcher: &mut Self, last: &Node| searcher.count(last).map(drop);
+        self.fork(1).follow(&Node { position, left, guide }, |_| 0, count).is_err()
     }
 
-    fn follow(&mut self, node: &Node, patience: &mut u16) -> Result<(), Stop> {
+    /// Follows a few lines, and calls `at_last_ply` on each until it stops. Of so many plies, `first` says which to
+    /// begin with.
+    pub fn follow(
+        &mut self,
+        node: &Node,
+        mut first: impl FnMut(usize) -> usize,
+        mut at_last_ply: impl FnMut(&mut Self, &Node) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        self.follow_within(node, &mut (POSITIONS_PER_PLY * node.left.0), &mut first, &mut at_last_ply)
+    }
+
+    fn follow_within(
+        &mut self,
+        node: &Node,
+        patience: &mut u16,
+        first: &mut impl FnMut(usize) -> usize,
+        at_last_ply: &mut impl FnMut(&mut Self, &Node) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         if node.left.0 == 1 {
-            return self.count(node).map(drop);
+            return at_last_ply(self, node);
         }
         self.tick()?;
         self.with_plies(node, |searcher, children| {
-            for child in children {
+            let (later, sooner) = children.split_at(first(children.len().max(1)));
+            for child in sooner.iter().chain(later) {
                 let Some(less) = patience.checked_sub(1) else { break };
                 *patience = less;
-                searcher
-                    .descend(node, child.ply, |searcher, next| searcher.follow(next, patience))
-                    .transpose()?;
+                let follow = |searcher: &mut Self, next: &Node| {
+                    searcher.follow_within(next, patience, first, at_last_ply)
+                };
+                searcher.descend(node, child.ply, follow).transpose()?;
             }
             Ok(())
         })

@@ -8,9 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::buffers::Buffers;
 use crate::board::{Bitboard, ByColor, Key, Mover, Plies, Ply, Position};
 use crate::rules::{Goal, Laws, Order, Schedule};
-use crate::search::pictures::{
-    Distances, Drawing, Finish, Finishes, PictureSet, Probe, draw, is_plain_selfmate,
-};
+use crate::search::pictures::{Distances, Drawing, Finishes, PictureSet, Probe, draw, is_plain_selfmate};
 use crate::search::table::Table;
 use crate::search::{Control, Stop};
 
@@ -105,7 +103,7 @@ impl<'a> Search<'a> {
             distances: Distances::new(start.men(), moves_early, &schedule.laws),
             table,
             threads: control.threads,
-            finishes: Finishes::ALL,
+            finishes: Finishes::all(start.men()),
             is_forcing: control.cuts.forcing && is_plain_selfmate(schedule),
             is_helping: control.cuts.helping
                 && !schedule.is_simple()
@@ -135,7 +133,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     pub fn endings(&self, position: &Position) -> u16 {
         let count = self.schedule.endings(position);
-        if count == 0 || self.finishes == Finishes::ALL { count } else { self.own_endings(position) }
+        if count == 0 || self.finishes.are_all() { count } else { self.own_endings(position) }
     }
 
     /// In self play a solution has the finish of its first answer.
@@ -151,10 +149,8 @@ impl<'a> Search<'a> {
 
     /// Whether a last ply gives one of this search's finishes.
     pub fn is_own(&self, position: &Position, last: Ply) -> bool {
-        self.finishes == Finishes::ALL
-            || self
-                .finishes
-                .has(Finish::of(self.schedule.play(position, Plies(1), last).men(), !self.schedule.attacker))
+        self.finishes.are_all()
+            || self.finishes.has(self.schedule.play(position, Plies(1), last).men(), !self.schedule.attacker)
     }
 
     pub fn is_first(&self) -> bool {

@@ -6,7 +6,7 @@ use super::helping::helping_targets;
 use super::search::Search;
 use super::shard_by_finish::is_on_line;
 use super::state_graph::StateGraph;
-use crate::board::{Bitboard, ByColor, Plies, Ply, Position, Role};
+use crate::board::{Bitboard, Plies, Ply, Position, Role};
 use crate::rules::{Goal, Order};
 use crate::search::pictures::{Guide, PictureSet, Probe, Round, Steps, Trail};
 use crate::search::table::Slot;
@@ -108,7 +108,7 @@ impl<'a> Searcher<'a> {
         let draws = node.guide.is_none() && self.map.is_none();
         match draws.then(|| self.draw(node.position, node.left, node.left, u64::MAX)).flatten() {
             Some(set) => {
-                let (trail, fits) = (Trail::new(&set), set.fits(ByColor::default()));
+                let (trail, fits) = (Trail::new(&set), set.fits());
                 then(self, &Node { guide: Some(Guide { set: &set, trail: &trail, fits: &fits }), ..*node })
             }
             None => then(self, node),

@@ -9,22 +9,15 @@
 //! The first lines of the whole are among the first lines of the shares, so they run through saved positions only.
 //! Every key here is salted, and is never that of a plain count.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashSet;
 
-use super::search::{Quota, Search};
+use super::search::Search;
 use super::solution_graph::{NodeId, SolutionGraph};
-use crate::board::{Key, Plies, Position};
+use crate::board::{Bitboard, Key, Plies, Position};
 use crate::rules::{Goal, Order, Schedule};
-use crate::search::pictures::{Drawing, Finish, Finishes};
+use crate::search::pictures::{Drawing, Finish, Finishes, Mate};
 use crate::search::table::{ALWAYS_KEPT, Slot};
-use crate::search::{Count, SavedEntries, SavedEntry, Share};
-
-/// The finishes are weighed by the first drawing, at growing lengths, that has so many partial pictures: a few
-/// hundredths of a second. One that has so many more is given up for the one before.
-const PILOT: u64 = 20_000;
-const PILOT_PATIENCE: u64 = 400_000;
+use crate::search::{Count, SavedEntries, SavedEntry};
 
 /// The positions of a share's lines are saved only if they are so few, about 5 MB of text.
 const MOST_TRACED: usize = 1 << 16;
@@ -37,19 +30,27 @@ const SAVED_BYTES: usize = 400;
 enum Salt {
     Counts(Finishes),
     LinesTraced(Finishes),
-    End(Finish),
+    EndMate(Finish),
+    EndChanged(Finish),
     OnLine,
 }
 
 impl Salt {
     fn key(self) -> Key {
-        let (kind, Finish(from), Finish(to)) = match self {
-            Salt::Counts(Finishes { from, to }) => (0, from, to),
-            Salt::LinesTraced(Finishes { from, to }) => (1, from, to),
-            Salt::End(from) => (2, from, from),
+        let (kind, from, to) = match self {
+            Salt::Counts(Finishes { from, to, .. }) => (0, from, to),
+            Salt::LinesTraced(Finishes { from, to, .. }) => (1, from, to),
+            Salt::EndMate(from) => (2, from, Finish::first_of(from.mate)),
             Salt::OnLine => (3, Finish::FIRST, Finish::FIRST),
+            Salt::EndChanged(from) => (4, from, Finish::first_of(from.mate)),
         };
-        Key::salt(kind << 40 | u64::from(from) << 20 | u64::from(to))
+        let salt = |kind: u64, high: u64, low: u64| Key::salt(kind << 40 | high << 20 | low).0;
+        let squares = |end, changed: Bitboard| {
+            changed.into_iter().fold(0, |key, square| key ^ salt(5, end, square as u64))
+        };
+        Key(salt(kind, from.mate.0.into(), to.mate.0.into())
+            ^ squares(0, from.changed)
+            ^ squares(1, to.changed))
     }
 
     fn slot(self, position: &Position, left: Plies) -> Slot {
@@ -66,52 +67,14 @@ pub fn applies(start: &Position, schedule: &Schedule) -> bool {
 
 /// The start of a search that is held to these finishes. Its counts are not the whole, so its keys are its own.
 pub fn start_of(start: &Position, finishes: Finishes) -> Position {
-    if finishes == Finishes::ALL { *start } else { start.salted(Salt::Counts(finishes).key()) }
-}
-
-/// The finishes of a share. It draws on one thread, so that every share comes to the same deal.
-pub fn deal(search: &Search, start: &Position, share: Share) -> Finishes {
-    let Search { schedule, control, table, .. } = *search;
-    let pilot = Search::new(start, schedule, control, table, Quota::Some(0));
-    let step = if schedule.order == Order::Alternate { 2 } else { 1 };
-    let mut weights = BTreeMap::new();
-    for length in (1..=schedule.longest.0).rev().step_by(step).rev().map(Plies) {
-        let before = control.progress.nodes();
-        if let Some(set) = pilot.draw(start, length, 1, PILOT_PATIENCE, None) {
-            weights = set.weights();
-        }
-        if control.progress.nodes() - before >= PILOT {
-            break;
-        }
-    }
-    let cuts = even_cuts(&weights, share.of());
-    let cut = |number: usize| cuts.get(number).copied().unwrap_or(Finish::END);
-    Finishes { from: cut(share.number() - 1), to: cut(share.number()) }
-}
-
-/// Where each of at most so many runs of finishes begins, so that the heaviest is light.
-fn even_cuts(weights: &BTreeMap<Finish, f64>, runs: usize) -> Vec<Finish> {
-    let cuts_under = |most: f64| {
-        let (mut cuts, mut sum) = (vec![Finish::FIRST], 0.0);
-        for (&finish, &weight) in weights {
-            if sum > 0.0 && sum + weight > most {
-                cuts.push(finish);
-                sum = 0.0;
-            }
-            sum += weight;
-        }
-        cuts
-    };
-    let mut most = weights.values().sum::<f64>() / runs as f64;
-    while cuts_under(most).len() > runs {
-        most *= 1.02;
-    }
-    cuts_under(most)
+    if finishes.are_all() { *start } else { start.salted(Salt::Counts(finishes).key()) }
 }
 
 /// Notes which finishes a share has.
 pub fn save_deal(saved: &SavedEntries, start: &Position, finishes: Finishes) {
-    keep(saved, Salt::End(finishes.from).slot(start, Plies(0)), u64::from(finishes.to.0).into());
+    let Finishes { from, to, .. } = finishes;
+    keep(saved, Salt::EndMate(from).slot(start, Plies(0)), u64::from(to.mate.0).into());
+    keep(saved, Salt::EndChanged(from).slot(start, Plies(0)), to.changed.0.into());
 }
 
 fn keep(saved: &SavedEntries, slot: Slot, count: Count) {
@@ -158,8 +121,10 @@ pub struct Gathered {
 pub fn gather(saved: &SavedEntries, start: &Position, length: Plies) -> Option<Gathered> {
     let (mut sum, mut from) = (Gathered { count: Count::ZERO, traced: u64::MAX }, Finish::FIRST);
     while from < Finish::END {
-        let to = saved.count(Salt::End(from).slot(start, Plies(0)))?.to_u64()?.try_into().ok()?;
-        let finishes = Some(Finishes { from, to: Finish(to) }).filter(|it| it.to > from)?;
+        let number = |salt: Salt| saved.count(salt.slot(start, Plies(0)))?.to_u64();
+        let mate = Mate(number(Salt::EndMate(from))?.try_into().ok()?);
+        let to = Finish { mate, changed: Bitboard(number(Salt::EndChanged(from)).unwrap_or(0)) };
+        let finishes = Some(Finishes { start: *start.men(), from, to }).filter(|_| to > from)?;
         let count = saved.count(Salt::Counts(finishes).slot(start, length))?;
         let traced = saved.count(Salt::LinesTraced(finishes).slot(start, length)).unwrap_or(Count::ZERO);
         if traced < count {

@@ -65,7 +65,7 @@ impl<'a> Strategy<'a> {
         let prepared = self
             .drawing
             .as_ref()
-            .map(|(set, drawn)| (set, Trail::new(set), set.fits_shorter(schedule, *drawn, length)));
+            .map(|(set, drawn)| (set, Trail::new(set), set.fits_for(schedule, *drawn, length)));
         let guide = prepared.as_ref().map(|(set, trail, fits)| Guide { set, trail, fits });
         Some(then(&mut Searcher::new(search, None), &Node { guide, ..root }, None))
     }

@@ -132,7 +132,7 @@ impl<'a> Drawing<'a> {
             distances,
             cuts: control.cuts,
             is_forced: control.cuts.compulsion && is_plain_selfmate(schedule),
-            finishes: Finishes::ALL,
+            finishes: Finishes::all(men),
             pieces,
             unmoved,
             later,

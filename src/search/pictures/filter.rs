@@ -30,33 +30,34 @@ impl PictureSet {
         &self.pictures[fit.picture as usize]
     }
 
-    /// The pictures that fit a play of `length` plies, when they were drawn for one of `drawn`.
-    pub fn fits_shorter(&self, schedule: &Schedule, drawn: Plies, length: Plies) -> Vec<Fit> {
-        self.fits(fewer_plies(schedule, drawn, length))
+    /// The pictures that fit the play for which they were drawn.
+    pub fn fits(&self) -> Vec<Fit> {
+        (0..self.pictures.len()).filter_map(|picture| self.fit(picture, ByColor::default())).collect()
+    }
+
+    /// Those that fit a play of `length` plies, when they were drawn for one of `drawn`. If it is longer, not every
+    /// solution fits one.
+    pub fn fits_for(&self, schedule: &Schedule, drawn: Plies, length: Plies) -> Vec<Fit> {
+        let more = more_plies(schedule, drawn, length);
+        (0..self.pictures.len()).filter_map(|picture| self.fit(picture, more)).collect()
     }
 
     /// The same for the newest picture alone.
     pub fn newest_fit(&self, schedule: &Schedule, drawn: Plies, length: Plies) -> Option<Fit> {
-        self.fit(self.pictures.len().checked_sub(1)?, fewer_plies(schedule, drawn, length))
+        self.fit(self.pictures.len().checked_sub(1)?, more_plies(schedule, drawn, length))
     }
 
-    /// The pictures that fit when each colour has `fewer` plies than they were drawn for.
-    pub fn fits(&self, fewer: ByColor<Steps>) -> Vec<Fit> {
-        (0..self.pictures.len()).filter_map(|picture| self.fit(picture, fewer)).collect()
-    }
-
-    fn fit(&self, picture: usize, fewer: ByColor<Steps>) -> Option<Fit> {
+    fn fit(&self, picture: usize, more: ByColor<i32>) -> Option<Fit> {
         let Picture { busy, still, slack, .. } = self.pictures[picture];
-        let slack = ByColor {
-            white: slack.white.checked_sub(fewer.white)?,
-            black: slack.black.checked_sub(fewer.black)?,
-        };
+        let slack = |color| Steps::try_from(i32::from(slack[color]) + more[color]).ok();
+        let slack = ByColor { white: slack(Color::White)?, black: slack(Color::Black)? };
         Some(Fit { picture: picture as u32, busy, still, slack })
     }
 }
 
-fn fewer_plies(schedule: &Schedule, drawn: Plies, length: Plies) -> ByColor<Steps> {
-    ByColor::new_with(|color| (schedule.budget(color, drawn).0 - schedule.budget(color, length).0) as Steps)
+fn more_plies(schedule: &Schedule, drawn: Plies, length: Plies) -> ByColor<i32> {
+    let budget = |color, left| i32::from(schedule.budget(color, left).0);
+    ByColor::new_with(|color| budget(color, length) - budget(color, drawn))
 }
 
 /// The pictures that fit a line of play.

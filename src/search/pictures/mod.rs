@@ -2,7 +2,7 @@
 //!
 //! `docs/search.md` explains the method. `refine` states the invariant on which the drawing rests, and `filter`
 //! the one for the search. `drawing` names the plays for which both are argued. The files that branch on one kind
-//! of reason (`roots`, `reasons`, `stalemate`, `forcing`, `pawns`, `routes`) are one recursion with `refine`.
+//! of reason (`roots`, `reasons`, `stalemate`, `forcing`, `pawns`, `routes`, `finish`) are one recursion with `refine`.
 
 mod assignment;
 mod capture_bound;
@@ -24,6 +24,7 @@ mod roots;
 mod rounds;
 mod routes;
 mod set;
+mod size;
 mod stalemate;
 mod subsumption;
 mod trail;
@@ -33,7 +34,7 @@ pub use capture_bound::CaptureBound;
 pub use distances::{Distances, Spot, Steps};
 pub use drawing::{Drawing, Probe};
 pub use filter::{Filter, Fit, Guide};
-pub use finish::{Finish, Finishes};
+pub use finish::{Finish, Finishes, Mate};
 pub use forcing::is_plain_selfmate;
 pub use refine::draw;
 pub use rounds::Round;

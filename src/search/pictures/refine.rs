@@ -17,7 +17,7 @@ use std::sync::Mutex;
 use super::assignment::{Assignment, End, Finale, ManHistory};
 use super::distances::{Distances, Spot, Steps, round_trip};
 use super::drawing::Drawing;
-use super::finish::Finish;
+use super::finish::Mate;
 use super::flight_cover::FlightCover;
 use super::partial::PartialPicture;
 use super::piece_list::{Man, ManSet, PieceList};
@@ -54,7 +54,9 @@ pub struct Refiner<'a> {
     pub defender: Color,
     /// The defender's king's final square in the partial pictures now being drawn.
     pub king: Square,
-    finish: Finish,
+    /// Their mate, and the squares that are taken to be [changed](super::Finish::changed).
+    pub mate: Mate,
+    pub changed: Bitboard,
     pub cover: FlightCover,
     pub reach: Reach,
     pub set: PictureSet,
@@ -86,7 +88,8 @@ impl<'a> Refiner<'a> {
             attacker: drawing.schedule.attacker,
             defender: !drawing.schedule.attacker,
             king: Square::A1,
-            finish: Finish::FIRST,
+            mate: Mate::default(),
+            changed: Bitboard::EMPTY,
             cover: FlightCover::new(drawing.budget),
             reach: Reach::new(drawing.budget),
             set: PictureSet::new(drawing.pieces.clone(), !drawing.schedule.attacker),
@@ -117,8 +120,8 @@ impl<'a> Refiner<'a> {
     /// Keeps pictures that between them fit every solution that the partial picture fits.
     pub fn refine(&mut self, partial: &mut PartialPicture) {
         if self.depth == 0 {
-            self.finish = Finish::new(&partial.board, self.king, partial.checkers);
-            if !self.drawing.finishes.has(self.finish) {
+            self.mate = Mate::new(&partial.board, self.king, partial.checkers);
+            if !self.drawing.finishes.has_mate(self.mate) {
                 return;
             }
         }
@@ -126,7 +129,7 @@ impl<'a> Refiner<'a> {
             return;
         }
         self.refinements += 1;
-        self.set.count_refinement(self.finish);
+        self.set.count_refinement(self.mate);
         if self.refinements >= REFINEMENTS_PER_REPORT {
             self.report();
         }
@@ -167,7 +170,11 @@ impl<'a> Refiner<'a> {
             }
             _ => unreachable!("no drawing is made for this goal"),
         };
-        if !(branched || self.self_check(partial) || self.unchecked_route(partial, self.pieces.everyone())) {
+        if !(branched
+            || self.self_check(partial)
+            || self.unchecked_route(partial, self.pieces.everyone())
+            || self.other_finish(partial))
+        {
             self.set.add(partial);
             self.halted = self.halted || !self.drawing.probe_newest(&self.set);
         }

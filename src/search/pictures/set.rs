@@ -1,13 +1,12 @@
 //! The finished pictures of one drawing.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
 use super::assignment::{Assignment, End, Finale};
 use super::distances::Steps;
-use super::finish::Finish;
+use super::finish::Mate;
 use super::partial::PartialPicture;
 use super::piece_list::{ByMan, Man, ManSet, PieceList};
 use crate::board::{ByColor, Color};
@@ -15,11 +14,6 @@ use crate::search::runtime::Claim;
 
 /// The number of an assignment in its set. Number 0 asks for nothing.
 pub type AssignmentId = u16;
-
-/// In weighing finishes, each spare ply of a picture multiplies the search by so much, and the whole drawing counts as
-/// so much of the whole search. Both are typical of problems of some seconds; they only balance the shards.
-const ROOM_PER_PLY: f64 = 3.0;
-const DRAWING_WEIGHT: f64 = 0.3;
 
 /// Necessary conditions on a solution.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,14 +33,6 @@ pub struct Picture {
     pub slack: ByColor<Steps>,
 }
 
-/// Some of the work on one finish.
-struct Effort {
-    finish: Finish,
-    refinements: u32,
-    /// How much its pictures leave to the search.
-    room: f64,
-}
-
 /// Pictures, of which every solution from the position drawn fits one.
 pub struct PictureSet {
     /// No other set has this number.
@@ -57,8 +43,8 @@ pub struct PictureSet {
     /// Each assignment stands once, so that the search works out its cost once for all its pictures.
     pub assignments: Vec<(Man, Assignment)>,
     ids: FxHashMap<(Man, Assignment), AssignmentId>,
-    /// In the order in which they were drawn. A finish may come more than once.
-    efforts: Vec<Effort>,
+    /// The partial pictures of each mate, in the order of their drawing. A mate may come more than once.
+    pub refinements: Vec<(Mate, u32)>,
     /// Some picture was lost, because the assignments were too many to number.
     pub overflowed: bool,
     /// The memory claimed for the pictures and for the search's lists of them.
@@ -77,7 +63,7 @@ impl PictureSet {
             pictures: Vec::new(),
             assignments,
             ids: FxHashMap::default(),
-            efforts: Vec::new(),
+            refinements: Vec::new(),
             overflowed: false,
             claims: Vec::new(),
             claimed: 0,
@@ -90,30 +76,14 @@ impl PictureSet {
     }
 
     #[inline]
-    pub(super) fn count_refinement(&mut self, finish: Finish) {
-        match self.efforts.last_mut() {
-            Some(effort) if effort.finish == finish => effort.refinements += 1,
-            _ => self.efforts.push(Effort { finish, refinements: 1, room: 0.0 }),
+    pub(super) fn count_refinement(&mut self, mate: Mate) {
+        match self.refinements.last_mut() {
+            Some((last, refinements)) if *last == mate => *refinements += 1,
+            _ => self.refinements.push((mate, 1)),
         }
     }
 
-    /// A guess at each finish's share of the work: of drawing it, and of searching by its pictures.
-    pub fn weights(&self) -> BTreeMap<Finish, f64> {
-        let refinements: f64 = self.efforts.iter().map(|effort| f64::from(effort.refinements)).sum();
-        let room: f64 = self.efforts.iter().map(|effort| effort.room).sum();
-        let mut weights = BTreeMap::new();
-        for effort in &self.efforts {
-            *weights.entry(effort.finish).or_default() +=
-                f64::from(effort.refinements) / refinements * DRAWING_WEIGHT + effort.room / room.max(1.0);
-        }
-        weights
-    }
-
-    /// Adds a picture of the finish whose refinement was last counted.
     pub fn add(&mut self, partial: &PartialPicture) {
-        if let Some(Effort { room, .. }) = self.efforts.last_mut() {
-            *room += (0..partial.slack.white + partial.slack.black).fold(1.0, |room, _| room * ROOM_PER_PLY);
-        }
         let busy = self.pieces.everyone() - partial.open - partial.still;
         let (still, survivors, gone, slack) = (partial.still, partial.placed, partial.gone, partial.slack);
         let mut picture = Picture {
@@ -154,7 +124,7 @@ impl PictureSet {
             other.assignments[1..].iter().map(|&(man, assignment)| self.number(man, assignment)).collect();
         self.overflowed |= other.overflowed;
         self.claims.extend(other.claims);
-        self.efforts.extend(other.efforts);
+        self.refinements.extend(other.refinements);
         if !self.overflowed {
             self.pictures.extend(other.pictures.into_iter().map(|mut picture| {
                 for man in picture.busy {

@@ -1,0 +1,111 @@
+//! Dealing the finishes out among the shares, in runs of about equal work. No answer depends on the deal.
+
+use std::collections::BTreeMap;
+
+use oorandom::Rand32;
+
+use super::search::{Quota, Search};
+use super::searcher::{Node, Searcher};
+use crate::board::{Plies, Position};
+use crate::rules::Order;
+use crate::search::pictures::{Finish, Finishes, Guide, PictureSet, Trail};
+use crate::search::{Share, Stop};
+
+/// The finishes are weighed by the first drawing, at growing lengths, that has so many partial pictures: a few
+/// hundredths of a second. One that has so many more is given up for the one before.
+const PILOT: u64 = 20_000;
+const PILOT_PATIENCE: u64 = 400_000;
+
+/// The search is weighed by so many tries at a random solution.
+const TRIES: u32 = 4000;
+
+/// About so much of a picture's size is ever searched, since men get in each other's way and the colours keep in step.
+const SEARCHED: f64 = 0.1;
+
+/// The finishes of a share. It works on one thread, so that every share comes to the same deal.
+pub fn deal(search: &Search, start: &Position, share: Share) -> Finishes {
+    let pilot = Search::new(start, search.schedule, search.control, search.table, Quota::Some(0));
+    let cuts = even_cuts(&weights(&pilot, start), share.of());
+    let cut = |number: usize| cuts.get(number).copied().unwrap_or(Finish::END);
+    Finishes { start: *start.men(), from: cut(share.number() - 1), to: cut(share.number()) }
+}
+
+/// A guess at the nodes of each finish: those of its drawing, and of the search.
+fn weights(pilot: &Search, start: &Position) -> BTreeMap<Finish, f64> {
+    let mut weights = BTreeMap::new();
+    let Some((set, drawn, growth)) = small_drawing(pilot, start) else { return weights };
+    for &(mate, refinements) in &set.refinements {
+        *weights.entry(Finish::first_of(mate)).or_default() += f64::from(refinements) * growth;
+    }
+    let (samples, each) = sample_finishes(pilot, start, &set, drawn);
+    samples.into_iter().for_each(|finish| *weights.entry(finish).or_default() += each * SEARCHED);
+    weights
+}
+
+/// The pictures of a shorter length, that length, and about how many times larger the whole drawing is.
+fn small_drawing(pilot: &Search, start: &Position) -> Option<(PictureSet, Plies, f64)> {
+    let Search { schedule, control, .. } = *pilot;
+    let step = if schedule.order == Order::Alternate { 2 } else { 1 };
+    let (mut last, mut last_size) = (None, 1.0_f64);
+    for length in (1..=schedule.longest.0).rev().step_by(step.into()).rev() {
+        let before = control.progress.nodes();
+        let set = pilot.draw(start, Plies(length), 1, PILOT_PATIENCE, None);
+        let size = (control.progress.nodes() - before).max(1) as f64;
+        // A product, since `powi` may differ between machines.
+        let growth =
+            (0..(schedule.longest.0 - length) / step).map(|_| size.max(last_size) / last_size).product();
+        (last, last_size) = (set.map(|set| (set, Plies(length), growth)).or(last), size);
+        if size >= PILOT as f64 {
+            break;
+        }
+    }
+    last
+}
+
+/// The finishes of random solutions of the whole length, and the positions that each stands for. A picture is tried in
+/// proportion to its size, and a false one gives none. Those of a shorter length have the most plies to spare, and so
+/// the most positions.
+fn sample_finishes(pilot: &Search, start: &Position, set: &PictureSet, drawn: Plies) -> (Vec<Finish>, f64) {
+    let schedule = pilot.schedule;
+    let (trail, fits) = (&Trail::new(set), set.fits_for(schedule, drawn, schedule.longest));
+    let sizes = set.sizes(&pilot.distances, &fits);
+    let each = (sizes.iter().sum::<f64>() / f64::from(TRIES)).max(1.0);
+    let (mut searcher, mut random) = (Searcher::new(pilot, None), Rand32::new(0));
+    let (mut samples, mut due) = (Vec::new(), 0.0);
+    let mut note = |_: &mut Searcher, &Node { position, left, .. }: &Node| {
+        let last = schedule.find_last_ply(position, |_| true).filter(|_| pilot.endings(position) > 0);
+        let Some(end) = last.map(|last| schedule.play(position, left, last)) else { return Ok(()) };
+        samples.push(Finish::of(start.men(), end.men(), !schedule.attacker));
+        Err(Stop::Enough)
+    };
+    for (fit, size) in fits.into_iter().zip(sizes) {
+        let guide = Some(Guide { set, trail, fits: &[fit] });
+        let root = Node { position: start, left: schedule.longest, guide };
+        due += size;
+        while due >= each {
+            due -= each;
+            let _ = searcher.follow(&root, |plies| random.rand_u32() as usize % plies, &mut note);
+        }
+    }
+    (samples, each)
+}
+
+/// Where each of at most so many runs of finishes begins, so that the heaviest is light.
+fn even_cuts(weights: &BTreeMap<Finish, f64>, runs: usize) -> Vec<Finish> {
+    let cuts_under = |most: f64| {
+        let (mut cuts, mut sum) = (vec![Finish::FIRST], 0.0);
+        for (&finish, &weight) in weights {
+            if sum > 0.0 && sum + weight > most {
+                cuts.push(finish);
+                sum = 0.0;
+            }
+            sum += weight;
+        }
+        cuts
+    };
+    let mut most = weights.values().sum::<f64>() / runs as f64;
+    while cuts_under(most).len() > runs {
+        most *= 1.02;
+    }
+    cuts_under(most)
+}
