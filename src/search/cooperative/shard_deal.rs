@@ -19,9 +19,6 @@ const PILOT_PATIENCE: u64 = 400_000;
 /// The search is weighed by so many tries at a random solution.
 const TRIES: u32 = 4000;
 
-/// About so much of a picture's size is ever searched, since men get in each other's way and the colours keep in step.
-const SEARCHED: f64 = 0.1;
-
 /// The finishes of a share. It works on one thread, so that every share comes to the same deal.
 pub fn deal(search: &Search, start: &Position, share: Share) -> Finishes {
     let pilot = Search::new(start, search.schedule, search.control, search.table, Quota::Some(0));
@@ -30,42 +27,39 @@ pub fn deal(search: &Search, start: &Position, share: Share) -> Finishes {
     Finishes { start: *start.men(), from: cut(share.number() - 1), to: cut(share.number()) }
 }
 
-/// A guess at the nodes of each finish: those of its drawing, and of the search.
+/// A guess at each finish's part of the work. Half is by its partial pictures, which stand for the drawing and for the
+/// search of false pictures. Half is by its samples, which stand for the search of true ones. Either may be most of the
+/// work, and a run that is light by both is light in any mixture.
 fn weights(pilot: &Search, start: &Position) -> BTreeMap<Finish, f64> {
     let mut weights = BTreeMap::new();
-    let Some((set, drawn, growth)) = small_drawing(pilot, start) else { return weights };
+    let Some((set, drawn)) = small_drawing(pilot, start) else { return weights };
+    let all: f64 = set.refinements.iter().map(|&(_, refinements)| f64::from(refinements)).sum();
     for &(mate, refinements) in &set.refinements {
-        *weights.entry(Finish::first_of(mate)).or_default() += f64::from(refinements) * growth;
+        *weights.entry(Finish::first_of(mate)).or_default() += f64::from(refinements) / all;
     }
-    let (samples, each) = sample_finishes(pilot, start, &set, drawn);
-    samples.into_iter().for_each(|finish| *weights.entry(finish).or_default() += each * SEARCHED);
+    let samples = sample_finishes(pilot, start, &set, drawn);
+    samples.iter().for_each(|&finish| *weights.entry(finish).or_default() += 1.0 / samples.len() as f64);
     weights
 }
 
-/// The pictures of a shorter length, that length, and about how many times larger the whole drawing is.
-fn small_drawing(pilot: &Search, start: &Position) -> Option<(PictureSet, Plies, f64)> {
+/// The pictures of a shorter length, and that length.
+fn small_drawing(pilot: &Search, start: &Position) -> Option<(PictureSet, Plies)> {
     let Search { schedule, control, .. } = *pilot;
     let step = if schedule.order == Order::Alternate { 2 } else { 1 };
-    let (mut last, mut last_size) = (None, 1.0_f64);
-    for length in (1..=schedule.longest.0).rev().step_by(step.into()).rev() {
+    let mut last = None;
+    for length in (1..=schedule.longest.0).rev().step_by(step).rev().map(Plies) {
         let before = control.progress.nodes();
-        let set = pilot.draw(start, Plies(length), 1, PILOT_PATIENCE, None);
-        let size = (control.progress.nodes() - before).max(1) as f64;
-        // A product, since `powi` may differ between machines.
-        let growth =
-            (0..(schedule.longest.0 - length) / step).map(|_| size.max(last_size) / last_size).product();
-        (last, last_size) = (set.map(|set| (set, Plies(length), growth)).or(last), size);
-        if size >= PILOT as f64 {
+        last = pilot.draw(start, length, 1, PILOT_PATIENCE, None).map(|set| (set, length)).or(last);
+        if control.progress.nodes() - before >= PILOT {
             break;
         }
     }
     last
 }
 
-/// The finishes of random solutions of the whole length, and the positions that each stands for. A picture is tried in
-/// proportion to its size, and a false one gives none. Those of a shorter length have the most plies to spare, and so
-/// the most positions.
-fn sample_finishes(pilot: &Search, start: &Position, set: &PictureSet, drawn: Plies) -> (Vec<Finish>, f64) {
+/// The finishes of random solutions of the whole length. A picture is tried in proportion to its size, and a false one
+/// gives none. Those of a shorter length have the most plies to spare, and so the most positions.
+fn sample_finishes(pilot: &Search, start: &Position, set: &PictureSet, drawn: Plies) -> Vec<Finish> {
     let schedule = pilot.schedule;
     let (trail, fits) = (&Trail::new(set), set.fits_for(schedule, drawn, schedule.longest));
     let sizes = set.sizes(&pilot.distances, &fits);
@@ -87,7 +81,7 @@ fn sample_finishes(pilot: &Search, start: &Position, set: &PictureSet, drawn: Pl
             let _ = searcher.follow(&root, |plies| random.rand_u32() as usize % plies, &mut note);
         }
     }
-    (samples, each)
+    samples
 }
 
 /// Where each of at most so many runs of finishes begins, so that the heaviest is light.
