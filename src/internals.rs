@@ -8,10 +8,8 @@ use crate::board::{Color, Mover, Passing, Plies, Ply, Position};
 use crate::problem::write_fen;
 use crate::rules::{State, Turn};
 pub use crate::search::{Cuts, ForcedCuts};
-use crate::tasks::taylor::{
-    exact::{SLICES, Tally, each_mate},
-    twins::position as twin_position,
-};
+use crate::study::taylor::exact::{SLICES, Tally, each_mate};
+use crate::study::taylor::twins::position as twin_position;
 use crate::{Options, Problem, Solver};
 
 /// The options with only these shortcuts of the cooperative search in use.

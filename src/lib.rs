@@ -17,25 +17,28 @@
 //! ```
 
 mod board;
+mod compose;
 mod formats;
+mod game;
 #[cfg(feature = "internals")]
 pub mod internals;
+mod play;
 mod problem;
 mod rules;
 mod search;
-mod tasks;
+mod solve;
+mod study;
 
 pub use board::Plies;
-pub use formats::saved_work::SavedWork;
+pub use compose::*;
+pub use formats::saved::work::SavedWork;
 pub use formats::{Collection, Draft, draw_board, holds_scores};
 pub use formats::{Entry, Format, Score, Written, escape_html, read_entries, read_problems, read_scores};
+pub use game::*;
+pub use play::*;
 pub use problem::{Fields, InputError, Problem, Uci};
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
 pub use search::engine::Outlook;
 pub use search::{Cancel, Count, Ending, Extent, Part, Progress, Share};
-pub use tasks::{Advice, Candidate, Grade, Puzzle, Puzzles, Request, Strength, Threat, Win};
-pub use tasks::{
-    Book, Check, Defence, FirstMove, GameResult, Journal, Man, Mate, Opening, Options, PlayedTurn, Player,
-    Position, Refuge, Remarks, Replay, Report, Role, Rules, Solution, Solver, Square, Standing, Status,
-    Variation, Verdict, check_proofs, mend, review, taylor,
-};
+pub use solve::*;
+pub use study::*;

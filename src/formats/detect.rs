@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use super::records::table::Columns;
 use super::score::{Sheets, is_ply, is_tagged, opens_score};
-use super::table::Columns;
 use super::{olive, popeye};
 use crate::problem::fen::is_board;
 use crate::problem::{Fields, InputError, SourceLine};
@@ -37,7 +37,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The format that a line opens beyond doubt.
 fn opened_by(line: &SourceLine) -> Option<Syntax> {
     let text = line.text();
-    let is_object = text.starts_with('{') && super::typography::plain(text).contains("\":");
+    let is_object = text.starts_with('{') && super::text::typography::plain(text).contains("\":");
     Some(if let Some(language) = popeye::opens_popeye(text) {
         Syntax::Popeye(popeye::PopeyeReader::new(language))
     } else if olive::opens_olive(line) {

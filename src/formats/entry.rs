@@ -5,7 +5,8 @@ use std::io::BufRead;
 
 use super::popeye::{Parser, writer};
 use super::reader::{Record, records};
-use super::{epd, json, latex, olive, table};
+use super::records::{epd, json, table};
+use super::{latex, olive};
 use crate::board::{Color, Plies};
 use crate::problem::composition::{AND, Composition, Credit, Switch};
 use crate::problem::fen::{rooks_at_home, write_fen};

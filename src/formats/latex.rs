@@ -1,7 +1,7 @@
 //! Compositions in the `diagram` environment of LaTeX's `chess-problem-diagrams` package.
 
 use super::popeye::Language::{English, German};
-use super::typography::flat;
+use super::text::typography::flat;
 use crate::board::Bitboard;
 use crate::problem::Fields;
 use crate::problem::composition::{Composition, Credit, Switch};

@@ -4,8 +4,9 @@ use std::io::BufRead;
 use std::iter::Peekable;
 
 use super::detect::{Detected, Syntax, detect};
-use super::lines::lines;
-use super::{epd, json, olive, popeye};
+use super::records::{epd, json};
+use super::text::lines::lines;
+use super::{olive, popeye};
 use crate::problem::composition::Composition;
 use crate::problem::{Fields, InputError, Problem, SourceLine};
 

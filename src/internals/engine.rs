@@ -1,10 +1,10 @@
 //! What the program that fits the engine's weights needs.
 
 use crate::board::{ByColor, Color};
+use crate::play::engine_games::{Contestant, play_out};
 use crate::rules::{Game, Outcome, Turns};
 pub use crate::search::engine::{FEATURES, Weights};
 use crate::search::engine::{Node, Outlook, Ranking, Value};
-use crate::tasks::self_play::{Contestant, play_out};
 use crate::{Options, Solver};
 
 /// A position at the start of a turn, from self-play.

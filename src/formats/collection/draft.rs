@@ -2,7 +2,7 @@
 
 use crate::board::{Bitboard, Color};
 use crate::formats::popeye::{Parser, writer};
-use crate::formats::typography::plain;
+use crate::formats::text::typography::plain;
 use crate::problem::composition::{AND, Credit};
 use crate::problem::fen::{parse_men, write_board};
 use crate::problem::twin::{Change, Twin, letter};

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 
 use super::Format;
 use super::detect::{Syntax, detect};
-use super::lines::lines;
 use super::reader::{Record, records};
+use super::text::lines::lines;
 use crate::problem::{Composition, Fields, InputError};
 pub use draft::Draft;
 use draft::Field;

@@ -1,7 +1,7 @@
 //! The words of a solution: its plies and move numbers, and what the talk around them makes of them.
 
 use crate::formats::score::{is_man, is_ply};
-use crate::formats::typography::plain;
+use crate::formats::text::typography::plain;
 
 /// So many plies of a text are read, and so many choices for one.
 const LONGEST: usize = 5000;

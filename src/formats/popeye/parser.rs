@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 
 use super::Language;
-use super::words::{COLORS, COMMANDS, Directive, Keywords, OPTIONS, TWINNINGS, Twinning};
-use super::words::{Word, split};
+use super::words::{COLORS, COMMANDS, Directive, Keywords, OPTIONS, TWINNINGS, Twinning, Word, split};
 use super::writer::note_of;
 use crate::board::{Bitboard, Color, Men, Piece, Rank, Role, Square};
-use crate::formats::typography::plain;
+use crate::formats::text::typography::plain;
 use crate::problem::InputError;
 use crate::problem::composition::{Composition, Credit, Switch};
 use crate::problem::fen::{initial_array, is_number};

@@ -8,7 +8,7 @@ use deunicode::deunicode;
 use super::Language;
 use super::words::{COLORS, OPTIONS, TWINNINGS, Twinning};
 use crate::board::{Color, File, Piece, Ply, PlyKind, Position, Rank, Role, Square};
-use crate::formats::typography;
+use crate::formats::text::typography;
 use crate::problem::Fields;
 use crate::problem::composition::{Composition, Credit, Switch, Version};
 use crate::problem::twin::Change;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::words::{COMMANDS, Directive, LATEX_MEN, TWINNINGS, Word, split};
 use super::{Language, Parser};
-use crate::formats::typography::plain;
+use crate::formats::text::typography::plain;
 use crate::problem::composition::Composition;
 use crate::problem::{InputError, SourceLine};
 use crate::rules::nearest;

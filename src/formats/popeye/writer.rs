@@ -3,7 +3,7 @@
 use super::Language::English;
 use super::words::{COLORS, COMMANDS, Directive, OPTIONS, TWINNINGS, Twinning};
 use crate::board::{Color, Men, Piece, Role, Square};
-use crate::formats::typography::flat;
+use crate::formats::text::typography::flat;
 use crate::problem::composition::{Composition, Credit, Switch};
 use crate::problem::twin::{Change, Twin};
 

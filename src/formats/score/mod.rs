@@ -16,7 +16,7 @@ use sheet::ScoreWord;
 pub use sheet::{Sheet, Sheets, is_ply, is_tagged, opens_score};
 pub use written::{PlyText, fitting_languages, is_skip};
 
-use super::lines::lines;
+use super::text::lines::lines;
 use crate::board::Ply;
 use crate::problem::fen::{Fen, INITIAL_ARRAY};
 use crate::problem::{Fields, InputError, Question, game_start};
@@ -58,7 +58,7 @@ impl Score {
 
     /// The position in which it starts, as [`Problem::svg`](crate::Problem::svg) draws it.
     pub fn svg(&self) -> String {
-        super::svg::draw(self.start.position.men(), self.id(), &[])
+        super::render::svg::draw(self.start.position.men(), self.id(), &[])
     }
 
     /// What is wrong with the score's first illegal ply, if it has one.

@@ -8,8 +8,8 @@ use super::language::is_man;
 use super::tags::{Variant, tag, variant};
 use super::talk::{Sense, is_player, senses};
 use super::written::{bare, is_special};
-use crate::formats::lines::lines;
-use crate::formats::typography::{plain, requoted};
+use crate::formats::text::lines::lines;
+use crate::formats::text::typography::{plain, requoted};
 use crate::problem::fen::is_board;
 use crate::problem::{Fields, InputError, SourceLine};
 

@@ -2,7 +2,7 @@
 
 use super::language::{LANGUAGES, Letters, is_figurine};
 use crate::board::{File, Piece, Ply, PlyKind, Rank, Role, Square, attacks};
-use crate::formats::notation::write_move;
+use crate::formats::render::notation::write_move;
 use crate::rules::{Game, State};
 
 /// What the text says of a ply.

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::assignment::{Assignment, End, Finale};
 use super::distances::Steps;
-use super::finish::Mate;
-use super::partial::PartialPicture;
+use super::draw::finish::Mate;
+use super::draw::partial::PartialPicture;
 use super::piece_list::{ByMan, Man, ManSet, PieceList};
 use crate::board::{ByColor, Color};
 use crate::search::runtime::Claim;

@@ -1,0 +1,8 @@
+//! What a composer asks for: verdicts with their reasons, mending, and Popeye's output.
+
+pub mod mend;
+mod popeye;
+pub mod review;
+mod verdict;
+
+pub use verdict::Verdict;

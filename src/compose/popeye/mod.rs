@@ -1,0 +1,126 @@
+//! Standing in for Popeye: its input, solved and written as it would write it.
+
+mod direct;
+mod lines;
+mod stretches;
+
+use std::io::{self, BufRead, Write};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use crate::board::{Bitboard, Mover, Ply, PlyKind, Role};
+use crate::formats::popeye::Language;
+use crate::formats::popeye::printer::{Phrase, order};
+use crate::formats::read_popeye;
+use crate::problem::{Composition, Fields, InputError, Problem, Switch};
+use crate::rules::Task;
+use crate::solve::{Options, Solver};
+
+/// What follows a first ply by which the solver, in reflex play, must reach the goal himself.
+const BOUND: &str = " ?!?";
+
+/// One problem of the input, while it is being solved.
+struct PopeyeRun<'a> {
+    solver: &'a Solver,
+    composition: &'a Composition,
+    language: Language,
+    /// The time limit is for all its twins together.
+    deadline: Option<Instant>,
+}
+
+impl Solver {
+    /// Reads Popeye's input up to its `EndProblem`, and writes what Popeye would after its first line. The output
+    /// is flushed as solutions come. What cannot be solved goes to `refuse`, and its problem is marked as
+    /// interrupted; [notices](InputError::is_notice) go there too. A problem's `MaxTime` holds beside the solver's time limit.
+    pub fn solve_as_popeye(
+        &self,
+        input: impl BufRead,
+        out: &mut (impl Write + Send),
+        mut refuse: impl FnMut(&InputError),
+    ) -> io::Result<()> {
+        for read in read_popeye(input) {
+            let (composition, language) = match &read {
+                Ok((composition, language)) => (composition, *language),
+                Err(error) => {
+                    refuse(error);
+                    continue;
+                }
+            };
+            let (started, mut ending) = (Instant::now(), Phrase::Finished);
+            let limits =
+                [self.options.time_limit, composition.value(Switch::MaxTime).map(Duration::from_secs)];
+            let deadline = limits.into_iter().flatten().min().and_then(|limit| started.checked_add(limit));
+            let run = PopeyeRun { solver: self, composition, language, deadline };
+            out.write_all(language.header(composition).as_bytes())?;
+            composition.placed_notices().iter().for_each(&mut refuse);
+            for version in composition.versions(&Fields::default()) {
+                out.write_all(language.twin_heading(&version).as_bytes())?;
+                for part in &version.parts {
+                    out.flush()?;
+                    ending = ending.max(match part {
+                        Ok(problem) => run.solve(problem, out)?,
+                        Err(error) => {
+                            refuse(error);
+                            Phrase::Interrupted
+                        }
+                    });
+                    writeln!(out)?;
+                }
+            }
+            out.write_all(language.footer(ending, started.elapsed()).as_bytes())?;
+            out.flush()?;
+            if self.options.cancel.is_cancelled() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PopeyeRun<'_> {
+    /// Writes the solutions of one part, and says how that ended.
+    fn solve(&self, problem: &Problem, out: &mut (impl Write + Send)) -> io::Result<Phrase> {
+        match &problem.task {
+            Task::Lines(schedule) => lines::write(self, problem, schedule, out),
+            Task::Keys(contest) if contest.game.has_stretches() => {
+                stretches::write(self, problem, contest, out)
+            }
+            Task::Win(contest) | Task::Keys(contest) => direct::write(self, problem, contest, out),
+        }
+    }
+
+    fn options(&self) -> Options {
+        let time_limit = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        Options { time_limit, max_solutions: None, review: false, ..self.solver.options.clone() }
+    }
+
+    /// Whether a first ply is within `StartMoveNumber` and `UpToMoveNumber`. Popeye numbers those that leave the king in
+    /// check too. In its intelligent mode the numbers mean lengths, and all is solved.
+    fn is_asked_for(&self, problem: &Problem) -> impl Fn(&Ply) -> bool + Sync + use<> {
+        let limit =
+            |switch| self.composition.value(switch).filter(|_| !self.composition.has(Switch::Intelligent));
+        let asked =
+            limit(Switch::StartMoveNumber).unwrap_or(1)..=limit(Switch::UpToMoveNumber).unwrap_or(u64::MAX);
+        let (position, us, mut plies) = (&problem.start.position, problem.start.mover, Vec::new());
+        for (mover, is_castling) in
+            [(Mover::commoners(position, us), false), (Mover::new(position, us), true)]
+        {
+            let each = |ply: Ply| {
+                let is_counted =
+                    (ply.kind == PlyKind::Castling) == is_castling && ply.promotion() != Some(Role::King);
+                plies.extend(is_counted.then_some(ply));
+                ControlFlow::<()>::Continue(())
+            };
+            let _ = mover.visit(|_, _| Bitboard::FULL, each);
+        }
+        plies.sort_by_key(|&ply| order(ply));
+        let skipped = Vec::from_iter(
+            (1..).zip(plies).filter(|(number, _)| !asked.contains(number)).map(|(_, ply)| ply),
+        );
+        move |ply| !skipped.contains(ply)
+    }
+
+    fn most_solutions(&self) -> u64 {
+        self.composition.value(Switch::MaxSolutions).filter(|&most| most > 0).unwrap_or(u64::MAX)
+    }
+}

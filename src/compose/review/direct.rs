@@ -1,0 +1,129 @@
+//! The review of a direct problem or a selfmate, whose solutions are its keys with the play after them.
+
+use super::{Kind, Line, Review, Spare, further, removals};
+use crate::board::{Bitboard, Plies, Ply};
+use crate::formats::intention;
+use crate::rules::{Contest, State, Task, purity};
+use crate::search::{Branch, Control, Ending, Extent, Part, Prover, Stop};
+use crate::solve::{Report, Solution};
+
+/// The play is followed through so many defences, and so many of its pure mates are listed.
+const DEPTH: usize = 3;
+const MOST_MATES: usize = 20;
+
+pub fn review(
+    report: &Report,
+    contest: &Contest,
+    intended: &[Ply],
+    is_sound: bool,
+    control: &Control,
+) -> Review {
+    let (problem, mut keys) = (&report.problem, report.keys());
+    keys.sort_by_key(|key| !intended.contains(key));
+    let line = |(place, key): (usize, &Ply)| Line {
+        parting: (place >= intended.len().max(1)).then_some((0, Plies(1))),
+        ..Line::new(
+            Solution::of(problem, &[*key]),
+            if place < intended.len() { Kind::Intended } else { Kind::Solution },
+        )
+    };
+    let mut review = Review { lines: keys.iter().enumerate().map(line).collect(), ..Review::default() };
+    let flaw = (!intended.is_empty()).then(|| {
+        with_prover(contest, control, |prover| {
+            intention::flawed_variation(problem, contest, &keys, |state, turns| prover.wins(state, turns))
+        })
+    });
+    let is_unchecked = matches!(flaw, Some(Err(_)));
+    review.objection = flaw.and_then(Result::ok).flatten();
+    let mut finish = || {
+        if let Some(start) = problem.set_start().filter(|_| problem.has_set_play) {
+            let set = with_prover(contest, control, |prover| prover.set_play(&start, contest.within))?;
+            let mut collector = LineCollector { contest, kind: Kind::Set, lines: &mut review.lines };
+            collector.follow(&start, &set, &Solution::default(), 1);
+        }
+        if !is_sound {
+            return Ok(());
+        }
+        let play = with_prover(contest, control, |prover| play_of(prover, contest, &keys))?;
+        let mut mates = Vec::new();
+        LineCollector { contest, kind: Kind::Variation, lines: &mut mates }.follow(
+            &contest.start,
+            &play,
+            &Solution::default(),
+            0,
+        );
+        review.lines.extend(mates.into_iter().take(MOST_MATES));
+        for (man, rest) in removals(problem, targets(&play)) {
+            let Task::Keys(rest) = &rest.task else { continue };
+            let verdict = with_prover(rest, control, |prover| judge(prover, rest, &keys, &play))?;
+            review.spare.extend(verdict.map(|is_idle| Spare { man, is_idle }));
+        }
+        Ok::<_, Stop>(())
+    };
+    review.is_unfinished = finish().is_err() || is_unchecked;
+    review
+}
+
+fn with_prover<T>(contest: &Contest, control: &Control, search: impl FnOnce(&Prover) -> T) -> T {
+    further(control, |control| search(&Prover::new(&contest.game, contest.player, &control)))
+}
+
+fn play_of(prover: &Prover, contest: &Contest, keys: &[Ply]) -> Result<Vec<Branch>, Stop> {
+    keys.iter().map(|&key| prover.key_play(&contest.start, key, contest.within, DEPTH)).collect()
+}
+
+/// The squares on which the play takes whatever stands there.
+fn targets(play: &[Branch]) -> Bitboard {
+    let own = |branch: &Branch| Bitboard::from_iter(branch.line.iter().map(|ply| ply.victim_square()));
+    play.iter().flat_map(|branch| own(branch) | targets(&branch.next)).collect()
+}
+
+/// If the keys and all their play are as they were without a man: whether there is no other key, if that is known.
+fn judge(
+    prover: &Prover,
+    rest: &Contest,
+    keys: &[Ply],
+    play: &[Branch],
+) -> Result<Option<Option<bool>>, Stop> {
+    let Contest { game, start, within, .. } = rest;
+    for &key in keys {
+        if !game.allows(start, key) || !prover.wins(&game.after(start, key), within.less_one())? {
+            return Ok(None);
+        }
+    }
+    if play_of(prover, rest, keys)? != play {
+        return Ok(None);
+    }
+    let tested = prover.keys(start, *within, Extent::All, &[]);
+    let is_cooked = tested.found().len() > keys.len();
+    Ok(Some((is_cooked || tested.ending == Ending::Complete).then_some(!is_cooked)))
+}
+
+/// Turns a tree of play into lines.
+struct LineCollector<'a> {
+    contest: &'a Contest,
+    kind: Kind,
+    lines: &'a mut Vec<Line>,
+}
+
+impl LineCollector<'_> {
+    /// `turn` counts the turns before these branches.
+    fn follow(&mut self, state: &State, branches: &[Branch], before: &Solution, turn: usize) {
+        let game = &self.contest.game;
+        for Branch { part, line, next, .. } in branches {
+            let (state, turn, before) = match part {
+                Part::Threat => (state.passed(), turn + 1, before.then(&Solution::of_threat())),
+                _ => (*state, turn, before.clone()),
+            };
+            let solution = before.then(&Solution::of_turn(game, &state, line).numbered(turn));
+            let end = game.after_line(&state, line);
+            let is_over = game.has_won(&end, self.contest.player);
+            let purity = purity(&end.position, end.mover).filter(|_| is_over);
+            if next.is_empty() && (self.kind == Kind::Set || purity.is_some()) {
+                self.lines.push(Line { purity, ..Line::new(solution, self.kind) });
+            } else {
+                self.follow(&end, next, &solution, turn + 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! What a composer wants to know beyond the verdict: which solution is which, and what is spare.
+
+mod direct;
+mod duals;
+mod en_passant;
+mod lines;
+mod stretches;
+
+use std::fmt;
+
+use super::Verdict;
+use crate::board::{Bitboard, Plies, Role, Square};
+use crate::formats::popeye::writer::man;
+use crate::problem::{Problem, legality};
+pub use crate::rules::Purity;
+use crate::rules::Task;
+use crate::search::{Control, Progress};
+use crate::solve::{Report, Solution};
+pub use duals::Dual;
+
+/// A problem's solutions, set against its composer's intention.
+///
+/// ```
+/// use seriatim::{Options, Problem, Solver, review::Purity};
+///
+/// let mut options = Options::default();
+/// options.review = true;
+/// let report = Solver::new(options).solve(&Problem::composed("8/7p/q7/8/1R4K1/k2N4/8/8", "h#2")?);
+/// let review = report.review().unwrap();
+/// assert_eq!(review.lines[0].purity, Some(Purity::Model));
+/// assert_eq!((review.spare[0].man.as_str(), review.spare[0].is_idle), ("bPh7", Some(true)));
+/// # Ok::<(), seriatim::InputError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Review {
+    /// The intended solutions, and then the first thousand of the others that are listed.
+    pub lines: Vec<Line>,
+    /// What is wrong with the solution that was written down, if a line, key or variation of it does not work.
+    pub objection: Option<String>,
+    /// There is an objection, although the [verdict](Report::verdict) by the count is `Sound`.
+    pub is_mismatch: bool,
+    /// If there is no solution, one that there would be with a right to take en passant at once.
+    pub en_passant: Option<Solution>,
+    /// Why the diagram cannot arise in a game, where that is plain.
+    pub impossibilities: Vec<String>,
+    /// If the opponent resists, the duals and short variations after the intended keys, or else after the keys of a sound
+    /// problem. Those in the written solution come first.
+    pub duals: Vec<Dual>,
+    /// In a sound problem, the men that no solution needs.
+    pub spare: Vec<Spare>,
+    /// The search for those, or for the variations, was given up.
+    pub is_unfinished: bool,
+}
+
+/// One line of play.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Line {
+    /// Its plies.
+    pub solution: Solution,
+    /// What it is to the composer.
+    pub kind: Kind,
+    /// The place of an earlier line from which it parts, and the first ply that differs, counted from 1.
+    pub parting: Option<(usize, Plies)>,
+    /// Whether it ends in a model or an ideal mate or stalemate.
+    pub purity: Option<Purity>,
+}
+
+/// What a line is to the composer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A solution that he wrote down.
+    Intended,
+    /// One that he may intend or not: he has not said enough to tell.
+    Solution,
+    /// Another mate or another key than he intends.
+    Cook,
+    /// Another way to an earlier line's mate: by another order, route or promotion.
+    Dual,
+    /// In a direct problem or a selfmate, a variation that ends in a model or an ideal mate.
+    Variation,
+    /// In those, a defence that would lose if the key could be left out.
+    Set,
+}
+
+/// In lower case.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A man without whom every solution still works.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Spare {
+    /// His colour, letter and square, such as `bPa7`.
+    pub man: String,
+    /// Whether the problem is sound without him. If not, he only stops cooks. `None` if the search was given up.
+    pub is_idle: Option<bool>,
+}
+
+/// The nodes that each further search may take.
+const EFFORT: u64 = 2_000_000;
+
+/// So many solutions are looked at.
+const MOST: usize = 1000;
+
+pub(crate) fn of(report: &Report, control: &Control) -> Review {
+    let _held = control.memory.claim(report.bytes());
+    let (problem, verdict, keys) = (&report.problem, report.verdict(), report.keys());
+    let (is_sound, intention) = (verdict == Verdict::Sound, problem.intention(&keys));
+    let mut review = match &problem.task {
+        Task::Lines(schedule) => lines::review(report, schedule, &intention.solutions, is_sound, control),
+        Task::Keys(contest) if contest.game.has_stretches() => {
+            stretches::review(report, contest, &intention.solutions, control)
+        }
+        Task::Keys(contest) => {
+            direct::review(report, contest, &intention.solutions.concat(), is_sound, control)
+        }
+        Task::Win(_) => {
+            let lines = report.solutions().map(|solution| Line::new(solution, Kind::Solution));
+            Review { lines: lines.collect(), ..Review::default() }
+        }
+    };
+    if let (Task::Keys(contest), Some(forced)) = (&problem.task, &report.forced) {
+        let keys = if is_sound { &forced.firsts } else { &intention.solutions };
+        let is_finished;
+        (review.duals, is_finished) = duals::find(problem, contest, keys, control);
+        review.is_unfinished |= !is_finished;
+    }
+    // A key that has not been found may only not have been reached.
+    let is_known = report.is_complete() || matches!(problem.task, Task::Lines(_));
+    let fault = intention.faults.first().filter(|_| is_known);
+    review.objection = fault.cloned().or(review.objection);
+    review.is_mismatch = is_sound && review.objection.is_some();
+    if verdict == Verdict::Unsolvable {
+        review.en_passant = en_passant::solution(report, control);
+    }
+    if problem.game().ok().is_none_or(|game| game.laws.has_checks()) {
+        review.impossibilities = legality::faults(&problem.start);
+    }
+    // Where the count is right, a line that was not written down may only have been left out.
+    let is_flawed = matches!(verdict, Verdict::Cooked | Verdict::Short);
+    let written = (intention.solutions.len() + intention.faults.len()) as u64;
+    let are_cooks = match intention.solutions.is_empty() {
+        true => fault.is_some(),
+        false => is_flawed && written >= report.intended(),
+    };
+    for line in review.lines.iter_mut().filter(|line| line.kind == Kind::Solution) {
+        if are_cooks && intention.unread == 0 {
+            line.kind = Kind::Cook;
+        }
+    }
+    review
+}
+
+impl Line {
+    fn new(solution: Solution, kind: Kind) -> Line {
+        Line { solution, kind, parting: None, purity: None }
+    }
+}
+
+/// Runs a further search, within its effort and the problem's time.
+fn further<T>(control: &Control, search: impl FnOnce(Control) -> T) -> T {
+    let progress = Progress::default();
+    let mut inner = control.inner(control.threads, &progress);
+    inner.limits.budget = EFFORT;
+    search(inner)
+}
+
+/// Each man who can be taken off, with the problem that is left. The play captures those on `taken`, so they are
+/// part of it.
+fn removals(problem: &Problem, taken: Bitboard) -> impl Iterator<Item = (String, Problem)> {
+    let men = problem.start.position.men();
+    let removal = |square: Square| {
+        let piece = men.piece_at(square).filter(|piece| piece.role != Role::King)?;
+        Some((format!("{}{}", piece.color.char(), man(piece, square)), problem.without(square)?))
+    };
+    (men.occupied() & !taken).into_iter().filter_map(removal)
+}

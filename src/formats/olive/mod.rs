@@ -1,0 +1,299 @@
+//! Olive's collections: a YAML document for each problem.
+
+pub mod yaml;
+
+use std::iter::Peekable;
+
+use serde_json::{Map, Value, json};
+
+use super::popeye::{Parser, writer};
+use super::text::typography;
+use super::text::typography::{DASHES, plain};
+use crate::board::{Color, Square};
+use crate::problem::composition::{Composition, Credit};
+use crate::problem::twin::{Change, Twin};
+use crate::problem::{InputError, SourceLine};
+use crate::rules::{nearest, suggestion};
+
+/// The most bytes in one document.
+const LONGEST: usize = 1 << 20;
+
+/// The keys that say what is to be solved. To ignore a misspelling of one would be to solve another problem.
+const TASK: [&str; 5] = ["algebraic", "stipulation", "options", "twins", "intended-solutions"];
+
+/// The keys from which the origin, the award and the title are read.
+pub const CREDITS: [&str; 5] = ["source", "date", "award", "distinction", "title"];
+
+/// Olive has no name for a problem. Its `id` is a database's number.
+const ID: &str = "seriatim-id";
+
+/// A word processor joins the three hyphens into one dash or two.
+pub fn is_marker(line: &SourceLine) -> bool {
+    let word = line.whole.split([' ', '\t']).next().unwrap_or_default();
+    word == "---"
+        || word == line.text() && word.contains(DASHES) && plain(word).bytes().all(|byte| byte == b'-')
+}
+
+fn has_key(line: &SourceLine, keys: &[&str]) -> bool {
+    line.text().split_once(':').is_some_and(|(key, _)| keys.contains(&key.to_lowercase().as_str()))
+}
+
+pub fn opens_olive(line: &SourceLine) -> bool {
+    is_marker(line) || has_key(line, &TASK)
+}
+
+/// Whether a line may open a collection that has no marker, or may be a title such as `Source: a book`.
+pub fn may_open_olive(line: &SourceLine) -> bool {
+    has_key(line, &["authors", "comments", "source", "id"])
+}
+
+pub fn next(
+    input: &mut Peekable<impl Iterator<Item = Result<SourceLine, InputError>>>,
+) -> Option<Result<Composition, InputError>> {
+    loop {
+        let mut lines = match input.next()? {
+            Ok(line) => vec![line],
+            Err(error) => return Some(Err(error)),
+        };
+        let mut bytes = lines[0].whole.len();
+        while let Some(Ok(line)) = input.next_if(|line| line.as_ref().is_ok_and(|line| !is_marker(line))) {
+            bytes += line.whole.len() + 1;
+            lines.extend((bytes <= LONGEST).then_some(line));
+        }
+        if bytes <= LONGEST
+            && lines.iter().all(|line| line.is_blank() || ["---", "..."].contains(&line.text()))
+        {
+            continue;
+        }
+        let mut composition = Composition::default();
+        let too_long = InputError::new(format!("the problem is longer than {LONGEST} bytes"));
+        let document = if bytes > LONGEST { Err(too_long) } else { parse(&lines) };
+        if let Err(error) =
+            document.and_then(|document| read(document, &mut composition).map_err(InputError::new))
+        {
+            composition.diagram.refusal = Some(error);
+        }
+        return Some(Ok(Composition { lines, ..composition }));
+    }
+}
+
+/// The document as YAML has it, if a word processor or an editor has been at its dashes and indents.
+fn mended(lines: &[SourceLine]) -> String {
+    let has_hyphens = lines.iter().any(|line| line.text().starts_with("- "));
+    let mend = |line: &SourceLine| {
+        let text = line.whole.trim_start();
+        let indent = line.whole[..line.whole.len() - text.len()].replace('\t', "    ");
+        match text.strip_prefix(DASHES).filter(|rest| rest.starts_with(' ') && !has_hyphens) {
+            _ if is_marker(line) && !text.starts_with("---") => "---".into(),
+            Some(item) => format!("{indent}-{item}"),
+            None => indent + text,
+        }
+    };
+    Vec::from_iter(lines.iter().map(mend)).join("\n") + "\n"
+}
+
+/// The same with straight quotes, if it has none and some value opens with a curly one.
+fn requoted(text: &str) -> Option<String> {
+    let opens_value = |requoted: &String| {
+        let mut quotes = requoted.match_indices(['"', '\'']);
+        quotes.any(|(place, _)| {
+            [": ", "- ", "[", "unicode "].iter().any(|lead| requoted[..place].ends_with(lead))
+        })
+    };
+    typography::requoted(text).filter(|requoted| !text.contains('\'') && opens_value(requoted))
+}
+
+/// The document's keys, in lower case, with their values.
+fn parse(lines: &[SourceLine]) -> Result<Map<String, Value>, InputError> {
+    let text = mended(lines);
+    let as_typed = yaml::parse(&text, LONGEST);
+    // Curly quotes around a name are its own, unless the notation has them too.
+    let is_clean = as_typed.as_ref().is_ok_and(|document| {
+        let mut task = document
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| TASK.contains(&&*key.to_lowercase()));
+        task.all(|(_, value)| !value.to_string().contains(typography::is_curly))
+    });
+    let mended = requoted(&text).filter(|_| !is_clean).and_then(|text| yaml::parse(&text, LONGEST).ok());
+    let document = mended.map_or(as_typed, Ok).map_err(|error| {
+        let cause = error.without_snippet().to_string();
+        let cause = cause.lines().next().unwrap_or_default().split(" at line ").next().unwrap_or_default();
+        let fault = InputError::new(format!("bad YAML: {cause}"));
+        let Some(place) = error.location() else { return fault };
+        let line = &lines[(place.line() as usize).clamp(1, lines.len()) - 1];
+        let start = line.whole.char_indices().nth((place.column() as usize).saturating_sub(1));
+        fault.marking(line, start.map_or(line.whole.len(), |(start, _)| start)..line.whole.len())
+    })?;
+    let is_unquoted = |line: &&SourceLine| {
+        has_key(line, &["stipulation"])
+            && line.whole.split_once(':').is_some_and(|(_, it)| it.trim().starts_with('#'))
+    };
+    if let Some(line) = lines.iter().find(is_unquoted).filter(|line| !line.whole.starts_with(' ')) {
+        let why = "YAML takes what follows # for a comment, so put the stipulation in quotes";
+        return Err(InputError::new(why).marking(line, line.whole.find('#').unwrap_or(0)..line.whole.len()));
+    }
+    match document {
+        Value::Object(object) => {
+            Ok(object.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect())
+        }
+        _ => Err(InputError::new("the problem has no `algebraic`")),
+    }
+}
+
+fn scalar(value: &Value) -> Option<String> {
+    value
+        .as_str()
+        .map(Into::into)
+        .or_else(|| (value.is_number() || value.is_boolean()).then(|| value.to_string()))
+}
+
+/// The entries of a list, or the one that stands in its place.
+fn entries(value: &Value, name: &str) -> Result<Vec<String>, String> {
+    let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let texts = values.iter().filter(|value| !value.is_null()).map(scalar).collect::<Option<_>>();
+    texts.ok_or_else(|| format!("`{name}` must be a list of texts"))
+}
+
+fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Result<(), String> {
+    let mut take = |key: &str| document.remove(key).unwrap_or_default();
+    let [men, stipulation, options, twins, intended] = TASK.map(&mut take);
+    let conditions = [take("condition"), take("conditions")];
+    let notation = |value| scalar(value).map(|text| plain(&text).replace([' ', '\'', '"'], ""));
+    (composition.id, composition.solution) = (scalar(&take(ID)), scalar(&take("solution")));
+    (composition.diagram.stipulation, composition.intended) = (notation(&stipulation), notation(&intended));
+    composition
+        .credits
+        .extend(entries(&take("authors"), "authors")?.into_iter().map(|name| (Credit::Author, name)));
+    if let Some(comments) = document.get("comments").and_then(|comments| entries(comments, "comments").ok()) {
+        composition.credits.extend(comments.into_iter().map(|text| (Credit::Remark, text)));
+        document.remove("comments");
+    }
+    composition.credits.extend(credits(&document));
+    if let Some(key) = document.keys().find(|key| nearest(key, TASK).is_some()) {
+        return Err(format!("`{key}` is no key of Olive's{}", suggestion(key, TASK)));
+    }
+    composition.extras = document;
+    // White's go first, as Olive hands them to Popeye.
+    for (color, men) in men.as_object().ok_or("the problem has no `algebraic`")?.iter().rev() {
+        for man in entries(men, color)? {
+            let mut parser = Parser::of_text(&format!("{color} {man}"));
+            parser.men()?.into_iter().for_each(|(man, square)| composition.put(man, square));
+            parser.finish()?;
+        }
+    }
+    // Olive lists options and conditions together.
+    for option in [
+        entries(&options, "options")?,
+        entries(&conditions[0], "condition")?,
+        entries(&conditions[1], "conditions")?,
+    ]
+    .concat()
+    {
+        let mut parser = Parser::of_text(&option);
+        if !parser.option(composition)? {
+            let words = [composition.diagram.rules.take(), Some(parser.condition()?)];
+            composition.diagram.rules = Some(Vec::from_iter(words.into_iter().flatten()).join(","));
+        }
+        parser.finish()?;
+    }
+    if !twins.is_null() && !twins.is_object() {
+        return Err("`twins` must map letters to commands".into());
+    }
+    let mut twins = Vec::from_iter(twins.as_object().into_iter().flatten());
+    twins.sort_by_key(|(letter, _)| (letter.len(), letter.to_lowercase()));
+    for (letter, commands) in twins {
+        let (letter, commands) =
+            (letter.trim_end_matches(')').to_lowercase(), scalar(commands).unwrap_or_default());
+        if letter == "a"
+            && ["", "diagram", "diagramm", "diagramme"].contains(&commands.trim().to_lowercase().as_str())
+        {
+            continue;
+        }
+        composition.is_zero |= letter == "a";
+        let is_letter = letter.starts_with(|it: char| it.is_ascii_lowercase())
+            && letter.chars().all(|it| it.is_ascii_alphanumeric());
+        let mut twin = Twin { letter: is_letter.then_some(letter), ..Twin::default() };
+        let mut parser = Parser::of_text(&in_popeyes_words(&commands));
+        if let Err(why) = parser.twin(&mut twin).and_then(|()| parser.finish()) {
+            twin.changes.push(Change::Refusal(InputError::new(why)));
+        }
+        composition.notices.extend(parser.notices);
+        composition.twins.push(twin);
+    }
+    Ok(())
+}
+
+/// Old collections have twins as they are printed: `Kb8-g8`, or `Shift a1 => b1`.
+fn in_popeyes_words(commands: &str) -> String {
+    let bare = plain(commands).replace(['-', '=', '>', '→'], " ");
+    let is_square = |word: &str| word.parse::<Square>().is_ok();
+    match Vec::from_iter(bare.split_whitespace())[..] {
+        [shift, _, _] if shift.eq_ignore_ascii_case("shift") => bare,
+        [man, to]
+            if is_square(to)
+                && man.is_ascii()
+                && (3..=4).contains(&man.len())
+                && is_square(&man[man.len() - 2..]) =>
+        {
+            format!("Move {} {to}", &man[man.len() - 2..])
+        }
+        _ => commands.into(),
+    }
+}
+
+/// The origin, the award and the title, each as one text. Old collections have texts where new ones have maps.
+fn credits(document: &Map<String, Value>) -> impl Iterator<Item = (Credit, String)> {
+    let [source, date, award, distinction, title] =
+        CREDITS.map(|key| document.get(key).unwrap_or(&Value::Null));
+    let day = Vec::from_iter(["year", "month", "day"].iter().map_while(|part| scalar(&source["date"][part])));
+    let day = Some(Vec::from_iter(day.iter().map(|part| format!("{part:0>2}"))).join("-"));
+    let numbers = [("volume", "vol."), ("issue", "issue"), ("round", "round"), ("problemid", "no.")]
+        .map(|(key, label)| scalar(&source[key]).map(|number| format!("{label} {number}")));
+    let join = |texts: Vec<Option<String>>| {
+        Vec::from_iter(texts.into_iter().flatten().filter(|text| !text.is_empty())).join(", ")
+    };
+    let origin =
+        [vec![scalar(source), scalar(&source["name"])], numbers.into(), vec![day, scalar(date)]].concat();
+    let award = [distinction, award, &award["distinction"], &award["tourney"]["name"]].map(scalar);
+    let texts = [join(origin), join(award.into()), join(vec![scalar(title)])];
+    [Credit::Origin, Credit::Award, Credit::Title].into_iter().zip(texts).filter(|(_, text)| !text.is_empty())
+}
+
+/// One problem's document.
+pub fn write(composition: &Composition) -> String {
+    let Composition { diagram, extras, .. } = composition;
+    let texts = |kind| Vec::from_iter(composition.credited(kind));
+    let joined = |kind| Some(texts(kind).join(", ")).filter(|text| !text.is_empty());
+    let sides = Color::ALL.map(|color| (color.to_string(), json!(writer::men(&diagram.men, color))));
+    let conditions = diagram.rules.iter().flat_map(|words| words.split(',')).map(String::from);
+    let twins = composition
+        .letters()
+        .into_iter()
+        .skip(usize::from(!composition.is_zero))
+        .zip(composition.twins.iter().map(writer::twin));
+    let mut document = json!({
+        ID: composition.id,
+        "authors": texts(Credit::Author),
+        "comments": texts(Credit::Remark),
+        "algebraic": Map::from_iter(sides),
+        "stipulation": diagram.stipulation,
+        "options": Vec::from_iter(writer::options(composition).into_iter().chain(conditions)),
+        "twins": Map::from_iter(twins.map(|(letter, commands)| (letter, commands.into()))),
+        "intended-solutions": composition.intended,
+        "solution": composition.solution,
+    });
+    if !CREDITS.iter().any(|&key| extras.contains_key(key)) {
+        document["source"] = joined(Credit::Origin).map(|name| json!({"name": name})).into();
+        document["award"] = joined(Credit::Award).map(|text| json!({"distinction": text})).into();
+        document["title"] = joined(Credit::Title).into();
+    }
+    let is_given = |(_, value): &(&String, &Value)| ![json!(null), json!([]), json!({})].contains(value);
+    let given = document.as_object().into_iter().flatten().filter(is_given).chain(extras);
+    let document = Map::from_iter(given.map(|(key, value)| (key.clone(), value.clone())));
+    // Beside straight quotes, no curly one in a name is taken for a word processor's.
+    let options = serde_saphyr::ser_options! { quote_all: !json!(document).to_string().is_ascii() };
+    let text = serde_saphyr::to_string_with_options(&document, options);
+    format!("---\n{}", text.expect("YAML holds whatever JSON does"))
+}

@@ -1,0 +1,268 @@
+//! The analysis of a game: the wins that were missed or allowed, the turn that lost it, and lesser mistakes.
+
+use super::advice::usual_brief;
+use super::{Candidate, GameResult, PlayedTurn, Replay};
+use crate::board::{Color, Ply};
+use crate::formats::Score;
+use crate::game::Player;
+use crate::problem::{Fields, InputError};
+use crate::rules::{Game, Runs, State, Turns};
+use crate::search::engine::{Brief, Outlook, Ranking, Value};
+use crate::search::{Prover, Stop};
+use crate::solve::{Solution, Solver};
+
+/// Where a turn went wrong.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Remarks {
+    /// A win that the player had, and did not play: its first turn.
+    pub missed: Option<Solution>,
+    /// What kind of win that is.
+    pub missed_win: Option<Win>,
+    /// A win that the turn left the opponent: its first turn. It is empty if the next turn is not his, as when the
+    /// turn lost by itself.
+    pub allowed: Option<Solution>,
+    /// What kind of win that is.
+    pub allowed_win: Option<Win>,
+    /// If it allowed a win, a turn that is proved not to lose as soon. With neither this nor `better`, all of them do.
+    pub safe: Option<Solution>,
+    /// The engine's score for the turn, as for a [`Candidate`].
+    pub score: Option<f64>,
+    /// The turn missed a win, or lost when it need not have, or threw away much by the engine's score.
+    pub is_mistake: bool,
+    /// For a mistake, what the engine would have played. For the turn that lost the game, it is the way out.
+    pub better: Option<Candidate>,
+    /// Some search was cut short, so the lack of a remark proves nothing.
+    pub unfinished: bool,
+}
+
+/// A proved win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Win {
+    /// It is complete within so many turns, counting its first. One that the opponent's turn has made has none.
+    pub turns: Turns,
+    /// It is a mate in one turn, and a mate only because each parry would give check.
+    pub is_italian_mate: bool,
+}
+
+/// The engine's nodes for each turn: where a turn is a series, and where it is a ply.
+const NODES: [u64; 2] = [500_000, 100_000];
+
+/// A way out that is not plain is sought with so many times as much.
+const WAY_OUT: u64 = 16;
+
+/// A turn is a mistake if it costs its player so much of a point.
+const MISTAKE: f64 = 0.2;
+
+struct Analyst<'a> {
+    solver: &'a Solver,
+    game: &'a Game,
+    within: Option<Turns>,
+}
+
+/// A turn by which a win begins, and the turns that the win takes.
+type Winning = (Turns, Vec<Ply>);
+
+impl Solver {
+    /// Plays through a score, remarks on each whole turn, and finds the one that lost the game. The time limit is
+    /// for each search.
+    pub fn analyse(&self, score: &Score) -> Replay {
+        Analyst { solver: self, game: &score.game, within: None }.analyse(score)
+    }
+
+    /// The same, but at every turn it looks so many turns ahead, counting that one, and not just to the end of the
+    /// opponent's reply. It is an error if they are not from 1 to 250.
+    pub fn analyse_within(&self, score: &Score, turns: usize) -> Result<Replay, InputError> {
+        let within = Fields { within: Some(turns.to_string()), ..Fields::default() }.within();
+        Ok(Analyst { solver: self, game: &score.game, within: within.map_err(InputError::new)? }
+            .analyse(score))
+    }
+}
+
+impl Analyst<'_> {
+    fn analyse(&self, score: &Score) -> Replay {
+        let mut replay = self.solver.replay(score);
+        let is_whole = |turn: &&PlayedTurn| turn.end.starts_turn() || self.game.outcome(&turn.end).is_some();
+        let whole = replay.turns.iter().take_while(is_whole).count();
+        let turns = &mut replay.turns[..whole];
+        let progress = self.solver.progress();
+        for turn in turns.iter_mut() {
+            progress.begin_stage(turn.name.clone(), 0);
+            self.remark(turn);
+        }
+        progress.begin_stage("the turn that lost".into(), 0);
+        replay.decisive =
+            self.winner(turns, replay.result).and_then(|(winner, win)| self.trace(turns, winner, win));
+        progress.begin_stage(String::new(), 0);
+        replay
+    }
+
+    /// How far a turn must be safe, and how far its chooser's own wins are sought.
+    fn horizons(&self, start: &State) -> Runs {
+        let within = self.within.map(|within| Runs { own: within, both: within });
+        let Runs { own, both } = within.unwrap_or_else(|| self.game.runs(start));
+        Runs { own: self.game.turns_in_range(start, own), both: self.game.turns_in_range(start, both) }
+    }
+
+    /// The answer to a question about a player's wins. If it is cut short, there is none and that is noted.
+    fn ask<T: Send>(
+        &self,
+        player: Color,
+        unfinished: &mut bool,
+        question: impl FnOnce(&Prover) -> Result<T, Stop> + Send,
+    ) -> Option<T> {
+        let (solver, game) = (self.solver, self.game);
+        let answer = solver
+            .with_control(solver.options.time_limit, |control| question(&Prover::new(game, player, control)));
+        *unfinished |= answer.is_err();
+        answer.ok()
+    }
+
+    fn win(&self, player: Color, state: &State, within: Turns, unfinished: &mut bool) -> Option<Winning> {
+        self.ask(player, unfinished, |prover| prover.least(state, within).win).flatten()
+    }
+
+    fn written(&self, state: &State, (turns, line): &Winning) -> (Option<Solution>, Option<Win>) {
+        let is_italian_mate =
+            !line.is_empty() && self.game.is_italian_mate(&self.game.after_line(state, line));
+        (Some(Solution::of_turn(self.game, state, line)), Some(Win { turns: *turns, is_italian_mate }))
+    }
+
+    /// The engine's ranking at a turn, with the turn that was played among the candidates.
+    fn ranking(&self, turn: &PlayedTurn, within: Turns, times: u64) -> Ranking {
+        let (game, played) = (self.game, Some(turn.plies.clone()));
+        let brief = Brief { within, played, seeks_mate: false, ..usual_brief(game, turn.start) };
+        let means = (self.solver.options.time_limit, times * NODES[usize::from(!game.has_series())]);
+        self.solver.rank(game, &brief, means, |_| ()).0
+    }
+
+    fn remark(&self, turn: &mut PlayedTurn) {
+        let (game, start, end) = (self.game, &turn.start.state, &turn.end);
+        let (us, Runs { own, both }, mut remarks) =
+            (game.chooser(start), self.horizons(start), Remarks::default());
+        if game.has_won(end, us) {
+            turn.remarks.score = Some(Value::win(Turns(1)).pawns());
+            return;
+        }
+        let unfinished = &mut remarks.unfinished;
+        let had = self.win(us, start, own, unfinished);
+        let keeps =
+            |turns: Turns, unfinished| self.ask(us, unfinished, |prover| prover.wins(end, turns.less_one()));
+        let kept = had.as_ref().map(|&(turns, _)| keeps(turns, unfinished));
+        let missed = had.as_ref().filter(|_| kept == Some(Some(false)));
+        let allowed = self.win(!us, end, both.less_one(), &mut remarks.unfinished);
+
+        let ranking = self.ranking(turn, both, 1);
+        let best = &ranking.candidates[0];
+        let played =
+            ranking.candidates.iter().find(|it| it.line == turn.plies).filter(|it| it.compares_with(best));
+        let proved = allowed.as_ref().map(|(turns, _)| -Value::win(Turns(turns.0 + 1)));
+        let proved =
+            proved.or(had.as_ref().filter(|_| kept == Some(Some(true))).map(|&(turns, _)| Value::win(turns)));
+        let value = proved.or(played.map(|played| played.value()));
+        remarks.score = value.map(Value::pawns);
+
+        if let Some(win) = missed {
+            (remarks.missed, remarks.missed_win) = self.written(start, win);
+        }
+        if let Some(win) = &allowed {
+            (remarks.allowed, remarks.allowed_win) = self.written(end, win);
+            let within = Turns(win.0.0 + 1);
+            let safe = match best.outlook {
+                _ if missed.is_some() => missed.map(|(_, line)| line.clone()),
+                Outlook::Wins(_) | Outlook::Safe(_) => Some(best.line.clone()),
+                Outlook::Loses(turns) if turns > within => Some(best.line.clone()),
+                _ if ranking.is_lost => None,
+                _ => {
+                    self.ask(!us, &mut remarks.unfinished, |prover| prover.good_turn(start, within)).flatten()
+                }
+            };
+            remarks.safe = safe.map(|line| Solution::of_turn(game, start, &line));
+        }
+        let is_costly =
+            value.is_some_and(|value| best.value().expectation() - value.expectation() >= MISTAKE);
+        let is_improvable =
+            is_costly && best.line != turn.plies && (allowed.is_none() || remarks.safe.is_some());
+        remarks.is_mistake = missed.is_some() || remarks.safe.is_some() && !ranking.is_lost || is_improvable;
+        let is_better = missed.is_none() && remarks.is_mistake && !matches!(best.outlook, Outlook::Loses(_));
+        let is_better = is_better && (allowed.is_none() || best.outlook != Outlook::Unknown);
+        remarks.better = is_better.then(|| Candidate::of(game, start, best));
+        turn.remarks = remarks;
+    }
+
+    /// Who has won after the last turn, or can force a win from there, and how.
+    fn winner(&self, turns: &[PlayedTurn], result: GameResult) -> Option<(Color, Winning)> {
+        let end = &turns.last()?.end;
+        if result == GameResult::Draw {
+            return None;
+        }
+        // The answer is only wanted if it comes easily: an open game need not have a winner.
+        let (next, Runs { own, both }) = (self.game.chooser(end), self.horizons(end));
+        let win = |player, within| Some((player, self.win(player, end, within, &mut false)?));
+        win(next, own).or_else(|| win(!next, both))
+    }
+
+    /// Goes back from a win after the last turn, for as long as the loser is proved to have had no way out. It gives
+    /// the turn at which that stops.
+    fn trace(&self, turns: &mut [PlayedTurn], winner: Color, mut win: Winning) -> Option<usize> {
+        for (place, turn) in turns.iter_mut().enumerate().rev() {
+            let longer = Turns(win.0.0.saturating_add(1)).min(Turns::MOST);
+            if turn.player == Player::of(winner) {
+                win = (longer, turn.plies.clone());
+                continue;
+            }
+            if turn.remarks.allowed_win.is_none() {
+                (turn.remarks.allowed, turn.remarks.allowed_win) = self.written(&turn.end, &win);
+            }
+            let loses_in = turn.remarks.allowed_win.map_or(longer, |win| Turns(win.turns.0 + 1));
+            turn.remarks.score = Some((-Value::win(loses_in)).pawns());
+            match self.lost_in(turn, loses_in) {
+                Some(turns) => win = (turns, Vec::new()),
+                None => return Some(place),
+            }
+        }
+        None
+    }
+
+    /// The turns within which every turn loses here, if that is proved. Otherwise the way out, if one is found, goes
+    /// into the remarks. The turn that was played loses in `turns`.
+    fn lost_in(&self, turn: &mut PlayedTurn, turns: Turns) -> Option<Turns> {
+        let (game, start) = (self.game, &turn.start.state);
+        let (us, both, remarks) = (game.chooser(start), self.horizons(start).both, &turn.remarks);
+        let seems_to_hold = |better: &Candidate| !Value::is_loss(better.score);
+        if remarks.missed.is_some() || turns <= both && remarks.better.as_ref().is_some_and(seems_to_hold) {
+            return None;
+        }
+        if turns <= both && remarks.safe.is_none() && !remarks.unfinished {
+            return Some(turns);
+        }
+        let ranking = self.ranking(turn, game.turns_in_range(start, turns.max(both)), WAY_OUT);
+        let others = ranking.candidates.iter().find(|it| it.line != turn.plies);
+        let remarks = &mut turn.remarks;
+        let mut longest = turns;
+        match others.map(|best| (best, best.outlook)) {
+            Some((_, Outlook::Loses(other))) => longest = longest.max(other),
+            Some((best, outlook)) => {
+                let mut better = Candidate::of(game, start, best);
+                let is_safe =
+                    |prover: &Prover| prover.wins(&best.end.state, both.less_one()).map(|wins| !wins);
+                if outlook != Outlook::Unknown {
+                    remarks.safe = Some(better.line.clone());
+                } else if self.ask(!us, &mut false, is_safe) == Some(true) {
+                    better.outlook = Outlook::Safe(both);
+                }
+                (remarks.better, remarks.is_mistake) = (Some(better), true);
+                return None;
+            }
+            None => {}
+        }
+        let defence = match ranking.is_lost {
+            true => None,
+            false => self.ask(!us, &mut remarks.unfinished, |prover| prover.good_turn(start, longest))?,
+        };
+        (remarks.better, remarks.is_mistake) = (None, defence.is_some());
+        remarks.safe = defence.as_ref().map(|line| Solution::of_turn(game, start, line));
+        defence.is_none().then_some(longest)
+    }
+}

@@ -1,0 +1,98 @@
+//! Games that the engine plays against itself. They are limited by nodes, so a seed gives the same game anywhere.
+
+use super::Strength;
+use super::advice::usual_brief;
+use crate::board::{ByColor, Ply};
+use crate::formats::Score;
+use crate::game::Rules;
+use crate::problem::uci::write_line;
+use crate::problem::{Fields, initial_array};
+use crate::rules::{Game, Outcome, Turn};
+use crate::search::engine::{Brief, Engine, Node, Outlook, Ranking, Value, Weights};
+use crate::solve::Solver;
+use crate::solve::jobs::JobLimits;
+
+/// How one side plays.
+#[derive(Clone, Copy)]
+pub struct Contestant<'a> {
+    pub weights: &'a Weights,
+    /// For each turn.
+    pub nodes: u64,
+    /// The most by which a candidate's value is shifted, so that games differ.
+    pub noise: Value,
+    /// How many candidates get a true value.
+    pub top: usize,
+}
+
+/// A game that was played out.
+pub struct PlayedGame {
+    pub plies: Vec<Ply>,
+    pub outcome: Outcome,
+    /// The last turn that was played.
+    pub last: Turn,
+}
+
+/// A game is drawn after this turn: where a turn is a series, and where it is a ply.
+const LAST_TURNS: [Turn; 2] = [Turn(40), Turn(400)];
+
+/// In the first turns the noise is at least so many pawns, for the sake of variety.
+const OPENING_TURNS: Turn = Turn(3);
+const OPENING_NOISE: f32 = 1.5;
+
+impl<'a> Contestant<'a> {
+    pub fn new(game: &Game, nodes: u64, noise: Value) -> Contestant<'a> {
+        Contestant { weights: Weights::of(game), nodes, noise, top: 1 }
+    }
+}
+
+/// Plays on from some plies. `observe` sees each turn's start and ranking. There is no game if it is cancelled.
+pub fn play_out(
+    game: &Game,
+    opening: &[Ply],
+    sides: ByColor<Contestant>,
+    (seed, limits): (u64, &JobLimits),
+    mut observe: impl FnMut(&Node, &Ranking),
+) -> Option<PlayedGame> {
+    let mut node = Node::new(initial_array(&game.laws)).after_line(game, opening);
+    let (mut plies, mut last) = (opening.to_vec(), node.state.turn);
+    while game.outcome(&node.state).is_none()
+        && node.state.turn <= LAST_TURNS[usize::from(!game.has_series())]
+    {
+        let Contestant { weights, nodes, noise, top } = *sides.get(game.chooser(&node.state));
+
+        let is_opening = node.state.turn <= OPENING_TURNS;
+        let noise = if is_opening { noise.max(Value::of_pawns(OPENING_NOISE)) } else { noise };
+        let brief = Brief { top, noise, seed, ..usual_brief(game, node) };
+        let (ranking, _) =
+            limits.with_budget(nodes, |control| Engine::rank(game, weights, &brief, control, &mut |_| ()));
+        if limits.is_cancelled() {
+            return None;
+        }
+        let best = &ranking.candidates[0];
+        if node.is_idle_draw(game) && !matches!(best.outlook, Outlook::Wins(_)) && !ranking.is_lost {
+            break;
+        }
+        observe(&node, &ranking);
+        plies.extend(&best.line);
+        (last, node) = (node.state.turn, best.end);
+    }
+    Some(PlayedGame { plies, outcome: game.outcome(&node.state).unwrap_or(Outcome::Draw), last })
+}
+
+impl Solver {
+    /// A game of the engine against itself, on one thread. A seed always gives the same game. `Full` plays as
+    /// `Expert` does, since it has no fixed amount of work. There is none if the solver is cancelled.
+    pub fn self_play(&self, rules: &Rules, strength: Strength, seed: u64) -> Option<Score> {
+        let (game, (nodes, noise)) = (&rules.game, strength.min(Strength::Expert).handicap());
+        let sides = ByColor::new_with(|_| Contestant::new(game, nodes, noise));
+        let played =
+            self.on_threads(false, |_| play_out(game, &[], sides, (seed, &self.job_limits()), |_, _| ()))?;
+        let fields = Fields {
+            id: Some(format!("self-play {seed}")),
+            rules: Some(game.to_string()),
+            moves: Some(write_line(&played.plies)),
+            ..Fields::default()
+        };
+        Some(Score::from_fields(fields).expect("the engine's plies are legal"))
+    }
+}

@@ -1,0 +1,173 @@
+//! The bound that drops a partial picture whose king has more flights than the free men can guard or block.
+//!
+//! It loses no solution because it is generous in every way: lines pass through any man who is not
+//! placed, men travel on an empty board, and the plies that a free man already owes count toward his
+//! trip. In a solution each flight is guarded, blocked, or forbidden as a check, which the decoys allow
+//! for. Each man ends on one spot, and those spots are among the offers here, at no greater price.
+
+use arrayvec::ArrayVec;
+
+use crate::board::{Bitboard, ByColor, Square, attacks};
+use crate::search::pictures::distances::Steps;
+use crate::search::pictures::piece_list::{Man, ManSet};
+
+/// Some of the eight squares around the king.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Flights(pub u8);
+
+impl Flights {
+    #[inline]
+    pub fn of(king: Square, squares: Bitboard) -> Flights {
+        let ring = (squares & attacks::king_attacks(king)).0.rotate_right(king as u32).rotate_left(9);
+        Flights((ring & 0x07 | ring >> 5 & 0x08 | ring >> 6 & 0x10 | ring >> 11 & 0xe0) as u8)
+    }
+
+    pub fn index(king: Square, square: Square) -> usize {
+        Flights::of(king, square.into()).0.trailing_zeros() as usize
+    }
+
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        (0..8).filter(move |index| self.0 >> index & 1 != 0)
+    }
+}
+
+/// One man can see to these flights for so many plies.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    pub man: Man,
+    pub flights: Flights,
+    pub plies: Steps,
+}
+
+/// Can `men` see to the `flights`, if the defender has `blocking` plies to block the `blockable` ones?
+#[derive(Clone, Copy)]
+pub struct CoverQuestion {
+    pub men: ManSet,
+    pub flights: Flights,
+    pub blockable: Flights,
+    pub blocking: Steps,
+}
+
+impl CoverQuestion {
+    #[inline]
+    pub fn less(self, flights: Flights) -> CoverQuestion {
+        CoverQuestion { flights: Flights(self.flights.0 & !flights.0), ..self }
+    }
+
+    #[inline]
+    fn code(self) -> u64 {
+        let rest = u32::from_le_bytes([self.flights.0, self.blockable.0 & self.flights.0, self.blocking, 0]);
+        u64::from(self.men.0) << 32 | u64::from(rest)
+    }
+}
+
+/// What is known of one question: the attacker's plies below which it fails, and from which it succeeds.
+#[derive(Clone, Copy, Default)]
+struct Memo {
+    question: u64,
+    generation: u32,
+    fails_below: Steps,
+    holds_from: Steps,
+}
+
+/// The offers for one square of the king.
+pub struct FlightCover {
+    /// By flight, cheapest first.
+    pub guards: [Vec<Offer>; 8],
+    pub blocks: [Vec<Offer>; 8],
+    /// The king's steps, those with the fewest offers first.
+    pub hardest: ArrayVec<Square, 8>,
+    /// The same, as indices of flights.
+    pub order: ArrayVec<usize, 8>,
+    /// Where the attacker's king makes steps illegal, because they would uncover a check on him.
+    pub decoys: ArrayVec<(Bitboard, Bitboard), 8>,
+    /// For each role, the squares from which an attacker might see to some flight without giving check.
+    pub posts: [Bitboard; 6],
+    /// What attackers can guard and in how many plies, with the range of these for each starting spot.
+    pub trips: Vec<(Flights, Steps)>,
+    pub trips_from: [Option<(u32, u32)>; 6 * 64],
+    memo: Vec<Memo>,
+    pub generation: u32,
+    pub ready: bool,
+}
+
+impl FlightCover {
+    pub fn new(budget: ByColor<Steps>) -> FlightCover {
+        FlightCover {
+            guards: Default::default(),
+            blocks: Default::default(),
+            hardest: ArrayVec::new(),
+            order: ArrayVec::new(),
+            decoys: ArrayVec::new(),
+            posts: Default::default(),
+            trips: Vec::new(),
+            trips_from: [None; 6 * 64],
+            memo: vec![Memo::default(); 1 << (4 + budget.white + budget.black).min(13)],
+            generation: 0,
+            ready: false,
+        }
+    }
+
+    /// Call this when the king's square or the castlings change.
+    pub fn forget(&mut self) {
+        self.ready = false;
+    }
+
+    /// Whether the answer is yes with so many plies of the attacker.
+    #[inline]
+    pub fn holds(&mut self, question: CoverQuestion, plies: Steps) -> bool {
+        if question.flights.0 == 0 {
+            return true;
+        }
+        let code = question.code();
+        let slot = (code.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize & (self.memo.len() - 1);
+        let mut memo = self.memo[slot];
+        if (memo.question, memo.generation) != (code, self.generation) {
+            memo =
+                Memo { question: code, generation: self.generation, fails_below: 0, holds_from: Steps::MAX };
+        } else if plies < memo.fails_below || plies >= memo.holds_from {
+            return plies >= memo.holds_from;
+        }
+        let holds = self.try_offers(question, plies);
+        if holds {
+            memo.holds_from = plies;
+        } else {
+            memo.fails_below = plies + 1;
+        }
+        self.memo[slot] = memo;
+        holds
+    }
+
+    #[inline(never)]
+    fn try_offers(&mut self, question: CoverQuestion, plies: Steps) -> bool {
+        let Some(&flight) = self.order.iter().find(|&&flight| question.flights.0 >> flight & 1 != 0) else {
+            return true;
+        };
+        let after = |offer: Offer| CoverQuestion {
+            men: question.men.without(offer.man),
+            ..question.less(offer.flights)
+        };
+        for index in 0..self.guards[flight].len() {
+            let offer = self.guards[flight][index];
+            let Some(rest) = plies.checked_sub(offer.plies) else { break };
+            if question.men.has(offer.man) && self.holds(after(offer), rest) {
+                return true;
+            }
+        }
+        for index in 0..self.blocks[flight].len() * usize::from(question.blockable.0 >> flight & 1) {
+            let offer = self.blocks[flight][index];
+            let Some(blocking) = question.blocking.checked_sub(offer.plies) else { break };
+            if question.men.has(offer.man) && self.holds(CoverQuestion { blocking, ..after(offer) }, plies) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The steps that the attacker's king makes illegal from `square` without guarding them.
+    #[inline]
+    pub fn decoyed(&self, square: Square) -> Bitboard {
+        let decoys = self.decoys.iter().filter(|(squares, _)| squares.contains(square));
+        decoys.fold(Bitboard::EMPTY, |all, &(_, steps)| all | steps)
+    }
+}

@@ -1,0 +1,52 @@
+//! How far each man gets from home, in a flat table: drawing asks this more than anything else.
+
+use super::partial::PartialPicture;
+use crate::board::{Bitboard, ByColor, Role};
+use crate::search::pictures::distances::{Distances, LONGEST_TRIP, Steps};
+use crate::search::pictures::piece_list::{ByMan, Man, PieceList};
+
+/// For each number of plies and each man, the squares that he can reach in each role, and then in any.
+pub struct Reach(Vec<ByMan<[Bitboard; 7]>>);
+
+const ANY_ROLE: usize = 6;
+
+impl Reach {
+    pub fn new(budget: ByColor<Steps>) -> Reach {
+        let radii = usize::from(budget.white.max(budget.black).min(LONGEST_TRIP)) + 1;
+        Reach(vec![ByMan::all(Default::default()); radii])
+    }
+
+    /// Fills the table for partial pictures with the same castlings as this one.
+    pub fn measure(&mut self, distances: &Distances, pieces: &PieceList, partial: &PartialPicture) {
+        for (plies, reach) in (0_u8..).zip(&mut self.0) {
+            for man in pieces.everyone() {
+                let (start, castling) = partial.assignments[man].start(pieces.homes[man]);
+                let within =
+                    |role| distances.within(pieces.color(man), start, role, plies.saturating_sub(castling));
+                pieces.roles(man).iter().for_each(|&role| reach[man][role as usize - 1] = within(Some(role)));
+                reach[man][ANY_ROLE] = within(None);
+            }
+        }
+    }
+
+    #[inline]
+    fn row(&self, man: Man, plies: Steps) -> &[Bitboard; 7] {
+        &self.0[usize::from(plies).min(self.0.len() - 1)][man]
+    }
+
+    /// The squares on which the man might stand, in `role` or else in any, after at most `plies`.
+    #[inline]
+    pub fn within(&self, man: Man, role: Option<Role>, plies: Steps) -> Bitboard {
+        self.row(man, plies)[role.map_or(ANY_ROLE, |role| role as usize - 1)]
+    }
+
+    /// Whether he might stand, in some role, on one of that role's squares.
+    #[inline]
+    pub fn meets(&self, man: Man, plies: Steps, squares: &[Bitboard; 6]) -> bool {
+        self.row(man, plies)
+            .iter()
+            .zip(squares)
+            .fold(Bitboard::EMPTY, |all, (&range, &squares)| all | range & squares)
+            .any()
+    }
+}

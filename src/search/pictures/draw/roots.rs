@@ -1,0 +1,188 @@
+//! The first branchings: who castles, where the king ends, and what the last ply is.
+
+use arrayvec::ArrayVec;
+
+use super::partial::PartialPicture;
+use super::refine::Refiner;
+use crate::board::{
+    Bitboard, Color, Rank, Role, Square, attacks, attacks_of, castling_king, castling_rook, forward, slides,
+};
+use crate::rules::Goal;
+use crate::search::pictures::assignment::{Assignment, End, Finale};
+use crate::search::pictures::distances::Spot;
+use crate::search::pictures::piece_list::Man;
+
+impl Refiner<'_> {
+    /// Draws this thread's share of all the pictures.
+    pub fn draw(&mut self) {
+        let Some(king) = self.pieces.king(self.defender) else { return };
+        let blank = PartialPicture::blank(
+            self.drawing.position.men(),
+            self.pieces,
+            self.drawing.budget,
+            self.drawing.later,
+        );
+        for partial in self.castlings(blank, self.attacker) {
+            for partial in self.castlings(partial, self.defender) {
+                self.reach.measure(self.distances, self.pieces, &partial);
+                for square in self.reach(&partial, king, Role::King) {
+                    if !self.drawing.finishes.has_king(square) {
+                        continue;
+                    }
+                    self.king = square;
+                    self.cover.forget();
+                    self.put(&partial, king, Spot::new(Role::King, square), Refiner::last_plies);
+                }
+            }
+        }
+        self.report();
+    }
+
+    /// A colour castles on one wing, on the other, or not at all. After this no distance involves castling.
+    fn castlings(&self, partial: PartialPicture, color: Color) -> ArrayVec<PartialPicture, 3> {
+        let castle = |rook: Square| {
+            let king = self.pieces.king(color)?;
+            let (from, to) = castling_king(rook);
+            let assignment = |square| Assignment { castles: Some(square), ..Assignment::default() };
+            let next = self.assign(&partial, king, assignment(to))?;
+            let mut next = self.assign(&next, self.pieces.resident(rook), assignment(castling_rook(to).1))?;
+            next.evict(self.pieces, attacks::between(from, rook));
+            Some(next)
+        };
+        let mut partials: ArrayVec<_, 3> =
+            self.drawing.position.castling(color).into_iter().filter_map(castle).collect();
+        partials.push(partial);
+        partials
+    }
+
+    /// The king is not in check before the last ply. So a mating ply either uncovers a line, or gives
+    /// the only check with the man that it moves.
+    fn last_plies(&mut self, partial: &mut PartialPicture) {
+        if self.drawing.schedule.goal == Goal::Stalemate {
+            return self.refine(partial);
+        }
+        for man in partial.free(self.pieces.sides[self.attacker] - self.pieces.kings) {
+            for &role in self.pieces.roles(man) {
+                for square in self.checking_squares(partial, role) & self.reach(partial, man, role) {
+                    self.direct_check(partial, man, Spot::new(role, square));
+                    if slides(role) && square.distance(self.king) > 1 {
+                        self.put_checker(partial, man, Spot::new(role, square), |refiner, next| {
+                            refiner.discoveries(next, square)
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    fn checking_squares(&self, partial: &PartialPicture, role: Role) -> Bitboard {
+        attacks_of(self.king, role.of(self.defender), partial.fixed)
+    }
+
+    fn put_checker(
+        &mut self,
+        partial: &PartialPicture,
+        man: Man,
+        spot: Spot,
+        mut then: impl FnMut(&mut Self, &mut PartialPicture),
+    ) {
+        self.put(partial, man, spot, |refiner, next| {
+            next.checkers.add(spot.square);
+            next.clear(refiner.pieces, attacks::between(spot.square, refiner.king));
+            then(refiner, next);
+        });
+    }
+
+    fn direct_check(&mut self, partial: &PartialPicture, man: Man, spot: Spot) {
+        let assignment = partial.assignments[man];
+        // A rook can give check by castling, which is no ply of his own.
+        let finale = if assignment.castles.is_some() { Finale::Unknown } else { Finale::Arrives };
+        if let Some(next) = self.assign(partial, man, Assignment { finale, ..assignment }) {
+            self.put_checker(&next, man, spot, Refiner::refine);
+        }
+    }
+
+    /// The last ply takes a man off the line from `checker`: the man that moves, or a pawn taken en
+    /// passant. Castling uncovers nothing, since no line passes through a corner, and the rook
+    /// lands on the only line through the king's home.
+    fn discoveries(&mut self, partial: &mut PartialPicture, checker: Square) {
+        let may_be_single = self.may_cover(partial);
+        let line = attacks::between(checker, self.king);
+        for man in partial.free(self.pieces.sides[self.attacker]) {
+            let Some(plies) = self.allowance(partial, man).checked_sub(1) else { continue };
+            for &role in self.pieces.roles(man) {
+                // He cannot have stood where he gave check himself.
+                let screens = line & !self.checking_squares(partial, role);
+                for square in screens & self.reach.within(man, Some(role), plies) {
+                    let from = Spot::new(role, square);
+                    self.double_checks(partial, man, from);
+                    if may_be_single && let Some(next) = &mut self.leave(partial, man, from) {
+                        self.refine(next);
+                    }
+                }
+            }
+        }
+        for square in line & self.attacker.relative_rank(Rank::Fifth) {
+            self.en_passant_discoveries(partial, square);
+        }
+    }
+
+    /// The man who leaves `from` gives a second check.
+    fn double_checks(&mut self, partial: &PartialPicture, man: Man, from: Spot) {
+        let roles = if from.role == Role::Pawn { self.pieces.roles(man) } else { &[from.role] };
+        for &role in roles.iter().filter(|&&role| role != Role::King) {
+            let landings =
+                self.distances.within(self.attacker, from, Some(role), 1) & !(partial.fixed | partial.empty);
+            for square in landings & self.checking_squares(partial, role) {
+                if let Some(next) = self.leave(partial, man, from) {
+                    self.put_checker(&next, man, Spot::new(role, square), Refiner::refine);
+                }
+            }
+        }
+    }
+
+    /// The partial picture in which the man makes the last ply, from this spot.
+    fn leave(&self, partial: &PartialPicture, man: Man, from: Spot) -> Option<PartialPicture> {
+        self.assign(partial, man, Assignment { finale: Finale::Leaves(from), ..partial.assignments[man] })
+    }
+
+    /// The last ply takes en passant a pawn on `square`.
+    fn en_passant_discoveries(&mut self, partial: &PartialPicture, square: Square) {
+        let Some(passed) = forward(self.attacker, square.into()).first() else { return };
+        let home =
+            forward(self.attacker, passed.into()) & self.drawing.position.men().of(self.defender, Role::Pawn);
+        let Some(victim) = home.first().map(|home| self.pieces.resident(home)) else { return };
+        if (partial.fixed | partial.empty).contains(passed) {
+            return;
+        }
+        let Some(partial) = self.fall_after_moving(partial, victim, End::Falls(passed)) else { return };
+        for man in partial.free(self.pieces.sides[self.attacker]) {
+            if self.pieces.homes[man].role != Role::Pawn {
+                continue;
+            }
+            for from in attacks::pawn_attacks(self.defender, passed) {
+                let finale = Finale::Leaves(Spot::new(Role::Pawn, from));
+                let assignment = Assignment { finale, stops: passed.into(), ..partial.assignments[man] };
+                let Some(next) = self.assign(&partial, man, assignment) else { continue };
+                self.put(&next, man, Spot::new(Role::Pawn, passed), |refiner, next| {
+                    refiner.second_discoveries(next, from);
+                    refiner.refine(next);
+                });
+            }
+        }
+    }
+
+    /// The pawn that takes en passant uncovers a second line, through `from`. He cannot give check
+    /// himself: a king that he attacked would be a knight's move from his victim, on no line.
+    fn second_discoveries(&mut self, partial: &PartialPicture, from: Square) {
+        for man in partial.free(self.pieces.sides[self.attacker]) {
+            for &role in self.pieces.roles(man).iter().filter(|&&role| slides(role)) {
+                for square in self.checking_squares(partial, role) & self.reach(partial, man, role) {
+                    if attacks::between(square, self.king).contains(from) {
+                        self.put_checker(partial, man, Spot::new(role, square), Refiner::refine);
+                    }
+                }
+            }
+        }
+    }
+}

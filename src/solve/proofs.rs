@@ -1,0 +1,118 @@
+//! Writing the proofs of forced wins, and checking them.
+
+use std::io::{self, BufRead, Write};
+use std::time::Instant;
+
+use super::{Options, Report, Solver};
+use crate::board::Ply;
+use crate::formats::saved::proof::{Proof, read_proofs, write_claim, write_step};
+use crate::problem::uci::{read_plies, write_line};
+use crate::problem::{InputError, Problem};
+use crate::rules::{Contest, Task, Turns};
+use crate::search::{Ending, Limits, Progress, ProofStep, Prover};
+
+/// What the checker makes of one proof.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Check {
+    /// What the proof claims to solve.
+    pub problem: Problem,
+    /// The most turns that its play needs, or its first flaw.
+    pub turns: Result<Turns, String>,
+    /// Unless this is `Complete`, the check was cut short: the proof is neither confirmed nor flawed.
+    pub ending: Ending,
+}
+
+/// Checks each proof of a file with the rules alone: every turn must be legal, every defence answered, and
+/// every line won in time. Reading ends at the first line that is no part of a proof.
+pub fn check_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Check, InputError>> {
+    check_within(input, usize::MAX, Options::default())
+}
+
+fn check_within<R: BufRead>(
+    input: R,
+    bytes: usize,
+    options: Options,
+) -> impl Iterator<Item = Result<Check, InputError>> + use<R> {
+    read_proofs(input, bytes).map(move |proof| {
+        let Proof { problem, tree, bytes: held, line } = proof?;
+        let (Task::Win(contest) | Task::Keys(contest)) = &problem.task else {
+            return Err(InputError::new("the problem asks for no forced win").at(Some(line)));
+        };
+        let progress = Progress::default();
+        let mut limits = Limits::new(1, bytes, &progress, &options.cancel);
+        limits.deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        let (mut claim, mut ending) = (limits.memory.open(), Ending::Complete);
+        let may_hold = |more: usize| {
+            ending = Ending::of(&claim.require(held + more).and(limits.tick(1)));
+            ending == Ending::Complete
+        };
+        let turns =
+            tree.check(contest, |state, line| read_plies(&contest.game, state, line), write_line, may_hold);
+        let turns = if ending == Ending::Complete { turns } else { Err("the check was cut short".into()) };
+        Ok(Check { problem, turns, ending })
+    })
+}
+
+impl Solver {
+    /// As [`check_proofs`], but within this solver's memory, and its time limit for each proof.
+    pub fn check_proofs<R: BufRead>(
+        &self,
+        input: R,
+    ) -> impl Iterator<Item = Result<Check, InputError>> + use<R> {
+        check_within(input, self.bytes, self.options.clone())
+    }
+
+    /// Writes the whole tree of the forced win that a report has found, for [`check_proofs`]; and says
+    /// whether that was finished. If the report has no forced win, it writes nothing and gives `None`.
+    pub fn write_proof(&self, report: &Report, out: &mut (impl Write + Send)) -> io::Result<Option<Ending>> {
+        let (Some(forced), Some(depth)) = (&report.forced, report.depth()) else { return Ok(None) };
+        let (contest, turns) = match &report.problem.task {
+            Task::Win(contest) => (contest, depth),
+            Task::Keys(contest) => (contest, contest.within),
+            Task::Lines(_) => return Ok(None),
+        };
+        let mut firsts = Vec::from_iter(forced.firsts.iter().filter(|line| !line.is_empty()).cloned());
+        if contest.game.has_stretches() {
+            // Each ply of a stretch is a turn.
+            let is_first = |ply: &Ply| firsts.iter().any(|line| line[0] == *ply);
+            firsts = contest
+                .game
+                .plies(&contest.start)
+                .into_iter()
+                .filter(is_first)
+                .map(|ply| vec![ply])
+                .collect();
+        }
+        self.prove(
+            &report.problem,
+            &Contest { within: turns, ..contest.clone() },
+            &firsts,
+            forced.is_quickest() || contest.game.has_stretches(),
+            out,
+        )
+        .map(Some)
+    }
+
+    /// Writes the proof of a problem whose contest is known to be won, by these first turns if any are given.
+    pub(crate) fn prove(
+        &self,
+        problem: &Problem,
+        contest: &Contest,
+        firsts: &[Vec<Ply>],
+        is_quickest: bool,
+        out: &mut (impl Write + Send),
+    ) -> io::Result<Ending> {
+        write_claim(out, problem, contest.within)?;
+        self.with_control(self.options.time_limit, |control| {
+            let mut emit = |ProofStep { at, line, to }| write_step(out, at, &line, to);
+            Prover::new(&contest.game, contest.player, control).prove(
+                &contest.start,
+                contest.within,
+                firsts,
+                is_quickest,
+                &mut emit,
+            )
+        })
+    }
+}

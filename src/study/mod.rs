@@ -1,0 +1,6 @@
+//! What a researcher asks for: Taylor's table, and what can be proved of the openings.
+
+mod openings;
+pub mod taylor;
+
+pub use openings::{Book, Opening};

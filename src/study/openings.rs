@@ -1,0 +1,216 @@
+//! What can be proved of each first turn of a game.
+
+use std::io::{self, Read, Write};
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+use crate::board::{ByColor, Color, Ply};
+use crate::formats::saved::book::{BookFile, Standing};
+use crate::game::Player;
+use crate::problem::uci::write_line;
+use crate::problem::{InputError, Problem, write_fen};
+use crate::rules::{Contest, Game, State, Turns};
+use crate::search::{Ending, Prover, SEARCH_VERSION};
+use crate::solve::{Solution, Solver};
+
+/// The most lines in a book.
+const LARGEST: usize = 100_000;
+
+/// A book is saved at most so often while it is being deepened, and at the end.
+const SAVING: Duration = Duration::from_secs(1);
+
+/// A checkpoint says who wins the game, in no search's keys, so it outlives a change of them. It is dropped if its
+/// search is later than ours, or earlier than this one. Raise this when a search proves to have given a wrong verdict.
+const SOUND_SINCE: u64 = 1;
+
+/// The first turns from a position, perhaps with their replies, and what is proved of each so far.
+#[derive(Clone, Debug)]
+pub struct Book {
+    problem: Problem,
+    /// Each first turn comes just before its replies.
+    lines: Vec<BookLine>,
+}
+
+#[derive(Clone, Debug)]
+struct BookLine {
+    turns: Vec<Vec<Ply>>,
+    end: State,
+    standing: Standing,
+}
+
+/// One line of a [`Book`]. Its turns count from the book's position, so they include the line's own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Opening {
+    /// The first turn, and perhaps a reply.
+    pub turns: Vec<Solution>,
+    /// Who chose the last of them.
+    pub player: Player,
+    /// Who has a forced win after it, and within how many turns at the least.
+    pub winner: Option<(Player, Turns)>,
+    /// White has no forced win within so many turns.
+    pub no_white_win: Turns,
+    /// Nor has Black within so many.
+    pub no_black_win: Turns,
+}
+
+impl Book {
+    /// The book of the turn that is due in a problem from a game, with nothing proved yet.
+    pub fn new(problem: &Problem, replies: bool) -> Result<Book, InputError> {
+        let game = problem.game()?;
+        let line = |turns: Vec<Vec<Ply>>, end| {
+            // The line itself is no win before its last turn.
+            let safe_for = ByColor::new_with(|_| Turns(turns.len() as u8 - 1));
+            BookLine { turns, end, standing: Standing { safe_for, winner: None } }
+        };
+        let lines = game.ends(&problem.start).flat_map(|(first, end)| {
+            let replies = replies.then(|| game.ends(&end)).into_iter().flatten();
+            let opening = line(vec![first.clone()], end);
+            [opening]
+                .into_iter()
+                .chain(replies.map(move |(reply, end)| line(vec![first.clone(), reply], end)))
+        });
+        let lines: Vec<_> = lines.take(LARGEST + 1).collect();
+        if lines.len() > LARGEST {
+            return Err(InputError::new(format!("there are over {LARGEST} lines, which is the limit")));
+        }
+        Ok(Book { problem: problem.clone(), lines })
+    }
+
+    /// The book with what a checkpoint has proved. If that has replies, so has this.
+    pub fn resume(self, checkpoint: impl Read) -> Result<Book, InputError> {
+        let BookFile { search_version, rules, start, lines } = BookFile::read(checkpoint)?;
+        if !rules.parse().is_ok_and(|game| self.game().is_same(&game)) || start != self.start() {
+            return Err(InputError::new(format!("it is for another study: `{rules}` from {start}")));
+        }
+        let mut book = if lines.len() > self.lines.len() { Book::new(&self.problem, true)? } else { self };
+        let is_trusted = (SOUND_SINCE..=SEARCH_VERSION.into()).contains(&search_version);
+        let mut known: FxHashMap<_, _> = lines.into_iter().filter(|_| is_trusted).collect();
+        for line in &mut book.lines {
+            line.standing = known.remove(&line.uci()).unwrap_or(line.standing);
+            if line.standing.safe_for.iter().any(|turns| turns.get() + 1 < line.turns.len()) {
+                return Err(InputError::new(format!(
+                    "it is damaged: the depths of `{}` are impossible",
+                    line.uci()
+                )));
+            }
+        }
+        match known.keys().min() {
+            Some(line) => Err(InputError::new(format!("it is damaged: `{line}` is no line of this study"))),
+            None => Ok(book),
+        }
+    }
+
+    /// Writes the checkpoint that [`Book::resume`] reads.
+    pub fn write_checkpoint(&self, out: &mut impl Write) -> io::Result<()> {
+        let lines = self.lines.iter().map(|line| (line.uci(), line.standing)).collect();
+        BookFile {
+            search_version: SEARCH_VERSION.into(),
+            rules: self.game().to_string(),
+            start: self.start(),
+            lines,
+        }
+        .write(out)
+    }
+
+    fn game(&self) -> &Game {
+        self.problem.game().expect("a book is made only from a game")
+    }
+
+    /// The position, with what a FEN leaves out.
+    fn start(&self) -> String {
+        format!("{}, {}", write_fen(&self.problem.start), self.problem.start.remainder())
+    }
+
+    /// Each first turn, followed by its replies.
+    pub fn openings(&self) -> impl Iterator<Item = Opening> {
+        self.lines.iter().map(|BookLine { turns, standing: Standing { safe_for, winner }, .. }| {
+            let (mut state, mut player) = (self.problem.start, Player::White);
+            let mut write = |turn: &Vec<Ply>| {
+                let written = Solution::of_turn(self.game(), &state, turn);
+                (player, state) =
+                    (Player::of(self.game().chooser(&state)), self.game().after_line(&state, turn));
+                written
+            };
+            let turns = turns.iter().map(&mut write).collect();
+            let winner = winner.map(|winner| (Player::of(winner), Turns(safe_for[winner].0 + 1)));
+            Opening { turns, player, winner, no_white_win: safe_for.white, no_black_win: safe_for.black }
+        })
+    }
+}
+
+impl BookLine {
+    fn uci(&self) -> String {
+        write_line(&self.turns.concat())
+    }
+
+    /// What is left after the line, of so many turns from the book's position.
+    fn left(&self, turns: Turns) -> Turns {
+        Turns(turns.0 - self.turns.len() as u8)
+    }
+}
+
+impl Solver {
+    /// Deepens every open line of a book, a turn at a time, as far as the `within` of its problem; if that
+    /// names a `player`, for his wins alone. The time limit is for the whole. `save` is called now and then,
+    /// and at the end.
+    pub fn deepen(
+        &self,
+        book: &mut Book,
+        mut save: impl FnMut(&Book) -> io::Result<()> + Send,
+    ) -> io::Result<Ending> {
+        let within = book.problem.within().unwrap_or(Turns(1));
+        let (game, named, mut saved) = (book.game().clone(), book.problem.named_player(), Instant::now());
+        let ending = self.with_control(self.options.time_limit, |control| {
+            let rounds = (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player)));
+            for (turns, player) in rounds.filter(|&(_, player)| named.is_none_or(|named| named == player)) {
+                let is_due = |BookLine { standing, .. }: &BookLine| {
+                    standing.winner.is_none() && standing.safe_for[player] < turns
+                };
+                let mut due =
+                    Vec::from_iter((0..book.lines.len()).filter(|&index| is_due(&book.lines[index])));
+                // Replies come first, since they settle their first turn.
+                due.sort_by_key(|&index| std::cmp::Reverse(book.lines[index].turns.len()));
+                control
+                    .progress
+                    .begin_stage(format!("{} within {turns} turns", Player::of(player)), due.len());
+                let prover = Prover::new(&game, player, control);
+                for index in due {
+                    let line = &mut book.lines[index];
+                    match prover.wins(&line.end, line.left(turns)) {
+                        Ok(true) => line.standing.winner = Some(player),
+                        Ok(false) => line.standing.safe_for[player] = turns,
+                        Err(stop) => return Ok(stop.ending()),
+                    }
+                    control.progress.finish_step();
+                    if saved.elapsed() >= SAVING {
+                        save(book)?;
+                        saved = Instant::now();
+                    }
+                }
+            }
+            io::Result::Ok(Ending::Complete)
+        })?;
+        save(book).map(|()| ending)
+    }
+
+    /// Writes a proof of each win in a book, for [`check_proofs`](crate::solve::check_proofs); and says whether all
+    /// were finished. The time limit is for each.
+    pub fn write_book_proofs(&self, book: &Book, out: &mut (impl Write + Send)) -> io::Result<Ending> {
+        let mut ending = Ending::Complete;
+        for line in &book.lines {
+            let Standing { safe_for, winner: Some(player) } = line.standing else { continue };
+            let within = line.left(Turns(safe_for[player].0 + 1));
+            // A line that ends the game is its own proof.
+            if within.0 > 0 {
+                let contest = Contest { game: book.game().clone(), start: line.end, player, within };
+                let problem = book.problem.after_line(&line.turns.concat(), contest.clone());
+                ending = Some(self.prove(&problem, &contest, &[], true, out)?)
+                    .filter(|&end| end != Ending::Complete)
+                    .unwrap_or(ending);
+            }
+        }
+        Ok(ending)
+    }
+}

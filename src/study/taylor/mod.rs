@@ -1,0 +1,160 @@
+//! Bill Taylor's table for Progressive Orthodox Chess, derived from the rules and put to the test.
+//!
+//! [`Solver::taylor`] turns a [`Plan`] into a [`Study`]. Its searches are limited by nodes and not by time,
+//! so one plan gives the same figures on any machine and at any number of threads.
+
+mod census;
+mod engine;
+pub(crate) mod exact;
+mod figure;
+mod play;
+mod rows;
+pub(crate) mod twins;
+mod verdict;
+
+use std::ops::RangeInclusive;
+
+pub use engine::SelfPlay;
+pub use figure::{Figure, Measure, Sample};
+pub use rows::{Row, Witness};
+
+use crate::formats::Score;
+use crate::game::Rules;
+use crate::problem::InputError;
+pub use crate::rules::taylor::Budget;
+use crate::rules::{Turn, taylor};
+use crate::solve::Solver;
+
+/// What to study, and how hard.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The series to report on: by default, those of the published table.
+    pub series: RangeInclusive<usize>,
+    /// The games of the census: by default P.O.C., Italian and Scottish. The table is always P.O.C.'s.
+    pub rules: Vec<Rules>,
+    /// The census is exact up to this series, which is at most 4.
+    pub exact: usize,
+    /// The number of games of random play, and of positions with their twins.
+    pub samples: usize,
+    /// The number of games of careful play, and of random games whose last plies are weighed. Both are slow.
+    pub careful: usize,
+    /// The number of games of the engine against itself, in which `effort` is the nodes for each turn. By default none.
+    pub self_play: usize,
+    /// The number of such games after each of White's first moves. By default none.
+    pub first_moves: usize,
+    /// Real games, each under one of `rules`.
+    pub games: Vec<Score>,
+    /// The nodes after which one search is given up.
+    pub effort: u64,
+    /// The seed of all the random play.
+    pub seed: u64,
+}
+
+impl Default for Plan {
+    fn default() -> Plan {
+        Plan {
+            series: 1..=8,
+            rules: taylor::GAMES.iter().map(|words| words.parse().expect("they are rule words")).collect(),
+            exact: 3,
+            samples: 20,
+            careful: 2,
+            self_play: 0,
+            first_moves: 0,
+            games: Vec::new(),
+            effort: 200_000,
+            seed: 1,
+        }
+    }
+}
+
+/// The last series that can be studied, and the last that can be counted exactly.
+const LAST_SERIES: usize = 100;
+const LAST_EXACT: usize = 4;
+
+/// The most games or positions in a sample.
+const MOST_SAMPLES: usize = 1_000_000;
+
+/// What a plan has shown.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Study {
+    /// The table.
+    pub rows: Vec<Row>,
+    /// Every figure of the census, by game, sample, measure and series.
+    pub figures: Vec<Figure>,
+    /// The engine's games, for each game of the census: the free ones, and then by first move, White's best first.
+    pub self_play: Vec<SelfPlay>,
+    /// What the figures say of Taylor's claims, a paragraph for each.
+    pub verdict: Vec<String>,
+    /// False if the solver was cancelled or did only a share. The figures are then those of the stages that it
+    /// finished, some witnesses may be missing, and the verdict says only that.
+    pub is_complete: bool,
+}
+
+impl Plan {
+    fn check(&self) -> Result<(), String> {
+        let (&first, &last) = (self.series.start(), self.series.end());
+        if first == 0 || first > last || last > LAST_SERIES {
+            return Err(format!(
+                "the series must run upward, from 1 to {LAST_SERIES} at most, not from {first} to {last}"
+            ));
+        }
+        if self.exact > LAST_EXACT {
+            return Err(format!("the exact census reaches series {LAST_EXACT} at most, not {}", self.exact));
+        }
+        if self.samples.max(self.careful).max(self.self_play).max(self.first_moves) > MOST_SAMPLES {
+            return Err(format!("a sample has {MOST_SAMPLES} games at most"));
+        }
+        if let Some(rules) = self.rules.iter().find(|rules| !rules.game.has_series()) {
+            return Err(format!("`{rules}` has no series"));
+        }
+        match self.games.iter().find(|score| !self.rules.iter().any(|rules| rules.game.is_same(&score.game)))
+        {
+            Some(score) => {
+                Err(format!("a game is played under `{}`, which is not among the rules studied", score.game))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The name of a stage for people, and the same with all that its jobs depend on.
+    fn stage(&self, stage: String) -> [String; 2] {
+        let Plan { series, careful, effort, seed, games, .. } = self;
+        let plies =
+            games.iter().flat_map(|score| &score.plies).map(|(ply, _)| ply.from as u64 * 64 + ply.to as u64);
+        let games = plies.fold(0_u64, |sum, ply| sum.wrapping_mul(4099).wrapping_add(ply));
+        [stage.clone(), format!("{stage}, {series:?} {careful} {effort} {seed} {games:x}")]
+    }
+
+    /// Every series up to the last, since a game must pass through them all.
+    fn turns(&self) -> impl Iterator<Item = Turn> + use<> {
+        (1..=*self.series.end() as u16).map(Turn)
+    }
+}
+
+impl Solver {
+    /// Carries out a plan. It is an error if the plan is out of range, or its exact census outgrows the
+    /// memory.
+    pub fn taylor(&self, plan: &Plan) -> Result<Study, InputError> {
+        plan.check().map_err(InputError::new)?;
+        let (mut figures, mut self_play) = (Vec::new(), Vec::new());
+        for Rules { game, .. } in &plan.rules {
+            figures.extend(exact::census(self, plan, game)?);
+            figures.extend(census::sampled(self, plan, game));
+            figures.extend(twins::compare(self, plan, game));
+            self_play.extend(engine::sample(self, plan, game));
+        }
+        figures.retain(|figure| plan.series.contains(&figure.series.get()));
+        let rows = rows::table(self, plan);
+        self.progress().begin_stage(String::new(), 0);
+        let is_complete = !self.options.cancel.is_cancelled() && self.is_to_do(0) && self.is_to_do(1);
+        let verdict = match is_complete {
+            true => [engine::verdict(&self_play), verdict::judge(&rows, &figures)].concat(),
+            false => vec![
+                "Incomplete: the study was stopped, and these are the figures that it had finished.".into(),
+            ],
+        };
+        Ok(Study { rows, figures, self_play, verdict, is_complete })
+    }
+}
