@@ -108,7 +108,7 @@ fn only_its_own_page_is_answered() {
     assert_refused(answer(board.send("POST /api/start", &plain, "{}")), 415, "application/json");
     let get = |path: &str| board.send(&format!("GET {path}"), &format!("Host: {host}\r\n"), "");
     assert_eq!(answer(get("/api/start")).0, 405);
-    for path in ["/Cargo.toml", "/../Cargo.toml", "/%2e%2e/Cargo.toml", "/src/web/page/main.js"] {
+    for path in ["/Cargo.toml", "/../Cargo.toml", "/%2e%2e/Cargo.toml", "/src/web/page/shell/main.js"] {
         assert_refused(answer(get(path)), 404, "nothing");
     }
     let mut page = String::new();
@@ -200,10 +200,16 @@ fn it_says_why_it_cannot_start() {
 #[test]
 fn every_file_of_the_page_is_served() {
     let board = Board::start(&[]);
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page")).unwrap() {
-        let name = file.unwrap().file_name().into_string().unwrap();
+    let page = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page"));
+    let mut paths = vec![page.to_path_buf()];
+    while let Some(path) = paths.pop() {
+        if let Ok(folder) = path.read_dir() {
+            paths.extend(folder.map(|file| file.unwrap().path()));
+            continue;
+        }
+        let name = path.strip_prefix(page).unwrap().to_str().unwrap().replace('\\', "/");
         let status = answer(board.send(&format!("GET /{name}"), &format!("Host: {}\r\n", board.host), "")).0;
-        assert_eq!(status == 200, !name.starts_with("report.") && name != "types.js", "{name}");
+        assert_eq!(status == 200, !name.starts_with("report/") && name != "shell/types.js", "{name}");
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use fastrand::Rng;
-use seriatim::{Book, Fields, Format, InputError, Options, Problem, Solver};
+use seriatim::{Fields, Format, InputError, OpeningStudy, Options, Problem, Solver};
 
 const ARRAY: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 
@@ -234,7 +234,7 @@ fn proofs() {
 fn checkpoints_of_openings() {
     let mut fields = Fields::default();
     (fields.moves, fields.rules, fields.within) = (Some("".into()), Some("poc".into()), Some("2".into()));
-    let book = Book::new(&Problem::from_fields(fields).unwrap(), false).unwrap();
+    let book = OpeningStudy::new(&Problem::from_fields(fields).unwrap(), false).unwrap();
     let seed = include_str!("stored/openings-2.jsonl");
     let rows = &seed.as_bytes()[..seed.rfind("{\"sha256").unwrap()];
     let opens = |bytes: &[u8]| book.clone().resume(bytes).is_ok_and(|book| book.openings().count() > 0);

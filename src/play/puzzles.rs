@@ -76,7 +76,7 @@ const PLY_TURNS: Turns = Turns(3);
 const GRADES: [(f64, Grade); 3] = [(14.0, Grade::Fiendish), (10.0, Grade::Hard), (6.0, Grade::Medium)];
 
 /// What was found at one turn.
-struct Found {
+struct TurnPuzzles {
     line: Vec<Ply>,
     turns: Turns,
     /// The sets of plies that win, as far as they were counted.
@@ -98,7 +98,7 @@ impl Solver {
         let found = self.on_threads(false, |threads| {
             parallel::map(threads.min(self.most_jobs()), &places, |&place| self.find(game, &states[place]))
         });
-        let puzzle = |(&place, found): (&usize, &Result<Option<Found>, Stop>)| {
+        let puzzle = |(&place, found): (&usize, &Result<Option<TurnPuzzles>, Stop>)| {
             let (state, found) = (&states[place], found.as_ref().ok()?.as_ref()?);
             let ends_in_time = score.end.turn.get() <= state.turn.get() + found.turns.get();
             Some(Puzzle {
@@ -123,7 +123,7 @@ impl Solver {
         })
     }
 
-    fn find(&self, game: &Game, state: &State) -> Result<Option<Found>, Stop> {
+    fn find(&self, game: &Game, state: &State) -> Result<Option<TurnPuzzles>, Stop> {
         let us = game.chooser(state);
         let within = match game.goal {
             _ if !game.has_series() => game.runs(state).own.max(PLY_TURNS),
@@ -145,7 +145,7 @@ impl Solver {
             });
             (wins.unwrap_or(1), wins.is_ok())
         };
-        Ok(Some(Found { line, turns, ways: ways.max(1), is_counted }))
+        Ok(Some(TurnPuzzles { line, turns, ways: ways.max(1), is_counted }))
     }
 
     /// How many sets of plies win in this series, and whether those are all.
@@ -168,7 +168,7 @@ impl Solver {
 }
 
 /// The position as a FEN, or if that would not hold all of it, as the game so far.
-fn problem(score: &Score, state: &State, before: &[Ply], found: &Found) -> Problem {
+fn problem(score: &Score, state: &State, before: &[Ply], found: &TurnPuzzles) -> Problem {
     let (game, name) = (&score.game, score.game.turn_name(state.turn));
     let is_contest = !game.has_series() || found.turns > Turns(1);
     let fields = Fields {
@@ -194,7 +194,7 @@ fn problem(score: &Score, state: &State, before: &[Ply], found: &Found) -> Probl
 
 /// A point for each ply and each man that moves, half for each ply that neither takes nor promotes, two for an
 /// underpromotion, an Italian mate or each further turn; and one off for each doubling of the ways.
-fn grade(game: &Game, start: &State, found: &Found) -> Grade {
+fn grade(game: &Game, start: &State, found: &TurnPuzzles) -> Grade {
     let (mut state, mut moved, mut points) = (*start, Bitboard::EMPTY, 0.0);
     for &ply in &found.line {
         let is_quiet = state.position.victim(state.mover, ply).is_none() && ply.promotion().is_none();

@@ -6,7 +6,7 @@ use crate::board::{Color, Plies, Position};
 
 /// Who wants the goal, and who reaches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Play {
+pub(super) enum PlayKind {
     /// White reaches it against any defence.
     Direct,
     /// Black helps White to reach it.
@@ -37,42 +37,42 @@ pub struct Stipulation {
     pub(super) introduction: Plies,
     pub(super) is_exact: bool,
     pub(super) series: Series,
-    pub(super) play: Play,
+    pub(super) play: PlayKind,
     pub(super) goal: Goal,
     /// The longest play after the introduction. It counts the answer that ends a series or a self play, and in a
     /// parry series a place for a parry between each two plies.
     pub(super) plies: Plies,
 }
 
-impl Play {
+impl PlayKind {
     /// The plies of its shortest form, in which the colours take turns. They also end a series.
     pub(super) fn ending(self, series: Series) -> Plies {
         Plies(match self {
-            Play::Direct => 1,
-            Play::HelpForcing(_) if series != Series::No => 3,
+            PlayKind::Direct => 1,
+            PlayKind::HelpForcing(_) if series != Series::No => 3,
             _ => 2,
         })
     }
 
     pub(super) fn is_helped(self) -> bool {
-        !matches!(self, Play::Direct | Play::Forcing(_))
+        !matches!(self, PlayKind::Direct | PlayKind::Forcing(_))
     }
 
     fn reflex(self) -> Option<Reflex> {
-        if let Play::Forcing(reflex) | Play::HelpForcing(reflex) = self { Some(reflex) } else { None }
+        if let PlayKind::Forcing(reflex) | PlayKind::HelpForcing(reflex) = self { Some(reflex) } else { None }
     }
 }
 
 impl Stipulation {
     /// The helpmate of so many plies.
     pub fn helpmate(plies: Plies) -> Stipulation {
-        let (series, play, goal) = (Series::No, Play::Help, Goal::Mate);
+        let (series, play, goal) = (Series::No, PlayKind::Help, Goal::Mate);
         Stipulation { introduction: Plies(0), is_exact: false, series, play, goal, plies }
     }
 
     /// The series mate of so many plies.
     pub fn of_series(plies: Plies) -> Stipulation {
-        Stipulation { series: Series::Plain, play: Play::Direct, ..Stipulation::helpmate(plies) }
+        Stipulation { series: Series::Plain, play: PlayKind::Direct, ..Stipulation::helpmate(plies) }
     }
 
     /// Whether only solutions of the full length count.
@@ -87,14 +87,14 @@ impl Stipulation {
 
     /// The same help play with its first move left out, so that the other side starts.
     pub fn without_first_move(self) -> Option<Stipulation> {
-        let least = if self.play == Play::Help { 1 } else { 2 };
+        let least = if self.play == PlayKind::Help { 1 } else { 2 };
         let is_help_play = self.play.is_helped() && self.series == Series::No && self.introduction.0 == 0;
         (is_help_play && self.plies.0 > least).then(|| Stipulation { plies: self.plies.less_one(), ..self })
     }
 
     /// What could be played if the first side left out its first move, or its series.
     pub fn set_play(self) -> Option<Stipulation> {
-        if self.play == Play::Help && self.series != Series::No && self.introduction.0 == 0 {
+        if self.play == PlayKind::Help && self.series != Series::No && self.introduction.0 == 0 {
             return Some(Stipulation { series: Series::No, is_exact: false, plies: Plies(1), ..self });
         }
         self.without_first_move()
@@ -105,7 +105,7 @@ impl Stipulation {
         let stride = if self.series == Series::Plain { 1 } else { 2 };
         self.plies.0
             > self.play.ending(self.series).0
-                + if matches!(self.play, Play::Reciprocal(_)) { stride } else { 0 }
+                + if matches!(self.play, PlayKind::Reciprocal(_)) { stride } else { 0 }
     }
 
     pub(super) fn has_parries(self) -> bool {
@@ -148,7 +148,7 @@ impl Stipulation {
         let within = introduction + self.plies.0;
         let terms = Terms {
             player,
-            self_play: self.play != Play::Direct,
+            self_play: self.play != PlayKind::Direct,
             reflex: self.play.reflex().unwrap_or(Reflex::No),
             has_parries: self.has_parries(),
             introduction: Turn(introduction),
@@ -164,10 +164,12 @@ impl Stipulation {
         let is_final = matches!(self.goal, Goal::Mate | Goal::Stalemate);
         let is_bare = self.series == Series::Plain && !self.is_exact && self.introduction.0 == 0;
         match (self.series, self.play) {
-            (Series::No, Play::Help | Play::HelpForcing(Reflex::No)) | (_, Play::Direct) => !is_final,
-            (_, Play::Forcing(Reflex::No)) => !(is_final && is_bare),
-            (Series::No, Play::HelpForcing(_)) | (_, Play::Forcing(_)) => true,
-            (_, Play::Help | Play::HelpForcing(_) | Play::Reciprocal(_)) => false,
+            (Series::No, PlayKind::Help | PlayKind::HelpForcing(Reflex::No)) | (_, PlayKind::Direct) => {
+                !is_final
+            }
+            (_, PlayKind::Forcing(Reflex::No)) => !(is_final && is_bare),
+            (Series::No, PlayKind::HelpForcing(_)) | (_, PlayKind::Forcing(_)) => true,
+            (_, PlayKind::Help | PlayKind::HelpForcing(_) | PlayKind::Reciprocal(_)) => false,
         }
     }
 
@@ -185,7 +187,7 @@ impl Stipulation {
         };
         let shortest = match (series, play) {
             _ if self.is_exact => plies.0,
-            (Series::No, Play::Help) => 2 - plies.0 % 2,
+            (Series::No, PlayKind::Help) => 2 - plies.0 % 2,
             (Series::No, _) => 2 + plies.0 % 2,
             _ => ending.0,
         };
@@ -195,7 +197,7 @@ impl Stipulation {
             early_end: if self.ends_early() { EarlyEnd::Stops } else { EarlyEnd::Ignored },
             forced_answer: play.reflex().is_some(),
             reflex: play.reflex().unwrap_or(Reflex::No),
-            reciprocal: if let Play::Reciprocal(goal) = play { Some(goal) } else { None },
+            reciprocal: if let PlayKind::Reciprocal(goal) = play { Some(goal) } else { None },
             ..Schedule::orthodox(order, attacker, self.goal, shortest, longest)
         };
         // The start needs telling apart only if the play could stop there.

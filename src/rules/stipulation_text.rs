@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::stipulation::{Play, Series};
+use super::stipulation::{PlayKind, Series};
 use super::{Goal, MAX_PLIES, Reflex, Stipulation, Turns, nearest};
 use crate::board::{Plies, Square};
 
@@ -13,14 +13,14 @@ const SERIES: [(&str, Series); 4] =
 
 const RECIPROCAL: &str = "reci-h";
 
-const PLAYS: [(&str, Play); 7] = [
-    ("semi-r", Play::Forcing(Reflex::Semi)),
-    ("hs", Play::HelpForcing(Reflex::No)),
-    ("hr", Play::HelpForcing(Reflex::Full)),
-    ("h", Play::Help),
-    ("s", Play::Forcing(Reflex::No)),
-    ("r", Play::Forcing(Reflex::Full)),
-    ("", Play::Direct),
+const PLAYS: [(&str, PlayKind); 7] = [
+    ("semi-r", PlayKind::Forcing(Reflex::Semi)),
+    ("hs", PlayKind::HelpForcing(Reflex::No)),
+    ("hr", PlayKind::HelpForcing(Reflex::Full)),
+    ("h", PlayKind::Help),
+    ("s", PlayKind::Forcing(Reflex::No)),
+    ("r", PlayKind::Forcing(Reflex::Full)),
+    ("", PlayKind::Direct),
 ];
 
 /// The goals but [`Goal::Target`], which is `z` and its square.
@@ -123,16 +123,16 @@ fn parse(whole: &str) -> Result<Stipulation, String> {
             return Err("the bracket is not closed".into());
         }
         let goal = goal(text)?;
-        (Play::Reciprocal(own.unwrap_or(goal)), goal)
+        (PlayKind::Reciprocal(own.unwrap_or(goal)), goal)
     } else {
-        (take(text, &PLAYS).unwrap_or(Play::Direct), goal(text)?)
+        (take(text, &PLAYS).unwrap_or(PlayKind::Direct), goal(text)?)
     };
     let (moves, half) = text.strip_suffix(".5").map_or((*text, false), |moves| (moves, true));
     let moves = number(moves).ok_or("it must end in a number of moves")?;
     if half && !(play.is_helped() && series == Series::No) {
         return Err("it needs a whole number of moves".into());
     }
-    if moves == 0 && !(half && play == Play::Help) {
+    if moves == 0 && !(half && play == PlayKind::Help) {
         return Err("it needs at least one move".into());
     }
     let stride = if series == Series::Plain { 1 } else { 2 };
@@ -175,8 +175,8 @@ impl fmt::Display for Stipulation {
         }
         write!(f, "{}{}", if is_exact { "exact-" } else { "" }, word_for(&SERIES, series))?;
         match play {
-            Play::Reciprocal(own) if own == goal => f.write_str(RECIPROCAL),
-            Play::Reciprocal(own) => write!(f, "{RECIPROCAL}({own})"),
+            PlayKind::Reciprocal(own) if own == goal => f.write_str(RECIPROCAL),
+            PlayKind::Reciprocal(own) => write!(f, "{RECIPROCAL}({own})"),
             play => f.write_str(word_for(&PLAYS, play)),
         }?;
         let stride = if series == Series::Plain { 1 } else { 2 };

@@ -18,7 +18,7 @@ const PLY_BYTES: usize = 32;
 
 /// What has been found so far.
 #[derive(Default)]
-struct Found {
+struct FoundStretches {
     /// The first solutions, the quickest first, each with the turns that the win needs after it.
     lines: Vec<(Vec<Ply>, Turns)>,
     /// Their numbers, if they are more than those.
@@ -29,9 +29,9 @@ struct Found {
 
 pub fn solve(contest: &Contest, options: &Options, control: &Control) -> (Findings, Option<Forced>) {
     let Contest { game, start, player, .. } = contest;
-    let (prover, mut found) = (Prover::new(game, *player, control), Found::default());
+    let (prover, mut found) = (Prover::new(game, *player, control), FoundStretches::default());
     let ending = found.deepen(&prover, contest, options, control).unwrap_or_else(Stop::ending);
-    let Found { mut lines, mut counts, safe_for, shortfall } = found;
+    let FoundStretches { mut lines, mut counts, safe_for, shortfall } = found;
     let depth = lines.first().map(|(line, needs)| Turns(needs.0 + line.len() as u8));
     if counts.values().sum::<Count>() < Count::from(lines.len() as u64) {
         counts.clear();
@@ -60,7 +60,7 @@ pub fn solve(contest: &Contest, options: &Options, control: &Control) -> (Findin
     (Findings { ending, counts: counts.into_iter().collect(), graphs: Vec::new(), shortfall }, Some(forced))
 }
 
-impl Found {
+impl FoundStretches {
     fn deepen(
         &mut self,
         prover: &Prover,

@@ -3,4 +3,4 @@
 mod openings;
 pub mod taylor;
 
-pub use openings::{Book, Opening};
+pub use openings::{Opening, OpeningStudy};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use crate::board::{ByColor, Color, Ply};
-use crate::formats::saved::book::{BookFile, Standing};
+use crate::formats::saved::book::{BookFile, LineBounds};
 use crate::game::Player;
 use crate::problem::uci::write_line;
 use crate::problem::{InputError, Problem, write_fen};
@@ -26,7 +26,7 @@ const SOUND_SINCE: u64 = 1;
 
 /// The first turns from a position, perhaps with their replies, and what is proved of each so far.
 #[derive(Clone, Debug)]
-pub struct Book {
+pub struct OpeningStudy {
     problem: Problem,
     /// Each first turn comes just before its replies.
     lines: Vec<BookLine>,
@@ -36,10 +36,10 @@ pub struct Book {
 struct BookLine {
     turns: Vec<Vec<Ply>>,
     end: State,
-    standing: Standing,
+    standing: LineBounds,
 }
 
-/// One line of a [`Book`]. Its turns count from the book's position, so they include the line's own.
+/// One line of a [`OpeningStudy`]. Its turns count from the book's position, so they include the line's own.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Opening {
@@ -55,14 +55,14 @@ pub struct Opening {
     pub no_black_win: Turns,
 }
 
-impl Book {
+impl OpeningStudy {
     /// The book of the turn that is due in a problem from a game, with nothing proved yet.
-    pub fn new(problem: &Problem, replies: bool) -> Result<Book, InputError> {
+    pub fn new(problem: &Problem, replies: bool) -> Result<OpeningStudy, InputError> {
         let game = problem.game()?;
         let line = |turns: Vec<Vec<Ply>>, end| {
             // The line itself is no win before its last turn.
             let safe_for = ByColor::new_with(|_| Turns(turns.len() as u8 - 1));
-            BookLine { turns, end, standing: Standing { safe_for, winner: None } }
+            BookLine { turns, end, standing: LineBounds { safe_for, winner: None } }
         };
         let lines = game.ends(&problem.start).flat_map(|(first, end)| {
             let replies = replies.then(|| game.ends(&end)).into_iter().flatten();
@@ -75,16 +75,17 @@ impl Book {
         if lines.len() > LARGEST {
             return Err(InputError::new(format!("there are over {LARGEST} lines, which is the limit")));
         }
-        Ok(Book { problem: problem.clone(), lines })
+        Ok(OpeningStudy { problem: problem.clone(), lines })
     }
 
     /// The book with what a checkpoint has proved. If that has replies, so has this.
-    pub fn resume(self, checkpoint: impl Read) -> Result<Book, InputError> {
+    pub fn resume(self, checkpoint: impl Read) -> Result<OpeningStudy, InputError> {
         let BookFile { search_version, rules, start, lines } = BookFile::read(checkpoint)?;
         if !rules.parse().is_ok_and(|game| self.game().is_same(&game)) || start != self.start() {
             return Err(InputError::new(format!("it is for another study: `{rules}` from {start}")));
         }
-        let mut book = if lines.len() > self.lines.len() { Book::new(&self.problem, true)? } else { self };
+        let mut book =
+            if lines.len() > self.lines.len() { OpeningStudy::new(&self.problem, true)? } else { self };
         let is_trusted = (SOUND_SINCE..=SEARCH_VERSION.into()).contains(&search_version);
         let mut known: FxHashMap<_, _> = lines.into_iter().filter(|_| is_trusted).collect();
         for line in &mut book.lines {
@@ -102,7 +103,7 @@ impl Book {
         }
     }
 
-    /// Writes the checkpoint that [`Book::resume`] reads.
+    /// Writes the checkpoint that [`OpeningStudy::resume`] reads.
     pub fn write_checkpoint(&self, out: &mut impl Write) -> io::Result<()> {
         let lines = self.lines.iter().map(|line| (line.uci(), line.standing)).collect();
         BookFile {
@@ -125,7 +126,7 @@ impl Book {
 
     /// Each first turn, followed by its replies.
     pub fn openings(&self) -> impl Iterator<Item = Opening> {
-        self.lines.iter().map(|BookLine { turns, standing: Standing { safe_for, winner }, .. }| {
+        self.lines.iter().map(|BookLine { turns, standing: LineBounds { safe_for, winner }, .. }| {
             let (mut state, mut player) = (self.problem.start, Player::White);
             let mut write = |turn: &Vec<Ply>| {
                 let written = Solution::of_turn(self.game(), &state, turn);
@@ -157,8 +158,8 @@ impl Solver {
     /// and at the end.
     pub fn deepen(
         &self,
-        book: &mut Book,
-        mut save: impl FnMut(&Book) -> io::Result<()> + Send,
+        book: &mut OpeningStudy,
+        mut save: impl FnMut(&OpeningStudy) -> io::Result<()> + Send,
     ) -> io::Result<Ending> {
         let within = book.problem.within().unwrap_or(Turns(1));
         let (game, named, mut saved) = (book.game().clone(), book.problem.named_player(), Instant::now());
@@ -197,10 +198,14 @@ impl Solver {
 
     /// Writes a proof of each win in a book, for [`check_proofs`](crate::solve::check_proofs); and says whether all
     /// were finished. The time limit is for each.
-    pub fn write_book_proofs(&self, book: &Book, out: &mut (impl Write + Send)) -> io::Result<Ending> {
+    pub fn write_book_proofs(
+        &self,
+        book: &OpeningStudy,
+        out: &mut (impl Write + Send),
+    ) -> io::Result<Ending> {
         let mut ending = Ending::Complete;
         for line in &book.lines {
-            let Standing { safe_for, winner: Some(player) } = line.standing else { continue };
+            let LineBounds { safe_for, winner: Some(player) } = line.standing else { continue };
             let within = line.left(Turns(safe_for[player].0 + 1));
             // A line that ends the game is its own proof.
             if within.0 > 0 {

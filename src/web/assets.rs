@@ -13,16 +13,20 @@ type Files = &'static [(&'static str, &'static [u8])];
 
 /// What the pages of `--html` have too. Each module comes after those that it imports.
 const SHARED: Files = embedded!(
-    "base.css" "board.css" "dom.js" "men.js" "shapes.js" "arrows.js" "board.js" "steps.js" "lines.js" "notices.js"
+    "shared/base.css" "shared/board.css" "shared/dom.js" "shared/men.js" "shared/shapes.js" "shared/arrows.js"
+    "shared/board.js" "shared/steps.js" "shared/lines.js" "shared/notices.js"
 );
 
-const REPORT: Files = embedded!("report.css" "report.js");
+const REPORT: Files = embedded!("report/report.css" "report/report.js");
 
 const BOARD: Files = embedded!(
-    "index.html" "icon.svg" "views.css" "main.js" "api.js" "search.js" "store.js" "open.js" "export.js" "examples.js"
-    "gestures.js" "promotion.js" "tree.js" "turns.js" "move-list.js" "game-board.js" "rules-picker.js"
-    "analyse.js" "advice.js" "mistakes.js" "play.js" "puzzles.js" "engine.js" "variations.js"
-    "compose.js" "editor.js" "verdict.js" "mend.js" "collection.js" "collection-list.js"
+    "game/engine.js" "game/game-board.js" "game/gestures.js" "game/move-list.js" "game/promotion.js"
+    "game/rules-picker.js" "game/tree.js" "game/turns.js" "game/variations.js" "icon.svg" "index.html"
+    "shell/api.js" "shell/examples.js" "shell/export.js" "shell/main.js" "shell/open.js" "shell/search.js"
+    "shell/store.js" "shell/views.css" "views/analyse/advice.js" "views/analyse/analyse.js"
+    "views/analyse/mistakes.js" "views/compose/collection-list.js" "views/compose/collection.js"
+    "views/compose/compose.js" "views/compose/editor.js" "views/compose/mend.js" "views/compose/verdict.js"
+    "views/play/play.js" "views/puzzles/puzzles.js"
 );
 
 pub async fn serve(method: Method, uri: Uri) -> Result<Response, Refusal> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use seriatim::mend::{Mending, Request, Setting};
+use seriatim::mend::{MendRequest, Mending, Setting};
 use seriatim::{Count, Ending, Solver};
 
 use super::convert::{self, EntryWriter, TargetFormat};
@@ -57,7 +57,7 @@ pub struct MendArgs {
 
 pub fn run(out: &mut impl Write, args: &MendArgs) -> io::Result<Exit> {
     let (mut options, mut fields, mut request) =
-        (args.means.options(), args.problems.fields(), Request::default());
+        (args.means.options(), args.problems.fields(), MendRequest::default());
     (options.max_solutions, request.changes) = (args.max_solutions.0, args.changes.into());
     (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions.clone());
     let is_written = args.to.is_some() || args.output.is_some();

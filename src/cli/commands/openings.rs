@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use seriatim::{Book, Ending, InputError, Opening, Player, Problem, Solver};
+use seriatim::{Ending, InputError, Opening, OpeningStudy, Player, Problem, Solver};
 
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{GameFlags, SearchFlags};
@@ -51,13 +51,13 @@ pub struct OpeningsArgs {
     means: SearchFlags,
 }
 
-fn open(args: &OpeningsArgs) -> Result<Book, Fault> {
+fn open(args: &OpeningsArgs) -> Result<OpeningStudy, Fault> {
     let mut fields = args.setting.fields();
     (fields.within, fields.player) = (Some(args.within.clone()), args.player.clone());
     fields.moves = fields.moves.or_else(|| fields.fen.is_none().then(String::new));
     let of_flags = |error: InputError| Fault::new(&Place::Flag("openings"), &error);
     let book = Problem::from_fields(fields)
-        .and_then(|problem| Book::new(&problem, args.replies))
+        .and_then(|problem| OpeningStudy::new(&problem, args.replies))
         .map_err(of_flags)?;
     let Some(path) = &args.checkpoint else { return Ok(book) };
     let place = Place::of(path);
@@ -78,7 +78,7 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
     args.checkpoint.iter().chain(&args.proof).try_for_each(|path| atomic_file::check(&[], path))?;
     let solver = Solver::new(args.means.options());
     with_bar(solver.progress(), |bar| {
-        let save = |book: &Book| {
+        let save = |book: &OpeningStudy| {
             args.checkpoint
                 .iter()
                 .try_for_each(|path| atomic_file::replace(path, |out| book.write_checkpoint(out)))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::draft::Draft;
+use super::draft::Original;
 use crate::board::{Bitboard, Color, Men, Piece, Role, Square};
 use crate::formats::popeye::writer;
 use crate::problem::twin::{Change, Twin};
@@ -22,7 +22,7 @@ pub enum Alteration {
 
 /// What a change adds to the diagram. The fields are in the order of their weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cost {
+pub struct Economy {
     men: i32,
     /// Pieces that must have been promoted.
     promoted: i32,
@@ -36,15 +36,15 @@ pub struct Cost {
 #[derive(Clone, Copy)]
 pub struct Single {
     pub alteration: Alteration,
-    pub cost: Cost,
+    pub cost: Economy,
 }
 
 /// The changes that make one setting.
 #[derive(Clone, Copy)]
-pub struct Candidate(pub Alteration, pub Option<Alteration>);
+pub struct ChangeSet(pub Alteration, pub Option<Alteration>);
 
-impl Cost {
-    fn of(men: &Men) -> Cost {
+impl Economy {
+    fn of(men: &Men) -> Economy {
         let count = |men: Bitboard| men.count() as i32;
         let force =
             Role::ALL.into_iter().zip([1, 3, 3, 5, 9, 0]).map(|(role, worth)| worth * count(men.role(role)));
@@ -55,7 +55,7 @@ impl Cost {
             [(light, 1), (dark, 1), (queens, 1), (rooks, 2), (knights, 2)]
                 .map(|(men, most)| (count(men) - most).max(0))
         });
-        Cost {
+        Economy {
             men: count(men.occupied()),
             promoted: promoted.sum(),
             force: force.sum(),
@@ -63,8 +63,8 @@ impl Cost {
         }
     }
 
-    fn plus(self, other: Cost, sign: i32) -> Cost {
-        Cost {
+    fn plus(self, other: Economy, sign: i32) -> Economy {
+        Economy {
             men: self.men + sign * other.men,
             promoted: self.promoted + sign * other.promoted,
             force: self.force + sign * other.force,
@@ -106,7 +106,7 @@ impl Alteration {
         }
     }
 
-    fn changes(self, drafts: &[Draft]) -> Vec<Change> {
+    fn changes(self, drafts: &[Original]) -> Vec<Change> {
         match self {
             Alteration::Remove(square) => vec![Change::Remove(square)],
             Alteration::Replace(square, man) => vec![Change::Remove(square), Change::Add(man, square)],
@@ -119,9 +119,9 @@ impl Alteration {
     }
 }
 
-impl Candidate {
+impl ChangeSet {
     /// The draft that it starts from, and its men.
-    pub fn apply(self, drafts: &[Draft]) -> Option<(&Draft, Men)> {
+    pub fn apply(self, drafts: &[Original]) -> Option<(&Original, Men)> {
         let (draft, men) = match self.0 {
             Alteration::Shift(draft) => (&drafts[draft], drafts[draft].men()),
             first => (&drafts[0], first.apply(drafts[0].men())?),
@@ -130,7 +130,7 @@ impl Candidate {
     }
 
     /// As a twin's commands.
-    pub fn words(self, drafts: &[Draft]) -> String {
+    pub fn words(self, drafts: &[Original]) -> String {
         let changes = [self.0].into_iter().chain(self.1).flat_map(|it| it.changes(drafts)).collect();
         writer::twin(&Twin { changes, ..Twin::default() })
     }
@@ -138,7 +138,7 @@ impl Candidate {
 
 /// Every change to one man of a draft, and for the first draft every shift too. Among them are moves to where another
 /// man stands, which can be made only once he has gone. A square that a twin names is left alone.
-pub fn singles(drafts: &[Draft], place: usize) -> Vec<Single> {
+pub fn singles(drafts: &[Original], place: usize) -> Vec<Single> {
     let (men, free) = (drafts[place].men(), !drafts[place].named_squares());
     let others = Role::ALL.into_iter().filter(|&role| role != Role::King);
     let others = Vec::from_iter(others.flat_map(|role| [role.of(Color::Black), role.of(Color::White)]));
@@ -158,8 +158,8 @@ pub fn singles(drafts: &[Draft], place: usize) -> Vec<Single> {
         let squares = (free & !men.occupied()).into_iter().filter(|&square| may_stand(man, square));
         all.extend(squares.map(|square| Alteration::Add(man, square)));
     }
-    let before = Cost::of(&men);
-    let cost = |alteration: Alteration| alteration.apply(men).map(|men| Cost::of(&men).plus(before, -1));
+    let before = Economy::of(&men);
+    let cost = |alteration: Alteration| alteration.apply(men).map(|men| Economy::of(&men).plus(before, -1));
     all.into_iter()
         .map(|alteration| Single { alteration, cost: cost(alteration).unwrap_or_default() })
         .collect()
@@ -168,11 +168,11 @@ pub fn singles(drafts: &[Draft], place: usize) -> Vec<Single> {
 /// How many pairs of changes there are, and the pairs, without any change that is `enough` alone. They may be millions,
 /// so only their groups of one cost are sorted.
 pub fn pairs(
-    drafts: &[Draft],
+    drafts: &[Original],
     enough: &FxHashSet<Alteration>,
-) -> (usize, impl Iterator<Item = Candidate> + use<>) {
+) -> (usize, impl Iterator<Item = ChangeSet> + use<>) {
     let groups_of = |place| {
-        let mut groups = BTreeMap::<Cost, Vec<Alteration>>::new();
+        let mut groups = BTreeMap::<Economy, Vec<Alteration>>::new();
         for Single { alteration, cost } in singles(drafts, place) {
             if !matches!(alteration, Alteration::Shift(_)) && (place > 0 || !enough.contains(&alteration)) {
                 groups.entry(cost).or_default().push(alteration);
@@ -183,7 +183,7 @@ pub fn pairs(
     let (groups, mut products) = (groups_of(0), Vec::new());
     for (place, (cost, firsts)) in groups.iter().enumerate() {
         let product =
-            |(other, seconds): &(Cost, Vec<_>)| (cost.plus(*other, 1), firsts.clone(), seconds.clone());
+            |(other, seconds): &(Economy, Vec<_>)| (cost.plus(*other, 1), firsts.clone(), seconds.clone());
         products.extend(groups[place..].iter().map(product));
     }
     for shift in (1..drafts.len()).filter(|&shift| !enough.contains(&Alteration::Shift(shift))) {
@@ -206,10 +206,10 @@ pub fn pairs(
 }
 
 /// Two changes in an order in which they can be made, unless they are to one man.
-fn pair(first: Alteration, second: Alteration) -> Option<Candidate> {
+fn pair(first: Alteration, second: Alteration) -> Option<ChangeSet> {
     match first {
         _ if first.subject().is_some() && first.subject() == second.subject() => None,
-        Alteration::Move(_, to) if second.subject() == Some(to) => Some(Candidate(second, Some(first))),
-        _ => Some(Candidate(first, Some(second))),
+        Alteration::Move(_, to) if second.subject() == Some(to) => Some(ChangeSet(second, Some(first))),
+        _ => Some(ChangeSet(first, Some(second))),
     }
 }

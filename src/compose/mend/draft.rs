@@ -1,19 +1,19 @@
 //! A problem that is to be mended, as it stands or shifted, with what is intended in each of its parts.
 
 use super::Setting;
-use super::part::Part;
+use super::part::PartCheck;
 use crate::board::{Bitboard, Men, Square};
 use crate::formats::Entry;
 use crate::problem::twin::Change;
 use crate::problem::{Composition, InputError, Problem, legality, write_fen};
 use crate::search::{Control, Stop};
 
-pub struct Draft {
+pub struct Original {
     entry: Entry,
     composition: Composition,
     /// Where it takes one square, if it is a shift of the diagram.
     pub shift: Option<(Square, Square)>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<PartCheck>,
 }
 
 /// The square to which a shift takes another.
@@ -33,7 +33,7 @@ fn squares_of(change: &mut Change) -> Vec<&mut Square> {
 }
 
 /// One part of a composition.
-pub struct Place {
+pub struct PartPlace {
     pub problem: Problem,
     /// Its twin's letter, and the changes that make that from the diagram.
     pub letter: String,
@@ -41,7 +41,7 @@ pub struct Place {
     pub is_set_play: bool,
 }
 
-fn places(entry: &Entry, composition: &Composition) -> Result<Vec<Place>, InputError> {
+fn places(entry: &Entry, composition: &Composition) -> Result<Vec<PartPlace>, InputError> {
     let (mut places, mut changes) = (Vec::new(), Vec::new());
     for version in composition.versions(entry.defaults()) {
         if let Some((twin, _)) = &version.twin {
@@ -55,7 +55,7 @@ fn places(entry: &Entry, composition: &Composition) -> Result<Vec<Place>, InputE
         }
         let problems = version.parts.into_iter().collect::<Result<Vec<_>, _>>()?;
         let full = problems.last().map(Problem::setting);
-        places.extend(problems.into_iter().map(|problem| Place {
+        places.extend(problems.into_iter().map(|problem| PartPlace {
             is_set_play: Some(problem.setting()) != full,
             problem,
             letter: version.letter.clone(),
@@ -65,19 +65,19 @@ fn places(entry: &Entry, composition: &Composition) -> Result<Vec<Place>, InputE
     Ok(places)
 }
 
-impl Draft {
+impl Original {
     /// The inner error says that a search was cut short before the intention was known.
-    pub fn of(entry: &Entry, control: &Control) -> Result<Result<Draft, Stop>, InputError> {
+    pub fn of(entry: &Entry, control: &Control) -> Result<Result<Original, Stop>, InputError> {
         let (composition, mut parts) = (entry.composition()?, Vec::new());
         for place in places(entry, &composition)? {
             let id = place.problem.id().filter(|_| entry.name().is_some()).map(String::from);
-            match Part::new(place, composition.no_castling, control) {
+            match PartCheck::new(place, composition.no_castling, control) {
                 Ok(Ok(part)) => parts.extend(part),
                 Ok(Err(why)) => return Err(InputError::new(why).of(id).at(entry.line())),
                 Err(stop) => return Ok(Err(stop)),
             }
         }
-        Ok(Ok(Draft { entry: entry.clone(), composition, shift: None, parts }))
+        Ok(Ok(Original { entry: entry.clone(), composition, shift: None, parts }))
     }
 
     pub fn men(&self) -> Men {
@@ -96,7 +96,7 @@ impl Draft {
 
     /// Each shift that keeps the men and the intended play on the board, the shortest first. The squares that twins name
     /// go with the men, which has no plain meaning once a twin has turned the board.
-    pub fn shifts(&self) -> impl Iterator<Item = Draft> {
+    pub fn shifts(&self) -> impl Iterator<Item = Original> {
         let turns = self.changes().any(|change| matches!(change, Change::Rotate(_) | Change::Mirror(_)));
         let from = self.men().occupied().first().filter(|_| !turns || self.named_squares().is_empty());
         let mut shifts = Vec::from_iter(
@@ -106,7 +106,7 @@ impl Draft {
         shifts.into_iter().filter_map(|shift| self.shifted(shift))
     }
 
-    fn shifted(&self, shift: (Square, Square)) -> Option<Draft> {
+    fn shifted(&self, shift: (Square, Square)) -> Option<Original> {
         let mut composition = self.composition.clone();
         composition.diagram.change(&Change::Shift(shift.0, shift.1)).ok()?;
         for square in composition.twins.iter_mut().flat_map(|twin| &mut twin.changes).flat_map(squares_of) {
@@ -115,10 +115,11 @@ impl Draft {
         composition.passed =
             composition.passed.into_iter().filter_map(|square| shifted(square, shift)).collect();
         let mut places = places(&self.entry, &composition).ok()?.into_iter();
-        let part =
-            |part: &Part| part.shifted(places.find(|place| place.problem.id() == part.place.problem.id())?);
+        let part = |part: &PartCheck| {
+            part.shifted(places.find(|place| place.problem.id() == part.place.problem.id())?)
+        };
         let parts = self.parts.iter().map(part).collect::<Option<_>>()?;
-        Some(Draft { entry: self.entry.clone(), composition, shift: Some(shift), parts })
+        Some(Original { entry: self.entry.clone(), composition, shift: Some(shift), parts })
     }
 
     /// False if the diagram or a twin plainly cannot arise in a game.

@@ -18,22 +18,22 @@ use crate::formats::Entry;
 use crate::problem::InputError;
 use crate::search::{Control, Ending, KeySet, Progress, Stop, parallel};
 use crate::solve::Solver;
-use alteration::{Alteration, Candidate, pairs, singles};
-use draft::Draft;
-use part::{Judge, Part};
+use alteration::{Alteration, ChangeSet, pairs, singles};
+use draft::Original;
+use part::{Judge, PartCheck};
 
 /// How far from the diagram to look.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Request {
+pub struct MendRequest {
     /// The most changes: 1, which is the default, or 2. A change adds, removes, moves or replaces one man, or shifts
     /// the whole position.
     pub changes: usize,
 }
 
-impl Default for Request {
-    fn default() -> Request {
-        Request { changes: 1 }
+impl Default for MendRequest {
+    fn default() -> MendRequest {
+        MendRequest { changes: 1 }
     }
 }
 
@@ -87,7 +87,7 @@ impl Solver {
     /// assert_eq!(mending.settings[0].change, "Remove g1");
     /// # Ok::<(), seriatim::InputError>(())
     /// ```
-    pub fn mend(&self, entry: &Entry, request: &Request) -> Result<Mending, InputError> {
+    pub fn mend(&self, entry: &Entry, request: &MendRequest) -> Result<Mending, InputError> {
         let started = Instant::now();
         if !(1..=2).contains(&request.changes) {
             return Err(InputError::new(format!(
@@ -105,7 +105,7 @@ impl Solver {
                 ending: Ending::Complete,
                 elapsed: Duration::ZERO,
             };
-            match Draft::of(entry, control)? {
+            match Original::of(entry, control)? {
                 Ok(draft) => mend(draft, request, self.options.wanted(), control, &mut mending),
                 Err(stop) => mending.ending = stop.ending(),
             }
@@ -115,7 +115,7 @@ impl Solver {
     }
 }
 
-fn mend(draft: Draft, request: &Request, wanted: u64, control: &Control, mending: &mut Mending) {
+fn mend(draft: Original, request: &MendRequest, wanted: u64, control: &Control, mending: &mut Mending) {
     // The searches keep their own progress, since they run side by side.
     let unseen = Progress::default();
     let shared = control.inner(control.threads, &unseen);
@@ -138,7 +138,7 @@ fn mend(draft: Draft, request: &Request, wanted: u64, control: &Control, mending
 /// The search for the settings of one problem.
 struct Mender<'a> {
     /// The problem as it stands, and then each shift of it.
-    drafts: &'a [Draft],
+    drafts: &'a [Original],
     /// One for each part.
     judges: Vec<Judge<'a>>,
     control: &'a Control<'a>,
@@ -155,7 +155,7 @@ fn key(men: &Men) -> Key {
 }
 
 impl Mender<'_> {
-    fn run(&mut self, request: &Request) -> Result<(), Stop> {
+    fn run(&mut self, request: &MendRequest) -> Result<(), Stop> {
         let (draft, progress) = (&self.drafts[0], self.control.progress);
         progress.begin_stage("the problem as it stands".into(), 0);
         self.mending.is_sound = self.is_sound(draft, &draft.men(), true)?;
@@ -166,7 +166,7 @@ impl Mender<'_> {
         let mut alone = singles(self.drafts, 0);
         alone.sort_by_key(|single| single.cost);
         progress.begin_stage("settings with one change".into(), alone.len());
-        self.try_all(alone.iter().map(|single| Candidate(single.alteration, None)))?;
+        self.try_all(alone.iter().map(|single| ChangeSet(single.alteration, None)))?;
         if request.changes == 2 {
             let (count, pairs) = pairs(self.drafts, &self.enough);
             progress.begin_stage("settings with two changes".into(), count);
@@ -176,14 +176,14 @@ impl Mender<'_> {
     }
 
     /// Tries the settings in their order, until enough are sound.
-    fn try_all(&mut self, mut candidates: impl Iterator<Item = Candidate>) -> Result<(), Stop> {
+    fn try_all(&mut self, mut candidates: impl Iterator<Item = ChangeSet>) -> Result<(), Stop> {
         let Control { limits, .. } = self.control;
         loop {
             let batch = Vec::from_iter(candidates.by_ref().take(BATCH));
             if batch.is_empty() {
                 return Ok(());
             }
-            let sift = |(): &mut (), some: &&[Candidate]| {
+            let sift = |(): &mut (), some: &&[ChangeSet]| {
                 limits.tick(0)?;
                 let diagrams =
                     some.iter().filter_map(|&candidate| Some((candidate, candidate.apply(self.drafts)?)));
@@ -207,10 +207,10 @@ impl Mender<'_> {
         }
     }
 
-    fn solve_all(&mut self, left: &[(Candidate, &Draft, Men)]) -> Result<(), Stop> {
+    fn solve_all(&mut self, left: &[(ChangeSet, &Original, Men)]) -> Result<(), Stop> {
         let (found, searched) = (AtomicU64::new(self.mending.settings.len() as u64), AtomicU64::new(0));
         let shortage = Mutex::new(None);
-        let solve = |(): &mut (), (_, draft, men): &(Candidate, &Draft, Men)| {
+        let solve = |(): &mut (), (_, draft, men): &(ChangeSet, &Original, Men)| {
             // The settings are taken in order, so all that come before this one will be settled.
             if found.load(Relaxed) >= self.wanted {
                 return Err(Stop::Enough);
@@ -243,17 +243,17 @@ impl Mender<'_> {
         ended
     }
 
-    fn parts<'d>(&self, draft: &'d Draft) -> impl Iterator<Item = (&'d Part, &Judge<'_>)> {
+    fn parts<'d>(&self, draft: &'d Original) -> impl Iterator<Item = (&'d PartCheck, &Judge<'_>)> {
         draft.parts.iter().zip(&self.judges)
     }
 
     /// The tests that need no search.
-    fn may_be_sound(&self, draft: &Draft, men: &Men) -> bool {
+    fn may_be_sound(&self, draft: &Original, men: &Men) -> bool {
         self.parts(draft).all(|(part, _)| part.trial(men).is_some_and(|trial| !trial.has_known_cook()))
     }
 
     /// A thorough search goes on past the first cook, to learn more.
-    fn is_sound(&self, draft: &Draft, men: &Men, is_thorough: bool) -> Result<bool, Stop> {
+    fn is_sound(&self, draft: &Original, men: &Men, is_thorough: bool) -> Result<bool, Stop> {
         let mut is_sound = true;
         for (part, judge) in self.parts(draft) {
             if is_sound || is_thorough {

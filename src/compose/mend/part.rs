@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::draft::{Place, shifted};
+use super::draft::{PartPlace, shifted};
 use crate::board::{Bitboard, Men, Ply, Position, Role, castling_king};
 use crate::compose::Verdict;
 use crate::formats::intention;
@@ -20,26 +20,26 @@ const FIRST_COOKS: usize = 200;
 const MOST_COOKS: usize = 2000;
 
 /// Whole lines, or keys, or first stretches.
-type Lines = Vec<Vec<Ply>>;
+type Intended = Vec<Vec<Ply>>;
 
-pub struct Part {
-    pub place: Place,
+pub struct PartCheck {
+    pub place: PartPlace,
     /// The men who have moved, and so cannot castle.
     no_castling: Bitboard,
     /// `None` if the written solution does not work as the problem stands, and so is to be read in each setting.
-    intended: Option<Lines>,
+    intended: Option<Intended>,
     /// The written solution is about these squares.
     is_as_written: bool,
     /// The cooks that settings have had.
-    cooks: RwLock<Lines>,
+    cooks: RwLock<Intended>,
 }
 
 /// A part in one setting, where its intended play is legal.
-pub struct Trial<'a> {
-    pub part: &'a Part,
+pub struct Setup<'a> {
+    pub part: &'a PartCheck,
     pub start: State,
     task: Task,
-    lines: Lines,
+    lines: Intended,
 }
 
 /// The solutions that a problem's text gives, with any legal first ply taken for a key.
@@ -58,8 +58,8 @@ fn stop_of(ending: Ending) -> Result<(), Stop> {
 }
 
 /// The solutions of a problem, if it is sound.
-fn solutions_if_sound(problem: &Problem, control: &Control) -> Result<Option<Lines>, Stop> {
-    let (progress, lines) = (Progress::default(), RwLock::new(Lines::new()));
+fn solutions_if_sound(problem: &Problem, control: &Control) -> Result<Option<Intended>, Stop> {
+    let (progress, lines) = (Progress::default(), RwLock::new(Intended::new()));
     let note = |line: &[Ply]| {
         lines.write().expect("no holder panics").push(line.into());
         ControlFlow::Continue(())
@@ -72,14 +72,14 @@ fn solutions_if_sound(problem: &Problem, control: &Control) -> Result<Option<Lin
     Ok((report.verdict() == Verdict::Sound).then(|| lines.into_inner().expect("no holder panics")))
 }
 
-impl Part {
+impl PartCheck {
     /// A part whose solution is not written down in full must be sound, and then keeps the solutions that it has. Set play
     /// that is neither is left out.
     pub fn new(
-        place: Place,
+        place: PartPlace,
         no_castling: Bitboard,
         control: &Control,
-    ) -> Result<Result<Option<Part>, String>, Stop> {
+    ) -> Result<Result<Option<PartCheck>, String>, Stop> {
         let (problem, written) = (&place.problem, written(&place.problem));
         let count = (written.solutions.len() + written.faults.len()) as u64;
         let is_whole = count > 0
@@ -104,7 +104,13 @@ impl Part {
                 "{count} solutions are written down, but the number intended is {number}"
             )));
         }
-        Ok(Ok(Some(Part { place, no_castling, intended, is_as_written: true, cooks: RwLock::default() })))
+        Ok(Ok(Some(PartCheck {
+            place,
+            no_castling,
+            intended,
+            is_as_written: true,
+            cooks: RwLock::default(),
+        })))
     }
 
     pub fn laws(&self) -> Laws {
@@ -112,12 +118,12 @@ impl Part {
     }
 
     /// The same part with all its men shifted to this place, if its play can go with them.
-    pub fn shifted(&self, place: Place) -> Option<Part> {
+    pub fn shifted(&self, place: PartPlace) -> Option<PartCheck> {
         let goal = match &place.problem.task {
             Task::Lines(schedule) => schedule.goal,
             Task::Keys(contest) | Task::Win(contest) => contest.game.goal,
         };
-        let first = |place: &Place| place.problem.start.position.men().occupied().first();
+        let first = |place: &PartPlace| place.problem.start.position.men().occupied().first();
         let shift = first(&self.place).zip(first(&place)).filter(|_| !matches!(goal, Goal::Target(_)))?;
         let ply = |&ply: &Ply| match ply {
             Ply::SKIP => Some(ply),
@@ -129,7 +135,7 @@ impl Part {
             .iter()
             .map(|line| line.iter().map(ply).collect())
             .collect::<Option<_>>()?;
-        Some(Part {
+        Some(PartCheck {
             place,
             no_castling: self.no_castling,
             intended: Some(intended),
@@ -158,13 +164,13 @@ impl Part {
     }
 
     /// The part with these men in the diagram, unless that is no position or its intended play fails at a glance.
-    pub fn trial(&self, men: &Men) -> Option<Trial<'_>> {
+    pub fn trial(&self, men: &Men) -> Option<Setup<'_>> {
         let (start, problem) = (self.start(men)?, &self.place.problem);
         let task = match &problem.question {
             Question::Composed(stipulation) => stipulation.task(start.position, start.mover),
             Question::Game(game, _) => Task::Lines(game.schedule(&start)),
         };
-        let mut trial = Trial { part: self, start, task, lines: Lines::new() };
+        let mut trial = Setup { part: self, start, task, lines: Intended::new() };
         trial.lines = match &self.intended {
             Some(lines) => {
                 let adapted =
@@ -187,7 +193,7 @@ impl Part {
     }
 }
 
-impl Trial<'_> {
+impl Setup<'_> {
     fn problem(&self) -> Problem {
         Problem { start: self.start, task: self.task.clone(), ..self.part.place.problem.clone() }
     }
@@ -233,13 +239,14 @@ impl Trial<'_> {
 
     /// Whether the composer's own text still gives them.
     pub fn keeps_text(&self) -> bool {
-        let is_same =
-            |lines: &Lines| *lines == self.lines && text_of(&self.part.place.problem, lines) == self.text();
+        let is_same = |lines: &Intended| {
+            *lines == self.lines && text_of(&self.part.place.problem, lines) == self.text()
+        };
         self.part.is_as_written && self.part.intended.as_ref().is_none_or(is_same)
     }
 }
 
-fn text_of(problem: &Problem, lines: &Lines) -> String {
+fn text_of(problem: &Problem, lines: &Intended) -> String {
     let sign = if matches!(problem.task, Task::Keys(_)) { "!" } else { "" };
     Vec::from_iter(lines.iter().map(|line| format!("{}{sign}", Solution::of(problem, line).text())))
         .join("\n")
@@ -252,13 +259,13 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(part: &'a Part, control: &'a Control<'a>) -> Judge<'a> {
+    pub fn new(part: &'a PartCheck, control: &'a Control<'a>) -> Judge<'a> {
         let contest = if let Task::Keys(contest) = &part.place.problem.task { Some(contest) } else { None };
         Judge { control, prover: contest.map(|contest| Prover::new(&contest.game, contest.player, control)) }
     }
 
     /// Whether the intended solutions are all that there are, and have the full length. It notes the cooks that it meets.
-    pub fn is_sound(&self, trial: &Trial, is_thorough: bool) -> Result<bool, Stop> {
+    pub fn is_sound(&self, trial: &Setup, is_thorough: bool) -> Result<bool, Stop> {
         match (&trial.task, &self.prover) {
             (Task::Lines(schedule), _) => self.has_no_other_line(trial, schedule, is_thorough),
             (Task::Keys(contest), Some(prover)) => has_just_its_keys(trial, contest, prover),
@@ -266,7 +273,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn has_no_other_line(&self, trial: &Trial, schedule: &Schedule, is_thorough: bool) -> Result<bool, Stop> {
+    fn has_no_other_line(&self, trial: &Setup, schedule: &Schedule, is_thorough: bool) -> Result<bool, Stop> {
         let (progress, cooks) = (Progress::default(), AtomicUsize::new(0));
         let listener = |line: &[Ply]| {
             if trial.lines.iter().any(|intended| intended == line) {
@@ -289,7 +296,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn has_just_its_keys(trial: &Trial, contest: &Contest, prover: &Prover) -> Result<bool, Stop> {
+fn has_just_its_keys(trial: &Setup, contest: &Contest, prover: &Prover) -> Result<bool, Stop> {
     let (Contest { game, start, within, .. }, keys) =
         (contest, Vec::from_iter(trial.lines.iter().map(|line| line[0])));
     let wins = |ply| prover.wins(&game.after(start, ply), within.less_one());

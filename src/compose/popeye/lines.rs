@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::{BOUND, PopeyeRun};
 use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
-use crate::formats::popeye::row::Row;
+use crate::formats::popeye::row::PopeyeRow;
 use crate::problem::{Problem, Question, Switch};
 use crate::rules::{Goal, Order, Schedule};
 use crate::search::{Ending, Extent};
@@ -25,7 +25,7 @@ pub fn write(
     out: &mut impl Write,
 ) -> io::Result<Phrase> {
     let (start, language) = (&problem.start.position, run.language);
-    let row = &Row::new(language, problem);
+    let row = &PopeyeRow::new(language, problem);
     if let Some(finish) = schedule.forbidden_finish(schedule.longest) {
         out.write_all(row.finishes(&finish, start, BOUND).as_bytes())?;
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{BOUND, PopeyeRun};
 use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
-use crate::formats::popeye::row::Row;
+use crate::formats::popeye::row::PopeyeRow;
 use crate::problem::Problem;
 use crate::rules::{Contest, State, Turns};
 use crate::search::{Prover, Stop};
@@ -13,7 +13,7 @@ use crate::search::{Prover, Stop};
 struct Rows<'a, W> {
     contest: &'a Contest,
     prover: &'a Prover<'a>,
-    blank: Row,
+    blank: PopeyeRow,
     line: Vec<Ply>,
     out: &'a mut W,
 }
@@ -24,7 +24,7 @@ pub fn write(
     contest: &Contest,
     out: &mut (impl Write + Send),
 ) -> io::Result<Phrase> {
-    let (Contest { game, start, player, within }, blank) = (contest, Row::new(run.language, problem));
+    let (Contest { game, start, player, within }, blank) = (contest, PopeyeRow::new(run.language, problem));
     let mut losses = game.forced_losses(start);
     losses.sort_by_key(|&ply| order_of_mates(ply));
     losses.iter().try_for_each(|&ply| write!(out, "{}{BOUND}", blank.clone().play(contest, &[ply])))?;

@@ -10,7 +10,7 @@ use crate::problem::Composition;
 use crate::problem::composition::Credit;
 
 /// Where the commands of one problem stand.
-struct Layout {
+struct CommandSpans {
     language: Language,
     /// Each with its arguments, and the field that it sets.
     commands: Vec<(Option<Field>, Range<usize>)>,
@@ -36,7 +36,7 @@ fn field_of(directive: Directive, rest: &str) -> Option<Field> {
 }
 
 /// The problems of a file, cut where the reader cuts them.
-fn layouts(text: &str) -> Vec<Layout> {
+fn layouts(text: &str) -> Vec<CommandSpans> {
     let (mut layouts, mut commands) = (Vec::new(), Vec::<(Option<Field>, Range<usize>)>::new());
     let (mut language, mut is_open) = (Language::English, false);
     for line in line_spans(text).into_iter().skip_while(|line| opens_popeye(&text[line.clone()]).is_none()) {
@@ -53,7 +53,11 @@ fn layouts(text: &str) -> Vec<Layout> {
             match (language.find(COMMANDS, word).filter(|_| !is_argument), commands.last_mut()) {
                 (Some(directive @ (Directive::Next | Directive::End)), _) => {
                     is_open = directive == Directive::Next;
-                    layouts.push(Layout { language, commands: std::mem::take(&mut commands), end: start });
+                    layouts.push(CommandSpans {
+                        language,
+                        commands: std::mem::take(&mut commands),
+                        end: start,
+                    });
                 }
                 (Some(directive), _) => {
                     let rest = text[done..line.end].trim_end();
@@ -67,7 +71,7 @@ fn layouts(text: &str) -> Vec<Layout> {
             }
         }
     }
-    layouts.push(Layout { language, commands, end: text.len() });
+    layouts.push(CommandSpans { language, commands, end: text.len() });
     layouts.retain(|layout| !layout.commands.is_empty());
     layouts
 }
@@ -125,7 +129,7 @@ fn removal(text: &str, span: Range<usize>) -> Splice {
 pub fn splices(text: &str, edits: &[Edit], added: &[Composition]) -> Vec<Splice> {
     let (layouts, mut splices) = (layouts(text), Vec::new());
     for Edit { place, fields, new } in edits {
-        let Some(Layout { language, commands, end }) = layouts.get(*place) else { continue };
+        let Some(CommandSpans { language, commands, end }) = layouts.get(*place) else { continue };
         let spans =
             |field| commands.iter().filter(move |it| it.0 == Some(field)).map(|(_, span)| span.clone());
         for &field in fields {
@@ -141,7 +145,7 @@ pub fn splices(text: &str, edits: &[Edit], added: &[Composition]) -> Vec<Splice>
             splices.extend(old.map(|span| removal(text, span)));
         }
     }
-    if let Some(&Layout { language, end, .. }) = layouts.last() {
+    if let Some(&CommandSpans { language, end, .. }) = layouts.last() {
         let next = language.word(COMMANDS, Directive::Next);
         let problem = |composition| format!("{next}\n{}", written(composition, language, |_| true));
         splices.push(insertion(text, end, &String::from_iter(added.iter().map(problem))));

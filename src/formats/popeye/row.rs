@@ -10,7 +10,7 @@ use crate::rules::{Contest, Goal, Reflex, Schedule};
 
 /// A row so far. It starts with a new line.
 #[derive(Clone)]
-pub struct Row {
+pub struct PopeyeRow {
     language: Language,
     pub text: String,
     /// The colour whose plies have the numbers, once that is known, and the last number.
@@ -20,10 +20,10 @@ pub struct Row {
     restarts: bool,
 }
 
-impl Row {
-    pub fn new(language: Language, problem: &Problem) -> Row {
+impl PopeyeRow {
+    pub fn new(language: Language, problem: &Problem) -> PopeyeRow {
         let restarts = matches!(problem.question, Question::Composed(it) if it.has_several_moves());
-        Row { language, text: "\n".into(), numbered: None, number: 0, restarts }
+        PopeyeRow { language, text: "\n".into(), numbered: None, number: 0, restarts }
     }
 
     fn end_introduction(&mut self) {

@@ -15,7 +15,7 @@ const LARGEST: u64 = 64 << 20;
 
 /// What is proved of one line. The turns count from the study's start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Standing {
+pub struct LineBounds {
     /// Each player has no forced win within so many turns.
     pub safe_for: ByColor<Turns>,
     /// This player has one, in one turn more.
@@ -28,14 +28,14 @@ pub struct BookFile {
     /// The start, as a FEN with its turn.
     pub start: String,
     /// Each line in UCI.
-    pub lines: Vec<(String, Standing)>,
+    pub lines: Vec<(String, LineBounds)>,
 }
 
 impl BookFile {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let head = json!({"rules": self.rules, "start": self.start});
         work::write(out, head, self.search_version, |put| {
-            self.lines.iter().try_for_each(|(line, Standing { safe_for, winner })| {
+            self.lines.iter().try_for_each(|(line, LineBounds { safe_for, winner })| {
                 let (ByColor { white, black }, winner) =
                     (safe_for.map(Turns::get), winner.map(|it| it.to_string()));
                 put(&json!({"line": line, "white": white, "black": black, "winner": winner}).to_string())
@@ -74,10 +74,10 @@ impl BookFile {
     }
 }
 
-fn line(row: &Value) -> Option<(String, Standing)> {
+fn line(row: &Value) -> Option<(String, LineBounds)> {
     let turns =
         |name| u8::try_from(row[name].as_u64()?).ok().map(Turns).filter(|&turns| turns <= Turns::MOST);
     let winner = if row["winner"].is_null() { None } else { Some(row["winner"].as_str()?.parse().ok()?) };
     let safe_for = ByColor { white: turns("white")?, black: turns("black")? };
-    Some((row["line"].as_str()?.into(), Standing { safe_for, winner }))
+    Some((row["line"].as_str()?.into(), LineBounds { safe_for, winner }))
 }

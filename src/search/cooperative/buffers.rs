@@ -6,7 +6,7 @@ use crate::search::table::Slot;
 
 /// A ply, and the table's slot for the node after it.
 #[derive(Clone, Copy)]
-pub struct Child {
+pub struct Successor {
     pub ply: Ply,
     pub slot: Slot,
 }
@@ -17,6 +17,6 @@ pub struct Buffers {
     pub filter: Filter,
     pub capture_bound: CaptureBound,
     pub plies: Vec<Vec<Ply>>,
-    pub children: Vec<Vec<Child>>,
+    pub children: Vec<Vec<Successor>>,
     pub fits: Vec<Vec<Fit>>,
 }

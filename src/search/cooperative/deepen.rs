@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::SolutionGraph;
 use super::search::{Quota, Search, Sought};
-use super::searcher::{Map, Node, Searcher};
+use super::searcher::{LineNode, Map, Searcher};
 use super::strategy::Strategy;
 use super::waiting::padded_solution;
 use super::{shard_by_finish, shard_by_start, shard_deal};
@@ -205,10 +205,10 @@ impl<'a> Deepening<'a> {
         match gathered.filter(|count| count.is_zero() || !search.is_first()) {
             Some(count) if count.is_zero() || !self.is_tracing() => self.add(length, count),
             gathered if map.is_some() => {
-                self.search_length(&mut Searcher::new(search, map), &Node::bare(start, length), gathered)?
+                self.search_length(&mut Searcher::new(search, map), &LineNode::bare(start, length), gathered)?
             }
             gathered => {
-                let search = |searcher: &mut Searcher, root: &Node, counted| {
+                let search = |searcher: &mut Searcher, root: &LineNode, counted| {
                     self.search_length(searcher, root, gathered.or(counted))
                 };
                 strategy.with_root(length, search).transpose()?;
@@ -239,7 +239,7 @@ impl<'a> Deepening<'a> {
     fn search_length(
         &mut self,
         searcher: &mut Searcher,
-        root: &Node,
+        root: &LineNode,
         known: Option<Count>,
     ) -> Result<(), Stop> {
         let (search, control) = (self.search, self.search.control);

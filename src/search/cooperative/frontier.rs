@@ -3,10 +3,10 @@
 //! The opening plies and a solution after them are together a solution from the start, so they fit one of its
 //! pictures, by whichever line the position is reached. Each position is therefore entered only once.
 
-use super::buffers::Child;
+use super::buffers::Successor;
 use super::recent::{RecentLines, looks_like_mate};
 use super::search::{Quota, Search, Sought};
-use super::searcher::{Node, Searcher};
+use super::searcher::{LineNode, Searcher};
 use crate::board::{Plies, Ply, Position};
 use crate::rules::Schedule;
 use crate::search::pictures::{Guide, Trail};
@@ -50,7 +50,7 @@ pub fn with_solvable(
             let guide = drawn.as_ref().map(|(set, trail, fits)| Guide { set, trail, fits });
             let (rest, seen) = (Plies(length.0 - opening.0), KeySet::new(&control.memory));
             let frontier = Frontier { drawer: &drawer, start, length, rest, seen, pass };
-            let root = Node { position: start, left: length, guide };
+            let root = LineNode { position: start, left: length, guide };
             frontier.visit(
                 &mut Searcher::new(&frontier.search(), None),
                 &mut RecentLines::default(),
@@ -81,13 +81,13 @@ impl Frontier<'_> {
         Search::new(self.start, schedule, control, table, Quota::First(Sought::Shortest)).alone()
     }
 
-    fn visit(&self, searcher: &mut Searcher, recent: &mut RecentLines, node: &Node) -> Result<(), Stop> {
+    fn visit(&self, searcher: &mut Searcher, recent: &mut RecentLines, node: &LineNode) -> Result<(), Stop> {
         if node.left == self.rest {
             let is_solvable = is_solvable(searcher, recent, node)?;
             return if is_solvable { (self.pass.each)(node.position, self.rest) } else { Ok(()) };
         }
         let (Search { schedule, control, .. }, depth) = (self.drawer, self.length.0 - node.left.0);
-        let follow = |searcher: &mut Searcher, recent: &mut RecentLines, child: &Child| {
+        let follow = |searcher: &mut Searcher, recent: &mut RecentLines, child: &Successor| {
             let next = schedule.play(node.position, node.left, child.ply);
             let is_wanted = node.left.less_one() > self.rest || (self.pass.wants)(&next);
             if is_wanted && self.seen.insert(next.key().with(node.left.0.into()))? {
@@ -116,7 +116,7 @@ impl Frontier<'_> {
     }
 }
 
-fn is_solvable(searcher: &mut Searcher, recent: &mut RecentLines, node: &Node) -> Result<bool, Stop> {
+fn is_solvable(searcher: &mut Searcher, recent: &mut RecentLines, node: &LineNode) -> Result<bool, Stop> {
     let schedule = searcher.search.schedule;
     let solves = |line: &[Ply]| {
         if !looks_like_mate(node.position.men(), !schedule.attacker, line) {

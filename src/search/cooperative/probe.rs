@@ -3,7 +3,7 @@
 //! Where one solution is enough, each picture is probed as it is drawn, and most of the drawing is then never made. This
 //! only ever finds a solution: a failure proves nothing, and nothing of it is stored.
 
-use super::searcher::{Node, Searcher};
+use super::searcher::{LineNode, Searcher};
 use crate::board::{Plies, Position};
 use crate::search::Stop;
 use crate::search::pictures::{Guide, PictureSet, Trail};
@@ -24,27 +24,27 @@ impl Searcher<'_> {
             return false;
         };
         let guide = Some(Guide { set, trail: &Trail::new(set), fits: &[fit] });
-        let count = |searcher: &mut Self, last: &Node| searcher.count(last).map(drop);
-        self.fork(1).follow(&Node { position, left, guide }, |_| 0, count).is_err()
+        let count = |searcher: &mut Self, last: &LineNode| searcher.count(last).map(drop);
+        self.fork(1).follow(&LineNode { position, left, guide }, |_| 0, count).is_err()
     }
 
     /// Follows a few lines, and calls `at_last_ply` on each until it stops. Of so many plies, `first` says which to
     /// begin with.
     pub fn follow(
         &mut self,
-        node: &Node,
+        node: &LineNode,
         mut first: impl FnMut(usize) -> usize,
-        mut at_last_ply: impl FnMut(&mut Self, &Node) -> Result<(), Stop>,
+        mut at_last_ply: impl FnMut(&mut Self, &LineNode) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         self.follow_within(node, &mut (POSITIONS_PER_PLY * node.left.0), &mut first, &mut at_last_ply)
     }
 
     fn follow_within(
         &mut self,
-        node: &Node,
+        node: &LineNode,
         patience: &mut u16,
         first: &mut impl FnMut(usize) -> usize,
-        at_last_ply: &mut impl FnMut(&mut Self, &Node) -> Result<(), Stop>,
+        at_last_ply: &mut impl FnMut(&mut Self, &LineNode) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         if node.left.0 == 1 {
             return at_last_ply(self, node);
@@ -55,7 +55,7 @@ impl Searcher<'_> {
             for child in sooner.iter().chain(later) {
                 let Some(less) = patience.checked_sub(1) else { break };
                 *patience = less;
-                let follow = |searcher: &mut Self, next: &Node| {
+                let follow = |searcher: &mut Self, next: &LineNode| {
                     searcher.follow_within(next, patience, first, at_last_ply)
                 };
                 searcher.descend(node, child.ply, follow).transpose()?;

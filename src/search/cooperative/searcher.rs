@@ -1,6 +1,6 @@
 //! The depth-first search that counts the solutions of one length.
 
-use super::buffers::{Buffers, Child};
+use super::buffers::{Buffers, Successor};
 use super::forcing::{self, ForcingPlies};
 use super::helping::helping_targets;
 use super::search::Search;
@@ -14,16 +14,16 @@ use crate::search::{Count, SavedEntries, SavedEntry, Stop, parallel};
 
 /// A position with so many plies left, and the pictures that fit the line to it, if any were drawn.
 #[derive(Clone, Copy)]
-pub struct Node<'a> {
+pub struct LineNode<'a> {
     pub position: &'a Position,
     pub left: Plies,
     pub guide: Option<Guide<'a>>,
 }
 
-impl<'a> Node<'a> {
+impl<'a> LineNode<'a> {
     /// A node for which no pictures have been drawn.
-    pub fn bare(position: &'a Position, left: Plies) -> Node<'a> {
-        Node { position, left, guide: None }
+    pub fn bare(position: &'a Position, left: Plies) -> LineNode<'a> {
+        LineNode { position, left, guide: None }
     }
 }
 
@@ -69,7 +69,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The number of solutions that go on from the node with exactly its plies left.
-    pub fn count(&mut self, node: &Node) -> Result<Count, Stop> {
+    pub fn count(&mut self, node: &LineNode) -> Result<Count, Stop> {
         if node.left.0 == 1 {
             return self.count_last_plies(node.position).map(Count::from);
         }
@@ -88,7 +88,7 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline(never)]
-    fn count_unguided(&mut self, node: &Node) -> Result<Count, Stop> {
+    fn count_unguided(&mut self, node: &LineNode) -> Result<Count, Stop> {
         if self.map.is_none() && node.left.0 > 2 {
             self.report()?;
         }
@@ -97,19 +97,22 @@ impl<'a> Searcher<'a> {
 
     /// Any one solution that goes on from the node, as its plies from there. The search must be one that stops at
     /// its first, and no other searcher may be at work on it.
-    pub fn any_solution(&mut self, node: &Node) -> Result<Option<Vec<Ply>>, Stop> {
+    pub fn any_solution(&mut self, node: &LineNode) -> Result<Option<Vec<Ply>>, Stop> {
         let found = self.search.first_solution(self.count(node))?;
         Ok(found.map(|mut line| line.split_off(self.depth())))
     }
 
     /// Calls `then` on the node, with pictures drawn for it if it has none.
     #[inline]
-    pub fn with_guide<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &Node) -> T) -> T {
+    pub fn with_guide<T>(&mut self, node: &LineNode, then: impl FnOnce(&mut Self, &LineNode) -> T) -> T {
         let draws = node.guide.is_none() && self.map.is_none();
         match draws.then(|| self.draw(node.position, node.left, node.left, u64::MAX)).flatten() {
             Some(set) => {
                 let (trail, fits) = (Trail::new(&set), set.fits());
-                then(self, &Node { guide: Some(Guide { set: &set, trail: &trail, fits: &fits }), ..*node })
+                then(
+                    self,
+                    &LineNode { guide: Some(Guide { set: &set, trail: &trail, fits: &fits }), ..*node },
+                )
             }
             None => then(self, node),
         }
@@ -125,7 +128,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The plies that may lead from the node to a solution, in their fixed order. The list is one of the buffers.
-    fn plies(&mut self, node: &Node) -> Vec<Ply> {
+    fn plies(&mut self, node: &LineNode) -> Vec<Ply> {
         let Search { schedule, distances, control, .. } = self.search;
         let mut plies = self.buffers.plies.pop().unwrap_or_default();
         plies.clear();
@@ -155,7 +158,7 @@ impl<'a> Searcher<'a> {
 
     /// Calls `then` with the plies that may lead from the node to a solution, in their fixed order.
     #[inline]
-    pub fn with_plies<T>(&mut self, node: &Node, then: impl FnOnce(&mut Self, &[Child]) -> T) -> T {
+    pub fn with_plies<T>(&mut self, node: &LineNode, then: impl FnOnce(&mut Self, &[Successor]) -> T) -> T {
         let Search { schedule, table, .. } = self.search;
         let (plies, mut children) = (self.plies(node), self.buffers.children.pop().unwrap_or_default());
         let (us, left, laws) = (schedule.mover(node.left), node.left.less_one(), &schedule.laws);
@@ -170,7 +173,7 @@ impl<'a> Searcher<'a> {
             if left.0 > 1 {
                 table.prefetch(slot);
             }
-            Child { ply, slot }
+            Successor { ply, slot }
         }));
         self.buffers.plies.push(plies);
         let result = then(self, &children);
@@ -180,7 +183,7 @@ impl<'a> Searcher<'a> {
 
     /// Before a mate the pictures only choose the plies to try: testing each is cheaper than filtering by it.
     #[inline(never)]
-    fn count_last_two_plies(&mut self, node: &Node) -> Result<Count, Stop> {
+    fn count_last_two_plies(&mut self, node: &LineNode) -> Result<Count, Stop> {
         self.tick()?;
         let (schedule, plies, mut sum) = (self.search.schedule, self.plies(node), 0);
         for &ply in &plies {
@@ -193,7 +196,7 @@ impl<'a> Searcher<'a> {
         Ok(sum.into())
     }
 
-    fn count_plies(&mut self, node: &Node) -> Result<Count, Stop> {
+    fn count_plies(&mut self, node: &LineNode) -> Result<Count, Stop> {
         self.tick()?;
         self.with_plies(node, |searcher, plies| {
             let Search { control, threads, .. } = *searcher.search;
@@ -248,7 +251,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// Whether some solution may go on from the node with this ply, which is not the last.
-    pub fn is_promising(&mut self, node: &Node, child: Child) -> Result<bool, Stop> {
+    pub fn is_promising(&mut self, node: &LineNode, child: Successor) -> Result<bool, Stop> {
         if self.map.is_some() || node.left.0 == 2 {
             return Ok(!self.is_too_far(node, child.ply));
         }
@@ -256,7 +259,7 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline]
-    fn is_too_far(&self, node: &Node, ply: Ply) -> bool {
+    fn is_too_far(&self, node: &LineNode, ply: Ply) -> bool {
         let next = || self.search.schedule.play(node.position, node.left, ply);
         match self.map {
             Some(Map::Graph(state_graph)) => !state_graph.is_near(&next(), node.left.less_one()),
@@ -267,7 +270,11 @@ impl<'a> Searcher<'a> {
 
     /// The number of solutions that go on from the node with this ply, which is not the last.
     #[inline]
-    pub fn count_after(&mut self, node: &Node, Child { ply, slot }: Child) -> Result<Count, Stop> {
+    pub fn count_after(
+        &mut self,
+        node: &LineNode,
+        Successor { ply, slot }: Successor,
+    ) -> Result<Count, Stop> {
         if self.is_too_far(node, ply) {
             return Ok(Count::ZERO);
         }
@@ -280,7 +287,7 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline(never)]
-    fn search_and_note(&mut self, node: &Node, ply: Ply, slot: Option<Slot>) -> Result<Count, Stop> {
+    fn search_and_note(&mut self, node: &LineNode, ply: Ply, slot: Option<Slot>) -> Result<Count, Stop> {
         let (progress, saved) = (self.search.control.progress, self.search.control.saved);
         let started = progress.nodes();
         let count = self.search_after(node, ply, slot)?;
@@ -291,7 +298,7 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline(never)]
-    fn search_after(&mut self, node: &Node, ply: Ply, slot: Option<Slot>) -> Result<Count, Stop> {
+    fn search_after(&mut self, node: &LineNode, ply: Ply, slot: Option<Slot>) -> Result<Count, Stop> {
         self.descend(node, ply, Searcher::count).unwrap_or_else(|| {
             // This holds whatever line leads here: with any way on, this line would have fitted a picture.
             if let Some(slot) = slot.filter(|_| node.guide.is_some_and(|guide| guide.fits.len() > FEW_FITS)) {
@@ -312,15 +319,15 @@ impl<'a> Searcher<'a> {
     #[inline]
     pub fn descend<T>(
         &mut self,
-        node: &Node,
+        node: &LineNode,
         ply: Ply,
-        then: impl FnOnce(&mut Self, &Node) -> T,
+        then: impl FnOnce(&mut Self, &LineNode) -> T,
     ) -> Option<T> {
         let Search { schedule, distances, control, .. } = self.search;
         let (us, left) = (schedule.mover(node.left), node.left.less_one());
         let enter = |searcher: &mut Self, position: &Position, guide: Option<Guide<'_>>| {
             searcher.line.push(ply);
-            let result = then(searcher, &Node { position, left, guide });
+            let result = then(searcher, &LineNode { position, left, guide });
             searcher.line.pop();
             result
         };

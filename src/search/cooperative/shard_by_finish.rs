@@ -15,7 +15,7 @@ use super::search::Search;
 use super::solution_graph::{NodeId, SolutionGraph};
 use crate::board::{Bitboard, Key, Plies, Position};
 use crate::rules::{Goal, Order, Schedule};
-use crate::search::pictures::{Drawing, Finish, Finishes, Mate};
+use crate::search::pictures::{Drawing, Finish, Finishes, MateKind};
 use crate::search::table::{ALWAYS_KEPT, Slot};
 use crate::search::{Count, SavedEntries, SavedEntry};
 
@@ -122,7 +122,7 @@ pub fn gather(saved: &SavedEntries, start: &Position, length: Plies) -> Option<G
     let (mut sum, mut from) = (Gathered { count: Count::ZERO, traced: u64::MAX }, Finish::FIRST);
     while from < Finish::END {
         let number = |salt: Salt| saved.count(salt.slot(start, Plies(0)))?.to_u64();
-        let mate = Mate(number(Salt::EndMate(from))?.try_into().ok()?);
+        let mate = MateKind(number(Salt::EndMate(from))?.try_into().ok()?);
         let to = Finish { mate, changed: Bitboard(number(Salt::EndChanged(from)).unwrap_or(0)) };
         let finishes = Some(Finishes { start: *start.men(), from, to }).filter(|_| to > from)?;
         let count = saved.count(Salt::Counts(finishes).slot(start, length))?;

@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::buffers::Child;
+use super::buffers::Successor;
 use super::search::{Quota, Search};
-use super::searcher::{Node, Searcher};
+use super::searcher::{LineNode, Searcher};
 use super::strategy::Strategy;
 use crate::board::{Plies, Ply, Position};
 use crate::rules::Schedule;
@@ -71,7 +71,7 @@ pub fn search_share(
         if !open.is_empty() {
             control.progress.begin_steps(open.len());
             // A state graph settles a length for all the shares at once, so there is nothing to deal out.
-            let work = |searcher: &mut Searcher, root: &Node, known: Option<Count>| match known {
+            let work = |searcher: &mut Searcher, root: &LineNode, known: Option<Count>| match known {
                 Some(_) => Ok(()),
                 None => prove(searcher, root, &open, saved),
             };
@@ -87,7 +87,12 @@ pub fn search_share(
 }
 
 /// Counts the pieces whose lines pass through a node.
-fn prove(searcher: &mut Searcher, node: &Node, pieces: &[Piece], saved: &SavedEntries) -> Result<(), Stop> {
+fn prove(
+    searcher: &mut Searcher,
+    node: &LineNode,
+    pieces: &[Piece],
+    saved: &SavedEntries,
+) -> Result<(), Stop> {
     let (depth, control) = (searcher.depth(), searcher.search.control);
     let settle = |slot, count| {
         saved.offer(slot, ALWAYS_KEPT, || SavedEntry::Count(count));
@@ -98,7 +103,7 @@ fn prove(searcher: &mut Searcher, node: &Node, pieces: &[Piece], saved: &SavedEn
         let follow = |searcher: &mut Searcher, group: &[Piece]| {
             let (line, slot) = &group[0];
             if line.len() == depth + 1 {
-                settle(*slot, searcher.count_after(node, Child { ply: line[depth], slot: *slot })?);
+                settle(*slot, searcher.count_after(node, Successor { ply: line[depth], slot: *slot })?);
                 return Ok(());
             }
             // If a position had a solution, every line to it would fit some picture.

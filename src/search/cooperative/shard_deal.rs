@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use oorandom::Rand32;
 
 use super::search::{Quota, Search};
-use super::searcher::{Node, Searcher};
+use super::searcher::{LineNode, Searcher};
 use crate::board::{Plies, Position};
 use crate::rules::Order;
 use crate::search::pictures::{Finish, Finishes, Guide, PictureSet, Trail};
@@ -66,7 +66,7 @@ fn sample_finishes(pilot: &Search, start: &Position, set: &PictureSet, drawn: Pl
     let each = (sizes.iter().sum::<f64>() / f64::from(TRIES)).max(1.0);
     let (mut searcher, mut random) = (Searcher::new(pilot, None), Rand32::new(0));
     let (mut samples, mut due) = (Vec::new(), 0.0);
-    let mut note = |_: &mut Searcher, &Node { position, left, .. }: &Node| {
+    let mut note = |_: &mut Searcher, &LineNode { position, left, .. }: &LineNode| {
         let last = schedule.find_last_ply(position, |_| true).filter(|_| pilot.endings(position) > 0);
         let Some(end) = last.map(|last| schedule.play(position, left, last)) else { return Ok(()) };
         samples.push(Finish::of(start.men(), end.men(), !schedule.attacker));
@@ -74,7 +74,7 @@ fn sample_finishes(pilot: &Search, start: &Position, set: &PictureSet, drawn: Pl
     };
     for (fit, size) in fits.into_iter().zip(sizes) {
         let guide = Some(Guide { set, trail, fits: &[fit] });
-        let root = Node { position: start, left: schedule.longest, guide };
+        let root = LineNode { position: start, left: schedule.longest, guide };
         due += size;
         while due >= each {
             due -= each;

@@ -4,8 +4,8 @@ use std::ops::{ControlFlow, Range};
 
 use rustc_hash::FxHashMap;
 
-use super::buffers::Child;
-use super::searcher::{Node, Searcher};
+use super::buffers::Successor;
+use super::searcher::{LineNode, Searcher};
 use crate::board::Ply;
 use crate::search::table::Slot;
 use crate::search::{Count, Stop};
@@ -77,7 +77,7 @@ impl SolutionGraph {
     /// `claim` allow; and which ran out.
     pub fn trace(
         searcher: &mut Searcher,
-        root: &Node,
+        root: &LineNode,
         wanted: u64,
         claim: &mut dyn FnMut(usize) -> Result<(), Stop>,
     ) -> (SolutionGraph, Result<(), Stop>) {
@@ -153,7 +153,7 @@ impl Tracer<'_> {
         }
     }
 
-    fn visit(&mut self, searcher: &mut Searcher, node: &Node) -> (NodeId, u64) {
+    fn visit(&mut self, searcher: &mut Searcher, node: &LineNode) -> (NodeId, u64) {
         let schedule = searcher.search.schedule;
         let (mut edges, mut lines) = (Vec::new(), 0_u64);
         if node.left.0 > 1 {
@@ -189,7 +189,12 @@ impl Tracer<'_> {
         (id, lines)
     }
 
-    fn follow(&mut self, searcher: &mut Searcher, node: &Node, child: Child) -> Option<(NodeId, u64)> {
+    fn follow(
+        &mut self,
+        searcher: &mut Searcher,
+        node: &LineNode,
+        child: Successor,
+    ) -> Option<(NodeId, u64)> {
         if self.is_done() {
             return None;
         }

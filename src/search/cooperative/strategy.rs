@@ -1,7 +1,7 @@
 //! The choice of what guides the search at each length: a state graph, or pictures.
 
 use super::search::Search;
-use super::searcher::{Map, Node, Searcher};
+use super::searcher::{LineNode, Map, Searcher};
 use super::state_graph::StateGraph;
 use crate::board::{Plies, Position};
 use crate::search::pictures::{Guide, PictureSet, Trail};
@@ -49,10 +49,10 @@ impl<'a> Strategy<'a> {
     pub fn with_root<T>(
         &mut self,
         length: Plies,
-        then: impl FnOnce(&mut Searcher, &Node, Option<Count>) -> T,
+        then: impl FnOnce(&mut Searcher, &LineNode, Option<Count>) -> T,
     ) -> Option<T> {
         let (search, schedule) = (self.search, self.search.schedule);
-        let root = Node::bare(self.start, length);
+        let root = LineNode::bare(self.start, length);
         if self.prepare(length) {
             self.drawing = None;
             let state_graph = self
@@ -67,7 +67,7 @@ impl<'a> Strategy<'a> {
             .as_ref()
             .map(|(set, drawn)| (set, Trail::new(set), set.fits_for(schedule, *drawn, length)));
         let guide = prepared.as_ref().map(|(set, trail, fits)| Guide { set, trail, fits });
-        Some(then(&mut Searcher::new(search, None), &Node { guide, ..root }, None))
+        Some(then(&mut Searcher::new(search, None), &LineNode { guide, ..root }, None))
     }
 
     /// Builds the state graph to this length and says so, or else draws for it.

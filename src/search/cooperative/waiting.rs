@@ -4,7 +4,7 @@
 //! waiting plies nearly always fit into it. This only ever finds a solution: failure proves nothing.
 
 use super::search::Search;
-use super::searcher::{Node, Searcher};
+use super::searcher::{LineNode, Searcher};
 use crate::board::{Plies, Ply, Position};
 use crate::search::Stop;
 
@@ -21,7 +21,7 @@ pub fn padded_solution(search: &Search, start: &Position) -> Result<Option<Vec<P
     for shortest in 1..=length.saturating_sub(LEAST_PADDING) {
         if lines[shortest].is_none() {
             lines[shortest] =
-                Searcher::new(search, None).any_solution(&Node::bare(start, Plies(shortest as u16)))?;
+                Searcher::new(search, None).any_solution(&LineNode::bare(start, Plies(shortest as u16)))?;
         }
         // Two more plies can be a step and its return, and one more a waiting ply or a detour.
         let mut stack = vec![shortest];
@@ -49,7 +49,7 @@ fn lengthen(search: &Search, start: &Position, line: &[Ply], more: usize) -> Res
             .iter()
             .zip(lefts)
             .fold(*start, |position, (&ply, left)| search.schedule.play(&position, left, ply));
-        let node = Node::bare(&position, Plies((tail + more) as u16));
+        let node = LineNode::bare(&position, Plies((tail + more) as u16));
         if let Some(tail) = Searcher::new(search, None).any_solution(&node)? {
             return Ok(Some([head, &tail].concat()));
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::effort::Effort;
-use super::mates::Mate;
+use super::mates::MateAnswer;
 use super::notes::Note;
 use super::reach::worth;
 use super::{Engine, Node, TurnPlies, Value};
@@ -14,10 +14,10 @@ use crate::rules::{Outcome, Turn, Turns};
 use crate::search::{Control, RecentLines, Stop};
 
 /// One thread's place in the search.
-pub struct Searcher<'a> {
+pub struct AlphaBeta<'a> {
     pub engine: &'a Engine<'a>,
     pub control: &'a Control<'a>,
-    pub history: History,
+    pub history: Killers,
     /// The nodes that the control has yet to hear of.
     pub nodes: u64,
     /// It runs to its end whatever the limits say.
@@ -26,14 +26,14 @@ pub struct Searcher<'a> {
 
 /// What a thread has learnt, for each turn of the game.
 #[derive(Default)]
-pub struct History {
+pub struct Killers {
     mates: FxHashMap<Turn, RecentLines>,
     /// Turns that refuted a sibling.
     killers: FxHashMap<Turn, RecentLines>,
     pub mates_found: usize,
 }
 
-impl History {
+impl Killers {
     pub fn mates(&mut self, turn: Turn) -> &mut RecentLines {
         self.mates.entry(turn).or_default()
     }
@@ -47,7 +47,7 @@ pub struct Window {
 }
 
 /// The search of one node's turns.
-struct Choice<'n> {
+struct TurnSearch<'n> {
     node: &'n Node,
     /// The turns from the root to the node.
     height: Turns,
@@ -58,7 +58,7 @@ struct Choice<'n> {
     tried: Vec<Key>,
 }
 
-impl Choice<'_> {
+impl TurnSearch<'_> {
     fn is_cut(&self) -> bool {
         self.best >= self.window.beta
     }
@@ -73,7 +73,7 @@ const BEAMS: usize = 3;
 /// Captures are followed for so many plies past the depth, where a turn is one ply.
 const CAPTURES: usize = 6;
 
-impl Searcher<'_> {
+impl AlphaBeta<'_> {
     /// The value for a player of a node that is so many turns from the root.
     pub fn value(
         &mut self,
@@ -102,8 +102,15 @@ impl Searcher<'_> {
     fn search(&mut self, node: &Node, height: Turns, effort: Effort, window: Window) -> Result<Value, Stop> {
         let (game, state, win) = (self.engine.game, &node.state, Value::win(Turns(height.0 + 1)));
         let is_leaf = effort.depth.0 == 0 || node.is_idle_draw(game) || state.turn >= game.last_turn();
-        let mut choice =
-            Choice { node, height, effort, window, best: -Value::INFINITE, line: None, tried: Vec::new() };
+        let mut choice = TurnSearch {
+            node,
+            height,
+            effort,
+            window,
+            best: -Value::INFINITE,
+            line: None,
+            tried: Vec::new(),
+        };
 
         // 1. The evaluation, at a leaf.
         if is_leaf {
@@ -117,7 +124,7 @@ impl Searcher<'_> {
         let Note { mate, best } =
             if is_leaf && !game.has_series() { Note::default() } else { self.engine.notes.get(state) };
         let mate = self.known_mate(state, mate);
-        if let Mate::Found(_) = mate {
+        if let MateAnswer::Found(_) = mate {
             return Ok(win);
         }
 
@@ -136,7 +143,9 @@ impl Searcher<'_> {
         }
 
         // 4. The search for a mate.
-        if !choice.is_cut() && matches!(self.sought_mate(state, mate, effort.mate_nodes)?, Mate::Found(_)) {
+        if !choice.is_cut()
+            && matches!(self.sought_mate(state, mate, effort.mate_nodes)?, MateAnswer::Found(_))
+        {
             return Ok(win);
         }
 
@@ -150,7 +159,7 @@ impl Searcher<'_> {
         Ok(choice.best)
     }
 
-    fn try_beams(&mut self, choice: &mut Choice) -> Result<(), Stop> {
+    fn try_beams(&mut self, choice: &mut TurnSearch) -> Result<(), Stop> {
         let Effort { width, breadth, .. } = choice.effort;
         let (mated, mut playable) = (-Value::win(Turns(choice.height.0 + 2)), 0);
         for beam in 0..BEAMS {
@@ -174,7 +183,7 @@ impl Searcher<'_> {
     }
 
     /// The value of a turn, unless it has been tried.
-    fn try_turn(&mut self, choice: &mut Choice, line: &[Ply], end: &Node) -> Result<Option<Value>, Stop> {
+    fn try_turn(&mut self, choice: &mut TurnSearch, line: &[Ply], end: &Node) -> Result<Option<Value>, Stop> {
         let (game, key) = (self.engine.game, end.state.key());
         if choice.tried.contains(&key) {
             return Ok(None);

@@ -8,8 +8,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::alpha_beta::Searcher;
-use super::mates::Mate;
+use super::alpha_beta::AlphaBeta;
+use super::mates::MateAnswer;
 use super::{Node, TurnPlies, Value};
 use crate::board::{Color, Ply, Role};
 use crate::rules::{Game, Outcome, State, Turn, Turns};
@@ -62,7 +62,7 @@ pub fn after_pass(game: &Game, state: &State) -> Option<State> {
     is_possible.then(|| State::new(position, mover, turn))
 }
 
-impl Searcher<'_> {
+impl AlphaBeta<'_> {
     /// At most `count` turns from a game that is not over, the best-looking first. There is always one.
     pub fn beam(&mut self, start: &Node, width: usize, count: usize) -> Result<Vec<Offer>, Stop> {
         let game = self.engine.game;
@@ -174,7 +174,7 @@ impl Searcher<'_> {
                 }
                 let value = self.ending(&end.state, us).unwrap_or(step.value);
                 let is_mated = game.has_series() && end.state.starts_turn() && {
-                    matches!(self.known_mate(&end.state, Default::default()), Mate::Found(_))
+                    matches!(self.known_mate(&end.state, Default::default()), MateAnswer::Found(_))
                 };
                 if is_mated { &mut mated } else { &mut offers }.push(Offer { line, end, value });
                 self.tick()?;

@@ -6,7 +6,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::TurnPlies;
-use super::mates::Mate;
+use super::mates::MateAnswer;
 use crate::board::{Key, Ply};
 use crate::rules::State;
 use crate::search::runtime::{Claim, Memory};
@@ -14,7 +14,7 @@ use crate::search::runtime::{Claim, Memory};
 #[derive(Clone, Default)]
 pub struct Note {
     /// Whether the chooser can win in this turn.
-    pub mate: Mate,
+    pub mate: MateAnswer,
     /// The turn that was best when the state was last searched.
     pub best: Option<TurnPlies>,
 }

@@ -3,8 +3,8 @@
 //! Each gets nodes in proportion to the round's, so none can starve the rounds, and each has more the next time.
 
 use super::beam::after_pass;
-use super::effort::{Round, attempt, attempt_in_part};
-use super::mates::{Mate, search_mate};
+use super::effort::{Effort, attempt, attempt_in_part};
+use super::mates::{MateAnswer, search_mate};
 use super::root::{Root, RootMate};
 use super::{Node, Outlook, Ranked, Value};
 use crate::board::Color;
@@ -51,7 +51,7 @@ impl Securing {
 
 impl Root<'_> {
     /// The opponent's turn if the chooser passed. A mate found here steers the first beam.
-    pub fn find_threat(&mut self, control: &Control, round: &Round) -> Result<(), Stop> {
+    pub fn find_threat(&mut self, control: &Control, round: &Effort) -> Result<(), Stop> {
         let game = self.engine.game;
         let is_theirs = |state: &State| game.outcome(state).is_none() && game.chooser(state) != self.us;
         let Some(passed) = after_pass(game, &self.brief.start.state).filter(is_theirs) else { return Ok(()) };
@@ -61,7 +61,7 @@ impl Root<'_> {
         self.ranking.threat = self.engine.with_searcher(control, |searcher| {
             let known = searcher.known_mate(&passed, self.engine.notes.get(&passed).mate);
             Ok(match searcher.sought_mate(&passed, known, round.last.mate_nodes)? {
-                Mate::Found(line) => Some((passed, line, true)),
+                MateAnswer::Found(line) => Some((passed, line, true)),
                 _ => searcher
                     .beam(&Node::new(passed), round.last.width, 1)?
                     .pop()
@@ -91,11 +91,11 @@ impl Root<'_> {
                 return false;
             };
             *if found.is_some() { &mut self.securing.fallen } else { &mut self.securing.held } += 1;
-            best.learn(found.clone().map_or(Mate::None, Mate::Found), within);
+            best.learn(found.clone().map_or(MateAnswer::None, MateAnswer::Found), within);
             engine.with_searcher(control, |searcher| {
-                searcher.remember(&end, found.map_or(Mate::None, Mate::Found));
+                searcher.remember(&end, found.map_or(MateAnswer::None, MateAnswer::Found));
                 for other in candidates.iter_mut().filter(|it| it.is_unsettled()) {
-                    other.learn(searcher.known_mate(&other.end.state, Mate::default()), within);
+                    other.learn(searcher.known_mate(&other.end.state, MateAnswer::default()), within);
                 }
             });
         }
@@ -119,8 +119,8 @@ impl Root<'_> {
         });
         if let Some(line) = found.flatten() {
             let (end, within) = (self.brief.start.after_line(game, &line), self.brief.within);
-            self.engine.with_searcher(control, |searcher| searcher.remember(&end.state, Mate::None));
-            self.add(line, self.engine.weights.evaluate(game, &end, self.us)).learn(Mate::None, within);
+            self.engine.with_searcher(control, |searcher| searcher.remember(&end.state, MateAnswer::None));
+            self.add(line, self.engine.weights.evaluate(game, &end, self.us)).learn(MateAnswer::None, within);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::mates::Mate;
+use super::mates::MateAnswer;
 use super::{Node, TurnPlies, Value};
 use crate::rules::Turns;
 
@@ -121,14 +121,14 @@ impl Ranked {
     }
 
     /// Takes in what is known of the opponent's mate in reply.
-    pub(super) fn learn(&mut self, mate: Mate, within: Turns) {
+    pub(super) fn learn(&mut self, mate: MateAnswer, within: Turns) {
         match mate {
-            Mate::Found(line) => (self.outlook, self.reply) = (Outlook::Loses(Turns(2)), Some(line)),
-            Mate::None if within <= Turns(2) && self.outlook == Outlook::Unknown => {
+            MateAnswer::Found(line) => (self.outlook, self.reply) = (Outlook::Loses(Turns(2)), Some(line)),
+            MateAnswer::None if within <= Turns(2) && self.outlook == Outlook::Unknown => {
                 self.outlook = Outlook::Safe(Turns(2))
             }
-            Mate::None => self.is_risky = false,
-            Mate::Unknown(_) => {}
+            MateAnswer::None => self.is_risky = false,
+            MateAnswer::Unknown(_) => {}
         }
     }
 

@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::alpha_beta::{History, Searcher, Window};
+use super::alpha_beta::{AlphaBeta, Killers, Window};
 use super::beam::Offer;
-use super::effort::{Effort, Round, attempt_in_part};
-use super::mates::{Mate, search_mate};
+use super::effort::{Effort, attempt_in_part};
+use super::mates::{MateAnswer, search_mate};
 use super::notes::Notes;
 use super::proofs::Securing;
 use super::{Node, Outlook, Ranked, TurnPlies, Value, Weights};
@@ -66,7 +66,7 @@ pub struct Engine<'a> {
     /// For the search for each player's mates.
     tables: ByColor<Table>,
     /// What threads that have finished had learnt.
-    idle: Mutex<Vec<History>>,
+    idle: Mutex<Vec<Killers>>,
 }
 
 /// The root while it is searched.
@@ -138,10 +138,10 @@ impl<'a> Engine<'a> {
         self.tables.get(self.game.chooser(state))
     }
 
-    pub(super) fn with_searcher<T>(&self, control: &Control, work: impl FnOnce(&mut Searcher) -> T) -> T {
+    pub(super) fn with_searcher<T>(&self, control: &Control, work: impl FnOnce(&mut AlphaBeta) -> T) -> T {
         let idle = || self.idle.lock().expect("no holder panics");
         let history = idle().pop().unwrap_or_default();
-        let mut searcher = Searcher { engine: self, control, history, nodes: 0, is_urgent: false };
+        let mut searcher = AlphaBeta { engine: self, control, history, nodes: 0, is_urgent: false };
         let result = work(&mut searcher);
         let _ = control.tick(searcher.nodes);
         idle().push(searcher.history);
@@ -196,7 +196,7 @@ impl Root<'_> {
     }
 
     fn go_round(&mut self, control: &Control) -> Result<(), Stop> {
-        while !self.is_won() && !self.ranking.is_lost && self.level < Round::MOST {
+        while !self.is_won() && !self.ranking.is_lost && self.level < Effort::MOST {
             let before = control.progress.nodes();
             self.round(control)?;
             let nodes = control.progress.nodes() - before;
@@ -213,7 +213,7 @@ impl Root<'_> {
 
     fn round(&mut self, control: &Control) -> Result<(), Stop> {
         let Root { engine, brief, .. } = *self;
-        let round = Round::new(engine.game, self.level);
+        let round = Effort::new(engine.game, self.level);
         self.find_threat(control, &round)?;
         self.gather(control, &round)?;
         self.sort();
@@ -258,7 +258,7 @@ impl Root<'_> {
     }
 
     /// Adds the turns that a wider beam offers, as far as the memory allows.
-    fn gather(&mut self, control: &Control, round: &Round) -> Result<(), Stop> {
+    fn gather(&mut self, control: &Control, round: &Effort) -> Result<(), Stop> {
         let Root { engine, brief, .. } = *self;
         let each = CANDIDATE_BYTES + 4 * (brief.start.state.turn.get() + 1) * size_of::<Ply>();
         let each = if engine.game.has_series() { each } else { CANDIDATE_BYTES };
@@ -321,7 +321,7 @@ impl Root<'_> {
     ) -> (Vec<Option<Value>>, Result<(), Stop>) {
         let Root { engine, brief, us, .. } = *self;
         let (candidates, best) = (&self.ranking.candidates, Mutex::new(Vec::<Value>::new()));
-        let search = |searcher: &mut Searcher, candidate: &Ranked| {
+        let search = |searcher: &mut AlphaBeta, candidate: &Ranked| {
             let bar = best.lock().expect("no holder panics").get(exact.max(1) - 1).copied();
             // The first two may be fallen back on, so a bound is not enough for them.
             let is_fallback = places.iter().take(2).any(|&place| std::ptr::eq(&candidates[place], candidate));
@@ -331,7 +331,8 @@ impl Root<'_> {
                 Window { alpha: bar.map_or(-Value::INFINITE, |bar| bar - noise), beta: Value::INFINITE };
             let mut value = searcher.value(us, &candidate.end, Turns(1), effort, window)?;
             let note = engine.notes.get(end);
-            let mate = if candidate.is_risky { searcher.known_mate(end, note.mate) } else { Mate::default() };
+            let mate =
+                if candidate.is_risky { searcher.known_mate(end, note.mate) } else { MateAnswer::default() };
             if value <= window.alpha {
                 value = value.min(window.alpha - Value::LEAST_STEP);
             }

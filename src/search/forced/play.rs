@@ -68,7 +68,7 @@ impl Prover<'_> {
         style: &PlayStyle,
         show: &mut dyn FnMut(Shown) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.with_worker(|worker| Play { worker, style, show }.after_move(state, turns, 1, style.depth))
+        self.with_worker(|worker| PlayWalk { worker, style, show }.after_move(state, turns, 1, style.depth))
     }
 
     /// Shows the first defences that lose, with their answers, as if nothing were threatened.
@@ -79,7 +79,9 @@ impl Prover<'_> {
         style: &PlayStyle,
         show: &mut dyn FnMut(Shown) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.with_worker(|worker| Play { worker, style, show }.defences(state, turns, None, 1, style.depth))
+        self.with_worker(|worker| {
+            PlayWalk { worker, style, show }.defences(state, turns, None, 1, style.depth)
+        })
     }
 
     /// The defences that hold for so many turns, unless there are more than `most`.
@@ -104,13 +106,13 @@ impl Worker<'_> {
 /// The quickest wins from a state, and the turns that they take.
 type Wins = (Vec<Ply>, Turns);
 
-struct Play<'a, 'w, E> {
+struct PlayWalk<'a, 'w, E> {
     worker: &'a mut Worker<'w>,
     style: &'a PlayStyle,
     show: &'a mut dyn FnMut(Shown) -> Result<(), E>,
 }
 
-impl<E: From<Stop>> Play<'_, '_, E> {
+impl<E: From<Stop>> PlayWalk<'_, '_, E> {
     /// A move's threats, and then the defences.
     fn after_move(&mut self, state: &State, turns: Turns, place: usize, depth: usize) -> Result<(), E> {
         if depth == 0 || turns.0 == 0 || self.worker.prover.game.outcome(state).is_some() {

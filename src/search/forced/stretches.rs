@@ -17,7 +17,7 @@ use crate::search::{Count, Stop};
 type Hearer<'a, E> = &'a mut dyn FnMut(&[Ply], &State, Turns) -> Result<(), E>;
 
 /// Numbers of stretches, by how many plies they have that are not left out.
-type Tally = BTreeMap<Plies, Count>;
+type StretchCounts = BTreeMap<Plies, Count>;
 
 /// A generous size for a state's tally in a map that doubles.
 const TALLY_BYTES: usize = 768;
@@ -63,7 +63,7 @@ impl Prover<'_> {
     }
 
     /// How many winning stretches there are of each length.
-    pub fn count_stretches(&self, state: &State, turns: Turns) -> Result<Tally, Stop> {
+    pub fn count_stretches(&self, state: &State, turns: Turns) -> Result<StretchCounts, Stop> {
         self.tally(state, turns, &mut FxHashMap::default(), &mut self.control.memory.open())
     }
 
@@ -71,19 +71,19 @@ impl Prover<'_> {
         &self,
         state: &State,
         turns: Turns,
-        known: &mut FxHashMap<(Key, Turns), Tally>,
+        known: &mut FxHashMap<(Key, Turns), StretchCounts>,
         claim: &mut Claim,
-    ) -> Result<Tally, Stop> {
+    ) -> Result<StretchCounts, Stop> {
         if let Some(tally) = known.get(&(state.key(), turns)) {
             return Ok(tally.clone());
         }
         self.control.tick(1)?;
-        let mut tally = Tally::new();
+        let mut tally = StretchCounts::new();
         for (ply, rest) in self.ways_on(state, turns)? {
             let next = self.game.after(state, ply);
             let after = match self.game.stretch_goes_on(&next) {
                 true => self.tally(&next, rest, known, claim)?,
-                false => Tally::from([(Plies(0), 1.into())]),
+                false => StretchCounts::from([(Plies(0), 1.into())]),
             };
             for (length, count) in after {
                 *tally.entry(Plies(length.0 + u16::from(ply != Ply::SKIP))).or_insert(Count::ZERO) += &count;

@@ -11,7 +11,7 @@ mod set;
 
 pub use distances::{Distances, Spot, Steps};
 pub use draw::drawing::{Drawing, Probe};
-pub use draw::finish::{Finish, Finishes, Mate};
+pub use draw::finish::{Finish, Finishes, MateKind};
 pub use draw::forcing::is_plain_selfmate;
 pub use draw::refine::draw;
 pub use filter::capture_bound::CaptureBound;

@@ -10,7 +10,7 @@ pub const MAX_MEN: usize = 32;
 
 /// One man, wherever he goes and whatever he becomes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Man(u8);
+pub struct ManId(u8);
 
 /// A set of men.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,22 +18,22 @@ pub struct ManSet(pub u32);
 
 impl ManSet {
     #[inline]
-    pub fn has(self, man: Man) -> bool {
+    pub fn has(self, man: ManId) -> bool {
         self.0 >> man.0 & 1 != 0
     }
 
     #[inline]
-    pub fn add(&mut self, man: Man) {
+    pub fn add(&mut self, man: ManId) {
         self.0 |= 1 << man.0;
     }
 
     #[inline]
-    pub fn remove(&mut self, man: Man) {
+    pub fn remove(&mut self, man: ManId) {
         self.0 &= !(1 << man.0);
     }
 
     #[inline]
-    pub fn without(mut self, man: Man) -> ManSet {
+    pub fn without(mut self, man: ManId) -> ManSet {
         self.remove(man);
         self
     }
@@ -44,16 +44,16 @@ impl ManSet {
     }
 
     #[inline]
-    pub fn first(self) -> Option<Man> {
-        (self.0 != 0).then(|| Man(self.0.trailing_zeros() as u8))
+    pub fn first(self) -> Option<ManId> {
+        (self.0 != 0).then(|| ManId(self.0.trailing_zeros() as u8))
     }
 }
 
 impl Iterator for ManSet {
-    type Item = Man;
+    type Item = ManId;
 
     #[inline]
-    fn next(&mut self) -> Option<Man> {
+    fn next(&mut self) -> Option<ManId> {
         let man = self.first()?;
         self.0 &= self.0 - 1;
         Some(man)
@@ -97,18 +97,18 @@ impl<T: Copy> ByMan<T> {
     }
 }
 
-impl<T> Index<Man> for ByMan<T> {
+impl<T> Index<ManId> for ByMan<T> {
     type Output = T;
 
     #[inline]
-    fn index(&self, man: Man) -> &T {
+    fn index(&self, man: ManId) -> &T {
         &self.0[usize::from(man.0) % MAX_MEN]
     }
 }
 
-impl<T> IndexMut<Man> for ByMan<T> {
+impl<T> IndexMut<ManId> for ByMan<T> {
     #[inline]
-    fn index_mut(&mut self, man: Man) -> &mut T {
+    fn index_mut(&mut self, man: ManId) -> &mut T {
         &mut self.0[usize::from(man.0) % MAX_MEN]
     }
 }
@@ -120,7 +120,7 @@ pub struct PieceList {
     pub sides: ByColor<ManSet>,
     pub kings: ManSet,
     /// The man whose home a square is. It means nothing for a square that starts empty.
-    pub residents: [Man; 64],
+    pub residents: [ManId; 64],
 }
 
 impl PieceList {
@@ -130,7 +130,7 @@ impl PieceList {
             homes: ByMan::all(Spot::new(Role::King, Square::A1)),
             sides: ByColor::default(),
             kings: ManSet::default(),
-            residents: [Man::default(); 64],
+            residents: [ManId::default(); 64],
         };
         for (man, (square, piece)) in ManSet(u32::MAX).zip(men.iter()) {
             pieces.homes[man] = Spot::new(piece.role, square);
@@ -149,23 +149,23 @@ impl PieceList {
     }
 
     #[inline]
-    pub fn color(&self, man: Man) -> Color {
+    pub fn color(&self, man: ManId) -> Color {
         Color::from_white(self.sides.white.has(man))
     }
 
     #[inline]
-    pub fn resident(&self, square: Square) -> Man {
+    pub fn resident(&self, square: Square) -> ManId {
         self.residents[square as usize]
     }
 
     #[inline]
-    pub fn king(&self, color: Color) -> Option<Man> {
+    pub fn king(&self, color: Color) -> Option<ManId> {
         (self.kings & self.sides[color]).first()
     }
 
     /// The roles that the man may have at the end.
     #[inline]
-    pub fn roles(&self, man: Man) -> &'static [Role] {
+    pub fn roles(&self, man: ManId) -> &'static [Role] {
         final_roles(self.homes[man].role)
     }
 }

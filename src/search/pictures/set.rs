@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::assignment::{Assignment, End, Finale};
 use super::distances::Steps;
-use super::draw::finish::Mate;
+use super::draw::finish::MateKind;
 use super::draw::partial::PartialPicture;
-use super::piece_list::{ByMan, Man, ManSet, PieceList};
+use super::piece_list::{ByMan, ManId, ManSet, PieceList};
 use crate::board::{ByColor, Color};
 use crate::search::runtime::Claim;
 
@@ -41,10 +41,10 @@ pub struct PictureSet {
     pub defender: Color,
     pub pictures: Vec<Picture>,
     /// Each assignment stands once, so that the search works out its cost once for all its pictures.
-    pub assignments: Vec<(Man, Assignment)>,
-    ids: FxHashMap<(Man, Assignment), AssignmentId>,
+    pub assignments: Vec<(ManId, Assignment)>,
+    ids: FxHashMap<(ManId, Assignment), AssignmentId>,
     /// The partial pictures of each mate, in the order of their drawing. A mate may come more than once.
-    pub refinements: Vec<(Mate, u32)>,
+    pub refinements: Vec<(MateKind, u32)>,
     /// Some picture was lost, because the assignments were too many to number.
     pub overflowed: bool,
     /// The memory claimed for the pictures and for the search's lists of them.
@@ -55,7 +55,7 @@ pub struct PictureSet {
 impl PictureSet {
     pub fn new(pieces: PieceList, defender: Color) -> PictureSet {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
-        let assignments = vec![(Man::default(), Assignment::default())];
+        let assignments = vec![(ManId::default(), Assignment::default())];
         PictureSet {
             serial: SERIALS.fetch_add(1, Relaxed),
             pieces,
@@ -71,12 +71,12 @@ impl PictureSet {
     }
 
     #[inline]
-    pub fn assignment(&self, picture: &Picture, man: Man) -> &Assignment {
+    pub fn assignment(&self, picture: &Picture, man: ManId) -> &Assignment {
         &self.assignments[usize::from(picture.assignments[man])].1
     }
 
     #[inline]
-    pub(super) fn count_refinement(&mut self, mate: Mate) {
+    pub(super) fn count_refinement(&mut self, mate: MateKind) {
         match self.refinements.last_mut() {
             Some((last, refinements)) if *last == mate => *refinements += 1,
             _ => self.refinements.push((mate, 1)),
@@ -108,7 +108,7 @@ impl PictureSet {
         self.pictures.push(picture);
     }
 
-    fn number(&mut self, man: Man, assignment: Assignment) -> AssignmentId {
+    fn number(&mut self, man: ManId, assignment: Assignment) -> AssignmentId {
         *self.ids.entry((man, assignment)).or_insert_with(|| {
             self.assignments.push((man, assignment));
             AssignmentId::try_from(self.assignments.len() - 1).unwrap_or_else(|_| {

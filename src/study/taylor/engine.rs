@@ -48,22 +48,22 @@ const NOISE: f32 = 0.5;
 const DECIDED: f64 = 0.9;
 
 /// One game.
-struct Record {
+struct GameSummary {
     /// The winner, and the series in which the game was decided and in which it ended.
     win: Option<(Color, Turn, Turn)>,
     plies: String,
 }
 
-impl Stored for Record {
+impl Stored for GameSummary {
     fn store(&self) -> Json {
         json!([self.win.map(|(winner, decided, ended)| (winner.is_white(), decided.0, ended.0)), self.plies])
     }
 
-    fn restore(value: Json) -> Option<Record> {
+    fn restore(value: Json) -> Option<GameSummary> {
         let (win, plies): (Option<(bool, u16, u16)>, String) = serde_json::from_value(value).ok()?;
         let win =
             win.map(|(is_white, decided, ended)| (Color::from_white(is_white), Turn(decided), Turn(ended)));
-        Some(Record { win, plies })
+        Some(GameSummary { win, plies })
     }
 }
 
@@ -84,7 +84,7 @@ pub fn sample(solver: &Solver, plan: &Plan, game: &Game) -> Vec<SelfPlay> {
     free.into_iter().chain(set).collect()
 }
 
-fn play(game: &Game, opening: &[Ply], plan: &Plan, job: usize, limits: &JobLimits) -> Record {
+fn play(game: &Game, opening: &[Ply], plan: &Plan, job: usize, limits: &JobLimits) -> GameSummary {
     let side = Contestant::new(game, plan.effort, Value::of_pawns(NOISE));
     let mut leader = None;
     let observe = |start: &Node, ranking: &Ranking| {
@@ -101,10 +101,10 @@ fn play(game: &Game, opening: &[Ply], plan: &Plan, job: usize, limits: &JobLimit
         let decided = leader.filter(|&(leader, _)| leader == winner).map_or(played.last, |(_, turn)| turn);
         Some((winner, decided, played.last))
     });
-    Record { win, plies: played.map(|played| write_line(&played.plies)).unwrap_or_default() }
+    GameSummary { win, plies: played.map(|played| write_line(&played.plies)).unwrap_or_default() }
 }
 
-fn summarise(game: &Game, first: Option<Solution>, records: &[Record]) -> Option<SelfPlay> {
+fn summarise(game: &Game, first: Option<Solution>, records: &[GameSummary]) -> Option<SelfPlay> {
     let (mut wins, mut decided, mut ended) = (ByColor::<u64>::default(), BTreeMap::new(), BTreeMap::new());
     for (winner, turning, last) in records.iter().filter_map(|record| record.win) {
         *wins.get_mut(winner) += 1;

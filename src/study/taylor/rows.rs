@@ -63,7 +63,7 @@ pub fn table(solver: &Solver, plan: &Plan) -> Vec<Row> {
         let derived = taylor::derived(game, series).1;
         find(game, series, derived.mate_moves + derived.helps, plan.seed, limits)
     });
-    let row = |(&series, found): (&Turn, Option<Found>)| {
+    let row = |(&series, found): (&Turn, Option<WitnessPlies>)| {
         let (player, derived) = taylor::derived(game, series);
         let witness = found.flatten().and_then(|[line, mate]| witness(game, series, &line, &mate));
         Row { series, player: Player::of(player), derived, published: taylor::published(series), witness }
@@ -72,14 +72,14 @@ pub fn table(solver: &Solver, plan: &Plan) -> Vec<Row> {
 }
 
 /// A witness's game and its mate, in UCI.
-type Found = Option<[String; 2]>;
+type WitnessPlies = Option<[String; 2]>;
 
-impl Stored for Found {
+impl Stored for WitnessPlies {
     fn store(&self) -> Value {
         json!(self)
     }
 
-    fn restore(value: Value) -> Option<Found> {
+    fn restore(value: Value) -> Option<WitnessPlies> {
         serde_json::from_value(value).ok()
     }
 }
@@ -104,7 +104,7 @@ fn witness(game: &Game, series: Turn, line: &str, mate: &str) -> Option<Witness>
     Some(Witness { problem, fen, mate, game, is_on_time })
 }
 
-fn find(game: &Game, series: Turn, length: usize, seed: u64, limits: &JobLimits) -> Found {
+fn find(game: &Game, series: Turn, length: usize, seed: u64, limits: &JobLimits) -> WitnessPlies {
     let random = &mut RandomPlay::new(seed, Purpose::Witness, series.get());
     let on_time = series.plies_before();
     let mut spent = 0;

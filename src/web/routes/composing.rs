@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use seriatim::mend::{Request, Setting};
+use seriatim::mend::{MendRequest, Setting};
 use seriatim::{
     Collection, Draft, Ending, Extent, Fields, Format, InputError, Problem, Solver, read_entries,
 };
@@ -99,7 +99,7 @@ pub struct Unsound {
 pub fn mend(search: &Search, Unsound { draft, changes }: Unsound) -> Result<(), Refusal> {
     let file = Collection::default().with(&Default::default(), &[draft.draft()])?;
     let entry = read_entries(&file[..], Fields::default()).next().expect("the file was read back")?;
-    let mut request = Request::default();
+    let mut request = MendRequest::default();
     request.changes = changes;
     let mending =
         search.solver(|options| options.max_solutions = Some(MOST_SETTINGS)).mend(&entry, &request)?;

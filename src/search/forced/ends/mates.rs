@@ -14,7 +14,7 @@ use crate::board::{attacks, attacks_of, castling_king, castling_rook, pawn_pushe
 use crate::rules::Schedule;
 use crate::search::{Control, Stop};
 
-struct Node {
+struct OverlayNode {
     attack: Attack,
     lanes: Lanes,
     /// The last of the ways here that were found.
@@ -22,7 +22,7 @@ struct Node {
 }
 
 /// A ply from one node to another, and the way to that other that was found before it.
-struct Way {
+struct OverlayEdge {
     node: u32,
     ply: Ply,
     earlier: Option<u32>,
@@ -32,12 +32,20 @@ struct Way {
 const ORDERS: usize = 64;
 
 /// Adds the lines that lead to a node, each followed by `rest`.
-fn add_lines(nodes: &[Node], ways: &[Way], node: u32, rest: &[Ply], lines: &mut Vec<TurnPlies>) {
+fn add_lines(
+    nodes: &[OverlayNode],
+    ways: &[OverlayEdge],
+    node: u32,
+    rest: &[Ply],
+    lines: &mut Vec<TurnPlies>,
+) {
     if node == 0 {
         return lines.push(rest.to_vec());
     }
     let way = |index: Option<u32>| index.map(|index| &ways[index as usize]);
-    for Way { node, ply, .. } in std::iter::successors(way(nodes[node as usize].way), |it| way(it.earlier)) {
+    for OverlayEdge { node, ply, .. } in
+        std::iter::successors(way(nodes[node as usize].way), |it| way(it.earlier))
+    {
         if lines.len() < ORDERS {
             add_lines(nodes, ways, *node, &[&[*ply], rest].concat(), lines);
         }
@@ -45,7 +53,7 @@ fn add_lines(nodes: &[Node], ways: &[Way], node: u32, rest: &[Ply], lines: &mut 
 }
 
 /// A generous size for a node and its entry in the map, while both double.
-const NODE_BYTES: usize = 3 * (size_of::<Node>() + size_of::<(Attack, u32)>());
+const NODE_BYTES: usize = 3 * (size_of::<OverlayNode>() + size_of::<(Attack, u32)>());
 
 /// A node takes as long as so many of the other searches.
 const COST: u64 = 8;
@@ -68,7 +76,8 @@ pub fn possible_mates(
         .filter(|&(square, _)| overlay.attackers.ever.contains(square))
         .for_each(|(square, man)| men.toggle(man, square));
     (0..ends.len()).for_each(|lane| open.add(lane));
-    let mut nodes = vec![Node { attack: Attack { men, touched: Bitboard::EMPTY }, lanes: open, way: None }];
+    let mut nodes =
+        vec![OverlayNode { attack: Attack { men, touched: Bitboard::EMPTY }, lanes: open, way: None }];
     let mut ways = Vec::new();
     let (mut found, mut layer, mut claim) = (Vec::new(), 0..1, control.memory.open());
     for left in (1..=schedule.longest.0).rev() {
@@ -76,7 +85,8 @@ pub fn possible_mates(
         for index in layer.clone() {
             if index % 256 == 0 {
                 control.tick(256 * COST)?;
-                claim.require((nodes.len() + 4096) * NODE_BYTES + 3 * ways.len() * size_of::<Way>())?;
+                claim
+                    .require((nodes.len() + 4096) * NODE_BYTES + 3 * ways.len() * size_of::<OverlayEdge>())?;
             }
             let (attack, lanes) = (nodes[index].attack, nodes[index].lanes & open);
             if !lanes.any() {
@@ -107,11 +117,15 @@ pub fn possible_mates(
                 if lanes.any() {
                     let place = *places.entry(*next).or_insert(nodes.len() as u32) as usize;
                     if place == nodes.len() {
-                        nodes.push(Node { attack: *next, lanes: Lanes::NONE, way: None });
+                        nodes.push(OverlayNode { attack: *next, lanes: Lanes::NONE, way: None });
                     }
                     let node = &mut nodes[place];
                     node.lanes = node.lanes | lanes;
-                    ways.push(Way { node: index as u32, ply, earlier: node.way.replace(ways.len() as u32) });
+                    ways.push(OverlayEdge {
+                        node: index as u32,
+                        ply,
+                        earlier: node.way.replace(ways.len() as u32),
+                    });
                 }
             });
         }

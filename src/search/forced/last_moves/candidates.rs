@@ -9,7 +9,7 @@ use crate::board::{attacks, attacks_of};
 
 /// One man's plies.
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct ManPlies {
     pub role: Role,
     pub from: Square,
     /// Plies that neither check nor promote. A reply may refute these without their being played.
@@ -19,7 +19,7 @@ pub struct Candidate {
 }
 
 /// The legal plies but for castling and en passant, by man.
-pub struct Candidates(pub ArrayVec<Candidate, 64>);
+pub struct Candidates(pub ArrayVec<ManPlies, 64>);
 
 impl Candidates {
     #[inline(always)]
@@ -31,7 +31,7 @@ impl Candidates {
                 let promotions = if role == Role::Pawn { Bitboard::BACKRANKS } else { Bitboard::EMPTY };
                 let forcing = targets & (checks.targets(role, from) | promotions);
                 if targets.any() {
-                    men.push(Candidate { role, from, plain: targets ^ forcing, forcing });
+                    men.push(ManPlies { role, from, plain: targets ^ forcing, forcing });
                 }
             }
         }
@@ -55,7 +55,7 @@ impl Candidates {
     /// The first ply that passes `test`, of those that are not plain.
     #[inline(always)]
     pub fn find_forcing(&self, mover: &Mover, mut test: impl FnMut(Ply) -> bool) -> Option<Ply> {
-        for &Candidate { role, from, forcing, .. } in &self.0 {
+        for &ManPlies { role, from, forcing, .. } in &self.0 {
             for to in forcing {
                 let promotes = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
                 for &becomes in if promotes { &PROMOTIONS[..] } else { std::slice::from_ref(&role) } {

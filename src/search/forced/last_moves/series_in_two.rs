@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::candidates::{Candidate, Candidates, pin_line};
+use super::candidates::{Candidates, ManPlies, pin_line};
 use crate::board::{
     Bitboard, Color, Men, Role, Square, attacks, attacks_of, forward, pawn_attacks, pawn_push_origins,
     pawn_pushes, slides,
@@ -128,7 +128,7 @@ impl<'a> SeriesInTwo<'a> {
 
     /// What a man guards around the king as he stands.
     #[inline(always)]
-    fn guards(&self, man: &Candidate) -> Bitboard {
+    fn guards(&self, man: &ManPlies) -> Bitboard {
         attacks_of(man.from, man.role.of(self.us), self.walls)
     }
 
@@ -143,7 +143,7 @@ impl<'a> SeriesInTwo<'a> {
 
     /// The squares by way of which a man could give mate himself.
     #[inline(always)]
-    fn stopovers(&self, man: &Candidate, checks: Bitboard) -> Bitboard {
+    fn stopovers(&self, man: &ManPlies, checks: Bitboard) -> Bitboard {
         let SeriesInTwo { men, us, king, guarded, .. } = *self;
         if man.role == Role::Pawn {
             let goals = (checks | (!us).backrank()) & self.landings;

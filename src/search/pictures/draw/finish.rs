@@ -11,36 +11,37 @@ use crate::board::{Bitboard, Color, Men, Square};
 /// The square of the defender's king in a final position, and the square and role of the first man who checks him.
 /// Mates that are alike have numbers that are near.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Mate(pub u16);
+pub struct MateKind(pub u16);
 
-impl Mate {
-    pub(in crate::search::pictures) fn new(men: &Men, king: Square, checkers: Bitboard) -> Mate {
+impl MateKind {
+    pub(in crate::search::pictures) fn new(men: &Men, king: Square, checkers: Bitboard) -> MateKind {
         let checker =
             checkers.first().and_then(|square| Some((men.role_at(square)? as u16) << 6 | square as u16));
-        Mate((king as u16) << 9 | checker.unwrap_or(0))
+        MateKind((king as u16) << 9 | checker.unwrap_or(0))
     }
 }
 
 /// How a solution ends. Finishes are in the order of their mates, and then of their changed squares as numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finish {
-    pub mate: Mate,
+    pub mate: MateKind,
     /// The squares that start with a man, and do not end with one of his colour and role. They tell where the spare
     /// plies went, and so divide a mate that has most of the work.
     pub changed: Bitboard,
 }
 
 impl Finish {
-    pub const FIRST: Finish = Finish::first_of(Mate(0));
+    pub const FIRST: Finish = Finish::first_of(MateKind(0));
     /// It comes after every finish.
-    pub const END: Finish = Finish::first_of(Mate(64 << 9));
+    pub const END: Finish = Finish::first_of(MateKind(64 << 9));
 
-    pub const fn first_of(mate: Mate) -> Finish {
+    pub const fn first_of(mate: MateKind) -> Finish {
         Finish { mate, changed: Bitboard::EMPTY }
     }
 
     pub fn of(start: &Men, end: &Men, defender: Color) -> Finish {
-        let mate = end.king(defender).map_or(Mate(0), |king| Mate::new(end, king, end.checkers(defender)));
+        let mate =
+            end.king(defender).map_or(MateKind(0), |king| MateKind::new(end, king, end.checkers(defender)));
         Finish { mate, changed: start.missing_from(end) }
     }
 }
@@ -73,7 +74,7 @@ impl Finishes {
         (self.from.mate.0 >> 9..=self.to.mate.0 >> 9).contains(&(king as u16))
     }
 
-    pub(in crate::search::pictures) fn has_mate(&self, mate: Mate) -> bool {
+    pub(in crate::search::pictures) fn has_mate(&self, mate: MateKind) -> bool {
         self.verdict(Finish::first_of(mate), self.start.occupied()) != Some(false)
     }
 

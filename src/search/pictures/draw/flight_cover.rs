@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 
 use crate::board::{Bitboard, ByColor, Square, attacks};
 use crate::search::pictures::distances::Steps;
-use crate::search::pictures::piece_list::{Man, ManSet};
+use crate::search::pictures::piece_list::{ManId, ManSet};
 
 /// Some of the eight squares around the king.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,8 +33,8 @@ impl Flights {
 
 /// One man can see to these flights for so many plies.
 #[derive(Clone, Copy)]
-pub struct Offer {
-    pub man: Man,
+pub struct FlightOffer {
+    pub man: ManId,
     pub flights: Flights,
     pub plies: Steps,
 }
@@ -73,8 +73,8 @@ struct Memo {
 /// The offers for one square of the king.
 pub struct FlightCover {
     /// By flight, cheapest first.
-    pub guards: [Vec<Offer>; 8],
-    pub blocks: [Vec<Offer>; 8],
+    pub guards: [Vec<FlightOffer>; 8],
+    pub blocks: [Vec<FlightOffer>; 8],
     /// The king's steps, those with the fewest offers first.
     pub hardest: ArrayVec<Square, 8>,
     /// The same, as indices of flights.
@@ -143,7 +143,7 @@ impl FlightCover {
         let Some(&flight) = self.order.iter().find(|&&flight| question.flights.0 >> flight & 1 != 0) else {
             return true;
         };
-        let after = |offer: Offer| CoverQuestion {
+        let after = |offer: FlightOffer| CoverQuestion {
             men: question.men.without(offer.man),
             ..question.less(offer.flights)
         };

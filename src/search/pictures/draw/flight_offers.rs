@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::flight_cover::{CoverQuestion, Flights, Offer};
+use super::flight_cover::{CoverQuestion, FlightOffer, Flights};
 use super::partial::PartialPicture;
 use super::refine::Refiner;
 use crate::board::{Bitboard, Role, attacks, attacks_of};
@@ -118,7 +118,7 @@ impl Refiner<'_> {
                 let (flights, plies) = self.cover.trips[index];
                 flights
                     .indices()
-                    .for_each(|flight| self.cover.guards[flight].push(Offer { man, flights, plies }));
+                    .for_each(|flight| self.cover.guards[flight].push(FlightOffer { man, flights, plies }));
             }
         }
         for man in self.pieces.sides[self.defender] - self.pieces.kings {
@@ -126,7 +126,7 @@ impl Refiner<'_> {
             for plies in 0..=self.drawing.budget[self.defender].min(LONGEST_TRIP) {
                 for square in unseen & self.reach.within(man, None, plies) {
                     let flights = Flights::of(king, square.into());
-                    self.cover.blocks[Flights::index(king, square)].push(Offer { man, flights, plies });
+                    self.cover.blocks[Flights::index(king, square)].push(FlightOffer { man, flights, plies });
                     unseen.discard(square);
                 }
             }
@@ -140,7 +140,7 @@ impl Refiner<'_> {
         cover.hardest = ring.into_iter().collect();
         cover.hardest.sort_by_key(|&square| {
             let flight = Flights::index(king, square);
-            let weight = |offer: &Offer| 4096_u32 >> (2 * offer.plies.min(6));
+            let weight = |offer: &FlightOffer| 4096_u32 >> (2 * offer.plies.min(6));
             cover.guards[flight].iter().chain(&cover.blocks[flight]).map(weight).sum::<u32>()
         });
         cover.order = cover.hardest.iter().map(|&square| Flights::index(king, square)).collect();

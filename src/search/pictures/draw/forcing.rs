@@ -11,7 +11,7 @@ use crate::board::{Bitboard, Color, Rank, Role, Square, attacks, attacks_of, for
 use crate::rules::{Goal, Laws, Order, Reflex, Schedule};
 use crate::search::pictures::assignment::{Assignment, End, Finale};
 use crate::search::pictures::distances::{Spot, Steps};
-use crate::search::pictures::piece_list::Man;
+use crate::search::pictures::piece_list::ManId;
 
 /// Whether the play ends with an orthodox ply of the defender, after which every ply of the attacker must mate. A
 /// reflex duty needs only one that does.
@@ -36,7 +36,7 @@ pub enum Compulsion {
 /// What a partial picture says of the last ply.
 #[derive(Clone, Copy)]
 struct LastPly {
-    man: Man,
+    man: ManId,
     origin: Option<Spot>,
     landing: Spot,
     /// The squares that are known to be occupied before it.
@@ -62,7 +62,7 @@ impl Refiner<'_> {
         Some(LastPly { man, origin, landing, fixed, king })
     }
 
-    fn last_mover(&self, partial: &PartialPicture) -> Option<Man> {
+    fn last_mover(&self, partial: &PartialPicture) -> Option<ManId> {
         self.pieces.sides[self.attacker]
             .into_iter()
             .find(|&man| partial.assignments[man].finale != Finale::Unknown)
@@ -114,7 +114,7 @@ impl Refiner<'_> {
         &self,
         partial: &PartialPicture,
         last: LastPly,
-        victim: Man,
+        victim: ManId,
         plies: Steps,
     ) -> Option<PartialPicture> {
         let (assignment, end) = (partial.assignments[victim], End::Falls(last.landing.square));

@@ -4,7 +4,7 @@ use super::forcing::Compulsion;
 use crate::board::{Bitboard, ByColor, Men, Square};
 use crate::search::pictures::assignment::{Assignment, End};
 use crate::search::pictures::distances::{Spot, Steps};
-use crate::search::pictures::piece_list::{ByMan, Man, ManSet, PieceList};
+use crate::search::pictures::piece_list::{ByMan, ManId, ManSet, PieceList};
 
 /// Facts about a solution, and the final position that they suggest.
 ///
@@ -75,18 +75,18 @@ impl PartialPicture {
 
     /// Whether the man's history is yet to be chosen.
     #[inline]
-    pub fn is_undecided(&self, man: Man) -> bool {
+    pub fn is_undecided(&self, man: ManId) -> bool {
         (self.open | self.evicted).has(man)
     }
 
     /// The open man on a square of the suggested position, if the man there is open.
     #[inline]
-    pub fn open_man(&self, pieces: &PieceList, square: Square) -> Option<Man> {
+    pub fn open_man(&self, pieces: &PieceList, square: Square) -> Option<ManId> {
         self.open_homes.contains(square).then(|| pieces.resident(square))
     }
 
     /// Makes a wall of an open man.
-    pub fn wall(&mut self, pieces: &PieceList, man: Man) {
+    pub fn wall(&mut self, pieces: &PieceList, man: ManId) {
         let home = pieces.homes[man];
         self.open.remove(man);
         self.open_homes.discard(home.square);
@@ -100,7 +100,7 @@ impl PartialPicture {
 
     /// Notes that the man's history is chosen, and that he is no wall.
     #[inline]
-    pub fn lift(&mut self, pieces: &PieceList, man: Man) {
+    pub fn lift(&mut self, pieces: &PieceList, man: ManId) {
         if self.open.has(man) {
             let home = pieces.homes[man];
             self.open.remove(man);
@@ -130,7 +130,7 @@ impl PartialPicture {
 
     /// Puts a man who moves on his final spot.
     #[inline]
-    pub fn settle(&mut self, pieces: &PieceList, man: Man, spot: Spot) {
+    pub fn settle(&mut self, pieces: &PieceList, man: ManId, spot: Spot) {
         debug_assert!(!(self.fixed | self.empty).contains(spot.square));
         self.evict(pieces, spot.square.into());
         self.placed.add(man);

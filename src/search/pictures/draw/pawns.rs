@@ -5,11 +5,11 @@ use super::refine::Refiner;
 use crate::board::{Bitboard, Color, Role, Square, attacks, pawn_attacks};
 use crate::rules::Order;
 use crate::search::pictures::assignment::{Assignment, End};
-use crate::search::pictures::piece_list::Man;
+use crate::search::pictures::piece_list::ManId;
 
 /// One of two pawns that face each other.
 struct Facing {
-    man: Man,
+    man: ManId,
     color: Color,
     home: Square,
     /// The two homes and the squares between.
@@ -76,7 +76,7 @@ impl Refiner<'_> {
     }
 
     /// Branches on each victim of a capture that the pawn makes on `square`, which is not yet his stop.
-    pub fn pawn_takes(&mut self, partial: &PartialPicture, pawn: Man, square: Square) {
+    pub fn pawn_takes(&mut self, partial: &PartialPicture, pawn: ManId, square: Square) {
         debug_assert!(!partial.assignments[pawn].stops.contains(square));
         let color = self.pieces.color(pawn);
         let prey_moves = !(self.drawing.schedule.order == Order::Answered && color == self.defender);

@@ -3,17 +3,17 @@
 use super::partial::PartialPicture;
 use crate::board::{Bitboard, ByColor, Role};
 use crate::search::pictures::distances::{Distances, LONGEST_TRIP, Steps};
-use crate::search::pictures::piece_list::{ByMan, Man, PieceList};
+use crate::search::pictures::piece_list::{ByMan, ManId, PieceList};
 
 /// For each number of plies and each man, the squares that he can reach in each role, and then in any.
-pub struct Reach(Vec<ByMan<[Bitboard; 7]>>);
+pub struct ReachTable(Vec<ByMan<[Bitboard; 7]>>);
 
 const ANY_ROLE: usize = 6;
 
-impl Reach {
-    pub fn new(budget: ByColor<Steps>) -> Reach {
+impl ReachTable {
+    pub fn new(budget: ByColor<Steps>) -> ReachTable {
         let radii = usize::from(budget.white.max(budget.black).min(LONGEST_TRIP)) + 1;
-        Reach(vec![ByMan::all(Default::default()); radii])
+        ReachTable(vec![ByMan::all(Default::default()); radii])
     }
 
     /// Fills the table for partial pictures with the same castlings as this one.
@@ -30,19 +30,19 @@ impl Reach {
     }
 
     #[inline]
-    fn row(&self, man: Man, plies: Steps) -> &[Bitboard; 7] {
+    fn row(&self, man: ManId, plies: Steps) -> &[Bitboard; 7] {
         &self.0[usize::from(plies).min(self.0.len() - 1)][man]
     }
 
     /// The squares on which the man might stand, in `role` or else in any, after at most `plies`.
     #[inline]
-    pub fn within(&self, man: Man, role: Option<Role>, plies: Steps) -> Bitboard {
+    pub fn within(&self, man: ManId, role: Option<Role>, plies: Steps) -> Bitboard {
         self.row(man, plies)[role.map_or(ANY_ROLE, |role| role as usize - 1)]
     }
 
     /// Whether he might stand, in some role, on one of that role's squares.
     #[inline]
-    pub fn meets(&self, man: Man, plies: Steps, squares: &[Bitboard; 6]) -> bool {
+    pub fn meets(&self, man: ManId, plies: Steps, squares: &[Bitboard; 6]) -> bool {
         self.row(man, plies)
             .iter()
             .zip(squares)

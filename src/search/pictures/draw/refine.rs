@@ -15,17 +15,17 @@
 use std::sync::Mutex;
 
 use super::drawing::Drawing;
-use super::finish::Mate;
+use super::finish::MateKind;
 use super::flight_cover::FlightCover;
 use super::partial::PartialPicture;
-use super::reach::Reach;
+use super::reach::ReachTable;
 use crate::board::{Bitboard, Color, Role, Square, attacks};
 use crate::rules::{Goal, Order};
 use crate::search::parallel;
 use crate::search::parallel::Queue;
 use crate::search::pictures::assignment::{Assignment, End, Finale, ManHistory};
 use crate::search::pictures::distances::{Distances, Spot, Steps, round_trip};
-use crate::search::pictures::piece_list::{Man, ManSet, PieceList};
+use crate::search::pictures::piece_list::{ManId, ManSet, PieceList};
 use crate::search::pictures::set::PictureSet;
 
 /// Draws every picture, on so many threads. `None` if patience, memory or time ran out first.
@@ -56,10 +56,10 @@ pub struct Refiner<'a> {
     /// The defender's king's final square in the partial pictures now being drawn.
     pub king: Square,
     /// Their mate, and the squares that are taken to be [changed](crate::search::pictures::Finish::changed).
-    pub mate: Mate,
+    pub mate: MateKind,
     pub changed: Bitboard,
     pub cover: FlightCover,
-    pub reach: Reach,
+    pub reach: ReachTable,
     pub set: PictureSet,
     /// How many refinements deep the partial picture in hand is, and the depth at which partial pictures are shared out.
     depth: u32,
@@ -89,10 +89,10 @@ impl<'a> Refiner<'a> {
             attacker: drawing.schedule.attacker,
             defender: !drawing.schedule.attacker,
             king: Square::A1,
-            mate: Mate::default(),
+            mate: MateKind::default(),
             changed: Bitboard::EMPTY,
             cover: FlightCover::new(drawing.budget),
-            reach: Reach::new(drawing.budget),
+            reach: ReachTable::new(drawing.budget),
             set: PictureSet::new(drawing.pieces.clone(), !drawing.schedule.attacker),
             depth: 0,
             sharing_depth,
@@ -121,7 +121,7 @@ impl<'a> Refiner<'a> {
     /// Keeps pictures that between them fit every solution that the partial picture fits.
     pub fn refine(&mut self, partial: &mut PartialPicture) {
         if self.depth == 0 {
-            self.mate = Mate::new(&partial.board, self.king, partial.checkers);
+            self.mate = MateKind::new(&partial.board, self.king, partial.checkers);
             if !self.drawing.finishes.has_mate(self.mate) {
                 return;
             }
@@ -183,7 +183,7 @@ impl<'a> Refiner<'a> {
 
     /// The most plies that the man can make.
     #[inline]
-    pub fn allowance(&self, partial: &PartialPicture, man: Man) -> Steps {
+    pub fn allowance(&self, partial: &PartialPicture, man: ManId) -> Steps {
         let plies = partial.assignments[man].plies;
         let in_rounds = plies.max(self.drawing.unmoved.has(man).into()) + partial.later;
         in_rounds.min(plies + partial.slack[self.pieces.color(man)])
@@ -191,7 +191,7 @@ impl<'a> Refiner<'a> {
 
     /// Raises the man's plies to a number that is within his allowance.
     #[inline]
-    pub fn spend(&self, partial: &mut PartialPicture, man: Man, plies: Steps) {
+    pub fn spend(&self, partial: &mut PartialPicture, man: ManId, plies: Steps) {
         let (before, now) = (partial.assignments[man].plies, self.drawing.unmoved.has(man).into());
         partial.later -= plies.max(now) - before.max(now);
         partial.slack[self.pieces.color(man)] -= plies - before;
@@ -200,7 +200,7 @@ impl<'a> Refiner<'a> {
 
     /// The squares that the man might get to in `role`, after all his stops.
     #[inline]
-    fn range(&self, partial: &PartialPicture, man: Man, role: Role) -> Bitboard {
+    fn range(&self, partial: &PartialPicture, man: ManId, role: Role) -> Bitboard {
         let (assignment, color, plies) =
             (&partial.assignments[man], self.pieces.color(man), self.allowance(partial, man));
         let mut squares = self.reach.within(man, Some(role), plies);
@@ -223,7 +223,7 @@ impl<'a> Refiner<'a> {
 
     /// The squares on which the man might end in `role`.
     #[inline]
-    pub fn reach(&self, partial: &PartialPicture, man: Man, role: Role) -> Bitboard {
+    pub fn reach(&self, partial: &PartialPicture, man: ManId, role: Role) -> Bitboard {
         self.range(partial, man, role) & !(partial.fixed | partial.empty)
     }
 
@@ -232,7 +232,7 @@ impl<'a> Refiner<'a> {
     pub fn assign(
         &self,
         partial: &PartialPicture,
-        man: Man,
+        man: ManId,
         mut assignment: Assignment,
     ) -> Option<PartialPicture> {
         let (color, home) = (self.pieces.color(man), self.pieces.homes[man]);
@@ -265,7 +265,7 @@ impl<'a> Refiner<'a> {
     pub fn put(
         &mut self,
         partial: &PartialPicture,
-        man: Man,
+        man: ManId,
         spot: Spot,
         mut then: impl FnMut(&mut Self, &mut PartialPicture),
     ) {
@@ -332,7 +332,7 @@ impl<'a> Refiner<'a> {
     }
 
     /// Branches on the three histories of an undecided man.
-    pub fn decide(&mut self, partial: &mut PartialPicture, man: Man) {
+    pub fn decide(&mut self, partial: &mut PartialPicture, man: ManId) {
         if let Some(next) = &mut self.assign(partial, man, Assignment::default()) {
             self.refine(next);
         }
@@ -369,12 +369,12 @@ impl<'a> Refiner<'a> {
 
     /// The partial picture in which `taker` captures on `square`.
     #[inline]
-    pub fn add_stop(&self, partial: &PartialPicture, taker: Man, square: Square) -> Option<PartialPicture> {
+    pub fn add_stop(&self, partial: &PartialPicture, taker: ManId, square: Square) -> Option<PartialPicture> {
         let assignment = partial.assignments[taker];
         self.assign(partial, taker, Assignment { stops: assignment.stops.with(square), ..assignment })
     }
 
-    pub fn fall_at_home(&self, partial: &mut PartialPicture, victim: Man) {
+    pub fn fall_at_home(&self, partial: &mut PartialPicture, victim: ManId) {
         partial.lift(self.pieces, victim);
         partial.assignments[victim].end = End::Falls(self.pieces.homes[victim].square);
         partial.gone.add(victim);
@@ -385,7 +385,7 @@ impl<'a> Refiner<'a> {
     pub fn fall_after_moving(
         &self,
         partial: &PartialPicture,
-        victim: Man,
+        victim: ManId,
         end: End,
     ) -> Option<PartialPicture> {
         let assignment = partial.assignments[victim];

@@ -10,7 +10,7 @@ use crate::board::{
 use crate::rules::Goal;
 use crate::search::pictures::assignment::{Assignment, End, Finale};
 use crate::search::pictures::distances::Spot;
-use crate::search::pictures::piece_list::Man;
+use crate::search::pictures::piece_list::ManId;
 
 impl Refiner<'_> {
     /// Draws this thread's share of all the pictures.
@@ -82,7 +82,7 @@ impl Refiner<'_> {
     fn put_checker(
         &mut self,
         partial: &PartialPicture,
-        man: Man,
+        man: ManId,
         spot: Spot,
         mut then: impl FnMut(&mut Self, &mut PartialPicture),
     ) {
@@ -93,7 +93,7 @@ impl Refiner<'_> {
         });
     }
 
-    fn direct_check(&mut self, partial: &PartialPicture, man: Man, spot: Spot) {
+    fn direct_check(&mut self, partial: &PartialPicture, man: ManId, spot: Spot) {
         let assignment = partial.assignments[man];
         // A rook can give check by castling, which is no ply of his own.
         let finale = if assignment.castles.is_some() { Finale::Unknown } else { Finale::Arrives };
@@ -128,7 +128,7 @@ impl Refiner<'_> {
     }
 
     /// The man who leaves `from` gives a second check.
-    fn double_checks(&mut self, partial: &PartialPicture, man: Man, from: Spot) {
+    fn double_checks(&mut self, partial: &PartialPicture, man: ManId, from: Spot) {
         let roles = if from.role == Role::Pawn { self.pieces.roles(man) } else { &[from.role] };
         for &role in roles.iter().filter(|&&role| role != Role::King) {
             let landings =
@@ -142,7 +142,7 @@ impl Refiner<'_> {
     }
 
     /// The partial picture in which the man makes the last ply, from this spot.
-    fn leave(&self, partial: &PartialPicture, man: Man, from: Spot) -> Option<PartialPicture> {
+    fn leave(&self, partial: &PartialPicture, man: ManId, from: Spot) -> Option<PartialPicture> {
         self.assign(partial, man, Assignment { finale: Finale::Leaves(from), ..partial.assignments[man] })
     }
 

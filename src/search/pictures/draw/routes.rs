@@ -17,7 +17,7 @@ use crate::board::{Bitboard, Color, Role, Square, attacks_of};
 use crate::rules::Order;
 use crate::search::pictures::assignment::{Assignment, End, Finale};
 use crate::search::pictures::distances::Spot;
-use crate::search::pictures::piece_list::{Man, ManSet};
+use crate::search::pictures::piece_list::{ManId, ManSet};
 
 impl Refiner<'_> {
     /// One of `men` has an assignment whose route is unchecked.
@@ -28,7 +28,7 @@ impl Refiner<'_> {
     }
 
     /// Checks the route of a man who, as a pawn, captures on none of the `barred` squares.
-    fn route(&mut self, partial: &mut PartialPicture, man: Man, barred: Bitboard) {
+    fn route(&mut self, partial: &mut PartialPicture, man: ManId, barred: Bitboard) {
         let (color, assignment) = (self.pieces.color(man), partial.assignments[man]);
         let (start, castling) = assignment.start(self.pieces.homes[man]);
         let barriers = partial.barriers[color].without(self.pieces.homes[man].square);
@@ -103,7 +103,7 @@ impl Refiner<'_> {
 
     /// An open man who spoils the way.
     #[inline]
-    fn obstacle(&self, partial: &PartialPicture, color: Color, man: Spot, way: &Way) -> Option<Man> {
+    fn obstacle(&self, partial: &PartialPicture, color: Color, man: Spot, way: &Way) -> Option<ManId> {
         let watcher = || {
             let enemies = partial.open_homes & self.drawing.position.men().side(!color);
             enemies.into_iter().find(|&home| self.contact_attacks(!color, home).intersects(way.squares))

@@ -5,7 +5,7 @@ use super::refine::Refiner;
 use crate::board::{Bitboard, Role, Square, attacks, attacks_of, forward};
 use crate::search::pictures::assignment::End;
 use crate::search::pictures::distances::Spot;
-use crate::search::pictures::piece_list::Man;
+use crate::search::pictures::piece_list::ManId;
 
 impl Refiner<'_> {
     /// A defender on one of `squares` has a legal ply. If he is open, his history is chosen first.
@@ -79,7 +79,7 @@ impl Refiner<'_> {
     }
 
     /// Every square on which a defender other than `man` might end.
-    fn possible_blocks(&self, partial: &PartialPicture, man: Man) -> Bitboard {
+    fn possible_blocks(&self, partial: &PartialPicture, man: ManId) -> Bitboard {
         let others = partial.free(self.pieces.sides[self.defender]).without(man);
         let reach = others.map(|other| self.reach.within(other, None, self.allowance(partial, other)));
         let reach = reach.fold(Bitboard::EMPTY, |all, squares| all | squares);

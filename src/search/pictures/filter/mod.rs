@@ -14,7 +14,7 @@ mod waste;
 use super::distances::{Distances, Steps};
 use super::filter::trail::{Trail, TrailStep};
 use super::filter::waste::WasteCache;
-use super::piece_list::{Man, ManSet};
+use super::piece_list::{ManId, ManSet};
 use super::set::{Picture, PictureSet};
 use crate::board::{
     Bitboard, ByColor, Color, Men, Plies, Ply, PlyKind, Role, Square, attacks_of, pawn_pushes,
@@ -120,7 +120,7 @@ impl Wanted<'_> {
         self.affordable(man, targets & among)
     }
 
-    fn affordable(&mut self, man: Man, targets: Bitboard) -> Bitboard {
+    fn affordable(&mut self, man: ManId, targets: Bitboard) -> Bitboard {
         let Guide { set, trail, fits } = self.guide;
         let mover = self.cache.mover(set, self.distances, self.us, trail.history(man));
         let mut missing = targets;
@@ -204,7 +204,7 @@ fn slack_after(distances: &Distances, guide: &Guide, fit: &Fit, step: &TrailStep
 
 /// Whether the picture allows this capture.
 #[inline]
-fn may_fall(distances: &Distances, guide: &Guide, fit: &Fit, step: &TrailStep, victim: Man) -> bool {
+fn may_fall(distances: &Distances, guide: &Guide, fit: &Fit, step: &TrailStep, victim: ManId) -> bool {
     if !(fit.busy | fit.still).has(victim) {
         return true;
     }

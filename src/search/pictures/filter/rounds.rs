@@ -13,7 +13,7 @@ use crate::board::{
 };
 use crate::rules::Laws;
 use crate::search::pictures::distances::Steps;
-use crate::search::pictures::piece_list::{MAX_MEN, Man, ManSet};
+use crate::search::pictures::piece_list::{MAX_MEN, ManId, ManSet};
 
 /// With fewer plies left, only the pawns are counted: the search below costs less than a better bound would.
 const SHORTEST_CAREFUL: Plies = Plies(6);
@@ -35,7 +35,7 @@ impl Round {
 
     pub(in crate::search::pictures) fn of_men(
         position: &Position,
-        occupant: impl Fn(Square) -> Man,
+        occupant: impl Fn(Square) -> ManId,
         us: Color,
         laws: &Laws,
         left: Plies,

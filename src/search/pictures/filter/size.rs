@@ -6,7 +6,7 @@ use super::Fit;
 use crate::board::{Color, Square};
 use crate::search::pictures::assignment::{Assignment, ManHistory};
 use crate::search::pictures::distances::{Distances, FAR, Spot};
-use crate::search::pictures::piece_list::Man;
+use crate::search::pictures::piece_list::ManId;
 use crate::search::pictures::set::PictureSet;
 
 /// How many places some men can be in, by the plies that they waste to be there. More waste is not counted.
@@ -29,7 +29,7 @@ impl PictureSet {
         fits.iter().map(|fit| places(fit, Color::White) * places(fit, Color::Black)).collect()
     }
 
-    fn spots(&self, distances: &Distances, man: Man, assignment: &Assignment) -> ByWaste {
+    fn spots(&self, distances: &Distances, man: ManId, assignment: &Assignment) -> ByWaste {
         let (color, home) = (self.pieces.color(man), ManHistory::at_home(self.pieces.homes[man]));
         let (whole, mut spots) = (assignment.need(distances, color, &home), ByWaste::default());
         for spot in self.pieces.roles(man).iter().flat_map(|&role| Square::ALL.map(|at| Spot::new(role, at)))

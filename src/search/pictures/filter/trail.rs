@@ -3,18 +3,18 @@
 use crate::board::{Bitboard, Color, Ply, PlyKind, Position, Role, Square, castling_rook};
 use crate::search::pictures::assignment::ManHistory;
 use crate::search::pictures::distances::{Spot, Steps};
-use crate::search::pictures::piece_list::{ByMan, Man, ManSet};
+use crate::search::pictures::piece_list::{ByMan, ManId, ManSet};
 use crate::search::pictures::set::PictureSet;
 
 /// The squares on which each man has captured. Few plies change them, so a trail borrows them.
-pub type Captures = ByMan<Bitboard>;
+pub type CaptureSquares = ByMan<Bitboard>;
 
-static NO_CAPTURES: Captures = ByMan::all(Bitboard::EMPTY);
+static NO_CAPTURES: CaptureSquares = ByMan::all(Bitboard::EMPTY);
 
 /// A [`ManHistory`] without the captures.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
-struct Progress {
+struct ManProgress {
     spot: Spot,
     plies: Steps,
     castled: Option<Square>,
@@ -23,9 +23,9 @@ struct Progress {
 /// What the men have done.
 #[derive(Clone, Copy)]
 pub struct Trail<'a> {
-    occupants: [Man; 64],
-    progress: ByMan<Progress>,
-    captures: &'a Captures,
+    occupants: [ManId; 64],
+    progress: ByMan<ManProgress>,
+    captures: &'a CaptureSquares,
     alive: ManSet,
     is_fresh: bool,
 }
@@ -34,14 +34,14 @@ pub struct Trail<'a> {
 pub struct TrailStep {
     pub(in crate::search::pictures) us: Color,
     pub(in crate::search::pictures) ply: Ply,
-    pub(in crate::search::pictures) man: Man,
-    pub(in crate::search::pictures) victim: Option<Man>,
+    pub(in crate::search::pictures) man: ManId,
+    pub(in crate::search::pictures) victim: Option<ManId>,
 }
 
 impl<'a> Trail<'a> {
     pub fn new(set: &PictureSet) -> Trail<'static> {
         let pieces = &set.pieces;
-        let at_home = |spot| Progress { spot, plies: 0, castled: None };
+        let at_home = |spot| ManProgress { spot, plies: 0, castled: None };
         let mut progress = ByMan::all(at_home(Spot::new(Role::King, Square::A1)));
         pieces.everyone().for_each(|man| progress[man] = at_home(pieces.homes[man]));
         let (occupants, alive) = (pieces.residents, pieces.everyone());
@@ -60,14 +60,14 @@ impl<'a> Trail<'a> {
     }
 
     #[inline]
-    pub(in crate::search::pictures) fn history(&self, man: Man) -> ManHistory {
-        let Progress { spot, plies, castled } = self.progress[man];
+    pub(in crate::search::pictures) fn history(&self, man: ManId) -> ManHistory {
+        let ManProgress { spot, plies, castled } = self.progress[man];
         ManHistory { took: self.captures[man], spot, plies, castled }
     }
 
     /// The man on an occupied square.
     #[inline]
-    pub(in crate::search::pictures) fn occupant(&self, square: Square) -> Man {
+    pub(in crate::search::pictures) fn occupant(&self, square: Square) -> ManId {
         self.occupants[square as usize]
     }
 
@@ -92,11 +92,11 @@ impl<'a> Trail<'a> {
 
     /// Makes the step. If it is a capture, the new captures are kept in `spare`.
     #[inline(always)]
-    pub fn play(&mut self, step: &TrailStep, spare: &'a mut Option<Captures>) {
+    pub fn play(&mut self, step: &TrailStep, spare: &'a mut Option<CaptureSquares>) {
         let ManHistory { took, spot, plies, castled } = self.history_after(step);
         self.is_fresh = false;
         self.occupants[step.ply.to as usize] = step.man;
-        self.progress[step.man] = Progress { spot, plies, castled };
+        self.progress[step.man] = ManProgress { spot, plies, castled };
         if let Some(victim) = step.victim {
             let captures = spare.insert(*self.captures);
             captures[step.man] = took;

@@ -1,10 +1,10 @@
 // The composer's problems: those of a file, his changes to them, and the ones that he has added.
 
-import { ask } from "./api.js";
-import { download } from "./export.js";
-import { keep, recall } from "./store.js";
+import { ask } from "../../shell/api.js";
+import { download } from "../../shell/export.js";
+import { keep, recall } from "../../shell/store.js";
 
-/** @import { Draft, NamedFile, Opened, OpenedCollection } from "./types.js" */
+/** @import { Draft, NamedFile, Opened, OpenedCollection } from "../../shell/types.js" */
 
 /** @type {Draft} */
 export const BLANK = {

@@ -1,8 +1,8 @@
 // One search at a time, with its progress and a button that stops it.
 
 import { ask, listen } from "./api.js";
-import { button, html } from "./dom.js";
-import { capitalised, messageOf } from "./notices.js";
+import { button, html } from "../shared/dom.js";
+import { capitalised, messageOf } from "../shared/notices.js";
 
 /** @import { Progress } from "./types.js" */
 

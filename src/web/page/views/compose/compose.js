@@ -1,19 +1,19 @@
 // The Compose view: a diagram with its stipulation and twins, and a verdict that follows each change.
 
-import { Board } from "./board.js";
+import { Board } from "../../shared/board.js";
 import { BLANK, Collection, fingerprint } from "./collection.js";
 import { CollectionList } from "./collection-list.js";
-import { bind, button, fill, find, html } from "./dom.js";
+import { bind, button, fill, find, html } from "../../shared/dom.js";
 import { Editor } from "./editor.js";
-import { downloadDiagram, linkTo } from "./export.js";
-import { colorOf, readMen, writeMen } from "./men.js";
+import { downloadDiagram, linkTo } from "../../shell/export.js";
+import { colorOf, readMen, writeMen } from "../../shared/men.js";
 import { MendPanel } from "./mend.js";
-import { copy, notify } from "./notices.js";
-import { stepButtons, stepOfKey } from "./steps.js";
-import { UndoHistory, keep, undoOfKey } from "./store.js";
+import { copy, notify } from "../../shared/notices.js";
+import { stepButtons, stepOfKey } from "../../shared/steps.js";
+import { UndoHistory, keep, undoOfKey } from "../../shell/store.js";
 import { VerdictPanel, worstMark } from "./verdict.js";
 
-/** @import { Draft, DraftField, NamedFile, OpenedCollection } from "./types.js" */
+/** @import { Draft, DraftField, NamedFile, OpenedCollection } from "../../shell/types.js" */
 
 export class ComposeView {
   /**

@@ -1,10 +1,10 @@
 // Reading the variations of a score, which the program's reader passes over. Only the brackets are found here, and
 // the server reads what is between them.
 
-import { ask } from "./api.js";
+import { ask } from "../shell/api.js";
 
 /** @import { Tree, TreeNode } from "./tree.js" */
-/** @import { Played } from "./types.js" */
+/** @import { Played } from "../shell/types.js" */
 
 /**
  * The text of each of a file's games, where they can be told apart and have variations.

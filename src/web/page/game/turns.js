@@ -1,9 +1,9 @@
 // Turns and results in words.
 
-import { fill, html } from "./dom.js";
-import { capitalised } from "./notices.js";
+import { fill, html } from "../shared/dom.js";
+import { capitalised } from "../shared/notices.js";
 
-/** @import { Color, Position } from "./types.js" */
+/** @import { Color, Position } from "../shell/types.js" */
 
 /** A longer series is only counted, and not drawn. */
 const MOST_PIPS = 16;

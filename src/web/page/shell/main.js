@@ -1,20 +1,20 @@
 // The page as a whole: its views, their addresses, and the keys.
 
-import { AnalyseView } from "./analyse.js";
+import { AnalyseView } from "../views/analyse/analyse.js";
 import { ask, connection, watchServer } from "./api.js";
-import { BLANK, Collection, fingerprint } from "./collection.js";
-import { ComposeView } from "./compose.js";
-import { bind, find } from "./dom.js";
+import { BLANK, Collection, fingerprint } from "../views/compose/collection.js";
+import { ComposeView } from "../views/compose/compose.js";
+import { bind, find } from "../shared/dom.js";
 import { makeExamples } from "./examples.js";
 import { gameOfLink } from "./export.js";
-import { loadTree, newGame } from "./game-board.js";
-import { capitalised, messageOf, notify } from "./notices.js";
+import { loadTree, newGame } from "../game/game-board.js";
+import { capitalised, messageOf, notify } from "../shared/notices.js";
 import { Opener } from "./open.js";
-import { PlayView } from "./play.js";
-import { PuzzlesView } from "./puzzles.js";
-import { learnShapes } from "./shapes.js";
+import { PlayView } from "../views/play/play.js";
+import { PuzzlesView } from "../views/puzzles/puzzles.js";
+import { learnShapes } from "../shared/shapes.js";
 import { keep, recall } from "./store.js";
-import { Tree } from "./tree.js";
+import { Tree } from "../game/tree.js";
 
 /** @import { Game, Start, View } from "./types.js" */
 

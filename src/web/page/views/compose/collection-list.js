@@ -1,7 +1,7 @@
 // The list of a collection's problems, whose verdicts fill in as they are found.
 
-import { button, fill, find, html, reveal } from "./dom.js";
-import { Search } from "./search.js";
+import { button, fill, find, html, reveal } from "../../shared/dom.js";
+import { Search } from "../../shell/search.js";
 import { worstMark } from "./verdict.js";
 
 /** @import { Collection } from "./collection.js" */

@@ -1,13 +1,13 @@
 // What the solver says of the position on the board: a mate, a threat, and the best series.
 
-import { button, fill, find, html } from "./dom.js";
-import { capitalised } from "./notices.js";
-import { Search } from "./search.js";
-import { winName } from "./turns.js";
+import { button, fill, find, html } from "../../shared/dom.js";
+import { capitalised } from "../../shared/notices.js";
+import { Search } from "../../shell/search.js";
+import { winName } from "../../game/turns.js";
 
-/** @import { Arrows } from "./arrows.js" */
-/** @import { GameBoard } from "./game-board.js" */
-/** @import { Advice, Candidate, Line } from "./types.js" */
+/** @import { Arrows } from "../../shared/arrows.js" */
+/** @import { GameBoard } from "../../game/game-board.js" */
+/** @import { Advice, Candidate, Line } from "../../shell/types.js" */
 
 /** The seconds of thought that each position gets unasked. Thinking longer takes so many times the last. */
 const FIRST_THOUGHT = 8;

@@ -1,14 +1,14 @@
 // The verdict on the problem that is being composed: a card for each twin, with lines to step through.
 
-import { button, fill, find, html } from "./dom.js";
-import { Lines } from "./lines.js";
-import { readMen } from "./men.js";
-import { capitalised } from "./notices.js";
-import { Search } from "./search.js";
+import { button, fill, find, html } from "../../shared/dom.js";
+import { Lines } from "../../shared/lines.js";
+import { readMen } from "../../shared/men.js";
+import { capitalised } from "../../shared/notices.js";
+import { Search } from "../../shell/search.js";
 
-/** @import { Board } from "./board.js" */
-/** @import { StepKind } from "./steps.js" */
-/** @import { Card, CardLine, Draft } from "./types.js" */
+/** @import { Board } from "../../shared/board.js" */
+/** @import { StepKind } from "../../shared/steps.js" */
+/** @import { Card, CardLine, Draft } from "../../shell/types.js" */
 
 /** From the worst to the best. */
 const MARKS = ["refused", "unsolvable", "short", "cooked", "missing", "mismatch", "unknown", "sound"];

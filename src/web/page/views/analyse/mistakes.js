@@ -1,13 +1,13 @@
 // The analysis of a whole game: its mistakes, and the turn that lost it.
 
-import { button, fill, find, html } from "./dom.js";
-import { capitalised } from "./notices.js";
-import { Search } from "./search.js";
-import { winName } from "./turns.js";
+import { button, fill, find, html } from "../../shared/dom.js";
+import { capitalised } from "../../shared/notices.js";
+import { Search } from "../../shell/search.js";
+import { winName } from "../../game/turns.js";
 
-/** @import { GameBoard } from "./game-board.js" */
-/** @import { TreeNode } from "./tree.js" */
-/** @import { Game, Line, Mistake } from "./types.js" */
+/** @import { GameBoard } from "../../game/game-board.js" */
+/** @import { TreeNode } from "../../game/tree.js" */
+/** @import { Game, Line, Mistake } from "../../shell/types.js" */
 
 /** @typedef {{game: Game, mistakes: Mistake[], isComplete: boolean}} Findings */
 

@@ -1,13 +1,13 @@
 // Setting up a diagram: the palette, and the changes to the whole board.
 
-import { button, html } from "./dom.js";
-import { Gestures, followPointer } from "./gestures.js";
-import { colorOf, coordinates, manName, squareOf } from "./men.js";
-import { notify } from "./notices.js";
-import { iconButton, manShape } from "./shapes.js";
+import { button, html } from "../../shared/dom.js";
+import { Gestures, followPointer } from "../../game/gestures.js";
+import { colorOf, coordinates, manName, squareOf } from "../../shared/men.js";
+import { notify } from "../../shared/notices.js";
+import { iconButton, manShape } from "../../shared/shapes.js";
 
-/** @import { Board } from "./board.js" */
-/** @import { Men } from "./men.js" */
+/** @import { Board } from "../../shared/board.js" */
+/** @import { Men } from "../../shared/men.js" */
 
 /**
  * @typedef {object} Diagram

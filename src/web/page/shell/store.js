@@ -1,6 +1,6 @@
 // Keeping work across a reload. Each tab has its own, and a new tab starts from the last that was kept.
 
-import { notify } from "./notices.js";
+import { notify } from "../shared/notices.js";
 
 /** It changes whenever the form of what is kept does. */
 const PREFIX = "seriatim-1:";

@@ -1,10 +1,10 @@
 // Taking work out of the page: PGN, pictures, links and downloads.
 
 import { ask } from "./api.js";
-import { html } from "./dom.js";
-import { bareText, turnNumber } from "./turns.js";
+import { html } from "../shared/dom.js";
+import { bareText, turnNumber } from "../game/turns.js";
 
-/** @import { Tree, TreeNode } from "./tree.js" */
+/** @import { Tree, TreeNode } from "../game/tree.js" */
 /** @import { Game } from "./types.js" */
 
 /**

@@ -1,20 +1,20 @@
 // A board on which a game is played, with its turn, its list of plies, and a field to type them in.
 
-import { ask } from "./api.js";
-import { Board } from "./board.js";
-import { button, fill, find, html } from "./dom.js";
+import { ask } from "../shell/api.js";
+import { Board } from "../shared/board.js";
+import { button, fill, find, html } from "../shared/dom.js";
 import { Gestures } from "./gestures.js";
-import { SKIP, afterPly, colorOf, readMen } from "./men.js";
+import { SKIP, afterPly, colorOf, readMen } from "../shared/men.js";
 import { showMoves } from "./move-list.js";
-import { capitalised, messageOf } from "./notices.js";
+import { capitalised, messageOf } from "../shared/notices.js";
 import { choosePromotion } from "./promotion.js";
-import { stepButtons, stepOfKey } from "./steps.js";
+import { stepButtons, stepOfKey } from "../shared/steps.js";
 import { Tree } from "./tree.js";
 import { showTurn } from "./turns.js";
 
-/** @import { StepKind } from "./steps.js" */
+/** @import { StepKind } from "../shared/steps.js" */
 /** @import { TreeNode } from "./tree.js" */
-/** @import { Game, Played } from "./types.js" */
+/** @import { Game, Played } from "../shell/types.js" */
 
 /**
  * What a view says of its game.

@@ -1,19 +1,19 @@
 // The Analyse view: a tree of variations, with the solver looking on.
 
 import { AdvicePanel } from "./advice.js";
-import { bind, fill, find, html } from "./dom.js";
-import { download, downloadDiagram, linkToGame, writePgn } from "./export.js";
-import { GameBoard, loadTree, newGame } from "./game-board.js";
+import { bind, fill, find, html } from "../../shared/dom.js";
+import { download, downloadDiagram, linkToGame, writePgn } from "../../shell/export.js";
+import { GameBoard, loadTree, newGame } from "../../game/game-board.js";
 import { MistakesPanel } from "./mistakes.js";
-import { copy, messageOf, notify } from "./notices.js";
-import { RulesPicker, gameName } from "./rules-picker.js";
-import { UndoHistory, keep, recall, undoOfKey } from "./store.js";
-import { Tree } from "./tree.js";
-import { addVariations } from "./variations.js";
+import { copy, messageOf, notify } from "../../shared/notices.js";
+import { RulesPicker, gameName } from "../../game/rules-picker.js";
+import { UndoHistory, keep, recall, undoOfKey } from "../../shell/store.js";
+import { Tree } from "../../game/tree.js";
+import { addVariations } from "../../game/variations.js";
 
 /** @import { Findings } from "./mistakes.js" */
-/** @import { SavedTree } from "./tree.js" */
-/** @import { Game, OpenedGame, RuleWord } from "./types.js" */
+/** @import { SavedTree } from "../../game/tree.js" */
+/** @import { Game, OpenedGame, RuleWord } from "../../shell/types.js" */
 
 /** @typedef {{tree: SavedTree, name: string, findings: Findings | null}} Work */
 

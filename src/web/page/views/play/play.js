@@ -1,17 +1,17 @@
 // The Play view: a game against the engine.
 
-import { bind, find } from "./dom.js";
-import { bestSteps, bestTurn, randomSeed } from "./engine.js";
-import { GameBoard, loadTree, newGame } from "./game-board.js";
-import { capitalised } from "./notices.js";
-import { RulesPicker, gameName } from "./rules-picker.js";
-import { Search } from "./search.js";
-import { keep, recall } from "./store.js";
-import { Tree } from "./tree.js";
-import { opponent, winner } from "./turns.js";
+import { bind, find } from "../../shared/dom.js";
+import { bestSteps, bestTurn, randomSeed } from "../../game/engine.js";
+import { GameBoard, loadTree, newGame } from "../../game/game-board.js";
+import { capitalised } from "../../shared/notices.js";
+import { RulesPicker, gameName } from "../../game/rules-picker.js";
+import { Search } from "../../shell/search.js";
+import { keep, recall } from "../../shell/store.js";
+import { Tree } from "../../game/tree.js";
+import { opponent, winner } from "../../game/turns.js";
 
-/** @import { TreeNode } from "./tree.js" */
-/** @import { Color, Game, RuleWord } from "./types.js" */
+/** @import { TreeNode } from "../../game/tree.js" */
+/** @import { Color, Game, RuleWord } from "../../shell/types.js" */
 
 /** @type {Record<string, number>} The seconds that the engine may take for a turn. */
 const THOUGHT = { beginner: 0.5, casual: 0.5, club: 1, expert: 2, full: 5 };

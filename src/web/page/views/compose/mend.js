@@ -1,9 +1,9 @@
 // Sound settings of an unsound problem, to look at and to take.
 
-import { button, fill, find, html } from "./dom.js";
-import { Search } from "./search.js";
+import { button, fill, find, html } from "../../shared/dom.js";
+import { Search } from "../../shell/search.js";
 
-/** @import { Draft } from "./types.js" */
+/** @import { Draft } from "../../shell/types.js" */
 
 /** @typedef {{change: string, draft: Draft}} Setting */
 

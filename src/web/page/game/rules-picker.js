@@ -1,8 +1,8 @@
 // Choosing a game: one of the usual ones, or any rule words.
 
-import { fill, html } from "./dom.js";
+import { fill, html } from "../shared/dom.js";
 
-/** @import { RuleWord } from "./types.js" */
+/** @import { RuleWord } from "../shell/types.js" */
 
 /** @type {Record<string, string>} */
 const GAMES = {

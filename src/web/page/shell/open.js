@@ -1,10 +1,10 @@
 // Opening what is pasted, dropped or chosen. The server reads it, and tells games from problems.
 
 import { ask } from "./api.js";
-import { bind, find } from "./dom.js";
-import { capitalised, messageOf, notify } from "./notices.js";
-import { RulesPicker, gameName } from "./rules-picker.js";
-import { scoresWithVariations } from "./variations.js";
+import { bind, find } from "../shared/dom.js";
+import { capitalised, messageOf, notify } from "../shared/notices.js";
+import { RulesPicker, gameName } from "../game/rules-picker.js";
+import { scoresWithVariations } from "../game/variations.js";
 
 /** @import { NamedFile, Opened, Start } from "./types.js" */
 

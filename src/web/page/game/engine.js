@@ -1,9 +1,9 @@
 // Asking the engine for one turn.
 
-import { ask } from "./api.js";
+import { ask } from "../shell/api.js";
 
-/** @import { Search } from "./search.js" */
-/** @import { Advice, Game, Line, Played } from "./types.js" */
+/** @import { Search } from "../shell/search.js" */
+/** @import { Advice, Game, Line, Played } from "../shell/types.js" */
 
 export const randomSeed = () => Math.floor(Math.random() * 2 ** 32);
 

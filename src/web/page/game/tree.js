@@ -1,6 +1,6 @@
 // A game with its variations. The first child of each node continues its line.
 
-/** @import { Game, Position, Step } from "./types.js" */
+/** @import { Game, Position, Step } from "../shell/types.js" */
 
 /**
  * A ply, with the position after it. The root has no ply.

@@ -1,6 +1,6 @@
 // A tree as a list: a row for each turn, with the variations under the row in which they start.
 
-import { button, fill, html, reveal } from "./dom.js";
+import { button, fill, html, reveal } from "../shared/dom.js";
 import { bareText, turnNumber } from "./turns.js";
 
 /** @import { Tree, TreeNode } from "./tree.js" */

@@ -1,17 +1,17 @@
 // The Puzzles view: find the mate. The rules judge the answer, so any mate counts.
 
-import { bind, find } from "./dom.js";
-import { bestSteps, randomSeed } from "./engine.js";
-import { GameBoard, loadTree } from "./game-board.js";
-import { capitalised } from "./notices.js";
-import { RulesPicker, gameName } from "./rules-picker.js";
-import { Search } from "./search.js";
-import { keep, recall } from "./store.js";
-import { Tree } from "./tree.js";
-import { winName, winner } from "./turns.js";
+import { bind, find } from "../../shared/dom.js";
+import { bestSteps, randomSeed } from "../../game/engine.js";
+import { GameBoard, loadTree } from "../../game/game-board.js";
+import { capitalised } from "../../shared/notices.js";
+import { RulesPicker, gameName } from "../../game/rules-picker.js";
+import { Search } from "../../shell/search.js";
+import { keep, recall } from "../../shell/store.js";
+import { Tree } from "../../game/tree.js";
+import { winName, winner } from "../../game/turns.js";
 
-/** @import { TreeNode } from "./tree.js" */
-/** @import { Advice, Game, Puzzle, RuleWord } from "./types.js" */
+/** @import { TreeNode } from "../../game/tree.js" */
+/** @import { Advice, Game, Puzzle, RuleWord } from "../../shell/types.js" */
 
 const HINT_SECONDS = 5;
 const DEFENCE_SECONDS = 1;

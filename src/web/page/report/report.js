@@ -1,14 +1,14 @@
 // The pages of `--html`. Each card's diagram becomes a board when it comes into view.
 
-import { Board } from "./board.js";
-import { button, find, html } from "./dom.js";
-import { Lines } from "./lines.js";
-import { writeMen } from "./men.js";
-import { copy } from "./notices.js";
-import { learnShapes } from "./shapes.js";
-import { stepButtons, stepOfKey } from "./steps.js";
+import { Board } from "../shared/board.js";
+import { button, find, html } from "../shared/dom.js";
+import { Lines } from "../shared/lines.js";
+import { writeMen } from "../shared/men.js";
+import { copy } from "../shared/notices.js";
+import { learnShapes } from "../shared/shapes.js";
+import { stepButtons, stepOfKey } from "../shared/steps.js";
 
-/** @import { StepKind } from "./steps.js" */
+/** @import { StepKind } from "../shared/steps.js" */
 
 /** @type {Map<Element, (kind: StepKind) => void>} */
 const steppers = new Map();

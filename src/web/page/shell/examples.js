@@ -1,9 +1,9 @@
 // What a first visit is offered.
 
-import { Board } from "./board.js";
-import { bind, button, fill, find, html } from "./dom.js";
+import { Board } from "../shared/board.js";
+import { bind, button, fill, find, html } from "../shared/dom.js";
 import { linkTo } from "./export.js";
-import { afterPly, readMen } from "./men.js";
+import { afterPly, readMen } from "../shared/men.js";
 
 const ARRAY = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 

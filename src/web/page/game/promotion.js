@@ -1,11 +1,11 @@
 // Asking what a pawn becomes.
 
-import { button, html } from "./dom.js";
-import { manName } from "./men.js";
-import { manShape } from "./shapes.js";
+import { button, html } from "../shared/dom.js";
+import { manName } from "../shared/men.js";
+import { manShape } from "../shared/shapes.js";
 
-/** @import { Board } from "./board.js" */
-/** @import { Color } from "./types.js" */
+/** @import { Board } from "../shared/board.js" */
+/** @import { Color } from "../shell/types.js" */
 
 /**
  * The ply that is chosen among promotions in UCI, or the empty text if none is.

@@ -1,6 +1,6 @@
 // Moving men on a board by dragging, by tapping two squares, or with the keyboard.
 
-/** @import { Board } from "./board.js" */
+/** @import { Board } from "../shared/board.js" */
 
 /**
  * @typedef {object} Hands
