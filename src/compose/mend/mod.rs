@@ -79,11 +79,11 @@ impl Solver {
     /// limit is for them all. It is an error if some unsound twin has no written solution.
     ///
     /// ```
-    /// use seriatim::{Options, Solver, mend::Request, read_entries};
+    /// use seriatim::{Options, Solver, mend::MendRequest, read_entries};
     ///
     /// let file = "k7/8/K7/8/8/8/8/6RR w - - stip #1; solution \"1.Rh8#\";";
     /// let entry = read_entries(file.as_bytes(), Default::default()).next().unwrap()?;
-    /// let mending = Solver::new(Options::default()).mend(&entry, &Request::default())?;
+    /// let mending = Solver::new(Options::default()).mend(&entry, &MendRequest::default())?;
     /// assert_eq!(mending.settings[0].change, "Remove g1");
     /// # Ok::<(), seriatim::InputError>(())
     /// ```

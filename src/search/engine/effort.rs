@@ -36,7 +36,7 @@ impl Effort {
 }
 
 /// One pass over the root. Each costs about three times the one before.
-pub struct Effort {
+pub struct RootRound {
     /// The width of the beam that offers the candidates, and how many it offers.
     pub width: usize,
     pub candidates: usize,
@@ -50,11 +50,11 @@ pub struct Effort {
 /// More plies than any position has.
 const EVERY_PLY: usize = 512;
 
-impl Effort {
+impl RootRound {
     /// After so many rounds, more time would add nothing.
     pub const MOST: usize = 24;
 
-    pub fn new(game: &Game, number: usize) -> Effort {
+    pub fn new(game: &Game, number: usize) -> RootRound {
         let grown = |first: f64, factor: f64| (first * factor.powi(number as i32)) as usize;
         if !game.has_series() {
             let effort = |depth| Effort {
@@ -65,7 +65,7 @@ impl Effort {
                 next_mate_nodes: 0,
             };
             let (screen, last) = (effort(0), effort(number + 1));
-            return Effort { width: 1, candidates: EVERY_PLY, screen, finalists: EVERY_PLY, last };
+            return RootRound { width: 1, candidates: EVERY_PLY, screen, finalists: EVERY_PLY, last };
         }
         let screen = Effort {
             depth: Turns(1),
@@ -82,7 +82,7 @@ impl Effort {
             next_mate_nodes: grown(500.0, 2.0) as u64,
         };
         let (width, candidates) = (grown(24.0, 2.2), grown(16.0, 2.0));
-        Effort { width, candidates, screen, finalists: 1 + number, last }
+        RootRound { width, candidates, screen, finalists: 1 + number, last }
     }
 }
 

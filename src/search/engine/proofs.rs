@@ -3,7 +3,7 @@
 //! Each gets nodes in proportion to the round's, so none can starve the rounds, and each has more the next time.
 
 use super::beam::after_pass;
-use super::effort::{Effort, attempt, attempt_in_part};
+use super::effort::{RootRound, attempt, attempt_in_part};
 use super::mates::{MateAnswer, search_mate};
 use super::root::{Root, RootMate};
 use super::{Node, Outlook, Ranked, Value};
@@ -51,7 +51,7 @@ impl Securing {
 
 impl Root<'_> {
     /// The opponent's turn if the chooser passed. A mate found here steers the first beam.
-    pub fn find_threat(&mut self, control: &Control, round: &Effort) -> Result<(), Stop> {
+    pub fn find_threat(&mut self, control: &Control, round: &RootRound) -> Result<(), Stop> {
         let game = self.engine.game;
         let is_theirs = |state: &State| game.outcome(state).is_none() && game.chooser(state) != self.us;
         let Some(passed) = after_pass(game, &self.brief.start.state).filter(is_theirs) else { return Ok(()) };

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::alpha_beta::{AlphaBeta, Killers, Window};
 use super::beam::Offer;
-use super::effort::{Effort, attempt_in_part};
+use super::effort::{Effort, RootRound, attempt_in_part};
 use super::mates::{MateAnswer, search_mate};
 use super::notes::Notes;
 use super::proofs::Securing;
@@ -196,7 +196,7 @@ impl Root<'_> {
     }
 
     fn go_round(&mut self, control: &Control) -> Result<(), Stop> {
-        while !self.is_won() && !self.ranking.is_lost && self.level < Effort::MOST {
+        while !self.is_won() && !self.ranking.is_lost && self.level < RootRound::MOST {
             let before = control.progress.nodes();
             self.round(control)?;
             let nodes = control.progress.nodes() - before;
@@ -213,7 +213,7 @@ impl Root<'_> {
 
     fn round(&mut self, control: &Control) -> Result<(), Stop> {
         let Root { engine, brief, .. } = *self;
-        let round = Effort::new(engine.game, self.level);
+        let round = RootRound::new(engine.game, self.level);
         self.find_threat(control, &round)?;
         self.gather(control, &round)?;
         self.sort();
@@ -258,7 +258,7 @@ impl Root<'_> {
     }
 
     /// Adds the turns that a wider beam offers, as far as the memory allows.
-    fn gather(&mut self, control: &Control, round: &Effort) -> Result<(), Stop> {
+    fn gather(&mut self, control: &Control, round: &RootRound) -> Result<(), Stop> {
         let Root { engine, brief, .. } = *self;
         let each = CANDIDATE_BYTES + 4 * (brief.start.state.turn.get() + 1) * size_of::<Ply>();
         let each = if engine.game.has_series() { each } else { CANDIDATE_BYTES };
