@@ -57,14 +57,17 @@ impl Problem {
                 return Problem::stipulated(sheet, Fields { moves: None, rules, ..asked }).map_err(placed);
             }
         }
-        let Score { mut fields, game, plies, end, illegal, notices, .. } = Score::of_sheet(sheet, defaults)?;
+        let Score { mut fields, game, start, plies, end, illegal, notices } =
+            Score::of_sheet(sheet, defaults)?;
+        let line_played = Vec::from_iter(plies.iter().map(|&(ply, _)| ply));
+        let idle = crate::search::engine::Node::new(start).after_line(&game, &line_played).idle;
         illegal.map_or(Ok(()), Err)?;
-        fields.moves = Some(write_line(&Vec::from_iter(plies.iter().map(|&(ply, _)| ply))));
+        fields.moves = Some(write_line(&line_played));
         let problem = match game.outcome(&end) {
             Some(_) => Err("the game is already over".into()),
             None => Problem::new(fields, Question::Game(game, None), end),
         };
-        Ok(Problem { notices, ..problem.map_err(|why| InputError::new(why).of(id).at(line))? })
+        Ok(Problem { notices, idle, ..problem.map_err(|why| InputError::new(why).of(id).at(line))? })
     }
 
     /// A diagram in PGN is the problem, and its moves are the solution. Any other score is an orthodox game that leads

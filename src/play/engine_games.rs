@@ -69,7 +69,7 @@ pub fn play_out(
             return None;
         }
         let best = &ranking.candidates[0];
-        if node.is_idle_draw(game) && !matches!(best.outlook, Outlook::Wins(_)) && !ranking.is_lost {
+        if game.is_idle_too_long(node.idle) && !matches!(best.outlook, Outlook::Wins(_)) && !ranking.is_lost {
             break;
         }
         observe(&node, &ranking);

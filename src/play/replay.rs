@@ -93,20 +93,19 @@ impl Solver {
         let game = &score.game;
         let (mut node, mut line) = (Node::new(score.start), Vec::new());
         let (mut turns, mut illegal, mut note) = (Vec::new(), score.illegal.clone(), None);
-        let (mut start, mut idle_plies, mut is_drawn) = (node, 0, false);
+        let (mut start, mut is_drawn) = (node, false);
         let fen = |state: &State, idle_plies| {
             format!("{} {idle_plies} {}", write_fen(state), game.move_number(state))
         };
         for (index, &(ply, _)) in score.plies.iter().enumerate() {
-            idle_plies = if node.is_idle(ply) { idle_plies + 1 } else { 0 };
             node = node.after(game, ply);
-            let Node { state, idle_turns, .. } = node;
+            let (state, idle_turns) = (node.state, node.idle.turns);
             line.push(ply);
             if !state.starts_turn() && index + 1 < score.plies.len() {
                 continue;
             }
-            turns.push(PlayedTurn::new(game, start, std::mem::take(&mut line), fen(&state, idle_plies)));
-            if state.starts_turn() && node.is_idle_draw(game) && game.outcome(&state).is_none() {
+            turns.push(PlayedTurn::new(game, start, std::mem::take(&mut line), fen(&state, node.idle.plies)));
+            if state.starts_turn() && game.is_idle_too_long(node.idle) && game.outcome(&state).is_none() {
                 let idleness = format!(
                     "{idle_turns} turns to {} had no capture or pawn move",
                     game.turn_name(start.state.turn)
@@ -135,7 +134,7 @@ impl Solver {
             rules: game.to_string(),
             turns,
             illegal,
-            fen: fen(&state, idle_plies),
+            fen: fen(&state, node.idle.plies),
             diagram: draw(state.position.men()),
             series: game.has_series().then_some(state.turn),
             result,

@@ -8,7 +8,7 @@ use super::intention::SolutionText;
 use super::{Fields, InputError, caption};
 use crate::board::{Bitboard, Color, Square};
 use crate::rules::{
-    Contest, Game, Goal, Laws, MAX_PLIES, Restrictions, State, Task, Turn, Turns, player_name,
+    Contest, Game, Goal, IdleCount, Laws, MAX_PLIES, Restrictions, State, Task, Turn, Turns, player_name,
 };
 
 /// A possible position, and a question that suits it.
@@ -31,6 +31,8 @@ pub struct Problem {
     /// They bear only on a search for keys.
     pub(crate) restrictions: Option<Restrictions>,
     pub(crate) start: State,
+    /// The idle turns of the game that led to it.
+    pub(crate) idle: IdleCount,
     pub(crate) task: Task,
 }
 
@@ -107,6 +109,7 @@ impl Problem {
             question,
             start,
             task,
+            idle: IdleCount::default(),
             intended: None,
             has_set_play: false,
             is_duplex: false,

@@ -51,9 +51,6 @@ pub enum MateProblem {
 /// The last move number of a game whose turns are single plies.
 const LAST_MOVE: u16 = 10_000;
 
-/// So many turns in a row with no capture and no pawn move draw a progressive game.
-const IDLE_TURNS: usize = 10;
-
 impl Game {
     pub(super) fn duel(goal: Goal, self_play: bool) -> Game {
         Game {
@@ -100,11 +97,6 @@ impl Game {
     /// The last turn that can be played or searched.
     pub fn last_turn(&self) -> Turn {
         if self.has_series() { Turn(MAX_PLIES.0) } else { Turn::of_move(LAST_MOVE, Color::Black) }
-    }
-
-    /// How many idle turns draw the game, unless a player can force a win.
-    pub fn idle_limit(&self) -> Option<usize> {
-        (self.turning == Turning::Progressive).then_some(IDLE_TURNS)
     }
 
     /// Who is due to choose a turn of a game from the initial array, and the colour of each of its plies.

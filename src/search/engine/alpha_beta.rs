@@ -101,7 +101,8 @@ impl AlphaBeta<'_> {
     /// The value for the chooser. The steps go from the cheapest to the dearest, and any may make the rest needless.
     fn search(&mut self, node: &Node, height: Turns, effort: Effort, window: Window) -> Result<Value, Stop> {
         let (game, state, win) = (self.engine.game, &node.state, Value::win(Turns(height.0 + 1)));
-        let is_leaf = effort.depth.0 == 0 || node.is_idle_draw(game) || state.turn >= game.last_turn();
+        let is_leaf =
+            effort.depth.0 == 0 || game.is_idle_too_long(node.idle) || state.turn >= game.last_turn();
         let mut choice = TurnSearch {
             node,
             height,

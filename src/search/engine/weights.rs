@@ -68,10 +68,10 @@ impl Weights {
         let lead = self.sum(&features, 0) - self.sum(&features, 1);
         let hope = if game.goal == Goal::Stuck { 0.0 } else { HOPE * prospects };
         let value = Value::of_pawns(if next == us { lead } else { -lead } + hope);
-        match game.idle_limit() {
-            Some(limit) if node.idle_turns >= limit => Value::DRAW,
-            Some(_) => value.percent(100 - FADING * node.idle_turns as i32),
-            None => value,
+        match game.counts_idle_turns() {
+            true if game.is_idle_too_long(node.idle) => Value::DRAW,
+            true => value.percent(100 - FADING * i32::from(node.idle.turns)),
+            false => value,
         }
     }
 
