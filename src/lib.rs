@@ -16,6 +16,7 @@
 //! # Ok::<(), seriatim::InputError>(())
 //! ```
 
+pub mod api;
 mod board;
 mod compose;
 mod formats;

@@ -4,5 +4,5 @@ mod cli;
 mod web;
 
 fn main() -> std::process::ExitCode {
-    cli::run().into()
+    cli::run(web::serve).into()
 }

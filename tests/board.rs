@@ -138,8 +138,15 @@ fn a_bad_request_is_refused_with_its_cause_and_stops_nothing() {
         "no problem 8",
     );
     assert_refused(answer(board.send("POST /api/open", &board.headers(1 << 30), "")), 413, "12 MiB");
-    assert!(board.post("verify", &json!({"board": "x"})).1.contains(r#"{"error":"the board `x`"#));
-    assert!(board.post("verdicts", &json!(vec![endless(); 101])).1.contains("the limit is 100 problems"));
+    assert!(
+        board
+            .post("search/verify", &json!({"board": "x"}))
+            .1
+            .contains(r#"{"error":{"message":"the board `x`"#)
+    );
+    assert!(
+        board.post("search/verdicts", &json!(vec![endless(); 101])).1.contains("the limit is 100 problems")
+    );
     assert_eq!(answer(board.send("\u{1}", "", "")).0, 400);
     drop(board.send("POST /api/play", &board.headers(100), "{"));
     assert_eq!(play("poc", &["e2e4"]).0, 200);
@@ -161,11 +168,11 @@ fn requests_at_once_are_bounded() {
 #[test]
 fn searches_are_bounded_and_end_with_their_requests() {
     let board = Board::start(&[]);
-    let first = board.begin("verify", &endless().to_string());
+    let first = board.begin("search/verify", &endless().to_string());
     board.wait_for_searches(1);
-    let others = [(); 3].map(|()| board.begin("verify", &endless().to_string()));
+    let others = [(); 3].map(|()| board.begin("search/verify", &endless().to_string()));
     board.wait_for_searches(4);
-    assert_refused(board.post("verify", &endless()), 429, "4 searches are running");
+    assert_refused(board.post("search/verify", &endless()), 429, "4 searches are running");
     assert_eq!(board.post("play", &json!({"game": {"rules": "poc", "plies": []}, "text": "e4"})).0, 200);
     drop(others);
     board.wait_for_searches(1);
@@ -178,7 +185,7 @@ fn searches_are_bounded_and_end_with_their_requests() {
 fn the_time_limit_is_for_a_whole_request() {
     let mut twins = endless();
     twins["twins"] = "Remove a2\n".repeat(900).into();
-    let lines = Board::start(&["--time-limit", "0.3"]).post("verify", &twins).1;
+    let lines = Board::start(&["--time-limit", "0.3"]).post("search/verify", &twins).1;
     assert!(lines.matches("\"card\"").count() < 4 && lines.ends_with("{\"end\":\"time\"}\n"), "{lines}");
 }
 

@@ -128,7 +128,8 @@ fn the_wins_of_the_wider_family_have_proofs() {
         let is_written = solver.write_proof(&report, &mut proof).unwrap() == Some(Ending::Complete);
         assert_eq!(is_written, stipulation != "x2", "{stipulation}");
         assert!(
-            seriatim::check_proofs(&proof[..]).all(|check| check.unwrap().turns.is_ok()),
+            seriatim::Check::each(&solver, &proof[..])
+                .all(|check| matches!(check.unwrap().finding, seriatim::Finding::Confirmed(_))),
             "{stipulation}"
         );
     }

@@ -11,8 +11,8 @@ use std::sync::Mutex;
 use fastrand::Rng;
 use seriatim::internals::{Cuts, ForcedCuts, with_cuts, with_forced_cuts};
 use seriatim::{
-    Ending, Extent, Fields, GameResult, Options, Part, Player, Problem, RULE_WORDS, Report, Score, Solution,
-    Solver, check_proofs,
+    Check, Defence, Ending, Extent, Fields, Finding, GameResult, Options, Part, Player, Problem, RULE_WORDS,
+    Report, Score, Solution, Solver,
 };
 use shakmaty::{Board, Color, Square};
 use support::minimax::Minimax;
@@ -181,9 +181,13 @@ fn player(color: Color) -> Player {
 fn proved_turns(solver: &Solver, report: &Report) -> Result<usize, String> {
     let mut proof = Vec::new();
     assert_eq!(solver.write_proof(report, &mut proof).unwrap(), Some(Ending::Complete));
-    let checks = Vec::from_iter(check_proofs(&proof[..]));
+    let checks = Vec::from_iter(Check::each(&Solver::new(options(1)), &proof[..]));
     let [check] = &checks[..] else { return Err(format!("{} proofs", checks.len())) };
-    check.clone().map_err(|error| error.to_string())?.turns.map(|turns| turns.get())
+    match check.clone().map_err(|error| error.to_string())?.finding {
+        Finding::Confirmed(turns) => Ok(turns.get()),
+        Finding::Flawed(flaw) => Err(flaw),
+        Finding::CutShort(ending) => panic!("nothing limits the check, but it ended as {ending:?}"),
+    }
 }
 
 #[test]
@@ -436,7 +440,7 @@ fn safety_in_the_fibonacci_games_goes_by_runs() {
         };
         let (opening, plies) = draw(case, |(_, plies)| plies.iter().any(|(_, is_safe)| !is_safe));
         let (problem, mut met) = (problem(opening.fields()), Vec::new());
-        let defence = Solver::new(options(1)).defend(&problem).unwrap();
+        let defence = Defence::of(&Solver::new(options(1)), &problem).unwrap();
         let found =
             BTreeSet::from_iter(defence.refuges.iter().map(|refuge| self::plies(&refuge.example).concat()));
         for (ply, is_safe) in plies {
@@ -486,7 +490,7 @@ fn the_safe_turns_are_those_of_plain_minimax() {
         let (problem, case) = (problem(fields), format!("within {within}: {opening}"));
         let defend = |mut options: Options, extent| {
             (options.extent, options.max_solutions) = (extent, None);
-            let defence = Solver::new(options).defend(&problem).unwrap();
+            let defence = Defence::of(&Solver::new(options), &problem).unwrap();
             assert_eq!(defence.player, player(rules.chooser(&opening.node)), "{case}");
             assert_eq!(defence.count, defence.refuges.len() as u64, "{case}");
             let mut counted = BTreeMap::<String, u64>::new();
@@ -527,7 +531,8 @@ fn the_safe_turns_are_those_of_plain_minimax() {
 
 /// The safe final positions that have this board.
 fn refuges_with(board: &str, fen: &str, rules: &str, series: usize) -> Vec<String> {
-    let defence = Solver::new(options(1)).defend(&Problem::series(fen, rules, series).unwrap()).unwrap();
+    let defence =
+        Defence::of(&Solver::new(options(1)), &Problem::series(fen, rules, series).unwrap()).unwrap();
     defence.refuges.into_iter().map(|refuge| refuge.fen).filter(|fen| fen.starts_with(board)).collect()
 }
 

@@ -37,7 +37,7 @@ test("a ply under load", async (t) => {
     headers: { "content-type": "application/json" },
     body: JSON.stringify(endless),
   };
-  const load = await fetch(`${user.server.url}api/verify`, request);
+  const load = await fetch(`${user.server.url}api/search/verify`, request);
   const times = [];
   for (let round = 0; round < ROUNDS; round += 1) {
     await user.press("New game");

@@ -9,18 +9,17 @@ mod fault;
 mod flags;
 mod input;
 mod json;
-mod listing;
 mod output;
 mod page;
 mod play;
 mod progress;
 mod signal;
 mod text;
-mod wording;
 
 use std::io::{ErrorKind, Write};
 
 use clap::{CommandFactory, FromArgMatches};
+use seriatim::wording;
 
 use checkpoint::Origin;
 use commands::{Cli, popeye};
@@ -28,7 +27,8 @@ use exit::Exit;
 use fault::complain;
 use output::Output;
 
-pub fn run() -> Exit {
+/// Runs the command that the arguments name. `serve` is the server that `board` starts.
+pub fn run(serve: commands::Serve) -> Exit {
     // On Windows it is for the program to expand wildcards.
     let (mut out, args) = (Output::new(), Vec::from_iter(wild::args_os()));
     let words = args.get(1..).unwrap_or_default();
@@ -41,7 +41,7 @@ pub fn run() -> Exit {
             .try_get_matches_from_mut(&args)
             .unwrap_or_else(|_| Cli::in_full().get_matches_from(&args));
         let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        cli.run(&mut out, Origin::of(&program, &matches))
+        cli.run(&mut out, Origin::of(&program, &matches), serve)
     };
     match result.and_then(|outcome| out.flush().map(|()| outcome)) {
         Ok(outcome) if signal::since().is_some() => {

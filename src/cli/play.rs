@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use seriatim::{Count, Ending, FirstMove, Part, Report, Standing, Status, Variation};
+use seriatim::{Count, Ending, Part, Report, Status, Variation};
 
 use super::wording::{cause, counted, grouped, turns};
 
@@ -69,20 +69,6 @@ fn game_turn(out: &mut impl Write, variation: &Variation, depth: usize) -> io::R
     }
     writeln!(out)?;
     variation.next.iter().try_for_each(|next| game_turn(out, next, depth + 1))
-}
-
-/// What a search that was cut short has learnt of the first moves: a line for each standing that some have.
-pub fn first_moves(report: &Report) -> Vec<String> {
-    let labels = [(Standing::Key, "keys"), (Standing::Refuted, "refuted"), (Standing::Open, "open")];
-    let line = |(standing, label)| {
-        let moves = report.first_moves().iter().filter(|first| first.standing == standing);
-        let moves = Vec::from_iter(moves.map(|FirstMove { line, refutation, .. }| match refutation {
-            Some(refutation) => format!("{}? {}!", line.text(), refutation.text()),
-            None => line.text().into(),
-        }));
-        (!moves.is_empty()).then(|| format!("{label} ({}): {}", moves.len(), moves.join(", ")))
-    };
-    labels.into_iter().filter_map(line).collect()
 }
 
 pub fn verdict(report: &Report) -> String {

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use seriatim::{Count, Ending, Problem, Report, Status};
 
-use super::listing::list;
 use super::play;
-use super::wording::{cause, counted, grouped, printable};
+use super::signal::CANCEL;
+use super::wording::{cause, counted, first_moves, grouped, printable};
 
 /// With more solutions than this, they are grouped by mate.
 const FEW: u64 = 20;
@@ -32,7 +32,7 @@ pub fn report(
     } else {
         lines(out, report, most)
     }?;
-    play::first_moves(report).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+    first_moves(report).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
     writeln!(out, "{} ({:.3} s)\n", verdict(report), report.elapsed().as_secs_f64())?;
     Ok(shortfall)
 }
@@ -49,7 +49,7 @@ pub fn heading(out: &mut impl Write, problem: &Problem) -> io::Result<()> {
 
 fn lines(out: &mut impl Write, report: &Report, most: usize) -> io::Result<Option<Ending>> {
     let mut listed = 0;
-    let shortfall = list(report, most, |_, solution| {
+    let shortfall = report.list(most, &CANCEL, |solution| {
         listed += 1;
         writeln!(
             out,

@@ -2,6 +2,7 @@
 
 pub mod mend;
 mod popeye;
+pub mod remarks;
 pub mod review;
 mod verdict;
 

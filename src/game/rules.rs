@@ -2,12 +2,15 @@
 
 use std::{fmt, str::FromStr};
 
+use serde::Serialize;
+
 use crate::board::Color;
 use crate::problem::InputError;
 use crate::rules::{Game, RuleWord, Turn, player_name};
 
 /// One of the two players, or the colour of his men.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Player {
     /// He has the first series.
     White,

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 use std::{fmt, str::FromStr};
 
-use crate::formats::Score;
+use serde::{Deserialize, Serialize};
+
 use crate::game::Player;
 use crate::problem::{InputError, Problem, write_fen};
 use crate::rules::{Game, State, player_name, suggestion};
@@ -12,7 +13,8 @@ use crate::search::{Control, Ending, Stop};
 use crate::solve::{Solution, Solver, Status};
 
 /// How well the engine plays. Below `Full` it stops after a fixed amount of work, and its choice is a little random.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Strength {
     /// It takes what it sees, and overlooks most mates.
@@ -49,7 +51,7 @@ impl Strength {
 /// In lower case.
 impl fmt::Display for Strength {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        self.serialize(f)
     }
 }
 
@@ -85,10 +87,11 @@ impl Default for Request {
 }
 
 /// The best turns of a position.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Advice {
     /// The rules and the turn, such as `italian series 5`.
+    #[serde(skip)]
     pub setting: String,
     /// Whose turn it is.
     pub player: Player,
@@ -101,24 +104,29 @@ pub struct Advice {
     pub mate: Status,
     /// It is proved that every turn loses. The first candidate is then among those that hold out longest, and is
     /// the one whose refutation took the most work to find.
+    #[serde(rename = "lost")]
     pub is_lost: bool,
     /// `Complete` if more time would add nothing. Otherwise why it stopped, which is usually that the time was up.
+    #[serde(skip)]
     pub ending: Ending,
     /// The time that it has taken.
+    #[serde(rename = "seconds", serialize_with = "crate::api::seconds")]
     pub elapsed: Duration,
     /// The positions and partial pictures that were examined.
     pub nodes: u64,
 }
 
 /// One turn that the engine has weighed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Candidate {
     /// Its plies: all that is left of the turn.
+    #[serde(flatten)]
     pub line: Solution,
     /// The position after it, as a FEN of four fields.
     pub fen: String,
     /// What is proved of it.
+    #[serde(flatten)]
     pub outlook: Outlook,
     /// The engine's judgement, in pawns for the player. A win that it sees is 1,000 less the turns that it takes.
     pub score: f64,
@@ -127,10 +135,11 @@ pub struct Candidate {
 }
 
 /// What the opponent has in mind.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Threat {
     /// His turn, from the position as it stands.
+    #[serde(flatten)]
     pub line: Solution,
     /// It wins. If not, it is only the turn that looks best, and he may still have a win that was not found.
     pub wins: bool,
@@ -139,27 +148,27 @@ pub struct Threat {
 /// The time for advice, unless the options give one.
 const USUAL_TIME: Duration = Duration::from_secs(5);
 
-impl Solver {
+impl Advice {
     /// The best turns in a game. It thinks for [`Options::time_limit`](crate::solve::Options::time_limit), or 5 s, and
     /// gives the best so far if it is cancelled. It is an error if the problem is not from a game that is going on.
     ///
     /// ```
-    /// use seriatim::{Fields, Options, Outlook, Problem, Request, Solver};
+    /// use seriatim::{Advice, Fields, Options, Outlook, Problem, Request, Solver};
     ///
     /// let mut fields = Fields::default();
     /// fields.moves = Some("1. e4 2. a6 a5".into());
-    /// let advice = Solver::new(Options::default()).advise(&Problem::from_fields(fields)?, &Request::default())?;
+    /// let advice = Advice::of(&Solver::new(Options::default()), &Problem::from_fields(fields)?, &Request::default())?;
     /// let best = &advice.candidates[0];
     /// assert!(matches!(best.outlook, Outlook::Wins(_)) && best.line.text().ends_with("f7#"));
     /// # Ok::<(), seriatim::InputError>(())
     /// ```
-    pub fn advise(&self, problem: &Problem, request: &Request) -> Result<Advice, InputError> {
-        self.advise_with(problem, request, |_| ())
+    pub fn of(solver: &Solver, problem: &Problem, request: &Request) -> Result<Advice, InputError> {
+        Advice::as_it_improves(solver, problem, request, |_| ())
     }
 
     /// The same, and `each` hears the advice as it improves. The first comes within milliseconds.
-    pub fn advise_with(
-        &self,
+    pub fn as_it_improves(
+        solver: &Solver,
         problem: &Problem,
         request: &Request,
         mut each: impl FnMut(&Advice) + Send,
@@ -185,14 +194,16 @@ impl Solver {
             is_lost: ranking.is_lost,
             ending,
             elapsed: started.elapsed(),
-            nodes: self.progress().nodes(),
+            nodes: solver.progress().nodes(),
         };
-        let limit = self.options.time_limit.unwrap_or(USUAL_TIME);
-        let (ranking, ended) =
-            self.rank(game, brief, (Some(limit), nodes), |ranking| each(&advice(ranking, Ending::OutOfTime)));
+        let limit = solver.options.time_limit.unwrap_or(USUAL_TIME);
+        let (ranking, ended) = solver
+            .rank(game, brief, (Some(limit), nodes), |ranking| each(&advice(ranking, Ending::OutOfTime)));
         Ok(advice(&ranking, Ending::of(&ended)))
     }
+}
 
+impl Solver {
     /// Runs the engine on all the threads, for so long and so many nodes at most.
     pub(crate) fn rank(
         &self,
@@ -223,10 +234,7 @@ fn brief(game: &Game, problem: &Problem) -> Result<Brief, String> {
     if problem.named_player().is_some_and(|player| player != us) {
         return Err(format!("it is {}'s turn, so the advice is for him", player_name(us)));
     }
-    // The score tells how long the game has been idle.
-    let score = problem.fields.moves.as_ref().and_then(|_| Score::from_fields(problem.fields.clone()).ok());
-    let node = score.map(|score| Node::new(score.start).after_line(game, &score.line()));
-    let brief = usual_brief(game, node.filter(|node| node.state == *start).unwrap_or(Node::new(*start)));
+    let brief = usual_brief(game, Node { state: *start, idle: problem.idle });
     Ok(Brief { within: problem.fields.within()?.unwrap_or(brief.within), ..brief })
 }
 

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
+
 use crate::game::Player;
 use crate::problem::{InputError, Problem, write_fen};
 use crate::rules::{Contest, Turns};
@@ -9,56 +11,59 @@ use crate::search::{Count, Ending, Prover};
 use crate::solve::{Solution, Solver, Status};
 
 /// The safe turns of a position.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Defence {
     /// The rules and the turn, such as `italian series 5`.
+    #[serde(skip)]
     pub setting: String,
     /// Whose turn it is.
+    #[serde(skip)]
     pub player: Player,
     /// For how many turns, counting this one, he must be safe.
+    #[serde(skip)]
     pub within: Turns,
     /// He need be safe only until the opponent's next run ends, which may be sooner.
+    #[serde(skip)]
     pub ends_with_run: bool,
+    /// Whether there is a safe turn.
+    pub status: Status,
     /// Why the search ended.
+    #[serde(flatten, serialize_with = "crate::api::stopped_by")]
     pub ending: Ending,
     /// In how many positions a safe turn can end. It is exact if the search was complete.
     pub count: u64,
     /// The first of them, up to [`Options::max_solutions`](crate::solve::Options::max_solutions). After a complete
     /// search the order depends on the problem alone.
+    #[serde(rename = "solutions")]
     pub refuges: Vec<Refuge>,
     /// The time that the search took.
+    #[serde(rename = "seconds", serialize_with = "crate::api::seconds")]
     pub elapsed: Duration,
     /// The positions and partial pictures that were examined.
     pub nodes: u64,
 }
 
 /// A position in which a safe turn ends.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Refuge {
     /// The position, as a FEN of four fields.
     pub fen: String,
     /// One turn that leads there.
+    #[serde(flatten)]
     pub example: Solution,
     /// How many do, if they were counted.
     pub lines: Option<Count>,
 }
 
 impl Defence {
-    /// Whether there is a safe turn.
-    pub fn status(&self) -> Status {
-        Status::of(self.count > 0, self.ending)
-    }
-}
-
-impl Solver {
     /// The turns after which the opponent cannot force a win: in his next run, or within the problem's
     /// `within`. A turn that wins or draws at once is safe. It is an error if the problem is not from a game.
-    pub fn defend(&self, problem: &Problem) -> Result<Defence, InputError> {
+    pub fn of(solver: &Solver, problem: &Problem) -> Result<Defence, InputError> {
         let Contest { game, start, player, within } = &problem.threat()?;
-        let (started, options) = (Instant::now(), &self.options);
-        let found = self.with_control(options.time_limit, |control| {
+        let (started, options) = (Instant::now(), &solver.options);
+        let found = solver.with_control(options.time_limit, |control| {
             Prover::new(game, *player, control).safe_turns(start, *within, options.extent, options.wanted())
         });
         let refuge = |(line, lines): (Vec<_>, _)| Refuge {
@@ -71,11 +76,12 @@ impl Solver {
             player: Player::of(!*player),
             within: *within,
             ends_with_run: game.ends_with_run(),
+            status: Status::of(found.count > 0, found.ending),
             ending: found.ending,
             count: found.count,
             refuges: found.listed.into_iter().map(refuge).collect(),
             elapsed: started.elapsed(),
-            nodes: self.progress().nodes(),
+            nodes: solver.progress().nodes(),
         })
     }
 }

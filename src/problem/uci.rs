@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use arrayvec::ArrayString;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::InputError;
 use crate::board::{Ply, Role, Square};
@@ -51,6 +52,18 @@ impl FromStr for Uci {
 impl fmt::Display for Uci {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
+    }
+}
+
+impl Serialize for Uci {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Uci {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Uci, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
 

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use crate::board::{Bitboard, Color, Men, Mover, Position, Role, Square, attacks, forward};
 
 /// How economical a mate or stalemate is. In both kinds, each square around the king is denied him for just one
 /// reason. A man who blocks one may be attacked by his pinner if the pin is needed, and a check may be double if
 /// each could be parried alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Purity {
     /// Every man of the side that gives it takes part, except perhaps the king and pawns.
     Model,
@@ -18,7 +21,7 @@ pub enum Purity {
 /// In lower case.
 impl fmt::Display for Purity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Purity::Model { "model" } else { "ideal" })
+        self.serialize(f)
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use super::fibonacci::Shields;
 use crate::board::{Color, Key, Plies, Position};
 
 /// The number of a turn in its game, from 1: the series' number, or in Fibonacci chess the ply's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Turn(pub(crate) u16);
 
 impl Turn {
@@ -40,7 +42,7 @@ impl fmt::Display for Turn {
 }
 
 /// A number of turns, of both players together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Turns(pub(crate) u8);
 
 impl Turns {

@@ -1,16 +1,20 @@
 //! What a search for every key has learnt of each first move, when it was cut short.
 
+use serde::Serialize;
+
 use super::{Report, Solution};
 use crate::rules::{Contest, Turns};
 use crate::search::Trial;
 
 /// A first move of a direct problem or a selfmate.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FirstMove {
     /// The move.
+    #[serde(flatten)]
     pub line: Solution,
     /// What is proved of it.
+    #[serde(rename = "status")]
     pub standing: Standing,
     /// If it is refuted, a reply that holds out. There is none if the move ends the play or is the last.
     pub refutation: Option<Solution>,
@@ -19,7 +23,8 @@ pub struct FirstMove {
 }
 
 /// Whether a first move solves its problem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Standing {
     /// It does.

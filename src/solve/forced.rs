@@ -1,5 +1,7 @@
 //! The answers to problems in which the opponent resists.
 
+use serde::Serialize;
+
 use super::{FirstMove, Options, Solution};
 use crate::board::{Plies, Ply};
 use crate::formats::intention;
@@ -9,7 +11,7 @@ use crate::rules::{Contest, State, Turns};
 use crate::search::{Branch, Control, Ending, Extent, Findings, Part, Prover, Stop};
 
 /// A turn in the play of a forced win, and what follows it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Variation {
     /// The part that it plays.
@@ -17,6 +19,7 @@ pub struct Variation {
     /// Who chooses it.
     pub player: Player,
     /// Its plies.
+    #[serde(flatten)]
     pub line: Solution,
     /// The turns that the win needs after it. A try and its refutation have none.
     pub turns: Option<Turns>,

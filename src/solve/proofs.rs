@@ -17,25 +17,35 @@ use crate::search::{Ending, Limits, Progress, ProofStep, Prover};
 pub struct Check {
     /// What the proof claims to solve.
     pub problem: Problem,
-    /// The most turns that its play needs, or its first flaw.
-    pub turns: Result<Turns, String>,
-    /// Unless this is `Complete`, the check was cut short: the proof is neither confirmed nor flawed.
-    pub ending: Ending,
+    /// Whether the proof holds.
+    pub finding: Finding,
 }
 
-/// Checks each proof of a file with the rules alone: every turn must be legal, every defence answered, and
-/// every line won in time. Reading ends at the first line that is no part of a proof.
-pub fn check_proofs(input: impl BufRead) -> impl Iterator<Item = Result<Check, InputError>> {
-    check_within(input, usize::MAX, Options::default())
+/// Whether a proof holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// It holds, and its play needs this many turns at most.
+    Confirmed(Turns),
+    /// It does not hold, and this is its first flaw.
+    Flawed(String),
+    /// The check was cut short, so the proof is neither confirmed nor flawed.
+    CutShort(Ending),
 }
 
-fn check_within<R: BufRead>(
-    input: R,
-    bytes: usize,
-    options: Options,
-) -> impl Iterator<Item = Result<Check, InputError>> + use<R> {
-    read_proofs(input, bytes).map(move |proof| {
-        let Proof { problem, tree, bytes: held, line } = proof?;
+impl Check {
+    /// Checks each proof of a file with the rules alone: every turn must be legal, every defence answered, and every
+    /// line won in time. It keeps within the solver's memory, and within its time limit for each proof. Reading ends at
+    /// the first line that is no part of a proof.
+    pub fn each<R: BufRead>(
+        solver: &Solver,
+        input: R,
+    ) -> impl Iterator<Item = Result<Check, InputError>> + use<R> {
+        let (bytes, options) = (solver.bytes, solver.options.clone());
+        read_proofs(input, bytes).map(move |proof| Check::of(proof?, bytes, &options))
+    }
+
+    fn of(proof: Proof, bytes: usize, options: &Options) -> Result<Check, InputError> {
+        let Proof { problem, tree, bytes: held, line } = proof;
         let (Task::Win(contest) | Task::Keys(contest)) = &problem.task else {
             return Err(InputError::new("the problem asks for no forced win").at(Some(line)));
         };
@@ -49,21 +59,16 @@ fn check_within<R: BufRead>(
         };
         let turns =
             tree.check(contest, |state, line| read_plies(&contest.game, state, line), write_line, may_hold);
-        let turns = if ending == Ending::Complete { turns } else { Err("the check was cut short".into()) };
-        Ok(Check { problem, turns, ending })
-    })
+        let finding = match ending {
+            Ending::Complete => turns.map_or_else(Finding::Flawed, Finding::Confirmed),
+            ending => Finding::CutShort(ending),
+        };
+        Ok(Check { problem, finding })
+    }
 }
 
 impl Solver {
-    /// As [`check_proofs`], but within this solver's memory, and its time limit for each proof.
-    pub fn check_proofs<R: BufRead>(
-        &self,
-        input: R,
-    ) -> impl Iterator<Item = Result<Check, InputError>> + use<R> {
-        check_within(input, self.bytes, self.options.clone())
-    }
-
-    /// Writes the whole tree of the forced win that a report has found, for [`check_proofs`]; and says
+    /// Writes the whole tree of the forced win that a report has found, for [`Check::each`]; and says
     /// whether that was finished. If the report has no forced win, it writes nothing and gives `None`.
     pub fn write_proof(&self, report: &Report, out: &mut (impl Write + Send)) -> io::Result<Option<Ending>> {
         let (Some(forced), Some(depth)) = (&report.forced, report.depth()) else { return Ok(None) };

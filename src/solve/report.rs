@@ -1,6 +1,9 @@
 //! The answer to a problem.
 
+use std::fmt;
 use std::time::Duration;
+
+use serde::Serialize;
 
 use super::forced::Forced;
 use super::solutions::Lines;
@@ -13,7 +16,8 @@ use crate::rules::{Task, Turns};
 use crate::search::{Count, Ending, Findings, SolutionGraph};
 
 /// Whether a problem has a solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Status {
     /// It has one at least.
     Solved,
@@ -21,6 +25,13 @@ pub enum Status {
     None,
     /// The search was cut short before it found one.
     Unknown,
+}
+
+/// In lower case.
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl Status {

@@ -1,5 +1,7 @@
 //! Reading lines from the graph of solutions.
 
+use serde::Serialize;
+
 use crate::board::{Plies, Ply, Position};
 use crate::formats::{SolutionWriter, write_stretch, write_turn};
 use crate::problem::{Problem, Uci};
@@ -7,7 +9,7 @@ use crate::rules::{Game, State, Task};
 use crate::search::{NodeId, SolutionGraph};
 
 /// One solution, or one turn of a game.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Solution {
     uci: Vec<Uci>,
     text: String,

@@ -10,7 +10,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use tokio::sync::Semaphore;
 
-use super::refusal::Refusal;
+use super::rejection::Rejection;
 
 /// Room for the largest file in Base64, and for the changes to it.
 pub const LARGEST_BODY: usize = 12 << 20;
@@ -54,28 +54,28 @@ impl Guard {
             .layer(middleware::from_fn_with_state(Arc::new(self), guard))
     }
 
-    async fn answer(&self, request: Request, next: Next) -> Result<Response, Refusal> {
+    async fn answer(&self, request: Request, next: Next) -> Result<Response, Rejection> {
         self.check(&request)?;
         if request.method() == Method::GET {
             return Ok(next.run(request).await);
         }
         let busy = format!("the limit is {MOST_REQUESTS} requests at once");
         let _place =
-            self.requests.try_acquire().map_err(|_| Refusal::new(StatusCode::TOO_MANY_REQUESTS, busy))?;
+            self.requests.try_acquire().map_err(|_| Rejection::new(StatusCode::TOO_MANY_REQUESTS, busy))?;
         let late = format!("the request took over {} s", PATIENCE.as_secs());
         let answer = tokio::time::timeout(PATIENCE, next.run(request)).await;
-        answer.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, late))
+        answer.map_err(|_| Rejection::new(StatusCode::REQUEST_TIMEOUT, late))
     }
 
     /// Another site can point a name of its own at this address, and then the `Host` gives it away. If it uses the
     /// address itself, the `Origin` does.
-    fn check(&self, request: &Request) -> Result<(), Refusal> {
+    fn check(&self, request: &Request) -> Result<(), Rejection> {
         let values = |name| Vec::from_iter(request.headers().get_all(name).iter().map(|it| it.to_str().ok()));
         let is_ours = |host: &str| {
             let (name, port) = host.split_once(':').unwrap_or((host, "80"));
             (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && port == self.port.to_string()
         };
-        let forbidden = |why: String| Err(Refusal::new(StatusCode::FORBIDDEN, why));
+        let forbidden = |why: String| Err(Rejection::new(StatusCode::FORBIDDEN, why));
         let host = match values(header::HOST)[..] {
             [Some(host)] if is_ours(host) && request.uri().authority().is_none() => host,
             _ => return forbidden(format!("the Host must be 127.0.0.1:{0} or localhost:{0}", self.port)),
@@ -87,7 +87,7 @@ impl Guard {
             return forbidden("the Origin is another site, and only the board's own page is answered".into());
         }
         match values(header::CONTENT_LENGTH).first().and_then(|&length| length?.parse::<u64>().ok()) {
-            Some(length) if length > LARGEST_BODY as u64 => Err(Refusal::too_large()),
+            Some(length) if length > LARGEST_BODY as u64 => Err(Rejection::too_large()),
             _ => Ok(()),
         }
     }

@@ -1,8 +1,8 @@
-//! The board's server: the embedded page, and the library behind a JSON API that is the page's own.
+//! The board's server: the embedded page, and the library's `api` over HTTP.
 
 mod assets;
 mod guard;
-mod refusal;
+mod rejection;
 mod routes;
 mod searches;
 
@@ -11,41 +11,28 @@ use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
-use seriatim::{Options, Report};
+use seriatim::Options;
+use seriatim::api::Start;
 
-pub use assets::{every_man, report_script, report_style};
 use guard::Guard;
 use searches::Searches;
-
-/// The most bytes in a file that is opened.
-pub const LARGEST_FILE: usize = 8 << 20;
 
 /// The readers and the shallow searches recurse.
 const STACK_BYTES: usize = 16 << 20;
 
 const POLL: Duration = Duration::from_millis(50);
 
-pub struct Settings {
-    /// The memory is for all the searches together, and the time limit for each. The switch stops the server.
-    pub options: Options,
-    /// The name and the bytes of the file that the page is to open.
-    pub file: Option<(String, Vec<u8>)>,
-    /// The rules of the games in it that name none.
-    pub rules: Option<String>,
-    /// A verdict with its remarks and lines, as the `Card` of `page/types.js`.
-    pub describe: fn(&Report) -> Value,
-}
-
 struct Server {
-    settings: Settings,
+    options: Options,
+    start: Start,
     searches: Searches,
 }
 
-/// Serves until the options' switch is thrown.
-pub fn serve(listener: TcpListener, settings: Settings) -> io::Result<()> {
-    let (cancel, guard) = (settings.options.cancel.clone(), Guard::new(listener.local_addr()?.port()));
-    let server = Arc::new(Server { settings, searches: Searches::new() });
+/// Serves until the options' switch is thrown. Their memory is for all the searches together, and their time limit
+/// for each.
+pub fn serve(listener: TcpListener, options: Options, start: Start) -> io::Result<()> {
+    let (cancel, guard) = (options.cancel.clone(), Guard::new(listener.local_addr()?.port()));
+    let server = Arc::new(Server { options, start, searches: Searches::new() });
     let app = guard.around(routes::all().fallback(assets::serve)).with_state(server);
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;

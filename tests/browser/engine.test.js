@@ -28,7 +28,7 @@ test("a mate, a threat and advice come unasked, and never for an earlier positio
 test("a late answer to an old question is not shown", async (t) => {
   const user = await User.at(t, "#analyse", ONE_THREAD);
   let release = null;
-  await user.page.route("**/api/advice", async (route) => {
+  await user.page.route("**/api/search/advice", async (route) => {
     if (route.request().postDataJSON().game.plies.length < 6) return route.continue();
     const response = await route.fetch();
     await new Promise((resolve) => (release = resolve));

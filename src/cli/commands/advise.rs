@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::{Value, json};
+use seriatim::api::Named;
 use seriatim::{Advice, Candidate, Outlook, Problem, Request, Solver, Status, Strength, Threat};
 
 use crate::cli::fault::Fault;
@@ -60,11 +60,11 @@ pub fn run(out: &mut impl Write, args: &AdviseArgs) -> io::Result<Exit> {
     with_bar(solver.progress(), |bar| {
         for item in input::problems(input::Source::all(&args.files), fields) {
             let advised = item.and_then(|(problem, place)| {
-                let advice = bar.during(problem.id(), || solver.advise(&problem, &request));
+                let advice = bar.during(problem.id(), || Advice::of(&solver, &problem, &request));
                 Ok((advice.map_err(|error| Fault::new(&place, &error))?, problem))
             });
             match advised {
-                Ok((advice, problem)) if args.json => writeln!(out, "{}", object(&problem, &advice))?,
+                Ok((advice, problem)) if args.json => json::write(out, &Named::new(&problem, &advice))?,
                 Ok((advice, problem)) => text(out, &problem, &advice)?,
                 Err(fault) => outcome = fault.report(out, args.json)?,
             }
@@ -74,28 +74,8 @@ pub fn run(out: &mut impl Write, args: &AdviseArgs) -> io::Result<Exit> {
     })
 }
 
-pub fn candidate(Candidate { line, fen, outlook, score, reply, .. }: &Candidate) -> Value {
-    let mut object = json::line(line);
-    object["fen"] = fen.as_str().into();
-    object["outlook"] = outlook.name().into();
-    object["depth"] = outlook.turns().map(|turns| turns.get()).into();
-    object["score"] = (*score).into();
-    object["reply"] = reply.as_ref().map(json::line).into();
-    object
-}
-
-fn object(problem: &Problem, advice: &Advice) -> Value {
-    let threat = |Threat { line, wins, .. }: &Threat| {
-        let mut object = json::line(line);
-        object["wins"] = (*wins).into();
-        object
-    };
-    json!({
-        "id": problem.id(), "player": json::player(advice.player),
-        "candidates": Vec::from_iter(advice.candidates.iter().map(candidate)),
-        "threat": advice.threat.as_ref().map(threat), "mate": json::status(advice.mate), "lost": advice.is_lost,
-        "seconds": advice.elapsed.as_secs_f64(), "nodes": advice.nodes,
-    })
+pub fn candidate(candidate: &Candidate) -> serde_json::Value {
+    serde_json::json!(candidate)
 }
 
 fn text(out: &mut impl Write, problem: &Problem, advice: &Advice) -> io::Result<()> {

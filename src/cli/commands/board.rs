@@ -6,15 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::Value;
-use seriatim::{Report, Rules};
+use seriatim::api::{LARGEST_FILE, NamedFile, Start};
+use seriatim::{Options, Rules};
 
-use super::verify::remarks;
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{MachineFlags, parse_seconds};
 use crate::cli::input::Source;
 use crate::cli::{Exit, complain};
-use crate::web::{self, LARGEST_FILE, Settings};
 
 const HELP: &str = "\
 Examples:
@@ -26,6 +24,9 @@ The first line of output is the board's address. It listens on the loopback addr
 
 /// A browser keeps the page's work by its address, so the port is the same each time if it can be.
 const USUAL_PORT: u16 = 7007;
+
+/// A server for the board. It runs until the options' switch is thrown.
+pub type Serve = fn(TcpListener, Options, Start) -> io::Result<()>;
 
 #[derive(Args)]
 #[command(after_help = HELP)]
@@ -48,7 +49,7 @@ pub struct BoardArgs {
     time_limit: Duration,
 }
 
-pub fn run(out: &mut impl Write, args: &BoardArgs) -> io::Result<Exit> {
+pub fn run(out: &mut impl Write, args: &BoardArgs, serve: Serve) -> io::Result<Exit> {
     let ready = args.file.as_ref().map(read).transpose().and_then(|file| Ok((file, listen(args.port)?)));
     let (file, listener) = match ready {
         Ok(ready) => ready,
@@ -67,27 +68,19 @@ pub fn run(out: &mut impl Write, args: &BoardArgs) -> io::Result<Exit> {
     }
     let mut options = args.machine.options();
     options.time_limit = Some(args.time_limit);
-    let rules = args.rules.as_ref().map(Rules::to_string);
-    web::serve(listener, Settings { options, file, rules, describe })?;
+    serve(listener, options, Start::new(file, args.rules.as_ref()))?;
     // A signal is how the board is meant to end, and cuts no answer short.
     std::process::exit(Exit::Success.status().into())
 }
 
-/// What `verify` says of a problem, and then the play of its keys and tries.
-fn describe(report: &Report) -> Value {
-    let mut card = remarks::card(0, report.problem().id().unwrap_or_default(), report);
-    card.play(report.play().unwrap_or_default(), None, 0);
-    card.to_json()
-}
-
-fn read(path: &PathBuf) -> Result<(String, Vec<u8>), Fault> {
+fn read(path: &PathBuf) -> Result<NamedFile, Fault> {
     let (place, mut bytes) = (Place::of(path), Vec::new());
     let input = Source::all(std::slice::from_ref(path))[0].open()?;
     let read = input.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|error| place.fault(format!("cannot read it: {error}")))? > LARGEST_FILE {
         return Err(place.fault(format!("the board opens files of up to {} MiB", LARGEST_FILE >> 20)));
     }
-    Ok((path.file_name().unwrap_or_default().display().to_string(), bytes))
+    Ok(NamedFile::new(path.file_name().unwrap_or_default().display().to_string(), bytes))
 }
 
 fn listen(port: Option<u16>) -> Result<TcpListener, Fault> {

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
-use seriatim::{Check, Ending, Solver};
+use seriatim::api::Checked;
+use seriatim::{Check, Finding, Solver};
 
 use crate::cli::flags::SearchFlags;
 use crate::cli::wording::{cause, printable};
-use crate::cli::{Exit, input, wording};
+use crate::cli::{Exit, input, json, wording};
 
 const HELP: &str = "\
 Example:
@@ -33,38 +33,29 @@ pub struct CheckArgs {
 
 pub fn run(out: &mut impl Write, args: &CheckArgs) -> io::Result<Exit> {
     let (solver, mut outcome) = (Solver::new(args.means.options()), Exit::Success);
-    for item in input::read(input::Source::all(&args.files), "proof", move |input| solver.check_proofs(input))
+    for item in
+        input::read(input::Source::all(&args.files), "proof", move |input| Check::each(&solver, input))
     {
-        let Check { problem, turns, ending, .. } = match item {
+        let check = match item {
             Ok((check, _)) => check,
             Err(fault) => {
                 outcome = fault.report(out, args.json)?;
                 continue;
             }
         };
-        let is_complete = ending == Ending::Complete;
-        outcome = outcome.max(match turns {
-            Ok(_) => Exit::Success,
-            Err(_) if is_complete => Exit::NoSolution,
-            Err(_) => Exit::CutShort,
-        });
+        let (exit, finding) = match &check.finding {
+            Finding::Confirmed(turns) => (Exit::Success, format!("confirmed, in {}", wording::turns(*turns))),
+            Finding::Flawed(flaw) => (Exit::NoSolution, format!("NOT confirmed: {}", printable(flaw))),
+            Finding::CutShort(ending) => {
+                (Exit::CutShort, format!("not checked to the end: {}", cause(*ending)))
+            }
+        };
+        outcome = outcome.max(exit);
         if args.json {
-            let (depth, flaw) =
-                (turns.as_ref().ok().map(|turns| turns.get()), turns.as_ref().err().filter(|_| is_complete));
-            writeln!(
-                out,
-                "{}",
-                json!({"id": problem.id(), "confirmed": turns.is_ok(), "depth": depth, "flaw": flaw, "complete": is_complete})
-            )?;
+            json::write(out, &Checked::new(&check))?;
         } else {
-            problem.id().iter().try_for_each(|id| write!(out, "{}: ", printable(id)))?;
-            match turns {
-                Ok(turns) => writeln!(out, "{problem}: confirmed, in {}.", wording::turns(turns)),
-                Err(_) if !is_complete => {
-                    writeln!(out, "{problem}: not checked to the end: {}.", cause(ending))
-                }
-                Err(flaw) => writeln!(out, "{problem}: NOT confirmed: {}.", printable(&flaw)),
-            }?;
+            check.problem.id().iter().try_for_each(|id| write!(out, "{}: ", printable(id)))?;
+            writeln!(out, "{}: {finding}.", check.problem)?;
         }
         out.flush()?;
     }

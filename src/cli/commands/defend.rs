@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
+use seriatim::api::{Named, Tested};
 use seriatim::{Count, Defence, Ending, Extent, Problem, Report, Solver, Status};
 
 use crate::cli::fault::Fault;
@@ -60,7 +60,7 @@ pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Exit> {
                         trial(out, &bar.during(problem.id(), || solver.solve(&after)), args.listing.json)
                     }),
                     None => bar
-                        .during(problem.id(), || solver.defend(&problem))
+                        .during(problem.id(), || Defence::of(&solver, &problem))
                         .map(|defence| refuges(out, &problem, &defence, args.listing.json)),
                 };
                 printed.map_err(|error| Fault::new(&place, &error))
@@ -81,11 +81,7 @@ fn trial(out: &mut impl Write, report: &Report, is_json: bool) -> io::Result<Exi
     };
     let (win, seconds) = (report.solutions().next(), report.elapsed().as_secs_f64());
     if is_json {
-        let object = json!({
-            "id": report.problem().id(), "safe": safe, "depth": report.depth().map(|turns| turns.get()),
-            "refutation": win.as_ref().map(json::line), "seconds": seconds, "nodes": report.nodes(),
-        });
-        return writeln!(out, "{object}").map(|()| outcome);
+        return json::write(out, &Tested::new(report)).map(|()| outcome);
     }
     heading(out, report.problem())?;
     let win = win.as_ref().map(|win| win.text()).filter(|text| !text.is_empty());
@@ -101,25 +97,12 @@ fn trial(out: &mut impl Write, report: &Report, is_json: bool) -> io::Result<Exi
 }
 
 fn refuges(out: &mut impl Write, problem: &Problem, defence: &Defence, is_json: bool) -> io::Result<Exit> {
-    if is_json { refuges_json(out, problem, defence) } else { refuges_text(out, problem, defence) }?;
-    Ok(Exit::of_search(defence.status(), defence.ending))
-}
-
-fn refuges_json(out: &mut impl Write, problem: &Problem, defence: &Defence) -> io::Result<()> {
-    let (id, status) = (json!(problem.id()), json::status(defence.status()));
-    let (complete, count) = (defence.ending == Ending::Complete, defence.count);
-    write!(out, r#"{{"id":{id},"status":"{status}","complete":{complete},"count":{count},"solutions":["#)?;
-    for (index, refuge) in defence.refuges.iter().enumerate() {
-        let (line, lines) = (json::line(&refuge.example), refuge.lines.as_ref().map(Count::to_string));
-        let (uci, text, lines) = (&line["uci"], &line["text"], lines.as_deref().unwrap_or("null"));
-        write!(
-            out,
-            r#"{}{{"uci":{uci},"text":{text},"fen":"{}","lines":{lines}}}"#,
-            json::comma(index),
-            refuge.fen
-        )?;
-    }
-    writeln!(out, r#"],"seconds":{:.6},"nodes":{}}}"#, defence.elapsed.as_secs_f64(), defence.nodes)
+    if is_json {
+        json::write(out, &Named::new(problem, defence))
+    } else {
+        refuges_text(out, problem, defence)
+    }?;
+    Ok(Exit::of_search(defence.status, defence.ending))
 }
 
 fn refuges_text(out: &mut impl Write, problem: &Problem, defence: &Defence) -> io::Result<()> {
@@ -141,7 +124,7 @@ fn refuges_text(out: &mut impl Write, problem: &Problem, defence: &Defence) -> i
         writeln!(out, "{more}")?;
     }
     let positions = counted(&Count::from(*count), "safe final position");
-    let verdict = match (defence.status(), defence.ending) {
+    let verdict = match (defence.status, defence.ending) {
         (Status::None, _) => "No defence: whatever is played loses.".into(),
         (Status::Unknown, ending) => format!("Unknown: {} before a defence was found.", cause(ending)),
         (_, Ending::FoundOne) => "Stopped at the first defence.".into(),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
+use seriatim::api::Mended;
 use seriatim::mend::{MendRequest, Mending, Setting};
 use seriatim::{Count, Ending, Solver};
 
@@ -87,7 +87,7 @@ pub fn run(out: &mut impl Write, args: &MendArgs) -> io::Result<Exit> {
             };
             let name = mending.id.as_deref().map_or_else(|| format!("Problem {number}"), printable);
             match (args.json, is_written && file.is_none()) {
-                (true, _) => write_json(out, &mending)?,
+                (true, _) => json::write(out, &Mended::new(&mending))?,
                 (_, true) => complain(format_args!("{name}: {}", verdict(&mending))),
                 _ => write_text(out, &name, &mending)?,
             }
@@ -137,20 +137,4 @@ fn write_text(out: &mut impl Write, name: &str, mending: &Mending) -> io::Result
         writeln!(out, "  {change:width$}   {fen}")?;
     }
     writeln!(out, "{} ({:.3} s)\n", verdict(mending), mending.elapsed.as_secs_f64())
-}
-
-fn write_json(out: &mut impl Write, mending: &Mending) -> io::Result<()> {
-    let setting = |it: &Setting| json!({"change": it.change, "fen": it.fen, "solution": it.entry.solution()});
-    let status = match mending.ending {
-        _ if mending.is_sound => "sound",
-        _ if !mending.settings.is_empty() => "solved",
-        Ending::Complete => "none",
-        _ => "unknown",
-    };
-    let object = json!({
-        "id": mending.id, "status": status, "settings": Vec::from_iter(mending.settings.iter().map(setting)),
-        "complete": mending.ending == Ending::Complete, "stopped_by": json::cause(mending.ending),
-        "tried": mending.tried, "searched": mending.searched, "seconds": mending.elapsed.as_secs_f64(),
-    });
-    writeln!(out, "{object}")
 }

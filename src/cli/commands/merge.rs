@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches};
 
-use super::Cli;
+use super::{Cli, Serve};
 use crate::cli::Exit;
 use crate::cli::checkpoint::{self, Origin};
 use crate::cli::fault::{Fault, Place};
@@ -48,9 +48,9 @@ pub struct MergeArgs {
     memory: Option<OsString>,
 }
 
-pub fn run(out: &mut Output, args: &MergeArgs) -> io::Result<Exit> {
+pub fn run(out: &mut Output, args: &MergeArgs, serve: Serve) -> io::Result<Exit> {
     match command(args) {
-        Ok((cli, origin)) => cli.run(out, origin),
+        Ok((cli, origin)) => cli.run(out, origin, serve),
         Err(fault) => fault.report(out, args.json),
     }
 }

@@ -25,6 +25,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::Exit;
 use super::checkpoint::Origin;
 use super::output::Output;
+pub use board::Serve;
 
 const HELP: &str = "\
 Examples:
@@ -93,7 +94,7 @@ impl Cli {
         })
     }
 
-    pub fn run(&self, out: &mut Output, origin: Origin) -> io::Result<Exit> {
+    pub fn run(&self, out: &mut Output, origin: Origin, serve: Serve) -> io::Result<Exit> {
         match &self.command {
             Command::Solve(args) => solve::run(out, args, origin),
             Command::Verify(args) => verify::run(out, args, origin),
@@ -102,12 +103,12 @@ impl Cli {
             Command::Defend(args) => defend::run(out, args),
             Command::Replay(args) => replay::run(out, args),
             Command::Puzzles(args) => puzzles::run(out, args),
-            Command::Board(args) => board::run(out, args),
+            Command::Board(args) => board::run(out, args, serve),
             Command::Convert(args) => convert::run(out, args),
             Command::Draw(args) => draw::run(out, args),
             Command::Taylor(args) => taylor::run(out, args, origin),
             Command::Openings(args) => openings::run(out, args),
-            Command::Merge(args) => merge::run(out, args),
+            Command::Merge(args) => merge::run(out, args, serve),
             Command::Check(args) => check::run(out, args),
             Command::Rules(args) => rules::run(out, args),
             Command::Completions(args) => manual::completions(out, args),

@@ -1,21 +1,28 @@
 //! One page that needs no other file: diagrams, verdicts, and solutions to step through.
 
-mod card;
-
 use std::io::{self, Write};
 use std::path::Path;
 
-use seriatim::{Part, Report, escape_html};
+pub use seriatim::Card;
+use seriatim::{Part, Report, api, escape_html};
 
 use super::atomic_file::AtomicFile;
 use super::fault::Fault;
 use super::input::Source;
 use super::text;
-use crate::web;
-pub use card::Card;
 
-/// So many solutions of a problem are on the page.
-pub const MOST_LINES: usize = 200;
+macro_rules! joined {
+    ($($name:literal)*) => { concat!($(include_str!(concat!("../../web/page/", $name))),*) };
+}
+
+const STYLE: &str = joined!("shared/base.css" "shared/board.css" "report/report.css");
+
+/// The board's modules as one, since a page that needs no other file cannot import. So each module comes after those
+/// that it imports, each import is one line, and no two of these modules use one name at their top level.
+const SCRIPT: &str = joined!(
+    "shared/dom.js" "shared/men.js" "shared/shapes.js" "shared/arrows.js" "shared/board.js" "shared/steps.js"
+    "shared/lines.js" "shared/notices.js" "report/report.js"
+);
 
 /// What opens any page of the program's.
 pub fn head(out: &mut impl Write, title: &str, style: &str) -> io::Result<()> {
@@ -34,7 +41,7 @@ impl Page {
             Path::new(&name).file_name().map_or(name.clone(), |file| file.display().to_string())
         }));
         let title = if (1..=3).contains(&names.len()) { names.join(", ") } else { "seriatim".into() };
-        head(&mut out, &title, &web::report_style())?;
+        head(&mut out, &title, STYLE)?;
         let hint = "Choose a line or a ply. The arrow keys step through it, and Home and End go to its ends.";
         writeln!(out, "<p class=\"muted\">{hint}</p><main>")?;
         Ok(Page(out))
@@ -49,8 +56,10 @@ impl Page {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        writeln!(self.0, "</main><div id=\"men\" hidden>{}</div>", web::every_man())?;
-        writeln!(self.0, "<script type=\"module\">{}</script></html>", web::report_script())?;
+        writeln!(self.0, "</main><div id=\"men\" hidden>{}</div>", api::every_man())?;
+        let script =
+            String::from_iter(SCRIPT.split_inclusive('\n').filter(|line| !line.starts_with("import ")));
+        writeln!(self.0, "<script type=\"module\">{script}</script></html>")?;
         self.0.finish()
     }
 }
@@ -67,10 +76,10 @@ impl Write for Page {
 
 /// The card of `solve`, with at most `most` solutions.
 pub fn solved(number: u64, name: &str, report: &Report, most: usize) -> Card {
-    let (play, most) = (report.play().unwrap_or_default(), most.min(MOST_LINES));
+    let (play, most) = (report.play().unwrap_or_default(), most.min(Card::MOST_LINES));
     let more = (report.count() > (most as u64).into()).then(|| format!("The first {most} are shown."));
     let texts = Vec::from_iter([text::verdict(report)].into_iter().chain(more));
-    let mut card = Card::of(number, name, report.problem(), super::json::status(report.status()), &texts);
+    let mut card = Card::of(number, name, report.problem(), &report.status().to_string(), &texts);
     card.play(play, None, 0);
     let played = play.iter().filter(|variation| variation.part == Part::Win).count();
     for solution in report.solutions().take(most).skip(played).filter(|solution| !solution.uci().is_empty()) {

@@ -1,6 +1,7 @@
 //! The flaws after the key of a problem in which the opponent resists: duals, and play that is too short.
 
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
 use super::further;
 use crate::board::{Key, Ply};
@@ -11,7 +12,7 @@ use crate::search::{Control, Prover, Stop};
 use crate::solve::Solution;
 
 /// A place in the play after a key where the solver has several ways to win, or wins before his time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Dual {
     /// The play that leads there, from the key on. A defence that is left out for a threat is `0000`.
@@ -19,10 +20,13 @@ pub struct Dual {
     /// The quickest ways on. There are several, unless the only flaw is that it is short.
     pub choices: Vec<Solution>,
     /// They are the threat, and not the answer to a defence.
+    #[serde(rename = "threat")]
     pub is_threat: bool,
     /// They win in fewer moves than are left.
+    #[serde(rename = "short")]
     pub is_short: bool,
     /// The composer wrote down this threat or this defence.
+    #[serde(rename = "written")]
     pub is_written: bool,
 }
 

@@ -8,6 +8,8 @@ mod stretches;
 
 use std::fmt;
 
+use serde::{Serialize, Serializer};
+
 use super::Verdict;
 use crate::board::{Bitboard, Plies, Role, Square};
 use crate::formats::popeye::writer::man;
@@ -31,7 +33,7 @@ pub use duals::Dual;
 /// assert_eq!((review.spare[0].man.as_str(), review.spare[0].is_idle), ("bPh7", Some(true)));
 /// # Ok::<(), seriatim::InputError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Review {
     /// The intended solutions, and then the first thousand of the others that are listed.
@@ -39,10 +41,12 @@ pub struct Review {
     /// What is wrong with the solution that was written down, if a line, key or variation of it does not work.
     pub objection: Option<String>,
     /// There is an objection, although the [verdict](Report::verdict) by the count is `Sound`.
+    #[serde(skip)]
     pub is_mismatch: bool,
     /// If there is no solution, one that there would be with a right to take en passant at once.
     pub en_passant: Option<Solution>,
     /// Why the diagram cannot arise in a game, where that is plain.
+    #[serde(rename = "impossible")]
     pub impossibilities: Vec<String>,
     /// If the opponent resists, the duals and short variations after the intended keys, or else after the keys of a sound
     /// problem. Those in the written solution come first.
@@ -50,25 +54,39 @@ pub struct Review {
     /// In a sound problem, the men that no solution needs.
     pub spare: Vec<Spare>,
     /// The search for those, or for the variations, was given up.
+    #[serde(rename = "complete", serialize_with = "negated")]
     pub is_unfinished: bool,
 }
 
 /// One line of play.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Line {
     /// Its plies.
+    #[serde(flatten)]
     pub solution: Solution,
     /// What it is to the composer.
     pub kind: Kind,
     /// The place of an earlier line from which it parts, and the first ply that differs, counted from 1.
+    #[serde(flatten, serialize_with = "parting")]
     pub parting: Option<(usize, Plies)>,
     /// Whether it ends in a model or an ideal mate or stalemate.
+    #[serde(rename = "mate")]
     pub purity: Option<Purity>,
 }
 
+fn negated<S: Serializer>(flag: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(!flag)
+}
+
+fn parting<S: Serializer>(parting: &Option<(usize, Plies)>, serializer: S) -> Result<S::Ok, S::Error> {
+    let (from, at) = parting.map(|(place, ply)| (place, ply.get())).unzip();
+    serializer.collect_map([("parts_from", from), ("parts_at", at)])
+}
+
 /// What a line is to the composer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
     /// A solution that he wrote down.
@@ -88,17 +106,18 @@ pub enum Kind {
 /// In lower case.
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        self.serialize(f)
     }
 }
 
 /// A man without whom every solution still works.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Spare {
     /// His colour, letter and square, such as `bPa7`.
     pub man: String,
     /// Whether the problem is sound without him. If not, he only stops cooks. `None` if the search was given up.
+    #[serde(rename = "idle")]
     pub is_idle: Option<bool>,
 }
 

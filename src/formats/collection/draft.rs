@@ -1,5 +1,7 @@
 //! A composition as the texts that its composer edits.
 
+use serde::{Deserialize, Serialize};
+
 use crate::board::{Bitboard, Color};
 use crate::formats::popeye::{Parser, writer};
 use crate::formats::text::typography::plain;
@@ -9,7 +11,8 @@ use crate::problem::twin::{Change, Twin, letter};
 use crate::problem::{Composition, Fields, InputError, Problem};
 
 /// A problem that is being composed. Options and twins are in Popeye's English words. A text may be empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Draft {
     /// Its name, or its number in its file. A change to it is not saved.

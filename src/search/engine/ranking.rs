@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 use super::mates::MateAnswer;
 use super::{Node, TurnPlies, Value};
 use crate::rules::Turns;
@@ -42,6 +44,17 @@ impl Outlook {
 
     pub(super) fn is_decided(self) -> bool {
         matches!(self, Outlook::Wins(_) | Outlook::Loses(_))
+    }
+}
+
+/// Three fields: its [name](Outlook::name) as `outlook`, its [turns](Outlook::turns) as `depth`, and both in `words`.
+impl Serialize for Outlook {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("outlook", self.name())?;
+        fields.serialize_entry("depth", &self.turns())?;
+        fields.serialize_entry("words", &self.to_string())?;
+        fields.end()
     }
 }
 

@@ -1,5 +1,9 @@
 //! The threats and variations of a direct problem or a selfmate, ply by ply. They are the same at every run.
 
+use std::fmt;
+
+use serde::Serialize;
+
 use super::Prover;
 use super::worker::Worker;
 use crate::board::Ply;
@@ -7,7 +11,8 @@ use crate::rules::{State, Turns};
 use crate::search::Stop;
 
 /// The part that a turn plays in a solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Part {
     /// A turn of the player's that wins.
@@ -20,6 +25,13 @@ pub enum Part {
     Try,
     /// That defence.
     Refutation,
+}
+
+/// In lower case.
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// How much of the play is shown, and in what order.

@@ -3,6 +3,8 @@
 use std::{fmt, iter::Sum, ops::AddAssign};
 
 use num_bigint::BigUint;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
 /// A number of solutions. It is exact at any size.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,6 +91,16 @@ impl fmt::Display for Count {
         match &self.0 {
             Size::Small(count) => count.fmt(f),
             Size::Large(count) => count.fmt(f),
+        }
+    }
+}
+
+/// A JSON number with all its digits, even beyond 64 bits.
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.to_u64() {
+            Some(count) => serializer.serialize_u64(count),
+            None => RawValue::from_string(self.to_string()).expect("digits are JSON").serialize(serializer),
         }
     }
 }

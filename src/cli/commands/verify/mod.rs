@@ -1,13 +1,11 @@
 //! The `verify` command.
 
-mod duals;
-pub mod remarks;
 mod summary;
 
 use std::io::{self, Write};
 
 use clap::Args;
-use seriatim::{Ending, Extent, Verdict};
+use seriatim::{Ending, Extent, Verdict, remarks};
 
 use crate::cli::batch::{Answer, Batch, Printer};
 use crate::cli::checkpoint::{Done, Origin, Tee};

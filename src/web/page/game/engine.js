@@ -16,7 +16,7 @@ export const randomSeed = () => Math.floor(Math.random() * 2 ** 32);
 export async function bestTurn(search, game, how) {
   /** @type {Line[]} */
   const lines = [];
-  const note = (/** @type {{advice: Advice}} */ { advice }) => lines.push(advice.candidates[0].line);
+  const note = (/** @type {{advice: Advice}} */ { advice }) => lines.push(advice.candidates[0]);
   const end = await search.run("advice", { game, top: 1, ...how }, note);
   return end === "replaced" || end === "failed" ? undefined : lines.at(-1);
 }

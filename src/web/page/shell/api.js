@@ -1,11 +1,21 @@
 // Talking to the server, and knowing whether it is there.
 
+/** @import { Refusal } from "./types.js" */
+
 /** It has `gone` and `back` events. */
 export const connection = new EventTarget();
 
 const GONE = "the server does not answer";
 
 let isGone = false;
+
+/**
+ * A refusal in words, with its place.
+ * @param {Refusal} refusal
+ */
+export function placed({ line, id, message }) {
+  return [line && `line ${line}`, line && id, message].filter(Boolean).join(": ");
+}
 
 /** @param {boolean} gone */
 function noteServer(gone) {
@@ -30,8 +40,9 @@ async function post(route, request, signal) {
   signal?.throwIfAborted();
   noteServer(!response);
   if (!response) throw new Error(GONE);
-  if (!response.ok) throw new Error((await response.json().catch(() => ({}))).error ?? response.statusText);
-  return response;
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw new Error(error ? placed(error) : response.statusText);
 }
 
 /**
@@ -50,7 +61,7 @@ export async function ask(route, request = {}) {
  * @param {AbortSignal} signal
  */
 export async function* listen(route, request, signal) {
-  const reader = (await post(route, request, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = (await post(`search/${route}`, request, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {
     const piece = await reader?.read().catch(() => Promise.reject(new Error(GONE)));

@@ -1,6 +1,6 @@
 // Opening what is pasted, dropped or chosen. The server reads it, and tells games from problems.
 
-import { ask } from "./api.js";
+import { ask, placed } from "./api.js";
 import { bind, find } from "../shared/dom.js";
 import { capitalised, messageOf, notify } from "../shared/notices.js";
 import { RulesPicker, gameName } from "../game/rules-picker.js";
@@ -141,6 +141,6 @@ export class Opener {
     await this.destinations.show(file, opened);
     if (opened.games.length && !rules) notify(`It is read as ${gameName(opened.games[0].game.rules)}.`);
     if (opened.faults.length)
-      notify(`Not all of ${file.name} could be read:\n${opened.faults.join("\n")}`, true);
+      notify(`Not all of ${file.name} could be read:\n${opened.faults.map(placed).join("\n")}`, true);
   }
 }

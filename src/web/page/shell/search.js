@@ -49,7 +49,7 @@ export class Search {
       if (delay) await new Promise((resume) => setTimeout(resume, delay));
       for await (const event of listen(route, request, signal)) {
         signal.throwIfAborted();
-        if (event.error) throw new Error(event.error);
+        if (event.error) throw new Error(event.error.message);
         if (event.end) {
           this.rest({ stopped: "Stopped.", time: "The time ran out." }[String(event.end)] ?? "");
           return event.end;

@@ -1,5 +1,6 @@
 // What the server sends and takes. It holds no code.
 
+/** @typedef {{message: string, id: string | null, line: number | null, column: number | null}} Refusal */
 /** @typedef {"white" | "black"} Color */
 
 /**
@@ -20,7 +21,7 @@
  * @property {string[]} moved In English play, the men that have moved in this round.
  * @property {string[]} shielded
  * @property {"1-0" | "0-1" | "1/2-1/2" | "*"} result
- * @property {string} [note] Why the game is drawn, where the position does not show it.
+ * @property {string | null} [note] Why the game is drawn, where the position does not show it.
  */
 
 /** @typedef {{uci: string, text: string, position: Position}} Step */
@@ -29,9 +30,10 @@
 
 /**
  * @typedef {object} Candidate
- * @property {Line} line
+ * @property {string[]} uci
+ * @property {string} text
  * @property {"wins" | "safe" | "loses" | "unknown"} outlook All but the last are proved.
- * @property {number | null} turns How many turns the outlook speaks of, counting this one.
+ * @property {number | null} depth How many turns the outlook speaks of, counting this one.
  * @property {string} words The outlook in words.
  * @property {number} score In pawns, for the chooser. It is a judgement.
  * @property {Line | null} reply
@@ -41,8 +43,8 @@
  * @typedef {object} Advice
  * @property {Candidate[]} candidates
  * @property {"solved" | "none" | "unknown"} mate
- * @property {{line: Line, wins: boolean} | null} threat
- * @property {boolean} isLost
+ * @property {Line & {wins: boolean} | null} threat
+ * @property {boolean} lost
  */
 
 /**
@@ -73,9 +75,9 @@
  */
 
 /** @typedef {{name: string, mark: string, texts: string[], fen: string | null, lines: CardLine[]}} Card */
-/** @typedef {{name: string | null, game: Game, illegal: string | null, score?: string}} OpenedGame */
+/** @typedef {{name: string | null, game: Game, illegal: Refusal | null, score?: string}} OpenedGame */
 /** @typedef {{problems: {draft: Draft, refusal: string | null}[], converted: string | null}} OpenedCollection */
-/** @typedef {{games: OpenedGame[], collection: OpenedCollection | null, faults: string[]}} Opened */
+/** @typedef {{games: OpenedGame[], collection: OpenedCollection | null, faults: Refusal[]}} Opened */
 
 /** @typedef {{name: string, bytes: string}} NamedFile Its bytes are in Base64. */
 /** @typedef {{name: string, summary: string}} RuleWord */

@@ -81,7 +81,7 @@ export class AdvicePanel {
   }
 
   /** @param {Advice} advice */
-  show({ mate, threat, isLost, candidates }) {
+  show({ mate, threat, lost, candidates }) {
     const { position, tree } = this.game;
     const [win, turn] = [winName(tree.game.rules), position.series ? "series" : "turn"];
     const verdicts = {
@@ -89,16 +89,16 @@ export class AdvicePanel {
       none: `No ${win} in this ${turn}.`,
       unknown: `No ${win} has been found so far.`,
     };
-    const danger = threat && mate !== "solved" && threat.line.uci.length > 0 && threat;
+    const danger = threat && mate !== "solved" && threat.uci.length > 0 && threat;
     const label = danger && html("b", {}, danger.wins ? `Threat of ${win}: ` : "Likely threat: ");
     const warning =
-      danger && html("p", { class: danger.wins ? "bad" : "muted", tabindex: "0" }, label, danger.line.text);
+      danger && html("p", { class: danger.wins ? "bad" : "muted", tabindex: "0" }, label, danger.text);
     const findings = html(
       "div",
       {},
       html("p", { class: `finding ${mate === "solved" ? "good" : ""}` }, verdicts[mate]),
-      warning && danger && this.previews(warning, { plies: danger.line.uci, kind: "threat" }),
-      isLost && html("p", { class: "bad" }, `Every ${turn} is proved to lose.`),
+      warning && danger && this.previews(warning, { plies: danger.uci, kind: "threat" }),
+      lost && html("p", { class: "bad" }, `Every ${turn} is proved to lose.`),
     );
     // A screen reader is told only what is new.
     if (findings.textContent !== this.findings.textContent) fill(this.findings, findings);
@@ -113,12 +113,13 @@ export class AdvicePanel {
       if (hadFocus && row.isConnected) row.focus();
     }
     while (this.candidates.children.length > rows.length) this.candidates.lastChild?.remove();
-    this.arrows = candidates.slice(0, 1).map(({ line }) => ({ plies: line.uci, kind: "advice" }));
+    this.arrows = candidates.slice(0, 1).map(({ uci }) => ({ plies: uci, kind: "advice" }));
     this.draw();
   }
 
   /** @param {Candidate} candidate */
-  row({ line, outlook, words, score, reply }) {
+  row({ uci, text, outlook, words, score, reply }) {
+    const line = { uci, text };
     const isDecided = outlook === "wins" || outlook === "loses";
     const pawns = `${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(1)}`;
     const judged = Math.abs(score) < SEEN_WIN ? pawns : score > 0 ? "wins?" : "loses?";

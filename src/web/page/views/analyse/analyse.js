@@ -1,5 +1,6 @@
 // The Analyse view: a tree of variations, with the solver looking on.
 
+import { placed } from "../../shell/api.js";
 import { AdvicePanel } from "./advice.js";
 import { bind, fill, find, html } from "../../shared/dom.js";
 import { download, downloadDiagram, linkToGame, writePgn } from "../../shell/export.js";
@@ -180,7 +181,7 @@ export class AnalyseView {
     const { name, game, illegal, score } = this.games[place];
     await this.load(game, name ?? "", score);
     if (illegal)
-      notify(`The game is shown as far as it is legal in ${gameName(game.rules)}. At ${illegal}`, true);
+      notify(`The game is shown as far as it is legal in ${gameName(game.rules)}. At ${placed(illegal)}`, true);
   }
 
   copyFen() {

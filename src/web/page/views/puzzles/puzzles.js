@@ -159,8 +159,8 @@ export class PuzzlesView {
     const [left, win] = [this.turnsLeft(tree.current), winName(tree.game.rules)];
     /** @param {{advice: Advice}} event */
     const hear = ({ advice: { mate, candidates } }) => {
-      const { outlook, turns, line } = candidates[0];
-      if (outlook === "wins" && Number(turns) <= left) {
+      const { outlook, depth, ...line } = candidates[0];
+      if (outlook === "wins" && Number(depth) <= left) {
         board.draw([{ plies: line.uci.slice(0, 1), kind: "advice" }]);
         this.say(`Hint: ${line.text.split(" ")[0]}`);
       } else if (left === 1 && mate === "none") {

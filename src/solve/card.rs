@@ -2,44 +2,59 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
-use seriatim::{Part, Problem, Solution, Variation, escape_html};
+use serde::Serialize;
 
-use crate::cli::json;
+use super::{Solution, Variation};
+use crate::formats::escape_html;
+use crate::problem::Problem;
+use crate::search::Part;
 
+/// A diagram with its texts, and with lines to step through. The board gets it as JSON, and a page of `--html` as HTML.
+#[derive(Debug, Default, Serialize)]
 pub struct Card {
+    #[serde(skip)]
     number: u64,
+    #[serde(skip)]
     svg: String,
     fen: Option<String>,
     name: String,
     mark: String,
     /// The credits and the stipulation, which the board has no need of.
+    #[serde(skip)]
     heading: Vec<String>,
     texts: Vec<String>,
-    rows: Vec<Row>,
+    #[serde(rename = "lines")]
+    rows: Vec<CardRow>,
+    #[serde(skip)]
     critical: Option<LineId>,
+    #[serde(skip)]
     is_hidden: bool,
 }
 
-struct Row {
+#[derive(Debug, Serialize)]
+struct CardRow {
     line: Solution,
     from: Option<LineId>,
     depth: usize,
-    beside: [String; 2],
+    before: String,
+    after: String,
 }
 
 /// A line of a card, which another can follow.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct LineId(usize);
 
 impl Card {
+    /// The most lines that a card should be given.
+    pub const MOST_LINES: usize = 200;
+
     /// `mark` is a word to stand out, and `texts` are paragraphs.
     pub fn new(number: u64, svg: &str, name: &str, mark: &str, texts: &[String]) -> Card {
         let (svg, name, mark, texts) = (svg.into(), name.into(), mark.into(), texts.into());
-        let (heading, rows) = (Vec::new(), Vec::new());
-        Card { number, svg, fen: None, name, mark, heading, texts, rows, critical: None, is_hidden: false }
+        Card { number, svg, name, mark, texts, ..Card::default() }
     }
 
+    /// The card of a problem, with its diagram, credits and stipulation.
     pub fn of(number: u64, name: &str, problem: &Problem, mark: &str, texts: &[String]) -> Card {
         let credits = Vec::from_iter([problem.author(), problem.source()].into_iter().flatten()).join("; ");
         let heading = [credits, problem.to_string()].into_iter().filter(|text| !text.is_empty()).collect();
@@ -52,7 +67,8 @@ impl Card {
 
     /// Adds a line that is played from the diagram, or from the end of another. `[before, after]` stand beside it.
     pub fn line(&mut self, line: &Solution, from: Option<LineId>, depth: usize, beside: [&str; 2]) -> LineId {
-        self.rows.push(Row { line: line.clone(), from, depth, beside: beside.map(Into::into) });
+        let [before, after] = beside.map(Into::into);
+        self.rows.push(CardRow { line: line.clone(), from, depth, before, after });
         LineId(self.rows.len() - 1)
     }
 
@@ -60,7 +76,7 @@ impl Card {
     pub fn play(&mut self, variations: &[Variation], from: Option<LineId>, depth: usize) {
         for Variation { part, line, next, .. } in variations {
             let is_plain = matches!(part, Part::Win | Part::Defence);
-            let label = if is_plain { String::new() } else { format!("{part:?}").to_lowercase() };
+            let label = if is_plain { String::new() } else { part.to_string() };
             let listed = self.rows.iter().rposition(|row| depth == 0 && row.depth == 0 && row.line == *line);
             let id = match listed {
                 Some(place) if next.is_empty() || place + 1 == self.rows.len() => LineId(place),
@@ -80,6 +96,7 @@ impl Card {
         Card { is_hidden: true, ..self }
     }
 
+    /// Writes it as a section of a page.
     pub fn write(self, out: &mut impl Write) -> io::Result<()> {
         let Card { number, svg, critical, .. } = &self;
         let (name, mark) = (escape_html(&self.name), escape_html(&self.mark));
@@ -97,19 +114,9 @@ impl Card {
         self.rows.iter().try_for_each(|row| row.write(out))?;
         writeln!(out, "</ol>{unfold}</div></section>")
     }
-
-    /// The `Card` of `web/page/types.js`.
-    pub fn to_json(&self) -> Value {
-        let row = |Row { line, from, depth, beside: [before, after] }: &Row| {
-            let from = from.map(|LineId(place)| place);
-            json!({"line": json::line(line), "from": from, "depth": depth, "before": before, "after": after})
-        };
-        let (Card { name, mark, texts, fen, .. }, lines) = (self, Vec::from_iter(self.rows.iter().map(row)));
-        json!({"name": name, "mark": mark, "texts": texts, "fen": fen, "lines": lines})
-    }
 }
 
-impl Row {
+impl CardRow {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let mut plies = self.line.uci().iter();
         let word = |word| match plies.next() {
@@ -121,7 +128,7 @@ impl Row {
         let aside = |text: &String| {
             if text.is_empty() { String::new() } else { format!("<i>{}</i>", escape_html(text)) }
         };
-        let [before, after] = self.beside.each_ref().map(aside);
+        let [before, after] = [&self.before, &self.after].map(aside);
         writeln!(out, "<li{from} style=\"margin-left:{}em\">{before} {words} {after}</li>", self.depth)
     }
 }

@@ -1,12 +1,13 @@
 //! Why a problem has its verdict, in words.
 
+mod duals;
+
 use std::io::{self, Write};
 
-use seriatim::review::{Kind, Line, Review};
-use seriatim::{Count, Ending, Report};
-
-use crate::cli::page::{Card, MOST_LINES};
-use crate::cli::wording::{cause, counted, printable};
+use super::review::{Kind, Line, Review};
+use crate::search::{Count, Ending};
+use crate::solve::wording::{cause, counted, first_moves, printable};
+use crate::solve::{Card, Report};
 
 /// So many solutions that are not intended are shown for one problem, each with one of its duals.
 const SHOWN: usize = 6;
@@ -52,7 +53,7 @@ fn remarks(review: &Review) -> Vec<String> {
     objection
         .chain(en_passant)
         .chain(impossible)
-        .chain(super::duals::remarks(review))
+        .chain(duals::remarks(review))
         .chain(spare)
         .chain(unfinished)
         .collect()
@@ -94,6 +95,7 @@ fn parts(dual: &Line) -> String {
     dual.parting.map(|(_, ply)| format!("parts from it at ply {ply}")).unwrap_or_default()
 }
 
+/// Writes the verdict with its lines and remarks. It panics if the report has no [review](Report::review).
 pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()> {
     let (problem, review) = (report.problem(), review(report));
     let credits = [problem.author(), problem.source()].into_iter().flatten().map(printable);
@@ -123,11 +125,12 @@ pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()>
     if seen > 0 && Count::from(seen) < report.count() {
         writeln!(out, "    ... and other solutions")?;
     }
-    crate::cli::play::first_moves(report).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+    first_moves(report).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
     remarks(review).iter().try_for_each(|remark| writeln!(out, "  {remark}"))?;
     writeln!(out)
 }
 
+/// The same as a card.
 pub fn card(number: u64, name: &str, report: &Report) -> Card {
     let review = review(report);
     let texts = [vec![finding(report)], remarks(review)].concat();
@@ -138,7 +141,7 @@ pub fn card(number: u64, name: &str, report: &Report) -> Card {
             .chain(duals.into_iter().map(|dual| (dual, 1, parts(dual))))
     });
     let mut first_flaw = None;
-    for (line, depth, note) in lines.take(MOST_LINES) {
+    for (line, depth, note) in lines.take(Card::MOST_LINES) {
         let id = card.line(&line.solution, None, depth, [label(line).trim_end(), &note]);
         first_flaw = first_flaw.or(matches!(line.kind, Kind::Cook | Kind::Dual).then_some(id));
     }

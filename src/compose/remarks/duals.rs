@@ -1,6 +1,6 @@
 //! The duals and short variations after a key, as remarks.
 
-use seriatim::review::{Dual, Review};
+use crate::compose::review::{Dual, Review};
 
 /// Beyond those in the written solution, so many of each kind are shown, each with so many choices.
 const SHOWN: usize = 8;
