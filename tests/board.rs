@@ -166,6 +166,26 @@ fn requests_at_once_are_bounded() {
 }
 
 #[test]
+#[ignore = "waits for the server's 30 s"]
+fn a_half_sent_request_is_closed() {
+    let board = Board::start(&[]);
+    let halves = [
+        "",
+        "POST /api/status HTTP/1.1\r\nHost: loc",
+        &format!("POST /api/status HTTP/1.1\r\n{}\r\n{{", board.headers(2)),
+    ];
+    let streams = halves.map(|half| {
+        let mut stream = TcpStream::connect(&board.host).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        stream.write_all(half.as_bytes()).unwrap();
+        stream
+    });
+    for (mut stream, half) in streams.into_iter().zip(halves) {
+        assert!(stream.read_to_end(&mut Vec::new()).is_ok(), "it is still open after `{half}`");
+    }
+}
+
+#[test]
 fn searches_are_bounded_and_end_with_their_requests() {
     let board = Board::start(&[]);
     let first = board.begin("search/verify", &endless().to_string());

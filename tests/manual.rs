@@ -1,4 +1,5 @@
-//! Every command that the README and the manual show is run, and gives the output shown under it.
+//! Every command that the README and the manual show is run. It must give the output shown under it, and the exit
+//! status 0, or N if it ends in a comment that says `exits N`.
 #![cfg(unix)]
 
 #[path = "support/program.rs"]
@@ -76,35 +77,54 @@ fn check_cargo(command: &str) {
     }
 }
 
+/// Runs a command, and says how it differs from what its page shows.
+fn fault(folder: &Path, Shown { command, output }: &Shown) -> Option<String> {
+    if command.split_whitespace().any(|word| word == "cargo") {
+        check_cargo(command);
+        return None;
+    }
+    let is_interrupted = command.ends_with("minutes");
+    let stated = command.rsplit_once("# exits ").map(|(_, rest)| rest[..1].parse().unwrap());
+    let (patience, status) = if is_interrupted { (1, 3) } else { (600, stated.unwrap_or(0)) };
+    let run = shell(folder, &format!("PATIENCE={patience}\n{PRELUDE}\n{{ {command}\n}} 2>&1"));
+    if run.status != status {
+        return Some(format!("`{command}` exits with {}, not {status}:\n{}", run.status, run.out));
+    }
+    let mut rest = run.out.as_str();
+    for row in output.iter().filter(|row| row.trim() != "...") {
+        let timeless =
+            row.rsplit_once(" (").filter(|_| row.ends_with(" s)")).map_or(&row[..], |(row, _)| row);
+        match rest.split_once(timeless.trim_end_matches("...")) {
+            Some((_, after)) => rest = after,
+            None => return Some(format!("`{command}` lacks `{row}`:\n{}", run.out)),
+        }
+    }
+    None
+}
+
 #[test]
 fn every_command_of_the_manual_runs() {
-    let ran = pages().into_par_iter().map(|page| {
+    let of_page = |page: PathBuf| {
         let folder = tempfile::tempdir().unwrap();
         assert_eq!(shell(folder.path(), &format!("cp -r '{ROOT}/docs' '{ROOT}/problems' .")).status, 0);
         let shown = commands(&fs::read_to_string(&page).unwrap());
-        for Shown { command, output } in &shown {
-            if command.split_whitespace().any(|word| word == "cargo") {
-                check_cargo(command);
-                continue;
-            }
-            let patience = if command.ends_with("minutes") { 1 } else { 600 };
-            let run = shell(folder.path(), &format!("PATIENCE={patience}\n{PRELUDE}\n{{ {command}\n}} 2>&1"));
-            let is_refusal = output.iter().any(|row| row.starts_with("seriatim: "));
-            assert!(matches!(run.status, 0 | 1 | 3) || is_refusal, "{page:?}: {command}: {}", run.out);
-            let mut rest = run.out.as_str();
-            for row in output.iter().filter(|row| row.trim() != "...") {
-                let row = row
-                    .rsplit_once(" (")
-                    .filter(|_| row.ends_with(" s)"))
-                    .map_or(row.as_str(), |(row, _)| row);
-                let row = row.trim_end_matches("...");
-                rest =
-                    rest.split_once(row).unwrap_or_else(|| panic!("{command} lacks `{row}`:\n{}", run.out)).1;
-            }
-        }
-        shown.len()
-    });
-    assert!(ran.sum::<usize>() > 50);
+        let fault = |shown| fault(folder.path(), shown).map(|why| format!("{}: {why}", page.display()));
+        Vec::from_iter(shown.iter().map(fault))
+    };
+    let ran: Vec<_> = pages().into_par_iter().flat_map_iter(of_page).collect();
+    assert!(ran.len() > 50);
+    let faults = Vec::from_iter(ran.into_iter().flatten());
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_command_that_differs_from_its_page_is_found_out() {
+    let faults = |block: &str| {
+        let shown = commands(&format!("```console\n$ seriatim solve --fen k7/8/1K6/8/8/8/8/7R {block}\n```"));
+        shown.iter().filter_map(|shown| fault(Path::new(ROOT), shown)).count()
+    };
+    assert_eq!(["--stip '#1'\n  1.Rh8#", "--stip 'x1'  # exits 1"].map(faults), [0; 2]);
+    assert_eq!(["--stip '#1'\n  1.Rh7#", "--stip 'x1'", "--stip '#1'  # exits 1"].map(faults), [1; 3]);
 }
 
 #[test]
