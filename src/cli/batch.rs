@@ -179,7 +179,7 @@ impl<P: Printer> Run<'_, P> {
                     .time_limit
                     .filter(|&limit| report.elapsed() >= limit)
                     .map(|limit| limit.as_secs_f64());
-                let done = Done { outcome, verdict: report.review().map(|_| report.verdict_name()), late };
+                let done = Done { outcome, verdict: report.review().map(|_| report.verdict()), late };
                 page.iter_mut().chain([&mut out]).try_for_each(Write::flush)?;
                 match kept.map(Checkpoint::answers) {
                     Some(mut answers) if CANCEL.is_cancelled() => answers.discard(),

@@ -6,4 +6,5 @@ pub mod remarks;
 pub mod review;
 mod verdict;
 
+pub use popeye::solve_as_popeye;
 pub use verdict::Verdict;

@@ -1,17 +1,20 @@
 //! Whether a composed problem is sound.
 
 use std::fmt;
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
 
 use crate::board::Ply;
-use crate::formats::intention;
-use crate::formats::intention::Intention;
+use crate::formats::intention::{self, WrittenSolutions};
 use crate::problem::Problem;
 use crate::rules::Task;
 use crate::search::Count;
 use crate::solve::Report;
 
 /// What a problem's solutions make of it, from the worst to the best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// It has no solution.
     Unsolvable,
@@ -21,6 +24,8 @@ pub enum Verdict {
     Cooked,
     /// It has fewer.
     Missing,
+    /// The count is right, but a line, key or variation of the written solution does not work.
+    Mismatch,
     /// The search was cut short before it showed a flaw.
     Unknown,
     /// It has just the intended number of solutions, all of the full length.
@@ -34,21 +39,24 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// A review looks at so many solutions.
+pub const MOST_LINES: usize = 1000;
+
 impl Problem {
-    /// The solutions that its composer wrote down, of which `keys` are those that work if they are keys.
-    pub(crate) fn intention(&self, keys: &[Ply]) -> Intention {
+    /// The solutions that its composer wrote down. A written key counts if it is among `keys`, or with none given if
+    /// it is legal.
+    pub(crate) fn written(&self, keys: Option<&[Ply]>) -> WrittenSolutions {
         match &self.task {
             Task::Lines(schedule) => intention::lines(self, schedule),
             Task::Keys(contest) if contest.game.has_stretches() => intention::stretches(self, contest),
-            Task::Keys(contest) => intention::keys(self, contest, keys),
-            Task::Win(_) => Intention::default(),
+            Task::Keys(it) => intention::keys(self, it, keys.unwrap_or(&it.game.plies(&it.start))),
+            Task::Win(_) => WrittenSolutions::default(),
         }
     }
 
     /// With more solutions than this it is cooked, whichever they are.
     pub(crate) fn most_intended(&self) -> u64 {
-        let firsts = if let Task::Keys(it) = &self.task { it.game.plies(&it.start) } else { Vec::new() };
-        self.intended_solutions().unwrap_or_else(|| self.intention(&firsts).count(u64::MAX))
+        self.intended_solutions().unwrap_or_else(|| self.written(None).count(u64::MAX))
     }
 }
 
@@ -58,25 +66,49 @@ impl Report {
         self.forced.iter().flat_map(|forced| forced.firsts.concat()).collect()
     }
 
+    /// The first solutions of a problem in which both sides help.
+    pub(crate) fn listed_lines(&self) -> Vec<Vec<Ply>> {
+        let mut lines = Vec::new();
+        for graph in &self.findings.graphs {
+            graph.each_line(|line| {
+                lines.push(line.to_vec());
+                if lines.len() < MOST_LINES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+        }
+        lines
+    }
+
+    /// The written solutions, set against those that were found.
+    pub(crate) fn written(&self) -> WrittenSolutions {
+        self.problem.written(Some(&self.keys()))
+    }
+
     /// How many solutions the composer intends: the number that he gives, or as many as he has written down, or one.
     pub fn intended(&self) -> u64 {
-        let written =
-            || self.problem.intention(&self.keys()).count(self.count().to_u64().unwrap_or(u64::MAX));
+        let written = || self.written().count(self.count().to_u64().unwrap_or(u64::MAX));
         self.problem.intended_solutions().unwrap_or_else(written)
     }
 
-    /// The verdict in lower case, or `mismatch` if [the review](super::review::Review::is_mismatch) finds one.
+    /// The [verdict](Report::verdict) in lower case.
     pub fn verdict_name(&self) -> String {
-        match self.review() {
-            Some(review) if review.is_mismatch => "mismatch".into(),
-            _ => self.verdict().to_string(),
+        self.verdict().to_string()
+    }
+
+    /// The verdict. It needs a search for [`Extent::All`](crate::Extent::All) or
+    /// [`Extent::UntilUnsound`](crate::Extent::UntilUnsound). The written lines and keys are always checked. The
+    /// variations after a key take further searches, and are checked if [`Options::review`](crate::Options::review) is on.
+    pub fn verdict(&self) -> Verdict {
+        let fails =
+            || self.review().map_or_else(|| !self.written().faults.is_empty(), |it| it.objection.is_some());
+        match self.verdict_by_count() {
+            Verdict::Sound if fails() => Verdict::Mismatch,
+            verdict => verdict,
         }
     }
 
-    /// The verdict, by the number of solutions that are [intended](Report::intended). It means what it says only
-    /// after a search for [`Extent::All`](crate::Extent::All). The lengths are searched in turn, so a search that
-    /// was cut short has missed no solution shorter than one that it found.
-    pub fn verdict(&self) -> Verdict {
+    /// The lengths are searched in turn, so a search that was cut short has missed no solution shorter than one that
+    /// it found.
+    pub(crate) fn verdict_by_count(&self) -> Verdict {
         let is_short = match &self.problem.task {
             Task::Lines(schedule) => self
                 .findings

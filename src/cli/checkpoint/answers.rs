@@ -7,7 +7,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
+use seriatim::Verdict;
 
 use crate::cli::Exit;
 
@@ -16,7 +18,7 @@ use crate::cli::Exit;
 pub struct Done {
     pub outcome: Exit,
     /// From `verify`.
-    pub verdict: Option<String>,
+    pub verdict: Option<Verdict>,
     /// The time limit in seconds, if that cut any part of the work short.
     pub late: Option<f64>,
 }
@@ -54,7 +56,7 @@ pub fn decode(text: &Value) -> Option<Vec<u8>> {
 
 fn done(row: &Value) -> Option<Done> {
     let outcome = Exit::of_status(row["status"].as_u64()?)?;
-    Some(Done { outcome, verdict: row["verdict"].as_str().map(Into::into), late: row["late"].as_f64() })
+    Some(Done { outcome, verdict: Verdict::deserialize(&row["verdict"]).ok(), late: row["late"].as_f64() })
 }
 
 impl SavedAnswers {

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use seriatim::{Options, Solver};
+use seriatim::{Options, Solver, solve_as_popeye};
 
 use super::Cli;
 use crate::cli::fault::{Fault, Place};
@@ -69,7 +69,7 @@ pub fn run(out: &mut (impl Write + Send), words: &[OsString]) -> io::Result<Exit
     out.flush()?;
     // Popeye's status is 0 whatever it finds, and scripts rely on that.
     let mut outcome = Exit::Success;
-    Solver::new(options).solve_as_popeye(input, out, |error| {
+    solve_as_popeye(&Solver::new(options), input, out, |error| {
         // Olive decodes each chunk as it comes, so a character of several bytes could be cut in two.
         let message = Fault::new(&place, error).to_string().replace(|letter: char| !letter.is_ascii(), "?");
         complain(format_args!("{message}"));

@@ -42,12 +42,6 @@ pub struct Setup<'a> {
     lines: Intended,
 }
 
-/// The solutions that a problem's text gives, with any legal first ply taken for a key.
-fn written(problem: &Problem) -> intention::Intention {
-    let firsts = if let Task::Keys(it) = &problem.task { it.game.plies(&it.start) } else { Vec::new() };
-    problem.intention(&firsts)
-}
-
 fn stop_of(ending: Ending) -> Result<(), Stop> {
     match ending {
         Ending::OutOfTime => Err(Stop::OutOfTime),
@@ -69,7 +63,7 @@ fn solutions_if_sound(problem: &Problem, control: &Control) -> Result<Option<Int
     let options = Options { extent: Extent::UntilUnsound, max_solutions: None, ..Options::default() };
     let report = solver::run(problem, &options, control);
     stop_of(report.shortfall().unwrap_or(report.ending()))?;
-    Ok((report.verdict() == Verdict::Sound).then(|| lines.into_inner().expect("no holder panics")))
+    Ok((report.verdict_by_count() == Verdict::Sound).then(|| lines.into_inner().expect("no holder panics")))
 }
 
 impl PartCheck {
@@ -80,8 +74,8 @@ impl PartCheck {
         no_castling: Bitboard,
         control: &Control,
     ) -> Result<Result<Option<PartCheck>, String>, Stop> {
-        let (problem, written) = (&place.problem, written(&place.problem));
-        let count = (written.solutions.len() + written.faults.len()) as u64;
+        let (problem, written) = (&place.problem, place.problem.written(None));
+        let count = written.sure();
         let is_whole = count > 0
             && problem.intended_solutions().map_or(written.unread == 0, |intended| count >= intended);
         let intended = match is_whole {
@@ -89,13 +83,8 @@ impl PartCheck {
             false => match solutions_if_sound(problem, control)? {
                 Some(lines) => Some(lines),
                 None if place.is_set_play => return Ok(Ok(None)),
-                None if count > 0 => {
-                    return Ok(
-                        Err("to be mended it needs all its intended solutions written in full".into()),
-                    );
-                }
                 None => {
-                    return Ok(Err("to be mended it needs its intended solution, written in full".into()));
+                    return Ok(Err("to be mended it needs each intended solution, written in full".into()));
                 }
             },
         };
@@ -104,13 +93,11 @@ impl PartCheck {
                 "{count} solutions are written down, but the number intended is {number}"
             )));
         }
-        Ok(Ok(Some(PartCheck {
-            place,
-            no_castling,
-            intended,
-            is_as_written: true,
-            cooks: RwLock::default(),
-        })))
+        Ok(Ok(Some(PartCheck::of(place, no_castling, intended, true))))
+    }
+
+    fn of(place: PartPlace, no_castling: Bitboard, intended: Option<Intended>, is_as_written: bool) -> Self {
+        PartCheck { place, no_castling, intended, is_as_written, cooks: RwLock::default() }
     }
 
     pub fn laws(&self) -> Laws {
@@ -135,13 +122,7 @@ impl PartCheck {
             .iter()
             .map(|line| line.iter().map(ply).collect())
             .collect::<Option<_>>()?;
-        Some(PartCheck {
-            place,
-            no_castling: self.no_castling,
-            intended: Some(intended),
-            is_as_written: false,
-            cooks: RwLock::default(),
-        })
+        Some(PartCheck::of(place, self.no_castling, Some(intended), false))
     }
 
     /// Where the part starts if the diagram has these men.
@@ -177,7 +158,7 @@ impl PartCheck {
                     lines.iter().map(|line| Some(trial.adapted(line)).filter(|line| trial.allows(line)));
                 adapted.collect::<Option<_>>()?
             }
-            None => Some(written(&trial.problem())).filter(|it| it.faults.is_empty())?.solutions,
+            None => Some(trial.problem().written(None)).filter(|it| it.faults.is_empty())?.solutions,
         };
         let is_full =
             |line: &Vec<Ply>| !matches!(&trial.task, Task::Lines(it) if it.played(line.len()) < it.longest);

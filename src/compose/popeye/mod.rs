@@ -28,53 +28,50 @@ struct PopeyeRun<'a> {
     deadline: Option<Instant>,
 }
 
-impl Solver {
-    /// Reads Popeye's input up to its `EndProblem`, and writes what Popeye would after its first line. The output
-    /// is flushed as solutions come. What cannot be solved goes to `refuse`, and its problem is marked as
-    /// interrupted; [notices](InputError::is_notice) go there too. A problem's `MaxTime` holds beside the solver's time limit.
-    pub fn solve_as_popeye(
-        &self,
-        input: impl BufRead,
-        out: &mut (impl Write + Send),
-        mut refuse: impl FnMut(&InputError),
-    ) -> io::Result<()> {
-        for read in read_popeye(input) {
-            let (composition, language) = match &read {
-                Ok((composition, language)) => (composition, *language),
-                Err(error) => {
-                    refuse(error);
-                    continue;
-                }
-            };
-            let (started, mut ending) = (Instant::now(), Phrase::Finished);
-            let limits =
-                [self.options.time_limit, composition.value(Switch::MaxTime).map(Duration::from_secs)];
-            let deadline = limits.into_iter().flatten().min().and_then(|limit| started.checked_add(limit));
-            let run = PopeyeRun { solver: self, composition, language, deadline };
-            out.write_all(language.header(composition).as_bytes())?;
-            composition.placed_notices().iter().for_each(&mut refuse);
-            for version in composition.versions(&Fields::default()) {
-                out.write_all(language.twin_heading(&version).as_bytes())?;
-                for part in &version.parts {
-                    out.flush()?;
-                    ending = ending.max(match part {
-                        Ok(problem) => run.solve(problem, out)?,
-                        Err(error) => {
-                            refuse(error);
-                            Phrase::Interrupted
-                        }
-                    });
-                    writeln!(out)?;
-                }
+/// Reads Popeye's input up to its `EndProblem`, and writes what Popeye would after its first line. The output
+/// is flushed as solutions come. What cannot be solved goes to `refuse`, and its problem is marked as
+/// interrupted; [notices](InputError::is_notice) go there too. A problem's `MaxTime` holds beside the solver's time limit.
+pub fn solve_as_popeye(
+    solver: &Solver,
+    input: impl BufRead,
+    out: &mut (impl Write + Send),
+    mut refuse: impl FnMut(&InputError),
+) -> io::Result<()> {
+    for read in read_popeye(input) {
+        let (composition, language) = match &read {
+            Ok((composition, language)) => (composition, *language),
+            Err(error) => {
+                refuse(error);
+                continue;
             }
-            out.write_all(language.footer(ending, started.elapsed()).as_bytes())?;
-            out.flush()?;
-            if self.options.cancel.is_cancelled() {
-                break;
+        };
+        let (started, mut ending) = (Instant::now(), Phrase::Finished);
+        let limits = [solver.options.time_limit, composition.value(Switch::MaxTime).map(Duration::from_secs)];
+        let deadline = limits.into_iter().flatten().min().and_then(|limit| started.checked_add(limit));
+        let run = PopeyeRun { solver, composition, language, deadline };
+        out.write_all(language.header(composition).as_bytes())?;
+        composition.placed_notices().iter().for_each(&mut refuse);
+        for version in composition.versions(&Fields::default()) {
+            out.write_all(language.twin_heading(&version).as_bytes())?;
+            for part in &version.parts {
+                out.flush()?;
+                ending = ending.max(match part {
+                    Ok(problem) => run.solve(problem, out)?,
+                    Err(error) => {
+                        refuse(error);
+                        Phrase::Interrupted
+                    }
+                });
+                writeln!(out)?;
             }
         }
-        Ok(())
+        out.write_all(language.footer(ending, started.elapsed()).as_bytes())?;
+        out.flush()?;
+        if solver.options.cancel.is_cancelled() {
+            break;
+        }
     }
+    Ok(())
 }
 
 impl PopeyeRun<'_> {

@@ -34,8 +34,9 @@ fn remarks(review: &Review) -> Vec<String> {
         (None, "needed by no solution, and not tested for cooks"),
     ];
     let spare = kinds.into_iter().filter_map(|(kind, label)| {
-        let men =
-            Vec::from_iter(review.spare.iter().filter(|man| man.is_idle == kind).map(|man| man.man.as_str()));
+        let men = Vec::from_iter(
+            review.spare.iter().filter(|man| man.is_idle == kind).map(|man| man.man.to_string()),
+        );
         (!men.is_empty()).then(|| format!("{label}: {}", men.join(" ")))
     });
     let objection =
@@ -104,7 +105,7 @@ pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()>
         "{}",
         Vec::from_iter([name.into(), problem.to_string()].into_iter().chain(credits)).join("; ")
     )?;
-    writeln!(out, "  {}: {}", report.verdict_name(), finding(report))?;
+    writeln!(out, "  {}: {}", report.verdict(), finding(report))?;
     let (mut others, mut seen) = (0, 0);
     for (line, duals) in groups(review) {
         let is_other = matches!(line.kind, Kind::Solution | Kind::Cook);

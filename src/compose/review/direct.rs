@@ -1,10 +1,10 @@
 //! The review of a direct problem or a selfmate, whose solutions are its keys with the play after them.
 
-use super::{Kind, Line, Review, Spare, further, removals};
-use crate::board::{Bitboard, Plies, Ply};
+use super::{Intention, Kind, Line, Review, with_prover};
+use crate::board::{Plies, Ply};
 use crate::formats::intention;
-use crate::rules::{Contest, State, Task, purity};
-use crate::search::{Branch, Control, Ending, Extent, Part, Prover, Stop};
+use crate::rules::{Contest, State, purity};
+use crate::search::{Branch, Control, Part, Prover, Stop};
 use crate::solve::{Report, Solution};
 
 /// The play is followed through so many defences, and so many of its pure mates are listed.
@@ -34,6 +34,7 @@ pub fn review(
         })
     });
     let is_unchecked = matches!(flaw, Some(Err(_)));
+    review.intention = is_unchecked.then_some(Intention::Unknown);
     review.objection = flaw.and_then(Result::ok).flatten();
     let mut finish = || {
         if let Some(start) = problem.set_start().filter(|_| problem.has_set_play) {
@@ -53,50 +54,14 @@ pub fn review(
             0,
         );
         review.lines.extend(mates.into_iter().take(MOST_MATES));
-        for (man, rest) in removals(problem, targets(&play)) {
-            let Task::Keys(rest) = &rest.task else { continue };
-            let verdict = with_prover(rest, control, |prover| judge(prover, rest, &keys, &play))?;
-            review.spare.extend(verdict.map(|is_idle| Spare { man, is_idle }));
-        }
         Ok::<_, Stop>(())
     };
     review.is_unfinished = finish().is_err() || is_unchecked;
     review
 }
 
-fn with_prover<T>(contest: &Contest, control: &Control, search: impl FnOnce(&Prover) -> T) -> T {
-    further(control, |control| search(&Prover::new(&contest.game, contest.player, &control)))
-}
-
 fn play_of(prover: &Prover, contest: &Contest, keys: &[Ply]) -> Result<Vec<Branch>, Stop> {
     keys.iter().map(|&key| prover.key_play(&contest.start, key, contest.within, DEPTH)).collect()
-}
-
-/// The squares on which the play takes whatever stands there.
-fn targets(play: &[Branch]) -> Bitboard {
-    let own = |branch: &Branch| Bitboard::from_iter(branch.line.iter().map(|ply| ply.victim_square()));
-    play.iter().flat_map(|branch| own(branch) | targets(&branch.next)).collect()
-}
-
-/// If the keys and all their play are as they were without a man: whether there is no other key, if that is known.
-fn judge(
-    prover: &Prover,
-    rest: &Contest,
-    keys: &[Ply],
-    play: &[Branch],
-) -> Result<Option<Option<bool>>, Stop> {
-    let Contest { game, start, within, .. } = rest;
-    for &key in keys {
-        if !game.allows(start, key) || !prover.wins(&game.after(start, key), within.less_one())? {
-            return Ok(None);
-        }
-    }
-    if play_of(prover, rest, keys)? != play {
-        return Ok(None);
-    }
-    let tested = prover.keys(start, *within, Extent::All, &[]);
-    let is_cooked = tested.found().len() > keys.len();
-    Ok(Some((is_cooked || tested.ending == Ending::Complete).then_some(!is_cooked)))
 }
 
 /// Turns a tree of play into lines.

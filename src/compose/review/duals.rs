@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::further;
+use super::with_prover;
 use crate::board::{Key, Ply};
 use crate::formats::intention;
 use crate::problem::Problem;
@@ -52,13 +52,12 @@ pub fn find(
     solutions: &[Vec<Ply>],
     control: &Control,
 ) -> (Vec<Dual>, bool) {
-    let Contest { game, start, player, within } = contest;
+    let Contest { game, start, within, .. } = contest;
     if solutions.is_empty() {
         return (Vec::new(), true);
     }
     let written = &intention::written_states(problem, contest);
-    further(control, |control| {
-        let prover = &Prover::new(game, *player, &control);
+    with_prover(contest, control, |prover| {
         let mut finder =
             DualFinder { contest, prover, written, seen: FxHashSet::default(), duals: Vec::new() };
         let ended = solutions.iter().try_for_each(|line| {

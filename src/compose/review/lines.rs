@@ -1,12 +1,8 @@
 //! The review of a problem whose solutions are whole lines.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use super::{Kind, Line, MOST, Review, Spare, further, removals};
+use super::{Kind, Line, Review};
 use crate::board::{Key, Mover, Plies, Ply, Position, Square};
 use crate::rules::{Schedule, purity};
-use crate::search::{Control, Count, Ending, Extent, search};
 use crate::solve::mates::parts_of_mate;
 use crate::solve::{Report, Solution};
 
@@ -14,24 +10,10 @@ use crate::solve::{Report, Solution};
 /// plies, which another order or promotion leaves as they are.
 struct Likeness(Key, Vec<(Square, Square)>);
 
-pub fn review(
-    report: &Report,
-    schedule: &Schedule,
-    written: &[Vec<Ply>],
-    is_sound: bool,
-    control: &Control,
-) -> Review {
+pub fn review(report: &Report, schedule: &Schedule, written: &[Vec<Ply>]) -> Review {
     let (problem, start) = (&report.problem, &report.problem.start.position);
-    let (mut review, mut lines) = (Review::default(), written.to_vec());
-    let intended = lines.len();
-    for graph in &report.findings.graphs {
-        graph.each_line(|line| {
-            if !lines[..intended].iter().any(|other| other == line) {
-                lines.push(line.into());
-            }
-            if lines.len() < intended + MOST { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-    }
+    let (mut review, mut lines, intended) = (Review::default(), written.to_vec(), written.len());
+    lines.extend(report.listed_lines().into_iter().filter(|line| !written.contains(line)));
     let mut heads: Vec<(usize, Likeness)> = Vec::new();
     for (place, plies) in lines.iter().enumerate() {
         let end = schedule.finish(start, plies).expect("it is a solution");
@@ -68,37 +50,10 @@ pub fn review(
         });
         heads.extend((!is_dual).then_some((place, likeness)));
     }
-    if is_sound {
-        review.is_unfinished = report.count() != Count::from(lines.len() as u64);
-        if !review.is_unfinished {
-            review.spare = spare(report, schedule, &lines, control);
-        }
-    }
     review
 }
 
 /// A mate that rests on a parry's being forbidden has no purity in the problemists' sense.
 fn is_orthodox(schedule: &Schedule, end: &Position) -> bool {
     schedule.laws.has_checks() && !Mover::new(end, !schedule.attacker).any(|_| true)
-}
-
-fn spare(report: &Report, schedule: &Schedule, lines: &[Vec<Ply>], control: &Control) -> Vec<Spare> {
-    let taken = lines.iter().flatten().map(|ply| ply.victim_square()).collect();
-    let unneeded = removals(&report.problem, taken)
-        .filter(|(_, rest)| lines.iter().all(|line| schedule.finish(&rest.start.position, line).is_some()));
-    let test = |start: &Position| {
-        let heard = AtomicUsize::new(0);
-        let listener = |_: &[Ply]| match heard.fetch_add(1, Relaxed) < lines.len() {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
-        };
-        let findings = further(control, |control| {
-            let mut control: Control = control;
-            control.listener = Some(&listener);
-            search(start, schedule, Extent::All, 0, &control)
-        });
-        let is_cooked = findings.counts.iter().map(|(_, count)| count).sum::<Count>() > report.count();
-        (is_cooked || findings.ending == Ending::Complete).then_some(!is_cooked)
-    };
-    unneeded.map(|(man, rest)| Spare { man, is_idle: test(&rest.start.position) }).collect()
 }

@@ -4,6 +4,7 @@ mod direct;
 mod duals;
 mod en_passant;
 mod lines;
+mod spare;
 mod stretches;
 
 use std::fmt;
@@ -11,14 +12,14 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::Verdict;
-use crate::board::{Bitboard, Plies, Role, Square};
-use crate::formats::popeye::writer::man;
-use crate::problem::{Problem, legality};
+use crate::board::Plies;
+use crate::problem::legality;
 pub use crate::rules::Purity;
-use crate::rules::Task;
-use crate::search::{Control, Progress};
+use crate::rules::{Contest, Task};
+use crate::search::{Control, Progress, Prover};
 use crate::solve::{Report, Solution};
 pub use duals::Dual;
+pub use spare::{DiagramMan, Spare};
 
 /// A problem's solutions, set against its composer's intention.
 ///
@@ -30,7 +31,7 @@ pub use duals::Dual;
 /// let report = Solver::new(options).solve(&Problem::composed("8/7p/q7/8/1R4K1/k2N4/8/8", "h#2")?);
 /// let review = report.review().unwrap();
 /// assert_eq!(review.lines[0].purity, Some(Purity::Model));
-/// assert_eq!((review.spare[0].man.as_str(), review.spare[0].is_idle), ("bPh7", Some(true)));
+/// assert_eq!((review.spare[0].man.to_string(), review.spare[0].is_idle), ("bPh7".into(), Some(true)));
 /// # Ok::<(), seriatim::InputError>(())
 /// ```
 #[derive(Clone, Debug, Default, Serialize)]
@@ -40,9 +41,9 @@ pub struct Review {
     pub lines: Vec<Line>,
     /// What is wrong with the solution that was written down, if a line, key or variation of it does not work.
     pub objection: Option<String>,
-    /// There is an objection, although the [verdict](Report::verdict) by the count is `Sound`.
+    /// What became of the written solution, if the problem has one.
     #[serde(skip)]
-    pub is_mismatch: bool,
+    pub intention: Option<Intention>,
     /// If there is no solution, one that there would be with a right to take en passant at once.
     pub en_passant: Option<Solution>,
     /// Why the diagram cannot arise in a game, where that is plain.
@@ -56,6 +57,20 @@ pub struct Review {
     /// The search for those, or for the variations, was given up.
     #[serde(rename = "complete", serialize_with = "negated")]
     pub is_unfinished: bool,
+}
+
+/// What became of the solution that the composer wrote down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Intention {
+    /// It is proved to work, whether or not there are cooks.
+    Holds,
+    /// It does not work. The [objection](Review::objection) says where.
+    Fails,
+    /// The text, or one of the solutions in it, could not be read as play.
+    Unread,
+    /// The search was cut short before it was proved or refuted.
+    Unknown,
 }
 
 /// One line of play.
@@ -110,51 +125,51 @@ impl fmt::Display for Kind {
     }
 }
 
-/// A man without whom every solution still works.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Spare {
-    /// His colour, letter and square, such as `bPa7`.
-    pub man: String,
-    /// Whether the problem is sound without him. If not, he only stops cooks. `None` if the search was given up.
-    #[serde(rename = "idle")]
-    pub is_idle: Option<bool>,
-}
-
 /// The nodes that each further search may take.
 const EFFORT: u64 = 2_000_000;
 
-/// So many solutions are looked at.
-const MOST: usize = 1000;
-
 pub(crate) fn of(report: &Report, control: &Control) -> Review {
     let _held = control.memory.claim(report.bytes());
-    let (problem, verdict, keys) = (&report.problem, report.verdict(), report.keys());
-    let (is_sound, intention) = (verdict == Verdict::Sound, problem.intention(&keys));
+    let (problem, verdict, written) = (&report.problem, report.verdict_by_count(), report.written());
+    let is_sound = verdict == Verdict::Sound;
+    // Each of these sets `intention` to `Unknown` if it could not check all the written play.
     let mut review = match &problem.task {
-        Task::Lines(schedule) => lines::review(report, schedule, &intention.solutions, is_sound, control),
+        Task::Lines(schedule) => lines::review(report, schedule, &written.solutions),
         Task::Keys(contest) if contest.game.has_stretches() => {
-            stretches::review(report, contest, &intention.solutions, control)
+            stretches::review(report, contest, &written.solutions, control)
         }
         Task::Keys(contest) => {
-            direct::review(report, contest, &intention.solutions.concat(), is_sound, control)
+            direct::review(report, contest, &written.solutions.concat(), is_sound, control)
         }
         Task::Win(_) => {
             let lines = report.solutions().map(|solution| Line::new(solution, Kind::Solution));
             Review { lines: lines.collect(), ..Review::default() }
         }
     };
+    if is_sound {
+        let spare = spare::find(report, control);
+        review.is_unfinished |= spare.is_none();
+        review.spare = spare.unwrap_or_default();
+    }
     if let (Task::Keys(contest), Some(forced)) = (&problem.task, &report.forced) {
-        let keys = if is_sound { &forced.firsts } else { &intention.solutions };
+        let keys = if is_sound { &forced.firsts } else { &written.solutions };
         let is_finished;
         (review.duals, is_finished) = duals::find(problem, contest, keys, control);
         review.is_unfinished |= !is_finished;
     }
     // A key that has not been found may only not have been reached.
     let is_known = report.is_complete() || matches!(problem.task, Task::Lines(_));
-    let fault = intention.faults.first().filter(|_| is_known);
+    let fault = written.faults.first().filter(|_| is_known);
     review.objection = fault.cloned().or(review.objection);
-    review.is_mismatch = is_sound && review.objection.is_some();
+    let is_read =
+        !written.solutions.is_empty() && (written.unread == 0 || written.sure() >= report.intended());
+    review.intention = problem.solution_text().map(|_| match review.intention {
+        _ if review.objection.is_some() => Intention::Fails,
+        Some(unknown) => unknown,
+        None if !written.faults.is_empty() => Intention::Unknown,
+        None if is_read => Intention::Holds,
+        None => Intention::Unread,
+    });
     if verdict == Verdict::Unsolvable {
         review.en_passant = en_passant::solution(report, control);
     }
@@ -163,15 +178,13 @@ pub(crate) fn of(report: &Report, control: &Control) -> Review {
     }
     // Where the count is right, a line that was not written down may only have been left out.
     let is_flawed = matches!(verdict, Verdict::Cooked | Verdict::Short);
-    let written = (intention.solutions.len() + intention.faults.len()) as u64;
-    let are_cooks = match intention.solutions.is_empty() {
+    let are_cooks = match written.solutions.is_empty() {
         true => fault.is_some(),
-        false => is_flawed && written >= report.intended(),
+        false => is_flawed && written.sure() >= report.intended(),
     };
-    for line in review.lines.iter_mut().filter(|line| line.kind == Kind::Solution) {
-        if are_cooks && intention.unread == 0 {
-            line.kind = Kind::Cook;
-        }
+    if are_cooks && written.unread == 0 {
+        let others = review.lines.iter_mut().filter(|line| line.kind == Kind::Solution);
+        others.for_each(|line| line.kind = Kind::Cook);
     }
     review
 }
@@ -190,13 +203,7 @@ fn further<T>(control: &Control, search: impl FnOnce(Control) -> T) -> T {
     search(inner)
 }
 
-/// Each man who can be taken off, with the problem that is left. The play captures those on `taken`, so they are
-/// part of it.
-fn removals(problem: &Problem, taken: Bitboard) -> impl Iterator<Item = (String, Problem)> {
-    let men = problem.start.position.men();
-    let removal = |square: Square| {
-        let piece = men.piece_at(square).filter(|piece| piece.role != Role::King)?;
-        Some((format!("{}{}", piece.color.char(), man(piece, square)), problem.without(square)?))
-    };
-    (men.occupied() & !taken).into_iter().filter_map(removal)
+/// Runs a further search for forced play.
+fn with_prover<T>(contest: &Contest, control: &Control, search: impl FnOnce(&Prover) -> T) -> T {
+    further(control, |control| search(&Prover::new(&contest.game, contest.player, &control)))
 }

@@ -1,6 +1,6 @@
 //! The keys and variations that a text gives for a direct problem or a selfmate.
 
-use super::Intention;
+use super::WrittenSolutions;
 use super::outline::{Layout, Numbering, PlacedPly, outline};
 use super::words::Assertion;
 use crate::board::Ply;
@@ -22,7 +22,7 @@ pub(super) fn nodes(problem: &Problem, contest: &Contest) -> Vec<PlacedPly> {
 }
 
 /// The text's first moves, set against the keys that were found.
-pub fn keys(problem: &Problem, contest: &Contest, found: &[Ply]) -> Intention {
+pub fn keys(problem: &Problem, contest: &Contest, found: &[Ply]) -> WrittenSolutions {
     let (Contest { game, start, .. }, nodes) = (contest, nodes(problem, contest));
     let firsts =
         Vec::from_iter(nodes.iter().filter(|node| node.place == 0 && node.ply.claim != Assertion::Disowned));
@@ -30,7 +30,7 @@ pub fn keys(problem: &Problem, contest: &Contest, found: &[Ply]) -> Intention {
     let theirs = if start.position.in_check(start.mover) { Vec::new() } else { game.plies(&start.passed()) };
     let is_ours = |node: &&PlacedPly| !node.meant(0, &ours).is_empty();
     let is_marked = firsts.iter().any(|node| node.ply.has_sign('!') && (is_ours(node) || !problem.is_duplex));
-    let mut intention = Intention::default();
+    let mut intention = WrittenSolutions::default();
     for node in &firsts {
         // Beside a key with its sign, a move without one is a try.
         let is_claimed = node.ply.claim == Assertion::Play && (node.ply.has_sign('!') || !is_marked);

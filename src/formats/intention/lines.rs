@@ -1,6 +1,6 @@
 //! The lines that a text gives for a cooperative play.
 
-use super::Intention;
+use super::WrittenSolutions;
 use super::outline::{Layout, Numbering, PlacedPly, outline};
 use super::words::Assertion;
 use crate::board::{Plies, Ply, Position};
@@ -43,8 +43,8 @@ struct LineReader {
     known: Vec<Vec<Ply>>,
 }
 
-pub fn lines(problem: &Problem, schedule: &Schedule) -> Intention {
-    let mut intention = Intention::default();
+pub fn lines(problem: &Problem, schedule: &Schedule) -> WrittenSolutions {
+    let mut intention = WrittenSolutions::default();
     let Some(text) = problem.solution_text() else { return intention };
     let numbering = match schedule.order {
         _ if !problem.is_composed() => Numbering::None,
@@ -102,7 +102,7 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> Intention {
     }
     // A line that fails as soon in both halves of a duplex is put down to the half that has fewer.
     intention.faults.extend(doubtful.into_iter().filter(|_| reader.known.len() <= theirs));
-    Intention { solutions: reader.known, ..intention }
+    WrittenSolutions { solutions: reader.known, ..intention }
 }
 
 /// Every way to choose among a line's choices, unless there are very many.

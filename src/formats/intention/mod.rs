@@ -17,7 +17,7 @@ use crate::board::Ply;
 
 /// The solutions that a text gives: whole lines, or keys.
 #[derive(Default)]
-pub struct Intention {
+pub struct WrittenSolutions {
     /// Those that work.
     pub solutions: Vec<Vec<Ply>>,
     /// What is wrong with each that does not.
@@ -26,10 +26,14 @@ pub struct Intention {
     pub unread: u64,
 }
 
-impl Intention {
+impl WrittenSolutions {
+    /// How many solutions the text is known to give, whether they work or not.
+    pub fn sure(&self) -> u64 {
+        (self.solutions.len() + self.faults.len()) as u64
+    }
+
     /// How many solutions are intended. Where the text leaves a doubt, it is the number nearest to those found.
     pub fn count(&self, found: u64) -> u64 {
-        let sure = (self.solutions.len() + self.faults.len()) as u64;
-        found.clamp(sure, sure + self.unread).max(1)
+        found.clamp(self.sure(), self.sure() + self.unread).max(1)
     }
 }

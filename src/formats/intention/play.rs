@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Intention;
+use super::WrittenSolutions;
 use super::keys::nodes;
 use super::outline::PlacedPly;
 use super::words::Assertion;
@@ -62,9 +62,9 @@ pub fn written_states(problem: &Problem, contest: &Contest) -> FxHashSet<Key> {
 }
 
 /// The first stretches that a text gives, for a problem that has stretches. They are legal, and may not win.
-pub fn stretches(problem: &Problem, contest: &Contest) -> Intention {
+pub fn stretches(problem: &Problem, contest: &Contest) -> WrittenSolutions {
     let (Contest { game, start, player, .. }, nodes) = (contest, nodes(problem, contest));
-    let (readings, mut intention) = (readings(&nodes, contest), Intention::default());
+    let (readings, mut intention) = (readings(&nodes, contest), WrittenSolutions::default());
     for (index, leaf) in
         nodes.iter().enumerate().filter(|(_, node)| node.is_leaf && node.ply.claim != Assertion::Disowned)
     {

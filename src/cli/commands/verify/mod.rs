@@ -73,9 +73,7 @@ impl Printer for Verifying {
             (Ending::Complete | Ending::Stopped, _) if shortfall.is_some_and(|it| it != Ending::Stopped) => {
                 Exit::CutShort
             }
-            (Ending::Complete, Verdict::Sound) if !report.review().is_some_and(|it| it.is_mismatch) => {
-                Exit::Success
-            }
+            (Ending::Complete, Verdict::Sound) => Exit::Success,
             (Ending::Complete | Ending::Stopped, _) => Exit::NoSolution,
             _ => Exit::CutShort,
         })
@@ -83,7 +81,7 @@ impl Printer for Verifying {
 
     fn tally(&mut self, number: u64, problem: Result<(&str, &Done), &Fault>) {
         self.summary
-            .add(number, problem.map(|(name, done)| (name, done.verdict.as_deref().unwrap_or_default())));
+            .add(number, problem.map(|(name, done)| (name, done.verdict.unwrap_or(Verdict::Unknown))));
     }
 
     fn finish(&mut self, out: &mut impl Write, page: Option<&mut Page>) -> io::Result<()> {

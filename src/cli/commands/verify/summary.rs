@@ -1,13 +1,12 @@
 //! The verdicts of a collection, the unsound first.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use seriatim::escape_html;
+use seriatim::{Verdict, escape_html};
 
 use crate::cli::fault::Fault;
 use crate::cli::signal;
-
-const VERDICTS: [&str; 7] = ["unsolvable", "short", "cooked", "missing", "mismatch", "unknown", "sound"];
 
 /// So many problems of each verdict are named.
 const NAMED: usize = 2000;
@@ -18,23 +17,21 @@ pub struct Summary {
     refused: u64,
     studies: u64,
     /// For each verdict, how many have it, and the places and names of the first.
-    verdicts: [(usize, Vec<(u64, String)>); VERDICTS.len()],
+    verdicts: BTreeMap<Verdict, (usize, Vec<(u64, String)>)>,
 }
 
 impl Summary {
     /// Takes a problem's name and verdict, or why it has none.
-    pub fn add(&mut self, number: u64, problem: Result<(&str, &str), &Fault>) {
+    pub fn add(&mut self, number: u64, problem: Result<(&str, Verdict), &Fault>) {
         self.problems += 1;
-        let (name, verdict) = match problem {
-            Ok(judged) => judged,
-            Err(fault) if fault.is_notice => return self.studies += 1,
-            Err(_) => return self.refused += 1,
-        };
-        for (known, (count, names)) in VERDICTS.iter().zip(&mut self.verdicts) {
-            if *known == verdict {
+        match problem {
+            Ok((name, verdict)) => {
+                let (count, names) = self.verdicts.entry(verdict).or_default();
                 *count += 1;
-                names.extend((verdict != "sound" && *count <= NAMED).then(|| (number, name.into())));
+                names.extend((verdict != Verdict::Sound && *count <= NAMED).then(|| (number, name.into())));
             }
+            Err(fault) if fault.is_notice => self.studies += 1,
+            Err(_) => self.refused += 1,
         }
     }
 
@@ -42,15 +39,11 @@ impl Summary {
     fn rows(&self, write: impl Fn(u64, &str) -> String) -> Vec<String> {
         let mut rows =
             vec![format!("Of {} problems{}:", self.problems, signal::since().map_or("", |_| " so far"))];
-        for (verdict, (count, names)) in
-            VERDICTS.iter().zip(&self.verdicts).filter(|(_, (count, _))| *count > 0)
-        {
+        for (verdict, (count, names)) in &self.verdicts {
             let listed = Vec::from_iter(names.iter().map(|(number, name)| write(*number, name))).join(", ");
             let more = if *count > NAMED && !names.is_empty() { " and more" } else { "" };
-            rows.push(format!(
-                "  {count} {verdict}{}{listed}{more}",
-                if names.is_empty() { "" } else { ": " }
-            ));
+            let colon = if names.is_empty() { "" } else { ": " };
+            rows.push(format!("  {count} {verdict}{colon}{listed}{more}"));
         }
         rows.extend((self.refused > 0).then(|| format!("  {} refused", self.refused)));
         rows.extend((self.studies > 0).then(|| format!("  {} passed over as studies", self.studies)));
