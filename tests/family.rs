@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 
 use program::run;
 use serde_json::{Value, json};
-use seriatim::mend::{MendRequest, Mending};
+use seriatim::mend::Mending;
 use seriatim::{
     Ending, Entry, Fields, Format, Options, Problem, Report, Solver, read_entries, read_problems,
 };
@@ -205,9 +205,9 @@ fn duals_and_short_variations_are_remarks_that_say_what_is_written() {
 }
 
 fn mend(entry: &Entry, changes: usize, most: Option<u64>, threads: usize) -> Mending {
-    let (mut options, mut request) = (options(threads), MendRequest::default());
-    (options.max_solutions, request.changes) = (most, changes);
-    Solver::new(options).mend(entry, &request).unwrap()
+    let mut options = options(threads);
+    options.max_solutions = most;
+    Mending::of(&Solver::new(options), entry, changes).unwrap()
 }
 
 fn changes(mending: &Mending) -> Vec<&str> {

@@ -226,7 +226,9 @@ fn proofs() {
     };
     let seeds = [proof("kbK5/pp6/1P6/8/8/8/8/R7 w", "#2"), proof("8/8/8/8/7R/kp6/p7/K7 w", "s#1")];
     fuzz(3000, &seeds, |bytes| {
-        seriatim::check_proofs(bytes).all(|check| check.is_ok_and(|check| check.turns.is_ok()))
+        let solver = seriatim::Solver::new(Default::default());
+        let is_confirmed = |check: seriatim::Check| matches!(check.finding, seriatim::Finding::Confirmed(_));
+        seriatim::Check::each(&solver, bytes).all(|check| check.is_ok_and(is_confirmed))
     });
 }
 

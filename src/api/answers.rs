@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::ser::{SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
+use crate::compose::Verdict;
 use crate::compose::mend::Mending;
-use crate::compose::review::Review;
+use crate::compose::review::{Intention, Review};
 use crate::problem::{InputError, Problem};
 use crate::rules::Turns;
 use crate::search::{Cancel, Count, Ending};
@@ -120,7 +121,8 @@ struct ForcedWin<'a> {
 
 #[derive(Serialize)]
 struct Verified<'a> {
-    verdict: String,
+    verdict: Verdict,
+    intention: Option<Intention>,
     intended: u64,
     review: &'a Review,
 }
@@ -162,8 +164,12 @@ impl<'a> Solved<'a> {
     pub fn new(report: &'a Report, cancel: &'a Cancel) -> Solved<'a> {
         let shortfall = Rc::<Cell<_>>::default();
         let forced = |play| ForcedWin { depth: report.depth(), safe_for: report.safe_for(), play };
-        let verified =
-            |review| Verified { verdict: report.verdict_name(), intended: report.intended(), review };
+        let verified = |review: &'a Review| Verified {
+            verdict: report.verdict(),
+            intention: review.intention,
+            intended: report.intended(),
+            review,
+        };
         Solved {
             id: report.problem().id(),
             status: report.status(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, Job, Refusal};
-use crate::compose::mend::{MendRequest, Setting};
+use crate::compose::mend::{Mending, Setting};
 use crate::compose::remarks;
 use crate::formats::{Collection, Draft, Format, read_entries};
 use crate::problem::{Fields, InputError, Problem};
@@ -94,8 +94,8 @@ struct SoundDraft {
 pub fn mend(job: &Job, Unsound { draft, changes }: Unsound) -> Result<(), Refusal> {
     let file = Collection::default().with(&Default::default(), &[draft])?;
     let entry = read_entries(&file[..], Fields::default()).next().expect("the file was read back")?;
-    let request = MendRequest { changes };
-    let mending = job.solver(|options| options.max_solutions = Some(MOST_SETTINGS)).mend(&entry, &request)?;
+    let solver = job.solver(|options| options.max_solutions = Some(MOST_SETTINGS));
+    let mending = Mending::of(&solver, &entry, changes)?;
     // A shift changes the twins and the solution too, so the page gets the whole problem.
     let setting = |Setting { change, entry, .. }: &Setting| {
         let (draft, _) =

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use seriatim::api::Mended;
-use seriatim::mend::{MendRequest, Mending, Setting};
+use seriatim::mend::{Mending, Setting};
 use seriatim::{Count, Ending, Solver};
 
 use super::convert::{self, EntryWriter, TargetFormat};
@@ -56,9 +56,8 @@ pub struct MendArgs {
 }
 
 pub fn run(out: &mut impl Write, args: &MendArgs) -> io::Result<Exit> {
-    let (mut options, mut fields, mut request) =
-        (args.means.options(), args.problems.fields(), MendRequest::default());
-    (options.max_solutions, request.changes) = (args.max_solutions.0, args.changes.into());
+    let (mut options, mut fields) = (args.means.options(), args.problems.fields());
+    options.max_solutions = args.max_solutions.0;
     (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions.clone());
     let is_written = args.to.is_some() || args.output.is_some();
     let mut writer = match is_written.then(|| convert::format(args.to, args.output.as_deref())).transpose() {
@@ -75,7 +74,8 @@ pub fn run(out: &mut impl Write, args: &MendArgs) -> io::Result<Exit> {
     with_bar(solver.progress(), |bar| {
         for (number, item) in (1..).zip(convert::entries(sources, fields)) {
             let mended = item.and_then(|(entry, place)| {
-                let mending = bar.during(entry.name().as_deref(), || solver.mend(&entry, &request));
+                let mending =
+                    bar.during(entry.name().as_deref(), || Mending::of(&solver, &entry, args.changes.into()));
                 Ok((mending.map_err(|error| Fault::new(&place, &error))?, place))
             });
             let (mending, place) = match mended {

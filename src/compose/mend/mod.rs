@@ -22,21 +22,6 @@ use alteration::{Alteration, ChangeSet, pairs, singles};
 use draft::Original;
 use part::{Judge, PartCheck};
 
-/// How far from the diagram to look.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct MendRequest {
-    /// The most changes: 1, which is the default, or 2. A change adds, removes, moves or replaces one man, or shifts
-    /// the whole position.
-    pub changes: usize,
-}
-
-impl Default for MendRequest {
-    fn default() -> MendRequest {
-        MendRequest { changes: 1 }
-    }
-}
-
 /// What came of mending a problem.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -74,65 +59,59 @@ pub struct Setting {
 /// So many settings at a time are put to the tests that need no search.
 const BATCH: usize = 8192;
 
-impl Solver {
-    /// Finds the settings of a problem in which the solution that its composer wrote down is the only one. The time
-    /// limit is for them all. It is an error if some unsound twin has no written solution.
+impl Mending {
+    /// Finds the settings of a problem in which the solution that its composer wrote down is the only one. A setting
+    /// differs by at most `changes` changes, 1 or 2. Each adds, removes, moves or replaces one man, or shifts the whole
+    /// position. The solver's time limit is for all the settings. It is an error if an unsound twin has no written
+    /// solution.
     ///
     /// ```
-    /// use seriatim::{Options, Solver, mend::MendRequest, read_entries};
+    /// use seriatim::{Options, Solver, mend::Mending, read_entries};
     ///
     /// let file = "k7/8/K7/8/8/8/8/6RR w - - stip #1; solution \"1.Rh8#\";";
     /// let entry = read_entries(file.as_bytes(), Default::default()).next().unwrap()?;
-    /// let mending = Solver::new(Options::default()).mend(&entry, &MendRequest::default())?;
+    /// let mending = Mending::of(&Solver::new(Options::default()), &entry, 1)?;
     /// assert_eq!(mending.settings[0].change, "Remove g1");
     /// # Ok::<(), seriatim::InputError>(())
     /// ```
-    pub fn mend(&self, entry: &Entry, request: &MendRequest) -> Result<Mending, InputError> {
-        let started = Instant::now();
-        if !(1..=2).contains(&request.changes) {
-            return Err(InputError::new(format!(
-                "a setting can have 1 or 2 changes, not {}",
-                request.changes
-            )));
+    pub fn of(solver: &Solver, entry: &Entry, changes: usize) -> Result<Mending, InputError> {
+        if !(1..=2).contains(&changes) {
+            return Err(InputError::new(format!("a setting can have 1 or 2 changes, not {changes}")));
         }
-        let mending = self.with_control(self.options.time_limit, |control| {
-            let mut mending = Mending {
-                id: entry.name(),
-                is_sound: false,
-                settings: Vec::new(),
-                tried: 0,
-                searched: 0,
-                ending: Ending::Complete,
-                elapsed: Duration::ZERO,
-            };
-            match Original::of(entry, control)? {
-                Ok(draft) => mend(draft, request, self.options.wanted(), control, &mut mending),
-                Err(stop) => mending.ending = stop.ending(),
-            }
-            Ok::<_, InputError>(mending)
+        let started = Instant::now();
+        let mut mending = Mending {
+            id: entry.name(),
+            is_sound: false,
+            settings: Vec::new(),
+            tried: 0,
+            searched: 0,
+            ending: Ending::Complete,
+            elapsed: Duration::ZERO,
+        };
+        let ended = solver.with_control(solver.options.time_limit, |control| {
+            let mend = |draft| mend(draft, changes, solver.options.wanted(), control, &mut mending);
+            Original::of(entry, control).map(|draft| draft.and_then(mend))
         })?;
-        Ok(Mending { elapsed: started.elapsed(), ..mending })
+        let ending = ended.map_or_else(Stop::ending, |()| mending.ending);
+        Ok(Mending { ending, elapsed: started.elapsed(), ..mending })
     }
 }
 
-fn mend(draft: Original, request: &MendRequest, wanted: u64, control: &Control, mending: &mut Mending) {
+fn mend(
+    draft: Original,
+    changes: usize,
+    wanted: u64,
+    control: &Control,
+    mending: &mut Mending,
+) -> Result<(), Stop> {
     // The searches keep their own progress, since they run side by side.
     let unseen = Progress::default();
     let shared = control.inner(control.threads, &unseen);
     let shifted = Vec::from_iter(draft.shifts());
-    let drafts = Vec::from_iter([draft].into_iter().chain(shifted));
-    let mut mender = Mender {
-        judges: drafts[0].parts.iter().map(|part| Judge::new(part, &shared)).collect(),
-        drafts: &drafts,
-        control,
-        seen: KeySet::new(&control.memory),
-        enough: FxHashSet::default(),
-        wanted,
-        mending,
-    };
-    if let Err(stop) = mender.run(request) {
-        mender.mending.ending = stop.ending();
-    }
+    let drafts = &Vec::from_iter([draft].into_iter().chain(shifted));
+    let judges = drafts[0].parts.iter().map(|part| Judge::new(part, &shared)).collect();
+    let (seen, enough) = (KeySet::new(&control.memory), FxHashSet::default());
+    Mender { drafts, judges, control, seen, enough, wanted, mending }.run(changes)
 }
 
 /// The search for the settings of one problem.
@@ -155,7 +134,7 @@ fn key(men: &Men) -> Key {
 }
 
 impl Mender<'_> {
-    fn run(&mut self, request: &MendRequest) -> Result<(), Stop> {
+    fn run(&mut self, changes: usize) -> Result<(), Stop> {
         let (draft, progress) = (&self.drafts[0], self.control.progress);
         progress.begin_stage("the problem as it stands".into(), 0);
         self.mending.is_sound = self.is_sound(draft, &draft.men(), true)?;
@@ -167,7 +146,7 @@ impl Mender<'_> {
         alone.sort_by_key(|single| single.cost);
         progress.begin_stage("settings with one change".into(), alone.len());
         self.try_all(alone.iter().map(|single| ChangeSet(single.alteration, None)))?;
-        if request.changes == 2 {
+        if changes == 2 {
             let (count, pairs) = pairs(self.drafts, &self.enough);
             progress.begin_stage("settings with two changes".into(), count);
             self.try_all(pairs)?;

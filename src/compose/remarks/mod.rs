@@ -69,7 +69,7 @@ fn label(line: &Line) -> String {
 }
 
 fn purity(line: &Line) -> Option<String> {
-    let goal = if line.solution.text().ends_with('=') { "stalemate" } else { "mate" };
+    let goal = if line.is_stalemate { "stalemate" } else { "mate" };
     line.purity.map(|purity| format!("{purity} {goal}"))
 }
 

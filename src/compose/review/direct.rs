@@ -3,7 +3,7 @@
 use super::{Intention, Kind, Line, Review, with_prover};
 use crate::board::{Plies, Ply};
 use crate::formats::intention;
-use crate::rules::{Contest, State, purity};
+use crate::rules::{Contest, State};
 use crate::search::{Branch, Control, Part, Prover, Stop};
 use crate::solve::{Report, Solution};
 
@@ -82,12 +82,14 @@ impl LineCollector<'_> {
             };
             let solution = before.then(&Solution::of_turn(game, &state, line).numbered(turn));
             let end = game.after_line(&state, line);
-            let is_over = game.has_won(&end, self.contest.player);
-            let purity = purity(&end.position, end.mover).filter(|_| is_over);
-            if next.is_empty() && (self.kind == Kind::Set || purity.is_some()) {
-                self.lines.push(Line { purity, ..Line::new(solution, self.kind) });
+            let mut line = Line::new(solution, self.kind);
+            if game.has_won(&end, self.contest.player) {
+                line = line.ending_in(&end.position, end.mover);
+            }
+            if next.is_empty() && (self.kind == Kind::Set || line.purity.is_some()) {
+                self.lines.push(line);
             } else {
-                self.follow(&end, next, &solution, turn + 1);
+                self.follow(&end, next, &line.solution, turn + 1);
             }
         }
     }

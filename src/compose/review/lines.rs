@@ -2,7 +2,7 @@
 
 use super::{Kind, Line, Review};
 use crate::board::{Key, Mover, Plies, Ply, Position, Square};
-use crate::rules::{Schedule, purity};
+use crate::rules::Schedule;
 use crate::solve::mates::parts_of_mate;
 use crate::solve::{Report, Solution};
 
@@ -38,15 +38,13 @@ pub fn review(report: &Report, schedule: &Schedule, written: &[Vec<Ply>]) -> Rev
             .rev()
             .max_by_key(|&head| shared(head))
             .filter(|_| place >= intended);
-        review.lines.push(Line {
-            parting: nearest.map(|head| {
-                (
-                    head,
-                    Plies(plies[..shared(head)].iter().filter(|&&ply| ply != Ply::SKIP).count() as u16 + 1),
-                )
-            }),
-            purity: purity(&end, !schedule.attacker).filter(|_| is_orthodox(schedule, &end)),
-            ..Line::new(Solution::of(problem, plies), kind)
+        let parts_at = |head| plies[..shared(head)].iter().filter(|&&ply| ply != Ply::SKIP).count() + 1;
+        let parting = nearest.map(|head| (head, Plies(parts_at(head) as u16)));
+        let line = Line { parting, ..Line::new(Solution::of(problem, plies), kind) };
+        review.lines.push(if is_orthodox(schedule, &end) {
+            line.ending_in(&end, !schedule.attacker)
+        } else {
+            line
         });
         heads.extend((!is_dual).then_some((place, likeness)));
     }

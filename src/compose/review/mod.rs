@@ -12,10 +12,10 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::Verdict;
-use crate::board::Plies;
+use crate::board::{Color, Plies, Position};
 use crate::problem::legality;
 pub use crate::rules::Purity;
-use crate::rules::{Contest, Task};
+use crate::rules::{Contest, Task, purity};
 use crate::search::{Control, Progress, Prover};
 use crate::solve::{Report, Solution};
 pub use duals::Dual;
@@ -88,6 +88,9 @@ pub struct Line {
     /// Whether it ends in a model or an ideal mate or stalemate.
     #[serde(rename = "mate")]
     pub purity: Option<Purity>,
+    /// The loser is not in check at its end.
+    #[serde(skip)]
+    pub(crate) is_stalemate: bool,
 }
 
 fn negated<S: Serializer>(flag: &bool, serializer: S) -> Result<S::Ok, S::Error> {
@@ -191,7 +194,12 @@ pub(crate) fn of(report: &Report, control: &Control) -> Review {
 
 impl Line {
     fn new(solution: Solution, kind: Kind) -> Line {
-        Line { solution, kind, parting: None, purity: None }
+        Line { solution, kind, parting: None, purity: None, is_stalemate: false }
+    }
+
+    /// With the purity of the position in which it ends.
+    fn ending_in(self, end: &Position, loser: Color) -> Line {
+        Line { purity: purity(end, loser), is_stalemate: !end.in_check(loser), ..self }
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use serde::{Serialize, Serializer};
+
 use super::{further, with_prover};
 use crate::board::{Bitboard, Piece, Ply, Role, Square};
 use crate::formats::popeye::writer::man;
@@ -13,12 +15,13 @@ use crate::search::{Branch, Control, Count, Ending, Extent, Prover, Stop, search
 use crate::solve::Report;
 
 /// A man without whom every solution still works.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Spare {
     /// Which man it is.
     pub man: DiagramMan,
     /// Whether the problem is sound without him. If not, he only stops cooks. `None` if the search was given up.
+    #[serde(rename = "idle")]
     pub is_idle: Option<bool>,
 }
 
@@ -35,8 +38,8 @@ impl fmt::Display for DiagramMan {
     }
 }
 
-impl serde::Serialize for DiagramMan {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl Serialize for DiagramMan {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
