@@ -1,4 +1,4 @@
-//! Switches for the searches' shortcuts. Only tests throw one, to show that it changes no answer.
+//! A switch for each cut. Tests throw one to show that it changes no answer, and `benches/cuts.rs` to measure its gain.
 
 /// Defines a set of switches, each with its usual setting.
 macro_rules! switches {
@@ -19,6 +19,9 @@ macro_rules! switches {
         impl $name {
             /// No shortcut at all.
             pub const NONE: $name = $name { $($switch: false,)* };
+
+            /// The names of the switches, in the order of `each_thrown`.
+            pub const NAMES: &[&str] = &[$(stringify!($switch),)*];
 
             /// The usual shortcuts with one switch thrown, for each in turn.
             pub fn each_thrown() -> impl Iterator<Item = $name> {
