@@ -27,7 +27,9 @@ fn time(case: &Case, options: Options, cap: Duration) -> Duration {
     let (running, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            while ended.recv_timeout(cap.saturating_sub(started.elapsed())) == Err(mpsc::RecvTimeoutError::Timeout) {
+            while ended.recv_timeout(cap.saturating_sub(started.elapsed()))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
                 if started.elapsed() >= cap {
                     return cancel.cancel();
                 }

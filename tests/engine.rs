@@ -71,9 +71,19 @@ fn confirm(opening: &Opening, advice: &Advice) -> Vec<&'static str> {
         assert_eq!(advice.mate, if can_win { Status::Solved } else { Status::None }, "{opening}");
         assert_eq!(can_win, advice.candidates[0].outlook.to_string() == "wins at once", "{opening}");
     }
-    let loses = |place: usize| matches!(advice.candidates[place].outlook, Outlook::Loses(_));
-    assert!((0..advice.candidates.len()).map(loses).is_sorted(), "{opening}");
-    assert!(advice.candidates.iter().map(|it| -it.score).is_sorted(), "{opening}");
+    // Proved wins come first, the quickest leading, and proved losses last, the slowest leading.
+    let ranks = advice.candidates.iter().map(|candidate| match candidate.outlook {
+        Outlook::Wins(turns) => {
+            assert_eq!(candidate.score, 1000.0 - turns.get() as f64, "{opening}");
+            turns.get() as i32 - 1000
+        }
+        Outlook::Loses(turns) => {
+            assert!(candidate.score <= turns.get() as f64 - 1000.0, "{opening}");
+            1000 - turns.get() as i32
+        }
+        _ => 0,
+    });
+    assert!(ranks.is_sorted(), "{opening}");
     if advice.is_lost {
         let turns = advice.candidates[0].outlook.turns().unwrap().get();
         assert!(theirs.depth(node, turns).is_none_or(|depth| depth == Some(turns)), "{opening}");

@@ -47,7 +47,8 @@ pub fn with_games(paths: &[&str]) -> Classes {
     let case = |rules: &str, moves: &str, within: usize, defence: Option<Extent>| {
         let mut fields = Fields::default();
         (fields.moves, fields.rules) = (Some(moves.into()), Some(rules.into()));
-        (fields.within, fields.player) = (Some(within.to_string()), defence.is_none().then(|| "black".into()));
+        (fields.within, fields.player) =
+            (Some(within.to_string()), defence.is_none().then(|| "black".into()));
         Case { problem: Problem::from_fields(fields).expect("the score is legal"), defence }
     };
     let wins = |games: &[&str], within| games.iter().map(|rules| case(rules, "", within, None)).collect();
@@ -59,7 +60,10 @@ pub fn with_games(paths: &[&str]) -> Classes {
         ("win-by-series".into(), wins(&["italian", "english", "poc"], 4)),
         ("win-by-plies".into(), wins(&["fibonacci", "double-trouble"], 10)),
         ("defend".into(), vec![every("italian", "e4 e5 d5"), every("scottish", "d4 d5 Nc6")]),
-        ("defend-first".into(), vec![first("scottish", long_game), first("poc", "b4 b5 f3 f6 e4 Kf7 Ke2 e6 a3 g6")]),
+        (
+            "defend-first".into(),
+            vec![first("scottish", long_game), first("poc", "b4 b5 f3 f6 e4 Kf7 Ke2 e6 a3 g6")],
+        ),
     ]);
     classes
 }

@@ -18,6 +18,12 @@ pub use shakmaty::{Bitboard, ByColor, Color, File, Piece, Rank, Role, Square, at
 /// The roles to which a pawn promotes, in the order in which plies are listed.
 pub const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
 
+/// The usual worth of a man, in pawns. The king's is his strength as a piece.
+#[inline]
+pub fn worth(role: Role) -> i32 {
+    [1, 3, 3, 5, 9, 3][role as usize - 1]
+}
+
 /// The squares moved one rank toward the side on which `color` promotes.
 #[inline]
 pub fn forward(color: Color, squares: Bitboard) -> Bitboard {

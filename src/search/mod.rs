@@ -1,5 +1,5 @@
-//! The searches. Each folder uses only those before it: `runtime`, `table`, `pictures`, `cooperative`, `forced`,
-//! `engine`.
+//! The searches. Each folder uses only those before it: `runtime`, `table`, `pictures`, `cooperative`, `series`,
+//! `forced`, `engine`.
 
 mod control;
 mod cooperative;
@@ -8,6 +8,7 @@ pub mod engine;
 mod forced;
 mod pictures;
 mod runtime;
+mod series;
 mod table;
 
 pub use control::{Control, Extent, Listener};
@@ -15,6 +16,7 @@ pub use cooperative::*;
 pub use cuts::{Cuts, ForcedCuts};
 pub use forced::*;
 pub use runtime::{Cancel, Ending, Limits, Progress, Share, Stop, parallel};
+pub use series::search_mate;
 pub use table::{Count, KeySet, SavedEntries, SavedEntry, Table};
 
 /// The version of what a [`SavedEntry`] means. Raise it with any change to the keys, to what an entry says of its

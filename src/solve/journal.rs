@@ -81,7 +81,7 @@ pub(crate) trait Stored: Sized {
 
 impl Journal {
     /// An empty journal, with which [`Solver::solve_share`](super::Solver::solve_share) and
-    /// [`Solver::taylor`](super::Solver::taylor) do only this share of their work.
+    /// [`Study::new`](crate::taylor::Study::new) do only this share of their work.
     pub fn of_share(share: Share) -> Journal {
         Journal { share: Some(share), ..Journal::default() }
     }

@@ -139,6 +139,68 @@ impl OpeningStudy {
             Opening { turns, player, winner, no_white_win: safe_for.white, no_black_win: safe_for.black }
         })
     }
+
+    /// Searches every open line one turn deeper at a time, up to the `within` of the problem. If the problem names a
+    /// `player`, only his wins are sought. The solver's time limit is for the whole. `save` is called about once a
+    /// second, and at the end.
+    pub fn deepen(
+        &mut self,
+        solver: &Solver,
+        mut save: impl FnMut(&OpeningStudy) -> io::Result<()> + Send,
+    ) -> io::Result<Ending> {
+        let within = self.problem.within().unwrap_or(Turns(1));
+        let (game, named, mut saved) = (self.game().clone(), self.problem.named_player(), Instant::now());
+        let ending = solver.with_control(solver.options.time_limit, |control| {
+            let rounds = (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player)));
+            for (turns, player) in rounds.filter(|&(_, player)| named.is_none_or(|named| named == player)) {
+                let is_due = |BookLine { standing, .. }: &BookLine| {
+                    standing.winner.is_none() && standing.safe_for[player] < turns
+                };
+                let mut due =
+                    Vec::from_iter((0..self.lines.len()).filter(|&index| is_due(&self.lines[index])));
+                // Replies come first, since they settle their first turn.
+                due.sort_by_key(|&index| std::cmp::Reverse(self.lines[index].turns.len()));
+                control
+                    .progress
+                    .begin_stage(format!("{} within {turns} turns", Player::of(player)), due.len());
+                let prover = Prover::new(&game, player, control);
+                for index in due {
+                    let line = &mut self.lines[index];
+                    match prover.wins(&line.end, line.left(turns)) {
+                        Ok(true) => line.standing.winner = Some(player),
+                        Ok(false) => line.standing.safe_for[player] = turns,
+                        Err(stop) => return Ok(stop.ending()),
+                    }
+                    control.progress.finish_step();
+                    if saved.elapsed() >= SAVING {
+                        save(self)?;
+                        saved = Instant::now();
+                    }
+                }
+            }
+            io::Result::Ok(Ending::Complete)
+        })?;
+        save(self).map(|()| ending)
+    }
+
+    /// Writes a proof of each win that has been found, and says whether all were finished. The solver's time limit is
+    /// for each proof.
+    pub fn write_proofs(&self, solver: &Solver, out: &mut (impl Write + Send)) -> io::Result<Ending> {
+        let mut ending = Ending::Complete;
+        for line in &self.lines {
+            let LineBounds { safe_for, winner: Some(player) } = line.standing else { continue };
+            let within = line.left(Turns(safe_for[player].0 + 1));
+            // A line that ends the game is its own proof.
+            if within.0 > 0 {
+                let contest = Contest { game: self.game().clone(), start: line.end, player, within };
+                let problem = self.problem.after_line(&line.turns.concat(), contest.clone());
+                ending = Some(solver.prove(&problem, &contest, &[], true, out)?)
+                    .filter(|&end| end != Ending::Complete)
+                    .unwrap_or(ending);
+            }
+        }
+        Ok(ending)
+    }
 }
 
 impl BookLine {
@@ -149,73 +211,5 @@ impl BookLine {
     /// What is left after the line, of so many turns from the book's position.
     fn left(&self, turns: Turns) -> Turns {
         Turns(turns.0 - self.turns.len() as u8)
-    }
-}
-
-impl Solver {
-    /// Deepens every open line of a book, a turn at a time, as far as the `within` of its problem; if that
-    /// names a `player`, for his wins alone. The time limit is for the whole. `save` is called now and then,
-    /// and at the end.
-    pub fn deepen(
-        &self,
-        book: &mut OpeningStudy,
-        mut save: impl FnMut(&OpeningStudy) -> io::Result<()> + Send,
-    ) -> io::Result<Ending> {
-        let within = book.problem.within().unwrap_or(Turns(1));
-        let (game, named, mut saved) = (book.game().clone(), book.problem.named_player(), Instant::now());
-        let ending = self.with_control(self.options.time_limit, |control| {
-            let rounds = (1..=within.0).map(Turns).flat_map(|turns| Color::ALL.map(|player| (turns, player)));
-            for (turns, player) in rounds.filter(|&(_, player)| named.is_none_or(|named| named == player)) {
-                let is_due = |BookLine { standing, .. }: &BookLine| {
-                    standing.winner.is_none() && standing.safe_for[player] < turns
-                };
-                let mut due =
-                    Vec::from_iter((0..book.lines.len()).filter(|&index| is_due(&book.lines[index])));
-                // Replies come first, since they settle their first turn.
-                due.sort_by_key(|&index| std::cmp::Reverse(book.lines[index].turns.len()));
-                control
-                    .progress
-                    .begin_stage(format!("{} within {turns} turns", Player::of(player)), due.len());
-                let prover = Prover::new(&game, player, control);
-                for index in due {
-                    let line = &mut book.lines[index];
-                    match prover.wins(&line.end, line.left(turns)) {
-                        Ok(true) => line.standing.winner = Some(player),
-                        Ok(false) => line.standing.safe_for[player] = turns,
-                        Err(stop) => return Ok(stop.ending()),
-                    }
-                    control.progress.finish_step();
-                    if saved.elapsed() >= SAVING {
-                        save(book)?;
-                        saved = Instant::now();
-                    }
-                }
-            }
-            io::Result::Ok(Ending::Complete)
-        })?;
-        save(book).map(|()| ending)
-    }
-
-    /// Writes a proof of each win in a book, for [`check_proofs`](crate::solve::check_proofs); and says whether all
-    /// were finished. The time limit is for each.
-    pub fn write_book_proofs(
-        &self,
-        book: &OpeningStudy,
-        out: &mut (impl Write + Send),
-    ) -> io::Result<Ending> {
-        let mut ending = Ending::Complete;
-        for line in &book.lines {
-            let LineBounds { safe_for, winner: Some(player) } = line.standing else { continue };
-            let within = line.left(Turns(safe_for[player].0 + 1));
-            // A line that ends the game is its own proof.
-            if within.0 > 0 {
-                let contest = Contest { game: book.game().clone(), start: line.end, player, within };
-                let problem = book.problem.after_line(&line.turns.concat(), contest.clone());
-                ending = Some(self.prove(&problem, &contest, &[], true, out)?)
-                    .filter(|&end| end != Ending::Complete)
-                    .unwrap_or(ending);
-            }
-        }
-        Ok(ending)
     }
 }

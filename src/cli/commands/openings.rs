@@ -83,8 +83,7 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
                 .iter()
                 .try_for_each(|path| atomic_file::replace(path, |out| book.write_checkpoint(out)))
         };
-        let mut is_whole =
-            bar.during(Some("openings"), || solver.deepen(&mut book, save))? == Ending::Complete;
+        let mut is_whole = bar.during(Some("openings"), || book.deepen(&solver, save))? == Ending::Complete;
         let openings: Vec<_> = book.openings().collect();
         if args.json {
             openings.iter().try_for_each(|opening| writeln!(out, "{}", object(opening)))?;
@@ -93,7 +92,7 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
         }
         out.flush()?;
         if let Some(path) = &args.proof {
-            let write = || atomic_file::replace(path, |out| solver.write_book_proofs(&book, out));
+            let write = || atomic_file::replace(path, |out| book.write_proofs(&solver, out));
             if bar.during(Some("proofs"), write)? != Ending::Complete {
                 complain(format_args!(
                     "{}: a proof was cut short by the time or memory limit",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::draft::Original;
-use crate::board::{Bitboard, Color, Men, Piece, Role, Square};
+use crate::board::{Bitboard, Color, Men, Piece, Role, Square, worth};
 use crate::formats::popeye::writer;
 use crate::problem::twin::{Change, Twin};
 
@@ -47,7 +47,7 @@ impl Economy {
     fn of(men: &Men) -> Economy {
         let count = |men: Bitboard| men.count() as i32;
         let force =
-            Role::ALL.into_iter().zip([1, 3, 3, 5, 9, 0]).map(|(role, worth)| worth * count(men.role(role)));
+            Role::ALL.into_iter().map(|role| worth(role) * count(men.role(role) & !men.role(Role::King)));
         let promoted = Color::ALL.into_iter().flat_map(|color| {
             let [bishops, queens, rooks, knights] =
                 [Role::Bishop, Role::Queen, Role::Rook, Role::Knight].map(|role| men.of(color, role));

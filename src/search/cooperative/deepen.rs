@@ -15,7 +15,7 @@ use crate::rules::{Order, Schedule};
 use crate::search::runtime::Claim;
 use crate::search::table::ALWAYS_KEPT;
 use crate::search::table::{Slot, Table};
-use crate::search::{Control, Count, Ending, Extent, Progress, SavedEntry, Share, Stop};
+use crate::search::{Control, Count, Ending, Extent, SavedEntry, Share, Stop};
 
 /// The result of a search.
 #[derive(Debug)]
@@ -129,25 +129,6 @@ pub fn any_solution(
     let search = &Search::new(start, schedule, control, table, Quota::First(sought));
     let mut deepening = Deepening::new(search, Extent::First, 0);
     search.first_solution(deepening.deepen(start))
-}
-
-/// A solver of many small problems with one schedule, which share a table. Each runs on the thread that asks,
-/// and gives the length of a shortest solution.
-pub fn shortest_solutions<'a>(
-    schedule: &'a Schedule,
-    control: &'a Control<'a>,
-) -> impl Fn(&Position) -> Result<Option<Plies>, Stop> + Sync + 'a {
-    let table = Table::of_size(&control.memory, control.memory.total() / 8);
-    move |position| {
-        let found = any_solution(
-            position,
-            schedule,
-            Sought::Shortest,
-            &control.inner(1, &Progress::default()),
-            &table,
-        )?;
-        Ok(found.map(|line| Plies(line.len() as u16)))
-    }
 }
 
 /// The findings so far.

@@ -120,12 +120,12 @@ fn is_solvable(searcher: &mut Searcher, recent: &mut RecentLines, node: &LineNod
     let schedule = searcher.search.schedule;
     let solves = |line: &[Ply]| {
         if !looks_like_mate(node.position.men(), !schedule.attacker, line) {
-            return Ok(None);
+            return None;
         }
         let before = schedule.after_line(node.position, node.left, line[..line.len() - 1].iter().copied());
-        Ok(before.and_then(|position| schedule.find_last_ply(&position, |_| true)))
+        schedule.find_last_ply(&before?, |_| true)
     };
-    if recent.find(solves)?.is_some() {
+    if recent.find(solves).is_some() {
         return Ok(true);
     }
     Ok(searcher.any_solution(node)?.map(|line| recent.add(line, RECENT)).is_some())

@@ -22,10 +22,10 @@ mod state_graph;
 mod strategy;
 mod waiting;
 
-pub use deepen::{Findings, any_solution, search, search_share, shortest_solutions};
+pub use deepen::{Findings, any_solution, search, search_share};
 pub use frontier::{Pass, with_solvable};
 pub use helping::helping_targets;
-pub use recent::{RecentLines, winning_part};
+pub use recent::{RecentLines, looks_like_mate};
 pub use search::Sought;
 pub use solution_graph::{NodeId, SolutionGraph};
 pub use starts::each_start;

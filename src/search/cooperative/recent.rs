@@ -1,19 +1,6 @@
 //! Lines that have served lately. A neighbouring position often has the same answer.
 
 use crate::board::{Color, Men, Ply, PlyKind, attacks};
-use crate::rules::{Game, Goal, State};
-use crate::search::Stop;
-
-/// As much of a line, which may come from any state, as wins here. It may overlook a win, and never reports a false one.
-#[inline]
-pub fn winning_part<'l>(game: &Game, state: &State, line: &'l [Ply]) -> Option<&'l [Ply]> {
-    let player = game.chooser(state);
-    if game.goal == Goal::Mate && !looks_like_mate(state.position.men(), !player, line) {
-        return None;
-    }
-    let (end, plies) = game.play_turn(state, line)?;
-    game.has_won(&end, player).then(|| &line[..plies])
-}
 
 /// Whether a line from another position is worth playing by the rules, in the hope that its last ply mates: its men are
 /// there, their ways are clear, and it ends with a check that leaves no flight.
@@ -43,19 +30,16 @@ pub fn looks_like_mate(men: &Men, defender: Color, line: &[Ply]) -> bool {
 pub struct RecentLines(Vec<Vec<Ply>>);
 
 impl RecentLines {
-    /// What `test` gives for the first line for which it gives anything. That line moves to the front.
+    pub fn iter(&self) -> impl Iterator<Item = &[Ply]> {
+        self.0.iter().map(Vec::as_slice)
+    }
+
+    /// The first result that `test` gives for a line. That line moves to the front.
     #[inline]
-    pub fn find<T>(
-        &mut self,
-        mut test: impl FnMut(&[Ply]) -> Result<Option<T>, Stop>,
-    ) -> Result<Option<T>, Stop> {
-        for index in 0..self.0.len() {
-            if let Some(found) = test(&self.0[index])? {
-                self.0[..=index].rotate_right(1);
-                return Ok(Some(found));
-            }
-        }
-        Ok(None)
+    pub fn find<T>(&mut self, mut test: impl FnMut(&[Ply]) -> Option<T>) -> Option<T> {
+        let (index, found) = self.iter().enumerate().find_map(|(index, line)| Some((index, test(line)?)))?;
+        self.0[..=index].rotate_right(1);
+        Some(found)
     }
 
     /// Puts a line in front, and keeps so many at most.

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::effort::Effort;
 use super::mates::MateAnswer;
 use super::notes::Note;
-use super::reach::worth;
 use super::{Engine, Node, TurnPlies, Value};
-use crate::board::{Color, Key, Ply};
+use crate::board::{Color, Key, Ply, worth};
 use crate::rules::{Outcome, Turn, Turns};
+use crate::search::series::Oracle;
 use crate::search::{Control, RecentLines, Stop};
 
 /// One thread's place in the search.
@@ -25,17 +25,19 @@ pub struct AlphaBeta<'a> {
 }
 
 /// What a thread has learnt, for each turn of the game.
-#[derive(Default)]
 pub struct Killers {
-    mates: FxHashMap<Turn, RecentLines>,
+    pub oracle: Oracle,
     /// Turns that refuted a sibling.
     killers: FxHashMap<Turn, RecentLines>,
     pub mates_found: usize,
 }
 
-impl Killers {
-    pub fn mates(&mut self, turn: Turn) -> &mut RecentLines {
-        self.mates.entry(turn).or_default()
+/// How many mates are remembered for each turn of the game. Every node replays them all.
+const REMEMBERED: usize = 24;
+
+impl Default for Killers {
+    fn default() -> Killers {
+        Killers { oracle: Oracle::with_room(REMEMBERED), killers: FxHashMap::default(), mates_found: 0 }
     }
 }
 
@@ -132,10 +134,7 @@ impl AlphaBeta<'_> {
         // 3. The turn that was best here before, and those that refuted a sibling.
         if !is_leaf {
             let mut likely = Vec::from_iter(best);
-            let _ = self.history.killers.entry(state.turn).or_default().find(|line| {
-                likely.push(line.to_vec());
-                Ok(None::<()>)
-            });
+            likely.extend(self.history.killers.entry(state.turn).or_default().iter().map(<[Ply]>::to_vec));
             for line in likely {
                 if let Some((_, plies)) = game.play_turn(state, &line).filter(|_| !choice.is_cut()) {
                     self.try_turn(&mut choice, &line[..plies], &node.after_line(game, &line[..plies]))?;
@@ -165,7 +164,7 @@ impl AlphaBeta<'_> {
         let (mated, mut playable) = (-Value::win(Turns(choice.height.0 + 2)), 0);
         for beam in 0..BEAMS {
             let known = self.history.mates_found;
-            for offer in self.beam(choice.node, width << beam, 2 * breadth)? {
+            for offer in self.offers(choice.node, width << beam, 2 * breadth)? {
                 let value = self.try_turn(choice, &offer.line, &offer.end)?;
                 playable += usize::from(value.is_some_and(|value| value > mated));
                 if choice.is_cut() {
@@ -216,7 +215,9 @@ impl AlphaBeta<'_> {
         let standing = best;
         for (victim, ply) in captures {
             window.alpha = window.alpha.max(best);
-            if best >= window.beta || standing + Value::of_pawns(2.0 * worth(victim) + 1.0) <= window.alpha {
+            if best >= window.beta
+                || standing + Value::of_pawns((2 * worth(victim) + 1) as f32) <= window.alpha
+            {
                 break;
             }
             let next = node.after(game, ply);

@@ -1,7 +1,7 @@
 //! What the evaluation sees in a position. `docs/engine.md` describes each feature.
 
-use super::reach::{Attacks, Reach, king_steps, worth};
-use crate::board::{Bitboard, Color, Men, Rank, Role, Square};
+use super::reach::{Attacks, Reach, king_steps};
+use crate::board::{Bitboard, Color, Men, Rank, Role, Square, worth};
 use crate::rules::{Game, State};
 
 /// The features of one player, in the order of [`Side::features`].
@@ -63,7 +63,8 @@ pub fn features(game: &Game, state: &State, next: Color) -> (Features, f32) {
     let side = |index: usize, color| {
         let plies = own_plies(game, coming + index * usize::from(game.has_series()));
         let reach = Reach::new(men, color, &game.laws, plies, &attacks[index], attacks[1 - index].all);
-        let material = Role::ALL.map(|role| worth(role) * men.of(color, role).count() as f32).iter().sum();
+        let material =
+            Role::ALL.map(|role| (worth(role) * men.of(color, role).count() as i32) as f32).iter().sum();
         Side { men, color, plies, attacks: &attacks[index], reach, material }
     };
     let (first, second) = (side(0, next), side(1, !next));

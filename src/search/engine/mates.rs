@@ -1,12 +1,10 @@
-//! The engine's one exact question: can the chooser win in this turn?
+//! The engine's questions to the oracle, each within a budget of nodes, and its notes of the answers.
 
 use super::TurnPlies;
 use super::alpha_beta::AlphaBeta;
 use super::effort::attempt;
-use crate::board::Ply;
-use crate::rules::{Game, State};
-use crate::search::table::Table;
-use crate::search::{Control, Sought, Stop, any_solution, winning_part};
+use crate::rules::State;
+use crate::search::{Sought, Stop, search_mate};
 
 /// The answer, as far as it is known. In the games without check, a mate is any turn that wins.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,26 +22,11 @@ impl Default for MateAnswer {
     }
 }
 
-/// So many mates are remembered for each turn of the game.
-const REMEMBERED: usize = 24;
-
-/// A turn that wins, by a search that runs until it knows. The table must serve this chooser alone.
-pub fn search_mate(
-    game: &Game,
-    state: &State,
-    sought: Sought,
-    control: &Control,
-    table: &Table,
-) -> Result<Option<TurnPlies>, Stop> {
-    if game.has_series() {
-        any_solution(&state.position, &game.schedule(state), sought, control, table)
-    } else {
-        Ok(mating_ply(game, state).map(|ply| vec![ply]))
+/// The answer of a search that ran to its end.
+impl From<Option<TurnPlies>> for MateAnswer {
+    fn from(found: Option<TurnPlies>) -> MateAnswer {
+        found.map_or(MateAnswer::None, MateAnswer::Found)
     }
-}
-
-fn mating_ply(game: &Game, state: &State) -> Option<Ply> {
-    (game.chooser(state) == state.mover).then(|| game.finishing_ply(state))?
 }
 
 impl AlphaBeta<'_> {
@@ -51,16 +34,16 @@ impl AlphaBeta<'_> {
     pub fn known_mate(&mut self, state: &State, noted: MateAnswer) -> MateAnswer {
         let game = self.engine.game;
         if !game.has_series() {
-            return mating_ply(game, state).map_or(MateAnswer::None, |ply| MateAnswer::Found(vec![ply]));
+            // One ply needs no search, so nothing can stop it.
+            let found = search_mate(game, state, Sought::Any, self.control, self.engine.table(state));
+            return found.map_or(noted, MateAnswer::from);
         }
         if !matches!(noted, MateAnswer::Unknown(_)) {
             return noted;
         }
-        let found = self.history.mates(state.turn).find(|line| {
-            self.nodes += 1;
-            Ok(winning_part(game, state, line).map(<[Ply]>::to_vec))
-        });
-        found.ok().flatten().map_or(noted, MateAnswer::Found)
+        let (found, replays) = self.history.oracle.recall(game, state);
+        self.nodes += replays;
+        found.map_or(noted, MateAnswer::Found)
     }
 
     /// What a search of so many nodes adds to what is known.
@@ -75,7 +58,7 @@ impl AlphaBeta<'_> {
         let mate = match attempt(self.control, 1, nodes, |inner| {
             search_mate(engine.game, state, Sought::Any, inner, table)
         }) {
-            Some(found) => found.map_or(MateAnswer::None, MateAnswer::Found),
+            Some(found) => found.into(),
             None => self.control.tick(0).map(|()| MateAnswer::Unknown(nodes))?,
         };
         self.remember(state, mate.clone());
@@ -85,7 +68,7 @@ impl AlphaBeta<'_> {
     /// Notes what a search has shown.
     pub fn remember(&mut self, state: &State, mate: MateAnswer) {
         if let MateAnswer::Found(line) = &mate {
-            self.history.mates(state.turn).add(line.clone(), REMEMBERED);
+            self.history.oracle.remember(self.engine.game, state, line.clone());
             self.history.mates_found += 1;
         }
         self.engine.notes.change(state, |note| note.mate = mate);

@@ -1,16 +1,16 @@
 //! The engine: which turn is best, where no search can list them all.
 //!
-//! `beam` offers a few likely turns, `alpha_beta` plays them against each other, and `features` with `weights`
+//! `offers` picks a few likely turns, `alpha_beta` plays them against each other, and `features` with `weights`
 //! judges where that ends. All of this is judgement. What is proved comes from the exact searches, through `mates`
 //! and `proofs`, and is kept apart as an [`Outlook`]. Start at `root`.
 
 mod alpha_beta;
-mod beam;
 mod effort;
 mod features;
 mod mates;
 mod node;
 mod notes;
+mod offers;
 mod proofs;
 mod ranking;
 mod reach;
@@ -26,5 +26,4 @@ pub use root::{Brief, Engine, Ranking, RootMate};
 pub use value::Value;
 pub use weights::Weights;
 
-/// The plies of one turn.
-type TurnPlies = Vec<crate::board::Ply>;
+use super::series::TurnPlies;

@@ -2,15 +2,15 @@
 //!
 //! Each gets nodes in proportion to the round's, so none can starve the rounds, and each has more the next time.
 
-use super::beam::after_pass;
 use super::effort::{RootRound, attempt, attempt_in_part};
-use super::mates::{MateAnswer, search_mate};
+use super::mates::MateAnswer;
+use super::offers::after_pass;
 use super::root::{Root, RootMate};
 use super::{Node, Outlook, Ranked, Value};
 use crate::board::Color;
 use crate::rules::{State, Turns};
 use crate::search::table::Table;
-use crate::search::{Control, Prover, Sought, Stop};
+use crate::search::{Control, Prover, Sought, Stop, search_mate};
 
 /// So many candidates are settled after a round, each with this fraction of what is left. It is halved
 /// each time that it was not enough.
@@ -63,7 +63,7 @@ impl Root<'_> {
             Ok(match searcher.sought_mate(&passed, known, round.last.mate_nodes)? {
                 MateAnswer::Found(line) => Some((passed, line, true)),
                 _ => searcher
-                    .beam(&Node::new(passed), round.last.width, 1)?
+                    .offers(&Node::new(passed), round.last.width, 1)?
                     .pop()
                     .map(|it| (passed, it.line, false)),
             })
@@ -91,9 +91,9 @@ impl Root<'_> {
                 return false;
             };
             *if found.is_some() { &mut self.securing.fallen } else { &mut self.securing.held } += 1;
-            best.learn(found.clone().map_or(MateAnswer::None, MateAnswer::Found), within);
+            best.learn(found.clone().into(), within);
             engine.with_searcher(control, |searcher| {
-                searcher.remember(&end, found.map_or(MateAnswer::None, MateAnswer::Found));
+                searcher.remember(&end, found.into());
                 for other in candidates.iter_mut().filter(|it| it.is_unsettled()) {
                     other.learn(searcher.known_mate(&other.end.state, MateAnswer::default()), within);
                 }

@@ -1,12 +1,7 @@
 //! What one colour's men can get at in a few plies: a quick estimate, which ignores pins and checks.
 
-use crate::board::{Bitboard, Color, File, Men, Rank, Role, attacks_of, forward, pawn_attacks};
+use crate::board::{Bitboard, Color, File, Men, Rank, Role, attacks_of, forward, pawn_attacks, worth};
 use crate::rules::Laws;
-
-/// The usual worth of a man, in pawns.
-pub fn worth(role: Role) -> f32 {
-    [1.0, 3.0, 3.0, 5.0, 9.0, 3.0][role as usize - 1]
-}
 
 /// No pawn is further than this from promotion, unless he is stopped.
 const LONGEST_RUN: usize = 6;
@@ -126,14 +121,14 @@ impl<'a> Reach<'a> {
     pub fn gain(&self, plies: usize) -> f32 {
         let with_queen = self.promotion.and_then(|run| plies.checked_sub(run)).map_or(0.0, |left| {
             let queen = worth(Role::Queen) - worth(Role::Pawn);
-            queen + self.take(left, [self.within[0], Bitboard::FULL, Bitboard::FULL])
+            queen as f32 + self.take(left, [self.within[0], Bitboard::FULL, Bitboard::FULL])
         });
         self.prey(plies).max(with_queen)
     }
 
     #[inline]
     fn take(&self, mut plies: usize, mut within: [Bitboard; 3]) -> f32 {
-        let mut total = 0.0;
+        let mut total = 0;
         for role in [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::King, Role::Pawn] {
             let mut victims = self.victims & self.men.role(role) & within[2];
             while victims.any() {
@@ -145,7 +140,7 @@ impl<'a> Reach<'a> {
                 within[1] = within[2];
             }
         }
-        total
+        total as f32
     }
 }
 

@@ -6,17 +6,17 @@ use std::sync::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::alpha_beta::{AlphaBeta, Killers, Window};
-use super::beam::Offer;
 use super::effort::{Effort, RootRound, attempt_in_part};
-use super::mates::{MateAnswer, search_mate};
+use super::mates::MateAnswer;
 use super::notes::Notes;
+use super::offers::Offer;
 use super::proofs::Securing;
 use super::{Node, Outlook, Ranked, TurnPlies, Value, Weights};
 use crate::board::{ByColor, Color, Ply};
 use crate::rules::{Game, Outcome, State, Turns};
 use crate::search::runtime::Claim;
 use crate::search::table::Table;
-use crate::search::{Control, Sought, Stop, parallel};
+use crate::search::{Control, Sought, Stop, parallel, search_mate};
 
 /// What the engine is asked.
 #[derive(Clone, Debug)]
@@ -152,7 +152,7 @@ impl<'a> Engine<'a> {
     fn at_once(&self, control: &Control, node: &Node, states: usize, count: usize) -> Vec<Offer> {
         let offers = self.with_searcher(control, |searcher| {
             searcher.is_urgent = true;
-            searcher.beam(node, (states / self.game.plies_left(&node.state).get()).max(1), count)
+            searcher.offers(node, (states / self.game.plies_left(&node.state).get()).max(1), count)
         });
         offers.expect("an urgent search is never stopped")
     }
@@ -269,7 +269,7 @@ impl Root<'_> {
             return Ok(());
         }
         let offers =
-            engine.with_searcher(control, |searcher| searcher.beam(&brief.start, round.width, count))?;
+            engine.with_searcher(control, |searcher| searcher.offers(&brief.start, round.width, count))?;
         let key = |end: &Node| engine.game.end_key(&end.state);
         let known = FxHashSet::from_iter(self.ranking.candidates.iter().map(|it| key(&it.end)));
         for offer in offers.into_iter().filter(|offer| !known.contains(&key(&offer.end))) {

@@ -1,33 +1,20 @@
 //! What one thread has learnt about which turns to try first. It never changes an answer.
 
-use super::killer_search::PlyWeights;
 use super::last_moves::Replies;
 use super::proof_numbers::Child;
 use crate::board::Ply;
 use crate::rules::{State, Turns};
 use crate::search::cooperative::RecentLines;
+use crate::search::series::Oracle;
 use crate::search::table::Slot;
-
-/// What the leaves of one series have shown so far.
-#[derive(Default)]
-pub struct Leaves {
-    pub weights: PlyWeights,
-    /// Running means: the nodes of a full search, and the share of leaves that had a win.
-    pub cost: f32,
-    pub wins: f32,
-    /// The share of the wins that the killer search missed.
-    pub misses: f32,
-}
 
 #[derive(Default)]
 pub struct History {
     /// By the turns left, the two plies that last served their chooser.
     killers: Vec<[Option<Ply>; 2]>,
-    /// By the series' number and the turns left, series that have served. Those that won at
-    /// once are under no turns.
+    /// By the series' number and the turns left, series that have served.
     recent: rustc_hash::FxHashMap<(usize, Turns), RecentLines>,
-    /// By the series' number, what its searches for a win have shown.
-    pub leaves: rustc_hash::FxHashMap<usize, Leaves>,
+    pub oracle: Oracle,
     pub replies: Replies,
     /// Spare lists of plies, each with a score.
     pub lists: Vec<Vec<(i32, Ply)>>,

@@ -1,109 +1,65 @@
-//! The leaves: a win within one series, by the cooperative search.
+//! The leaves of the search, where the oracle is asked for a win within one series.
 
 use super::worker::{Pick, Worker};
 use super::{Prover, TurnPlies};
-use crate::board::{Plies, Ply};
-use crate::rules::{Schedule, State, Turns};
-use crate::search::cooperative::{Sought, any_solution, winning_part};
-use crate::search::{Progress, Stop};
+use crate::board::Plies;
+use crate::rules::State;
+use crate::search::series::{Oracle, search_mate};
+use crate::search::{Control, Progress, Sought, Stop, Table};
 
-/// A series of so many plies is worth all the threads, if they are free.
+/// The search of a series of at least this length gets all the threads, if they are free.
 const LONG: Plies = Plies(7);
 
-/// A killer search may visit this share of the nodes that it stands to save, if that makes a number in this range.
-const KILLER_SHARE: f32 = 0.5;
-const KILLER_NODES: (f32, f32) = (200.0, 12_000.0);
-
-/// A search for a win is charged at this share of its cost, since the win will serve at other leaves too.
-const WIN_PRICE: f32 = 0.5;
-
-/// Each search that is left out adds so much to the guessed share of wins. Otherwise a low guess would never be corrected.
-const RECOVERY: f32 = 0.01;
-
 impl Worker<'_> {
-    /// A series by which the chooser wins: one that has won before, or a killer search, or else the full search. On
-    /// one thread the full search always finds the same.
+    /// A series by which the chooser wins. With `Pick::Steady` it is the shortest, and the same in every run.
     pub fn winning_series(&mut self, state: &State, pick: Pick) -> Result<Option<TurnPlies>, Stop> {
-        if pick == Pick::Steady || !self.prover.control.forced_cuts.hints {
-            return Ok(self.search_series(state, &self.prover.game.schedule(state), pick)?.0);
+        let Prover { game, control, .. } = *self.prover;
+        if pick == Pick::Any && control.forced_cuts.hints {
+            return self.recent_win(state).map_or_else(|| self.new_win(state), |line| Ok(Some(line)));
         }
-        self.recent_win(state)?.map_or_else(|| self.new_win(state), |line| Ok(Some(line)))
-    }
-
-    /// The same, where the series that have won before have been tried.
-    pub fn new_win(&mut self, state: &State) -> Result<Option<TurnPlies>, Stop> {
-        let schedule = &self.prover.game.schedule(state);
-        let leaves = self.history.leaves.entry(state.turn.get()).or_default();
-        let saving = leaves.cost * leaves.wins * (1.0 - leaves.misses);
-        let patience = (KILLER_SHARE * saving).min(KILLER_NODES.1);
-        let tries_killers = patience >= KILLER_NODES.0;
-        let (mut found, mut cost) = (None, None);
-        if tries_killers {
-            let nodes;
-            (found, nodes) = leaves.weights.search(&state.position, schedule, patience as u64);
-            self.history.nodes += nodes;
+        let sought = if pick == Pick::Any { Sought::Any } else { Sought::Shortest };
+        let search = |_: &mut Oracle, control: &Control, table: &Table| {
+            search_mate(game, state, sought, control, table)
+        };
+        let threads = self.threads_for(state);
+        match self.ask(state, threads, search)? {
+            // Only one thread is sure to find the same series each time.
+            Some(_) if threads > 1 && pick == Pick::Steady => self.ask(state, 1, search),
+            found => Ok(found),
         }
-        if found.is_none() {
-            let (line, nodes) = self.search_series(state, schedule, Pick::Any)?;
-            (found, cost) = (line, Some(nodes as f32));
-        }
-        let leaves = self.history.leaves.entry(state.turn.get()).or_default();
-        leaves.cost += cost.map_or(0.0, |cost| (cost - leaves.cost) / 4.0);
-        leaves.wins += (f32::from(found.is_some()) - leaves.wins) / 4.0;
-        if let Some(line) = &found {
-            // Misses are slowly forgotten while there is no killer search, so that it gets another chance.
-            let (missed, memory) = if tries_killers { (cost.is_some(), 8.0) } else { (false, 32.0) };
-            leaves.misses += (f32::from(missed) - leaves.misses) / memory;
-            leaves.weights.learn(schedule, line);
-            self.remember_mate(state, line.clone());
-        }
-        Ok(found)
-    }
-
-    /// Whether a search for the chooser's win is likely to cost less than it saves: a proof that the next series has none.
-    pub fn seeks_win_first(&mut self, state: &State) -> bool {
-        let (turn, leaves) = (state.turn.get(), &mut self.history.leaves);
-        let proof = leaves.get(&(turn + 1)).map(|next| next.cost);
-        let (Some(proof), Some(leaves)) = (proof, leaves.get_mut(&turn)) else { return true };
-        let pays = leaves.wins * proof >= WIN_PRICE * leaves.cost;
-        if !pays {
-            leaves.wins = (leaves.wins + RECOVERY).min(1.0);
-        }
-        pays
     }
 
     /// A series that has won elsewhere, and wins here.
-    pub fn recent_win(&mut self, state: &State) -> Result<Option<TurnPlies>, Stop> {
+    pub fn recent_win(&mut self, state: &State) -> Option<TurnPlies> {
+        self.history.oracle.recall(self.prover.game, state).0
+    }
+
+    /// Any winning series, once `recent_win` has found none.
+    pub fn new_win(&mut self, state: &State) -> Result<Option<TurnPlies>, Stop> {
         let game = self.prover.game;
-        let wins = |line: &[Ply]| Ok(winning_part(game, state, line).map(<[Ply]>::to_vec));
-        self.history.recent(state, Turns(0)).find(wins)
+        self.ask(state, self.threads_for(state), |oracle, control, table| {
+            oracle.seek(game, state, control, table)
+        })
     }
 
-    /// A remembered win costs a replay, and a miss a search that grows with the series.
-    pub fn remember_mate(&mut self, state: &State, line: TurnPlies) {
-        let most = 1 << (2 * self.prover.game.plies_left(state).get().min(6)).saturating_sub(3);
-        self.history.recent(state, Turns(0)).add(line, most);
+    fn threads_for(&self, state: &State) -> usize {
+        let Prover { game, control, .. } = self.prover;
+        let shares = control.threads > 1 && self.watch.is_none() && game.schedule(state).longest >= LONG;
+        if shares { control.threads } else { 1 }
     }
 
-    fn search_series(
+    /// Puts a question with the chooser's table, and counts its nodes as this worker's.
+    fn ask<T>(
         &mut self,
         state: &State,
-        schedule: &Schedule,
-        pick: Pick,
-    ) -> Result<(Option<TurnPlies>, u64), Stop> {
-        let Prover { control, table, their_table, player, .. } = self.prover;
-        let table = if schedule.attacker == *player { table } else { their_table };
-        let shares = self.watch.is_none() && schedule.longest >= LONG && control.threads > 1;
-        let progress = Progress::default();
-        let sought = if pick == Pick::Any { Sought::Any } else { Sought::Shortest };
-        let search = |threads| {
-            any_solution(&state.position, schedule, sought, &control.inner(threads, &progress), table)
-        };
-        let mut found = search(if shares { control.threads } else { 1 });
-        if shares && pick == Pick::Steady && matches!(found, Ok(Some(_))) {
-            found = search(1);
-        }
+        threads: usize,
+        question: impl FnOnce(&mut Oracle, &Control, &Table) -> T,
+    ) -> T {
+        let (Prover { game, control, table, their_table, player, .. }, progress) =
+            (self.prover, Progress::default());
+        let table = if game.chooser(state) == *player { table } else { their_table };
+        let answer = question(&mut self.history.oracle, &control.inner(threads, &progress), table);
         self.history.nodes += progress.nodes();
-        Ok((found?, progress.nodes()))
+        answer
     }
 }

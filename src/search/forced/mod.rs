@@ -9,7 +9,6 @@ mod ends;
 mod game_play;
 mod history;
 mod keys;
-mod killer_search;
 mod last_moves;
 mod leaf;
 mod ordering;
@@ -37,5 +36,4 @@ pub use proof::ProofStep;
 pub use prover::Prover;
 pub use variations::Branch;
 
-/// The plies of one turn.
-type TurnPlies = Vec<crate::board::Ply>;
+use super::series::TurnPlies;

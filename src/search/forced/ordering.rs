@@ -1,11 +1,7 @@
 //! Guesses at how good a ply or a series is. They only order the search.
 
-use crate::board::{Checks, Color, Men, Mover, Ply, Role, Square, attacks};
+use crate::board::{Checks, Color, Men, Mover, Ply, Role, Square, attacks, worth};
 use crate::rules::{Game, Goal, State};
-
-fn worth(role: Role) -> i32 {
-    [1, 3, 3, 5, 9, 3][role as usize - 1]
-}
 
 /// The squares to which a colour's king could step.
 #[inline]

@@ -136,7 +136,7 @@ impl Observer<'_> {
     }
 
     fn shortest(&self, state: &State) -> Shortest {
-        Shortest::find(self.limits, self.plan.effort, &state.position, &self.game.schedule(state))
+        Shortest::find(self.limits, self.plan.effort, self.game, state).0
     }
 
     /// A turn that allows no mate and does not end the game: a random one if that serves, or else the one

@@ -128,37 +128,3 @@ fn summarise(game: &Game, first: Option<Solution>, records: &[GameSummary]) -> O
         decided,
     })
 }
-
-/// What the games say, a paragraph for the colours and one for each game's first moves.
-pub fn verdict(samples: &[SelfPlay]) -> Vec<String> {
-    let percent = |SelfPlay { score, interval: (low, high), .. }: &SelfPlay| {
-        format!("{:.0}% ({:.0} to {:.0})", 100.0 * score, 100.0 * low, 100.0 * high)
-    };
-    let edge = |sample: &SelfPlay| {
-        let edge = match (sample.interval.0 > 0.5, sample.interval.1 < 0.5) {
-            (true, _) => "an edge for White",
-            (_, true) => "an edge for Black",
-            _ => "no clear edge",
-        };
-        format!("{} in {}: {edge}", percent(sample), sample.rules)
-    };
-    let (free, set): (Vec<_>, Vec<_>) = samples.iter().partition(|sample| sample.first.is_none());
-    let edges = Vec::from_iter(free.iter().copied().map(edge)).join("; ");
-    let colours = (!free.is_empty()).then(|| {
-        format!("In the engine's games White scores {edges}. This is evidence from one engine's play, and no proof.")
-    });
-    let ranking = |moves: &[&SelfPlay]| {
-        let name = |sample: &&SelfPlay| sample.first.as_ref().map_or("", Solution::text).to_string();
-        let best =
-            Vec::from_iter(moves.iter().take(2).map(|it| format!("{} with {}", name(it), percent(it))));
-        let poor = moves.iter().filter(|sample| sample.interval.1 < 0.5).count();
-        format!(
-            "In {}, White's best first moves in the engine's games are {}. With {poor} of the {} he clearly scores \
-             under half. This is evidence, and no proof that any of them wins or loses.",
-            moves[0].rules,
-            best.join(" and "),
-            moves.len()
-        )
-    };
-    colours.into_iter().chain(set.chunk_by(|a, b| a.rules == b.rules).map(ranking)).collect()
-}

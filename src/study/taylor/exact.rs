@@ -11,7 +11,8 @@ use super::{Figure, Plan, Sample};
 use crate::board::{Bitboard, Plies, Position};
 use crate::problem::{InputError, initial_array};
 use crate::rules::{Game, Order, Schedule, State, Turn};
-use crate::search::{Control, KeySet, Pass, Stop, each_start, shortest_solutions, with_solvable};
+use crate::search::{Control, KeySet, Pass, Progress, Sought, Stop, Table};
+use crate::search::{each_start, search_mate, with_solvable};
 use crate::solve::Solver;
 use crate::solve::journal::Stored;
 
@@ -118,14 +119,21 @@ pub fn each_mate(
     };
     let wanted = |pass: &[usize]| -> [bool; SLICES] { std::array::from_fn(|slice| pass.contains(&slice)) };
     if schedule.order != Order::Alternate || passes.is_empty() {
-        let solver = shortest_solutions(&schedule, control);
+        let table = &Table::of_size(&control.memory, control.memory.total() / 8);
         for pass in passes {
             let wanted = wanted(pass);
             each_start(game, array, series, control, &|state| {
                 let slice = slice(&state.position);
                 if wanted[slice] {
                     slices[slice].0.fetch_add(1, Relaxed);
-                    solver(&state.position)?.inspect(|&length| note(state, length));
+                    let mate = search_mate(
+                        game,
+                        state,
+                        Sought::Shortest,
+                        &control.inner(1, &Progress::default()),
+                        table,
+                    )?;
+                    mate.inspect(|mate| note(state, Plies(mate.len() as u16)));
                 }
                 Ok(())
             })?;

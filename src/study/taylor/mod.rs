@@ -1,6 +1,6 @@
 //! Bill Taylor's table for Progressive Orthodox Chess, derived from the rules and put to the test.
 //!
-//! [`Solver::taylor`] turns a [`Plan`] into a [`Study`]. Its searches are limited by nodes and not by time,
+//! [`Study::new`] carries out a [`Plan`]. Its searches are limited by nodes and not by time,
 //! so one plan gives the same figures on any machine and at any number of threads.
 
 mod census;
@@ -128,29 +128,29 @@ impl Plan {
     }
 
     /// Every series up to the last, since a game must pass through them all.
-    fn turns(&self) -> impl Iterator<Item = Turn> + use<> {
+    fn turns(&self) -> impl DoubleEndedIterator<Item = Turn> + use<> {
         (1..=*self.series.end() as u16).map(Turn)
     }
 }
 
-impl Solver {
+impl Study {
     /// Carries out a plan. It is an error if the plan is out of range, or its exact census outgrows the
     /// memory.
-    pub fn taylor(&self, plan: &Plan) -> Result<Study, InputError> {
+    pub fn new(solver: &Solver, plan: &Plan) -> Result<Study, InputError> {
         plan.check().map_err(InputError::new)?;
         let (mut figures, mut self_play) = (Vec::new(), Vec::new());
         for Rules { game, .. } in &plan.rules {
-            figures.extend(exact::census(self, plan, game)?);
-            figures.extend(census::sampled(self, plan, game));
-            figures.extend(twins::compare(self, plan, game));
-            self_play.extend(engine::sample(self, plan, game));
+            figures.extend(exact::census(solver, plan, game)?);
+            figures.extend(census::sampled(solver, plan, game));
+            figures.extend(twins::compare(solver, plan, game));
+            self_play.extend(engine::sample(solver, plan, game));
         }
         figures.retain(|figure| plan.series.contains(&figure.series.get()));
-        let rows = rows::table(self, plan);
-        self.progress().begin_stage(String::new(), 0);
-        let is_complete = !self.options.cancel.is_cancelled() && self.is_to_do(0) && self.is_to_do(1);
+        let rows = rows::table(solver, plan);
+        solver.progress().begin_stage(String::new(), 0);
+        let is_complete = !solver.options.cancel.is_cancelled() && solver.is_to_do(0) && solver.is_to_do(1);
         let verdict = match is_complete {
-            true => [engine::verdict(&self_play), verdict::judge(&rows, &figures)].concat(),
+            true => [verdict::of_engine_games(&self_play), verdict::of_figures(&rows, &figures)].concat(),
             false => vec![
                 "Incomplete: the study was stopped, and these are the figures that it had finished.".into(),
             ],

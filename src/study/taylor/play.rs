@@ -2,10 +2,10 @@
 
 use oorandom::Rand32;
 
-use crate::board::{Plies, Ply, Position};
+use crate::board::{Plies, Ply};
 use crate::problem::initial_array;
-use crate::rules::{Game, Schedule, State};
-use crate::search::{Sought, Table, any_solution};
+use crate::rules::{Game, State};
+use crate::search::{Sought, Table, search_mate};
 use crate::solve::jobs::JobLimits;
 
 /// Each use of the seed has its own streams of numbers, one for each job.
@@ -77,13 +77,16 @@ pub enum Shortest {
 }
 
 impl Shortest {
-    pub fn find(limits: &JobLimits, effort: u64, position: &Position, schedule: &Schedule) -> Shortest {
+    /// Asks the oracle for `effort` nodes at most. It also returns the mate's plies, and the nodes that it took.
+    pub fn find(limits: &JobLimits, effort: u64, game: &Game, state: &State) -> (Shortest, Vec<Ply>, u64) {
         limits.with_budget(effort, |control| {
-            match any_solution(position, schedule, Sought::Shortest, control, &Table::new(&control.memory)) {
+            let found = search_mate(game, state, Sought::Shortest, control, &Table::new(&control.memory));
+            let shortest = match &found {
                 Ok(Some(line)) => Shortest::Mate(Plies(line.len() as u16)),
                 Ok(None) => Shortest::None,
                 Err(_) => Shortest::Unfinished(control.progress.length()),
-            }
+            };
+            (shortest, found.ok().flatten().unwrap_or_default(), control.progress.nodes())
         })
     }
 

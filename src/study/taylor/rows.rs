@@ -2,13 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::play::{Purpose, RandomPlay};
+use super::play::{Purpose, RandomPlay, Shortest};
 use super::{Budget, Plan};
 use crate::game::Player;
 use crate::problem::uci::{read_plies, write_line};
 use crate::problem::{Fields, Problem, initial_array, write_fen};
 use crate::rules::{Game, State, Turn, taylor};
-use crate::search::{Sought, Table, any_solution};
 use crate::solve::jobs::JobLimits;
 use crate::solve::journal::Stored;
 use crate::solve::{Solution, Solver};
@@ -113,13 +112,9 @@ fn find(game: &Game, series: Turn, length: usize, seed: u64, limits: &JobLimits)
         let greed = (12 * series.get()).saturating_sub(random.roll(50));
         let Some((line, end)) = random.game(game, plies, greed) else { continue };
         let state = State::new(end.position, end.mover, series);
-        let shortest = limits.with_budget(EFFORT, |control| {
-            let (schedule, table) = (&game.schedule(&state), &Table::new(&control.memory));
-            let shortest = any_solution(&state.position, schedule, Sought::Shortest, control, table);
-            spent += control.progress.nodes();
-            shortest
-        });
-        if let Some(mate) = shortest.ok().flatten().filter(|mate| mate.len() == length) {
+        let (_, mate, nodes) = Shortest::find(limits, EFFORT, game, &state);
+        spent += nodes;
+        if !mate.is_empty() && mate.len() == length {
             return Some([write_line(&line), write_line(&mate)]);
         }
         if spent > WHOLE_EFFORT || limits.is_cancelled() {

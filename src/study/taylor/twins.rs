@@ -4,6 +4,7 @@
 //! colour-flipped twin with White to give it, so neither colour's lead in the position counts. No king is in
 //! check and there is no en passant right, so either colour can have the first ply.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
@@ -11,9 +12,8 @@ use serde_json::{Value, json};
 use super::figure::Subject;
 use super::play::{Purpose, RandomPlay, Shortest};
 use super::{Figure, Measure, Plan, Sample};
-use crate::board::{Color, Position};
-use crate::problem::initial_array;
-use crate::rules::{Game, Schedule, State, taylor};
+use crate::board::{Color, Plies, Position};
+use crate::rules::{Game, State, Turn, taylor};
 use crate::solve::Solver;
 use crate::solve::journal::Stored;
 
@@ -53,27 +53,31 @@ impl Stored for Answers {
     }
 }
 
+/// A state in which `attacker` has the plies of a series. If that is the other player's series, the next series after
+/// its first ply has the same plies with the colours exchanged.
+fn series_of(game: &Game, position: Position, series: Turn, attacker: Color) -> State {
+    let mut state = State::new(position, game.usual_starter(series), series);
+    if game.chooser(&state) != attacker {
+        (state.mover, state.turn, state.played) = (!state.mover, Turn(series.0 + 1), Plies(1));
+    }
+    state
+}
+
 pub fn compare(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
-    let array = initial_array(&game.laws).position;
-    let schedule = |series| game.schedule(&State::new(array, game.usual_starter(series), series));
-    let schedules = Vec::from_iter(plan.turns().map(schedule));
     let answers = solver.run_jobs(plan.stage(format!("{game}: twins")), plan.samples, |job, limits| {
-        let position = &position(plan.seed, job, game);
+        let position = position(plan.seed, job, game);
         Color::ALL.map(|attacker| {
-            // Schedules with one shortest length differ only in their longest, so one search serves them all.
-            let mut known: Vec<(_, Shortest)> = Vec::new();
-            let answer = |schedule: &Schedule| {
+            // Series with the same shortest length differ only in their longest, so one search serves them all.
+            let mut known = BTreeMap::new();
+            let answer = |series| {
+                let state = &series_of(game, position, series, attacker);
+                let schedule = game.schedule(state);
                 let found = known
-                    .iter()
-                    .find(|(shortest, _)| *shortest == schedule.shortest)
-                    .map(|&(_, found)| found);
-                let found = found.unwrap_or_else(|| {
-                    Shortest::find(limits, plan.effort, position, &Schedule { attacker, ..*schedule })
-                });
-                known.push((schedule.shortest, found));
+                    .entry(schedule.shortest)
+                    .or_insert_with(|| Shortest::find(limits, plan.effort, game, state).0);
                 found.is_within(schedule.longest)
             };
-            let mut answers = Vec::from_iter(schedules.iter().rev().map(answer));
+            let mut answers = Vec::from_iter(plan.turns().rev().map(answer));
             answers.reverse();
             answers
         })

@@ -1,13 +1,17 @@
 //! What the figures say of Taylor's claims.
 
-use super::{Figure, Measure, Row, Sample};
+use super::{Figure, Measure, Row, Sample, SelfPlay};
+use crate::board::Color;
+use crate::game::Player;
 use crate::rules::{Turn, taylor};
+use crate::solve::Solution;
 
-pub fn judge(rows: &[Row], figures: &[Figure]) -> Vec<String> {
-    let his_game = taylor::game();
-    let is_his = |figure: &&Figure| figure.rules.parse().is_ok_and(|game| his_game.is_same(&game));
+/// What the census says, a paragraph for each claim.
+pub fn of_figures(rows: &[Row], figures: &[Figure]) -> Vec<String> {
+    let poc = taylor::game();
+    let is_poc = |figure: &&Figure| figure.rules.parse().is_ok_and(|game| poc.is_same(&game));
     let gains =
-        Vec::from_iter(figures.iter().filter(is_his).filter(|figure| figure.measure == Measure::Gain));
+        Vec::from_iter(figures.iter().filter(is_poc).filter(|figure| figure.measure == Measure::Gain));
     let firsts = figures.iter().filter(|figure| figure.measure == Measure::BlackFirst).collect::<Vec<_>>();
     let edges = firsts.chunk_by(|a, b| a.rules == b.rules).map(edge);
     [Some(fourth_series(&gains)), table(rows), worth(&gains)].into_iter().flatten().chain(edges).collect()
@@ -24,6 +28,15 @@ fn sure_interval(figure: &Figure) -> (f64, f64) {
     let (low, high) = figure.interval;
     let (middle, margin) = ((low + high) / 2.0, CAUTION * (high - low) / 2.0);
     (middle - margin, middle + margin)
+}
+
+/// Who has the edge, if `player`'s share lies in this interval.
+fn edge_of(player: Color, (low, high): (f64, f64)) -> String {
+    if low > 0.5 || high < 0.5 {
+        format!("an edge for {}", Player::of(player ^ (high < 0.5)))
+    } else {
+        "no clear edge".into()
+    }
 }
 
 fn points(figure: &Figure) -> String {
@@ -66,11 +79,7 @@ fn worth(gains: &[&Figure]) -> Option<String> {
 fn edge(figures: &[&Figure]) -> String {
     let part = |figure: &&Figure| {
         let (low, high) = figure.interval;
-        let edge = match sure_interval(figure) {
-            (low, _) if low > 0.5 => "an edge for Black",
-            (_, high) if high < 0.5 => "an edge for White",
-            _ => "no clear edge",
-        };
+        let edge = edge_of(Color::Black, sure_interval(figure));
         let games = if figure.sample == Sample::Real {
             "real games".into()
         } else {
@@ -119,4 +128,32 @@ fn fourth_series(gains: &[&Figure]) -> String {
          White's in the series before by {}.",
         parts.join(", and ")
     )
+}
+
+/// What the engine's games say, a paragraph for the colours and one for each game's first moves.
+pub fn of_engine_games(samples: &[SelfPlay]) -> Vec<String> {
+    let percent = |SelfPlay { score, interval: (low, high), .. }: &SelfPlay| {
+        format!("{:.0}% ({:.0} to {:.0})", 100.0 * score, 100.0 * low, 100.0 * high)
+    };
+    let edge =
+        |it: &SelfPlay| format!("{} in {}: {}", percent(it), it.rules, edge_of(Color::White, it.interval));
+    let (free, set): (Vec<_>, Vec<_>) = samples.iter().partition(|sample| sample.first.is_none());
+    let edges = Vec::from_iter(free.iter().copied().map(edge)).join("; ");
+    let colours = (!free.is_empty()).then(|| {
+        format!("In the engine's games White scores {edges}. This is evidence from one engine's play, and no proof.")
+    });
+    let ranking = |moves: &[&SelfPlay]| {
+        let name = |sample: &&SelfPlay| sample.first.as_ref().map_or("", Solution::text).to_string();
+        let best =
+            Vec::from_iter(moves.iter().take(2).map(|it| format!("{} with {}", name(it), percent(it))));
+        let poor = moves.iter().filter(|sample| sample.interval.1 < 0.5).count();
+        format!(
+            "In {}, White's best first moves in the engine's games are {}. With {poor} of the {} he clearly scores \
+             under half. This is evidence, and no proof that any of them wins or loses.",
+            moves[0].rules,
+            best.join(" and "),
+            moves.len()
+        )
+    };
+    colours.into_iter().chain(set.chunk_by(|a, b| a.rules == b.rules).map(ranking)).collect()
 }

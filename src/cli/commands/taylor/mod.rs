@@ -146,7 +146,8 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Resul
     }
     let (solver, is_shard) = (Solver::new(options), args.saving.shard.is_some());
     checkpoint::keep(checkpoint.as_ref(), out, |out| {
-        let study = || with_bar(solver.progress(), |bar| bar.during(Some("taylor"), || solver.taylor(&plan)));
+        let study =
+            || with_bar(solver.progress(), |bar| bar.during(Some("taylor"), || Study::new(&solver, &plan)));
         let study = signal::within(args.time_limit, study);
         if signal::CANCEL.is_cancelled() {
             outcome = outcome.max(Exit::CutShort);

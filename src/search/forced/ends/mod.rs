@@ -15,8 +15,9 @@ use super::worker::Worker;
 use super::{Prover, TurnPlies};
 use crate::board::{Plies, Square};
 use crate::rules::{Goal, Order, Schedule, State, Turns};
+use crate::search::Stop;
+use crate::search::series::winning_part;
 use crate::search::table::Slot;
-use crate::search::{Stop, winning_part};
 
 /// A longer series has too many attacks to hold, and pictures cut it well.
 const LONGEST: Plies = Plies(5);
@@ -84,7 +85,7 @@ impl Worker<'_> {
             while batch.len() < Lanes::MOST
                 && let Some(end) = open.pop()
             {
-                match self.recent_win(end)? {
+                match self.recent_win(end) {
                     Some(_) => note(self, end, true),
                     None => batch.push(end),
                 }
@@ -111,7 +112,7 @@ impl Worker<'_> {
                         lines.swap(0, place);
                     }
                 }
-                self.remember_mate(batch[0], lines.swap_remove(0));
+                self.history.oracle.remember(game, batch[0], lines.swap_remove(0));
             }
             batch
                 .iter()

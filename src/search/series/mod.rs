@@ -1,0 +1,13 @@
+//! Questions about one series of a game, which the prover, the engine and the census all ask.
+//!
+//! `oracle` answers "can this series mate?" exactly. `beam` offers the series that look best, and proves nothing.
+
+mod beam;
+mod killer_search;
+mod oracle;
+
+pub use beam::{Beam, Judge};
+pub use oracle::{Oracle, search_mate, winning_part};
+
+/// The plies of one turn.
+pub type TurnPlies = Vec<crate::board::Ply>;
