@@ -114,8 +114,11 @@ fn what_advice_calls_proved_is_so_in_every_game() {
             if rules.outcome(&opening.node).is_none() {
                 let mut fields = opening.fields();
                 fields.within = (seed % 4 == 3).then(|| "4".into());
-                let advice =
-                    solver.advise(&Problem::from_fields(fields).unwrap(), &request(Strength::Casual, 40));
+                let advice = Advice::of(
+                    &solver,
+                    &Problem::from_fields(fields).unwrap(),
+                    &request(Strength::Casual, 40),
+                );
                 met.extend(confirm(&opening, &advice.unwrap()));
             }
         }
@@ -137,7 +140,7 @@ fn play(fen: Option<&str>, rules: &str, strengths: [Strength; 2], seed: u64) -> 
         }
         let mut request = request(strengths[usize::from(score.position().chooser() == Player::Black)], 1);
         request.seed = seed;
-        let advice = solver.advise(&Problem::from_fields(fields).unwrap(), &request).unwrap();
+        let advice = Advice::of(&solver, &Problem::from_fields(fields).unwrap(), &request).unwrap();
         moves.extend(plies(&advice.candidates[0].line));
     }
 }
@@ -174,7 +177,7 @@ fn the_leader_makes_progress_before_the_tenth_idle_turn() {
         moves.push(ply.to_string());
     }
     let problem = Problem::from_fields(game(Some(fen), "scottish", &moves)).unwrap();
-    let advice = solver().advise(&problem, &request(Strength::Casual, 10)).unwrap();
+    let advice = Advice::of(&solver(), &problem, &request(Strength::Casual, 10)).unwrap();
     for candidate in advice.candidates.iter().filter(|it| it.score > 3.0 && it.outlook.name() != "wins") {
         let played = game(Some(fen), "scottish", &[moves.clone(), plies(&candidate.line)].concat());
         assert_eq!(solver().replay(&Score::from_fields(played).unwrap()).note, None, "{candidate:?}");
@@ -186,7 +189,7 @@ fn the_leader_makes_progress_before_the_tenth_idle_turn() {
 fn advice_improves_until_it_is_cancelled_and_there_is_always_some() {
     let problem = Problem::from_fields(game(None, "italian", &["1. e4 2. e5 f6".into()])).unwrap();
     let (job, mut heard) = (solver(), Vec::new());
-    let advice = job.advise_with(&problem, &Request::default(), |advice| {
+    let advice = Advice::as_it_improves(&job, &problem, &Request::default(), |advice| {
         heard.push(advice.candidates[0].outlook.name());
         if heard.len() == 3 {
             job.cancel();
@@ -194,7 +197,7 @@ fn advice_improves_until_it_is_cancelled_and_there_is_always_some() {
     });
     assert_eq!(advice.unwrap().ending, Ending::Cancelled);
     assert!(heard[0] == "unknown" && heard[2..].iter().all(|&outlook| outlook == "safe"), "{heard:?}");
-    let late = job.advise(&problem, &Request::default()).unwrap();
+    let late = Advice::of(&job, &problem, &Request::default()).unwrap();
     assert_eq!((late.candidates[0].line.uci().len(), late.mate), (3, Status::Unknown));
 }
 

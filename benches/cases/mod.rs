@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::num::NonZeroUsize;
 
-use seriatim::{Extent, Fields, Options, Problem, Solver, read_problems};
+use seriatim::{Defence, Extent, Fields, Options, Problem, Solver, read_problems};
 
 /// A problem, and what is asked about it.
 pub struct Case {
@@ -22,7 +22,7 @@ impl Case {
         (options.threads, options.extent) = (NonZeroUsize::new(1), self.defence.unwrap_or_default());
         let solver = Solver::new(options);
         match self.defence {
-            Some(_) => solver.defend(&self.problem).expect("it is a game").nodes,
+            Some(_) => Defence::of(&solver, &self.problem).expect("it is a game").nodes,
             None => solver.solve(&self.problem).nodes(),
         }
     }
