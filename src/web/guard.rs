@@ -17,7 +17,7 @@ pub const LARGEST_BODY: usize = 12 << 20;
 
 /// So many requests are read and answered at once, each for so long. A search goes on outside these.
 const MOST_REQUESTS: usize = 16;
-const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 /// The page runs only its own scripts, talks only to this server, and cannot be framed.
 const HEADERS: [(&str, &str); 5] = [

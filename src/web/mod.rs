@@ -11,6 +11,11 @@ use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use seriatim::Options;
 use seriatim::api::Start;
 
@@ -38,12 +43,7 @@ pub fn serve(listener: TcpListener, options: Options, start: Start) -> io::Resul
         tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     listener.set_nonblocking(true)?;
     let served = runtime.block_on(async {
-        // A small answer must not wait for the acknowledgement of the last.
-        let listener =
-            axum::serve::ListenerExt::tap_io(tokio::net::TcpListener::from_std(listener)?, |stream| {
-                let _ = stream.set_nodelay(true);
-            });
-        tokio::spawn(axum::serve(listener, app).into_future());
+        tokio::spawn(accept(tokio::net::TcpListener::from_std(listener)?, app));
         while !cancel.is_cancelled() {
             tokio::time::sleep(POLL).await;
         }
@@ -51,4 +51,16 @@ pub fn serve(listener: TcpListener, options: Options, start: Start) -> io::Resul
     });
     runtime.shutdown_background();
     served
+}
+
+/// Serves each connection. Unlike `axum::serve`, it closes one on which the head of a request does not arrive in time.
+async fn accept(mut listener: tokio::net::TcpListener, app: Router) {
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(guard::PATIENCE);
+    loop {
+        let (stream, _) = Listener::accept(&mut listener).await;
+        // A small answer must not wait for the acknowledgement of the last.
+        let _ = stream.set_nodelay(true);
+        tokio::spawn(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(app.clone())));
+    }
 }
