@@ -226,7 +226,7 @@ fn each_limit_is_a_clear_refusal() {
         (olive(&format!("x: {}{}", "[".repeat(65), "]".repeat(65))), "bad YAML"),
         (olive(&format!("x: {}", "[".repeat(500_000))), "bad YAML"),
         (olive(&format!("k0: &a0 x\n{bomb}")), "bad YAML"),
-        (olive(&format!("a: &a x\nb: [{}]", "*a, ".repeat(1001))), "bad YAML"),
+        (olive("stipulation: h#1"), "`stipulation` is given twice"),
         (olive(&format!("a: &a {}\nb: [{}]", "x".repeat(500_000), "*a, ".repeat(900))), "bad YAML"),
         (olive(&"# filler\n".repeat(200_000)), "longer than 1048576 bytes"),
         (popeye(&"twin move h1 h2\n".repeat(1001)), "1000 twins"),

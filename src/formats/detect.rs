@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::records::table::Columns;
+use super::records::csv::Columns;
 use super::score::{Sheets, is_ply, is_tagged, opens_score};
+use super::text::lines::Line;
 use super::{olive, popeye};
 use crate::problem::fen::is_board;
 use crate::problem::{Fields, InputError, SourceLine};
@@ -11,7 +12,7 @@ use crate::problem::{Fields, InputError, SourceLine};
 pub enum Syntax {
     /// JSON or EPD.
     Lines,
-    Table(Columns),
+    Csv(Columns),
     Scores(Box<Sheets>),
     Popeye(popeye::PopeyeReader),
     Olive,
@@ -27,7 +28,7 @@ pub struct Detected {
     /// What is wrong with the lines above the data that are no title.
     pub faults: Vec<InputError>,
     /// The lines that were looked at, and are still to be read.
-    pub lines: VecDeque<Result<SourceLine, InputError>>,
+    pub lines: VecDeque<Line>,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -45,7 +46,7 @@ fn opened_by(line: &SourceLine) -> Option<Syntax> {
     } else if is_object || words(text).next().is_some_and(is_board) {
         Syntax::Lines
     } else if let Some(columns) = Columns::of_headings(line) {
-        Syntax::Table(columns)
+        Syntax::Csv(columns)
     } else if is_tagged(text) || opens_score(text) && words(text).take(2).any(|word| is_ply(word, true)) {
         Syntax::Scores(Box::default())
     } else {
@@ -53,7 +54,7 @@ fn opened_by(line: &SourceLine) -> Option<Syntax> {
     })
 }
 
-/// Why a line above the data may be a problem, if it has anything of one.
+/// The error for a line above the data that looks more like a mistyped problem than a title.
 fn suspicion(line: &SourceLine) -> Option<InputError> {
     let text = line.text();
     let is_operation = |operation: &str| match Vec::from_iter(words(operation))[..] {
@@ -80,7 +81,7 @@ fn suspicion(line: &SourceLine) -> Option<InputError> {
 }
 
 /// Reads no further than the first line of data, so that a program can write one problem and wait.
-pub fn detect(input: &mut impl Iterator<Item = Result<SourceLine, InputError>>) -> Detected {
+pub fn detect(input: &mut impl Iterator<Item = Line>) -> Detected {
     let mut head = Vec::new();
     let mut last = None;
     let is_blank = |line: &SourceLine| line.is_blank() && Columns::of_headings(line).is_none();
@@ -90,7 +91,7 @@ pub fn detect(input: &mut impl Iterator<Item = Result<SourceLine, InputError>>) 
             break;
         };
         match opened_by(&line) {
-            // A score has its own way with titles.
+            // The reader of scores takes a title for the game's name.
             Some(syntax @ Syntax::Scores(_)) => {
                 let (suspect, titles): (Vec<_>, Vec<_>) =
                     head.into_iter().partition(|line| suspicion(line).is_some());
@@ -101,19 +102,19 @@ pub fn detect(input: &mut impl Iterator<Item = Result<SourceLine, InputError>>) 
                     lines: titles.into_iter().chain([line]).map(Ok).collect(),
                 };
             }
-            Some(syntax @ Syntax::Olive) if !olive::is_marker(&line) => {
+            Some(syntax @ Syntax::Olive) if !olive::yaml::is_marker(&line) => {
                 let keys = head.split_off(head.iter().position(olive::may_open_olive).unwrap_or(head.len()));
                 let faults = head.iter().filter_map(suspicion).collect();
                 return Detected { syntax, faults, lines: keys.into_iter().chain([line]).map(Ok).collect() };
             }
             Some(syntax) => {
-                let lines = (!matches!(syntax, Syntax::Table(_))).then_some(Ok(line)).into_iter().collect();
+                let lines = (!matches!(syntax, Syntax::Csv(_))).then_some(Ok(line)).into_iter().collect();
                 return Detected { syntax, faults: head.iter().filter_map(suspicion).collect(), lines };
             }
             None => head.push(line),
         }
     }
-    // With no sure sign of data there is no title, and every line must answer for itself.
+    // No line opened a format beyond doubt, so none is taken for a title: each is read as data, and may be an error.
     let syntax = match head.first() {
         Some(line) if popeye::is_command(line.text()) => {
             let lines = VecDeque::new();

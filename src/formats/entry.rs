@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::io::BufRead;
 
-use super::popeye::{Parser, writer};
+use super::popeye::{Language::English, Parser, writer};
 use super::reader::{Record, records};
-use super::records::{epd, json, table};
+use super::records::{csv, epd, json};
+use super::text::typography::flat;
 use super::{latex, olive};
 use crate::board::{Color, Plies};
 use crate::problem::composition::{AND, Composition, Credit, Switch};
@@ -38,7 +39,7 @@ impl Format {
         match self {
             Format::Popeye => writer::FRAME.map(String::from),
             Format::Latex => latex::FRAME.map(String::from),
-            Format::Csv => [table::headings() + "\n", String::new(), String::new()],
+            Format::Csv => [csv::headings() + "\n", String::new(), String::new()],
             _ => Default::default(),
         }
     }
@@ -72,8 +73,8 @@ pub struct Written {
 /// assert_eq!(entry.write(Format::Epd, 1)?.text.lines().count(), 2);
 /// # Ok::<(), seriatim::InputError>(())
 /// ```
-pub fn read_entries(
-    input: impl BufRead,
+pub fn read_entries<'a>(
+    input: impl BufRead + 'a,
     defaults: Fields,
 ) -> impl Iterator<Item = Result<Entry, InputError>> {
     let (mut records, mut ahead, mut number) = (records(input, defaults.clone()), VecDeque::new(), 0);
@@ -256,7 +257,7 @@ fn write_problem(problem: &Problem, format: Format, lost: &mut Vec<String>) -> R
 /// A problem's line in one of the formats that have a line for each.
 fn row(fields: &Fields, problem: &Problem, format: Format) -> String {
     let text = match format {
-        Format::Csv => table::write(fields),
+        Format::Csv => csv::write(fields),
         // A score in EPD is played from the position that opens the line.
         Format::Epd if fields.fen.is_none() => {
             let (fen, series) = (
@@ -331,7 +332,7 @@ fn write_composition(
     lost.extend(names("key", &Vec::from_iter(others)));
     if format == Format::Latex {
         let stipulation = composition.stipulation(&composition.diagram, defaults);
-        let stipulation = stipulation.map_err(|why| composition.fault(InputError::new(why), None))?;
+        let stipulation = stipulation.map_err(|why| composition.fault(why, None))?;
         return Ok(latex::write(&composition, &stipulation.to_string()));
     }
     let is_lettered =
@@ -370,7 +371,7 @@ fn write_composition(
     let is_plain = composition.twins.is_empty()
         && composition.switches.is_empty()
         && composition.restrictions == Default::default();
-    let mut words = (!is_plain).then(|| writer::commands(&composition).join(" "));
+    let mut words = (!is_plain).then(|| flat(&English.lines(English.task(&composition))));
     let row =
         |part: Problem| row(&Fields { composition: words.take(), ..part.fields.clone() }, &part, format);
     Ok(parts.into_iter().flatten().map(row).collect())

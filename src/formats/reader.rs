@@ -1,11 +1,10 @@
 //! Files of problems, in any format.
 
 use std::io::BufRead;
-use std::iter::Peekable;
 
 use super::detect::{Detected, Syntax, detect};
 use super::records::{epd, json};
-use super::text::lines::lines;
+use super::text::lines::{Line, lines};
 use super::{olive, popeye};
 use crate::problem::composition::Composition;
 use crate::problem::{Fields, InputError, Problem, SourceLine};
@@ -31,8 +30,8 @@ pub enum Record {
 /// assert_eq!(read[0].as_ref().unwrap().id(), Some("a"));
 /// assert_eq!(read[1].as_ref().unwrap_err().line(), Some(2));
 /// ```
-pub fn read_problems(
-    input: impl BufRead,
+pub fn read_problems<'a>(
+    input: impl BufRead + 'a,
     defaults: Fields,
 ) -> impl Iterator<Item = Result<Problem, InputError>> {
     records(input, defaults.clone()).flat_map(move |record| match record {
@@ -42,48 +41,58 @@ pub fn read_problems(
     })
 }
 
-pub fn records(input: impl BufRead, defaults: Fields) -> impl Iterator<Item = Result<Record, InputError>> {
+type Records<'a> = Box<dyn Iterator<Item = Result<Record, InputError>> + 'a>;
+
+pub fn records<'a>(
+    input: impl BufRead + 'a,
+    defaults: Fields,
+) -> impl Iterator<Item = Result<Record, InputError>> {
     // Nothing is read before the first record is asked for.
-    std::iter::once((lines(input), defaults)).flat_map(|(mut input, defaults)| {
-        let Detected { mut syntax, faults, lines } = detect(&mut input);
-        let (mut lines, mut compositions) = (lines.into_iter().chain(input).peekable(), 0);
-        let records = std::iter::from_fn(move || next(&mut syntax, &mut lines, &defaults, &mut compositions));
-        faults.into_iter().map(Err).chain(records)
+    let records = std::iter::once((lines(input), defaults)).flat_map(|(mut input, defaults)| {
+        let Detected { syntax, faults, lines } = detect(&mut input);
+        faults.into_iter().map(Err).chain(records_of(syntax, lines.into_iter().chain(input), defaults))
+    });
+    let mut number = 0;
+    records.map(move |mut record| {
+        if let Ok(Record::Composition(composition)) = &mut record {
+            number += 1;
+            composition.number = number;
+        }
+        record
     })
 }
 
-fn next(
-    syntax: &mut Syntax,
-    lines: &mut Peekable<impl Iterator<Item = Result<SourceLine, InputError>>>,
-    defaults: &Fields,
-    compositions: &mut usize,
-) -> Option<Result<Record, InputError>> {
+fn records_of<'a>(
+    syntax: Syntax,
+    mut lines: impl Iterator<Item = Line> + 'a,
+    defaults: Fields,
+) -> Records<'a> {
     let record = |problem, line: &SourceLine| Record::Problem(Box::new(problem), Some(line.number));
-    let composition = match syntax {
-        Syntax::Unknown => return None,
+    let whole = |read: Result<Composition, _>| read.map(|it| Record::Composition(Box::new(it)));
+    match syntax {
+        Syntax::Unknown => Box::new(std::iter::empty()),
         Syntax::Lines => {
-            let line = lines.find(|line| !line.as_ref().is_ok_and(SourceLine::is_blank))?;
-            return Some(line.and_then(|line| Ok(record(read_line(&line, defaults)?, &line))));
+            let lines = lines.filter(|line| !line.as_ref().is_ok_and(SourceLine::is_blank));
+            Box::new(
+                lines.map(move |line| line.and_then(|line| Ok(record(read_line(&line, &defaults)?, &line)))),
+            )
         }
-        Syntax::Table(columns) => {
-            return Some(columns.next_row(lines)?.and_then(|(cells, lines)| {
-                let parse = |fields: &mut Fields| columns.parse(&cells, fields).map_err(InputError::new);
-                Ok(record(read_with(parse, &lines, defaults)?, &lines[0]))
-            }));
-        }
-        Syntax::Scores(sheets) => {
-            return Some(sheets.next(lines)?.and_then(|sheet| {
+        Syntax::Csv(columns) => Box::new(columns.rows(lines).map(move |row| {
+            let (cells, lines) = row?;
+            let parse = |fields: &mut Fields| columns.parse(&cells, fields).map_err(InputError::new);
+            Ok(record(read_with(parse, &lines, &defaults)?, &lines[0]))
+        })),
+        Syntax::Scores(mut sheets) => Box::new(std::iter::from_fn(move || {
+            Some(sheets.next(&mut lines)?.and_then(|sheet| {
                 let line = sheet.first_line;
-                Ok(Record::Problem(Box::new(Problem::of_sheet(sheet, defaults)?), line))
-            }));
+                Ok(Record::Problem(Box::new(Problem::of_sheet(sheet, &defaults)?), line))
+            }))
+        })),
+        Syntax::Popeye(mut reader) => {
+            Box::new(std::iter::from_fn(move || reader.next(&mut lines)).map(whole))
         }
-        Syntax::Popeye(reader) => reader.next(lines)?,
-        Syntax::Olive => olive::next(lines)?,
-    };
-    *compositions += 1;
-    Some(composition.map(|composition| {
-        Record::Composition(Box::new(Composition { number: *compositions, ..composition }))
-    }))
+        Syntax::Olive => Box::new(olive::compositions(lines).map(whole)),
+    }
 }
 
 /// The problems of Popeye's input, each with its language, up to the first `EndProblem`.
@@ -111,7 +120,7 @@ pub fn read_popeye(
 pub(super) fn read_line(line: &SourceLine, defaults: &Fields) -> Result<Problem, InputError> {
     let parse = |fields: &mut Fields| match line.text().starts_with('{') {
         true => json::parse(line, fields),
-        false => epd::parse(line.text(), fields).map_err(InputError::new),
+        false => epd::parse(line.text(), fields),
     };
     read_with(parse, std::slice::from_ref(line), defaults)
 }

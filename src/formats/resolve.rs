@@ -67,7 +67,7 @@ impl Problem {
             Some(_) => Err("the game is already over".into()),
             None => Problem::new(fields, Question::Game(game, None), end),
         };
-        Ok(Problem { notices, idle, ..problem.map_err(|why| InputError::new(why).of(id).at(line))? })
+        Ok(Problem { notices, idle, ..problem.map_err(|why| why.of(id).at(line))? })
     }
 
     /// A diagram in PGN is the problem, and its moves are the solution. Any other score is an orthodox game that leads

@@ -14,5 +14,7 @@ pub fn study(caption: &str) -> Option<InputError> {
     let is_named = ["win", "draw", "study", "remis", "gain", "nulle"].iter().any(|word| lower.contains(word));
     let is_study = (is_named || lower.starts_with(['+', '=']) && !lower.starts_with("=="))
         && !lower.contains(|letter: char| letter.is_ascii_digit());
-    is_study.then(|| InputError::notice(format!("`{caption}` is an endgame study, so it is passed over")))
+    is_study.then(|| {
+        InputError::notice(format!("`{caption}` is an endgame study, so it is passed over")).about(caption)
+    })
 }

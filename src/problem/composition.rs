@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::SourceLine;
 use super::fen::{passable, rooks_at_home, write_board};
+use super::fields::parsed;
 use super::intention::SolutionText;
 use super::twin::{Diagram, Twin, letter};
 use super::{Fields, InputError, Problem, caption, intention};
@@ -113,9 +114,8 @@ impl Composition {
         if self.diagram.men.piece_at(square).is_some_and(|other| other != man)
             && self.notices.len() < Square::ALL.len()
         {
-            self.notices.push(InputError::notice(format!(
-                "`{square}` is given twice, and the later man stands there"
-            )));
+            let why = format!("`{square}` is given twice, and the later man stands there");
+            self.notices.push(InputError::notice(why).about(square));
         }
         self.diagram.put(man, square);
     }
@@ -191,17 +191,17 @@ impl Composition {
     }
 
     /// The stipulation, as the options change it.
-    pub fn stipulation(&self, setting: &Diagram, defaults: &Fields) -> Result<Stipulation, String> {
+    pub fn stipulation(&self, setting: &Diagram, defaults: &Fields) -> Result<Stipulation, InputError> {
         let text = setting.stipulation.as_ref().or(defaults.stip.as_ref());
         let text = text.ok_or("the problem has no stipulation")?;
-        let stipulation: Stipulation = caption::without_marks(text).0.parse()?;
+        let stipulation: Stipulation = parsed(caption::without_marks(text).0)?;
         let name = stipulation.to_string();
         // Popeye takes no notice of it in direct play, nor where a move is already left out.
         let is_idle = name.ends_with(".5") || !name.starts_with('h') && !name.contains("ser-");
         if !self.has(Switch::WhiteToPlay) || is_idle {
             return Ok(stipulation);
         }
-        stipulation.set_play().ok_or_else(|| format!("WhiteToPlay does not apply to `{stipulation}`"))
+        stipulation.set_play().ok_or_else(|| format!("WhiteToPlay does not apply to `{stipulation}`").into())
     }
 
     fn parts_of(
@@ -212,8 +212,8 @@ impl Composition {
         defaults: &Fields,
     ) -> Result<Vec<Result<Problem, InputError>>, InputError> {
         setting.refusal.clone().map_or(Ok(()), Err)?;
-        let stipulation = self.stipulation(setting, defaults).map_err(InputError::new)?;
-        let intended = self.intended.as_deref().map(intention::count).transpose().map_err(InputError::new)?;
+        let stipulation = self.stipulation(setting, defaults)?;
+        let intended = self.intended.as_deref().map(intention::count).transpose()?;
         let join = |kinds: &[Credit], between| {
             let texts = Vec::from_iter(kinds.iter().flat_map(|&kind| self.credited(kind)));
             Some(texts.join(between)).filter(|text| !text.is_empty())

@@ -3,83 +3,123 @@
 use std::ops::Range;
 
 use super::SourceLine;
-use super::fen::is_board;
 
-/// What is wrong with some input.
+/// What is wrong with some input, with its line and the span in that line.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct InputError {
     message: String,
     id: Option<String>,
     line: Option<usize>,
-    excerpt: Option<Box<(String, Range<usize>)>>,
+    mark: Option<Box<Mark>>,
     is_notice: bool,
 }
 
+/// The text at fault.
+#[derive(Clone, Debug)]
+enum Mark {
+    /// Before its line is known: the text, and then texts that lead up to it, such as the name of its field.
+    Texts(Vec<String>),
+    /// A line, and the bytes of it that are at fault.
+    Span(String, Range<usize>),
+}
+
+impl From<String> for InputError {
+    fn from(message: String) -> InputError {
+        InputError { message, id: None, line: None, mark: None, is_notice: false }
+    }
+}
+
+impl From<&str> for InputError {
+    fn from(message: &str) -> InputError {
+        InputError::new(message)
+    }
+}
+
+/// The message alone.
+impl From<InputError> for String {
+    fn from(error: InputError) -> String {
+        error.message
+    }
+}
+
 impl InputError {
-    /// The message quotes the text at fault in backticks, by which [`InputError::shown_in`] finds it.
     pub(crate) fn new(message: impl Into<String>) -> InputError {
-        InputError { message: message.into(), id: None, line: None, excerpt: None, is_notice: false }
+        message.into().into()
     }
 
     pub(crate) fn notice(message: impl Into<String>) -> InputError {
         InputError { is_notice: true, ..InputError::new(message) }
     }
 
-    /// The same as an error, where what it is about cannot be passed over.
+    /// Turns a notice into an error, for input that cannot be passed over.
     pub(crate) fn insisted_on(self) -> InputError {
         InputError { is_notice: false, ..self }
     }
 
-    /// Whether it only tells of something that was passed over, such as an endgame study, and is no fault.
-    pub fn is_notice(&self) -> bool {
-        self.is_notice
-    }
-
-    /// With one more sentence.
+    /// Adds a sentence to the message.
     pub(crate) fn adding(self, sentence: &str) -> InputError {
         InputError { message: format!("{}. {sentence}", self.message), ..self }
+    }
+
+    /// Puts `lead` and a colon before the message.
+    pub(crate) fn under(self, lead: &str) -> InputError {
+        InputError { message: format!("{lead}: {}", self.message), ..self }
     }
 
     pub(crate) fn at(self, line: Option<usize>) -> InputError {
         InputError { line, ..self }
     }
 
+    /// Names the problem that the error is in.
     pub(crate) fn of(self, id: Option<String>) -> InputError {
         InputError { id, ..self }
     }
 
-    /// Places the error at these bytes of a line.
-    pub(crate) fn marking(self, line: &SourceLine, place: Range<usize>) -> InputError {
-        InputError { line: Some(line.number), excerpt: Some(Box::new((line.whole.clone(), place))), ..self }
+    /// Says which text is at fault, for code that does not know where that text stands. A second call gives a text
+    /// that holds the first or stands before it, such as the board for a bad letter, or a field's name for its value.
+    pub(crate) fn about(mut self, text: impl ToString) -> InputError {
+        if let Mark::Texts(texts) = &mut **self.mark.get_or_insert(Box::new(Mark::Texts(Vec::new()))) {
+            texts.push(text.to_string());
+        }
+        self
     }
 
-    /// Places the error at what it quotes, in the first of these lines to hold that, from its own line on.
-    /// Failing that it marks the board of a bad position, or the whole line.
+    /// Places the error at these bytes of a line.
+    pub(crate) fn marking(self, line: &SourceLine, span: Range<usize>) -> InputError {
+        InputError {
+            line: Some(line.number),
+            mark: Some(Box::new(Mark::Span(line.whole.clone(), span))),
+            ..self
+        }
+    }
+
+    /// Places the error at the text that it is [about](InputError::about), in the first of `lines` that holds it,
+    /// starting from the error's own line. Without such a text the whole line is marked.
     pub(crate) fn shown_in(self, lines: &[SourceLine]) -> InputError {
         let lines = &lines[lines.partition_point(|line| Some(line.number) < self.line)..];
-        let Some(first) = lines.first().filter(|_| self.excerpt.is_none()) else { return self };
-        let value = self.message.split("not `").nth(1).and_then(|rest| rest.split('`').next());
-        let quoted = value.into_iter().chain(self.message.split('`').skip(1).step_by(2));
-        let quoted = Vec::from_iter(quoted.filter(|quote| !quote.is_empty()).take(2));
-        let among = |lines, is_word| {
-            let in_lines = |quote: &&str| find_in(lines, |text| find(text, quote, is_word));
-            quoted.iter().find_map(in_lines)
+        let (texts, first) = match (self.mark.as_deref(), lines.first()) {
+            (Some(Mark::Span(..)), _) | (_, None) => return self,
+            (Some(Mark::Texts(texts)), Some(first)) => (&texts[..], first),
+            (None, Some(first)) => (&[][..], first),
         };
-        let is_of_position =
-            ["bad FEN", "impossible position"].iter().any(|lead| self.message.starts_with(lead));
-        let in_board = |text: &str| {
-            let board = text.split([' ', '\t', '"', ',', ';']).find(|word| is_board(word))?;
-            let start = text.find(board)?;
-            let place = quoted.first().and_then(|quote| find(board, quote, false)).unwrap_or(0..board.len());
-            Some(start + place.start..start + place.end)
+        let find = |line: &SourceLine, as_word| {
+            let mut spans = texts.iter().rev().scan(0, |start, text| {
+                let span = line.find(text, *start, as_word);
+                *start = span.as_ref().map_or(*start, |span| span.start);
+                Some(span)
+            });
+            let outer = spans.by_ref().take(texts.len().saturating_sub(1)).flatten().last();
+            spans.next()?.or_else(|| line.find(&texts[0], outer?.start, false))
         };
-        let whole = first.whole.len() - first.whole.trim_start().len()..first.whole.trim_end().len();
-        let (line, place) = among(lines, true)
-            .or_else(|| is_of_position.then(|| find_in(lines, in_board))?)
-            .or_else(|| among(lines, false))
-            .unwrap_or((first, whole.start.min(whole.end)..whole.end));
-        self.marking(line, place)
+        let found = |as_word| lines.iter().find_map(|line| Some((line, find(line, as_word)?)));
+        let (line, span) = found(true).or_else(|| found(false)).unwrap_or((first, first.span()));
+        self.marking(line, span)
+    }
+
+    /// Whether it only tells of something that was passed over, such as an endgame study, and is no fault.
+    pub fn is_notice(&self) -> bool {
+        self.is_notice
     }
 
     /// The problem's name, if it had one that could be read.
@@ -94,22 +134,7 @@ impl InputError {
 
     /// The text of that line, and the bytes of it that are at fault.
     pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
-        self.excerpt.as_deref().map(|(text, place)| (text.as_str(), place.clone()))
+        let Mark::Span(text, span) = self.mark.as_deref()? else { return None };
+        Some((text, span.clone()))
     }
-}
-
-fn find_in(
-    lines: &[SourceLine],
-    find: impl Fn(&str) -> Option<Range<usize>>,
-) -> Option<(&SourceLine, Range<usize>)> {
-    lines.iter().find_map(|line| Some((line, find(&line.whole)?)))
-}
-
-fn find(text: &str, quote: &str, is_word: bool) -> Option<Range<usize>> {
-    let stands_alone = |place: &Range<usize>| {
-        !text[..place.start].ends_with(char::is_alphanumeric)
-            && !text[place.end..].starts_with(char::is_alphanumeric)
-    };
-    let mut places = text.match_indices(quote).map(|(start, _)| start..start + quote.len());
-    places.find(|place| !is_word || stands_alone(place))
 }

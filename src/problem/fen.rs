@@ -1,5 +1,6 @@
 //! Positions in Forsyth-Edwards Notation, of one to six fields, and the form `BOARD w 7`.
 
+use super::InputError;
 use crate::board::{
     Bitboard, Color, File, Men, Passing, Piece, Position, Rank, Role, Square, castling_king, forward,
 };
@@ -7,7 +8,7 @@ use crate::rules::{Laws, State, Turn, player_name};
 
 /// A FEN as written, before it is known to make sense.
 pub struct Fen<'a> {
-    men: Men,
+    pub men: Men,
     pub side: Option<Color>,
     /// The third field of `BOARD w 7`.
     pub series: Option<&'a str>,
@@ -21,7 +22,7 @@ pub const INITIAL_ARRAY: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w K
 
 /// The state in which a game begins.
 pub fn initial_array(laws: &Laws) -> State {
-    let position = Fen::parse(INITIAL_ARRAY).and_then(|fen| fen.position(Color::White, laws));
+    let position = Fen::parse(INITIAL_ARRAY).ok().and_then(|fen| fen.position(Color::White, laws).ok());
     State::new(position.expect("the initial array is possible"), Color::White, Turn::FIRST)
 }
 
@@ -45,13 +46,13 @@ pub fn is_board(word: &str) -> bool {
 }
 
 impl<'a> Fen<'a> {
-    pub fn parse(text: &'a str) -> Result<Fen<'a>, String> {
+    pub fn parse(text: &'a str) -> Result<Fen<'a>, InputError> {
         let fields: Vec<&str> = text.split_whitespace().collect();
         let men = parse_men(fields.first().ok_or("it is empty")?)?;
         let side = fields.get(1).map(|&side| match side {
             "w" | "W" => Ok(Color::White),
             "b" | "B" => Ok(Color::Black),
-            _ => Err(format!("the side to move must be w or b, not `{side}`")),
+            _ => Err(InputError::new(format!("the side to move must be w or b, not `{side}`")).about(side)),
         });
         let mut fen = Fen {
             men,
@@ -67,20 +68,23 @@ impl<'a> Fen<'a> {
             return Ok(Fen { series: Some(series), ..fen });
         }
         if fields.len() > 6 {
-            return Err(format!("it has {} fields, and six is the most", fields.len()));
+            return Err(
+                InputError::new(format!("it has {} fields, and six is the most", fields.len())).about(text)
+            );
         }
         fen.castling = fields.get(2).map(|field| parse_castling(field)).transpose()?;
         for square in
             fields.get(3).filter(|&&field| field != "-").into_iter().flat_map(|field| field.split(','))
         {
-            fen.passed.add(
-                square
-                    .parse::<Square>()
-                    .map_err(|_| format!("the en passant square `{square}` is not a square"))?,
-            );
+            let fault = |_| {
+                InputError::new(format!("the en passant square `{square}` is not a square")).about(square)
+            };
+            fen.passed.add(square.parse::<Square>().map_err(fault)?);
         }
         match fields.iter().skip(4).find(|counter| !is_number(counter)) {
-            Some(counter) => Err(format!("the move counter `{counter}` is not a number")),
+            Some(counter) => {
+                Err(InputError::new(format!("the move counter `{counter}` is not a number")).about(counter))
+            }
             None => Ok(fen),
         }
     }
@@ -154,10 +158,11 @@ fn as_knight(letter: char) -> char {
     }
 }
 
-pub fn parse_men(field: &str) -> Result<Men, String> {
+pub fn parse_men(field: &str) -> Result<Men, InputError> {
     let rows: Vec<&str> = field.split('/').collect();
+    let fault = |text: &str, why: String| InputError::new(why).about(text).about(field);
     if rows.len() != 8 {
-        return Err(format!("the board `{field}` needs 8 ranks, and has {}", rows.len()));
+        return Err(fault(field, format!("the board `{field}` needs 8 ranks, and has {}", rows.len())));
     }
     let mut men = Men::default();
     for (rank, row) in Rank::ALL.into_iter().rev().zip(rows) {
@@ -167,26 +172,33 @@ pub fn parse_men(field: &str) -> Result<Men, String> {
                 squares += empty as usize;
                 continue;
             }
-            let piece = Piece::from_char(as_knight(letter))
-                .ok_or_else(|| format!("`{letter}` in rank {rank} is not a man or a number from 1 to 8"))?;
+            let piece = Piece::from_char(as_knight(letter)).ok_or_else(|| {
+                fault(
+                    &letter.to_string(),
+                    format!("`{letter}` in rank {rank} is not a man or a number from 1 to 8"),
+                )
+            })?;
             if let Some(&file) = File::ALL.get(squares) {
                 men.toggle(piece, Square::from_coords(file, rank));
             }
             squares += 1;
         }
         if squares != 8 {
-            return Err(format!("rank {rank} needs 8 squares, and `{row}` has {squares}"));
+            return Err(fault(row, format!("rank {rank} needs 8 squares, and `{row}` has {squares}")));
         }
     }
     Ok(men)
 }
 
-fn parse_castling(field: &str) -> Result<Bitboard, String> {
+fn parse_castling(field: &str) -> Result<Bitboard, InputError> {
     // A right may be named by its rook's file.
     let rook =
         |letter| CASTLINGS.iter().chain(&BY_FILE).find(|(name, _)| *name == letter).map(|&(_, rook)| rook);
     let rooks = if field == "-" { Some(Bitboard::EMPTY) } else { field.chars().map(rook).collect() };
-    rooks.ok_or_else(|| format!("the castling field `{field}` is not - or letters of KQkq or HAha"))
+    rooks.ok_or_else(|| {
+        InputError::new(format!("the castling field `{field}` is not - or letters of KQkq or HAha"))
+            .about(field)
+    })
 }
 
 /// The first four fields. The en passant field lists each square next to which an enemy pawn stands.

@@ -1,9 +1,10 @@
 //! A problem's fields as they are written, and the question that they ask.
 
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use super::caption;
 use super::fen::is_number;
+use super::{InputError, caption};
 use crate::board::{Color, Plies};
 use crate::rules::{Game, MAX_PLIES, Stipulation, Turn, Turns, suggestion};
 
@@ -132,62 +133,79 @@ impl Fields {
         }
     }
 
-    pub(crate) fn question(&self, series_in_fen: Option<&str>) -> Result<Question, String> {
+    pub(crate) fn question(&self, series_in_fen: Option<&str>) -> Result<Question, InputError> {
         let parse_series = |text| parse_plies("series", text).map(|plies| Turn(plies.0));
         let in_fen = series_in_fen.map(parse_series).transpose()?;
         let series = self.series.as_deref().map(parse_series).transpose()?;
         if let Some((in_fen, series)) = in_fen.zip(series).filter(|(a, b)| a != b) {
-            return Err(format!("the position says series {in_fen}, but the problem says series {series}"));
+            return Err(
+                format!("the position says series {in_fen}, but the problem says series {series}").into()
+            );
         }
-        let game: Option<Game> = self.rules.as_deref().map(str::parse).transpose()?;
+        let game: Option<Game> = self.rules.as_deref().map(parsed).transpose()?;
         let stipulation = match (series.or(in_fen), &self.stip, &self.hm) {
             (series, None, None) => return game_question(game.unwrap_or_default(), series),
-            (None, Some(stip), None) => caption::without_marks(stip).0.parse()?,
+            (None, Some(stip), None) => parsed(caption::without_marks(stip).0)?,
             (None, None, Some(plies)) => Stipulation::helpmate(parse_plies("hm", plies)?),
             _ => return Err("the problem must have only one of a series, a stipulation and `hm`".into()),
         };
         let of_games = [("within", &self.within), ("player", &self.player), ("moves", &self.moves)];
         match (game, stipulation.series_mate(), of_games.iter().find(|(_, field)| field.is_some())) {
             (Some(game), Some(series), _) => game_question(game, Some(Turn(series.0))),
-            (Some(game), None, _) => Err(format!("the rule word `{game}` does not apply to `{stipulation}`")),
-            (None, _, Some((name, _))) => Err(format!("`{name}` does not apply to `{stipulation}`")),
+            (Some(game), None, _) => {
+                Err(format!("the rule word `{game}` does not apply to `{stipulation}`").into())
+            }
+            (None, _, Some((name, _))) => {
+                Err(InputError::new(format!("`{name}` does not apply to `{stipulation}`")).about(name))
+            }
             (None, _, None) => Ok(Question::Composed(stipulation)),
         }
     }
 
-    pub(crate) fn within(&self) -> Result<Option<Turns>, String> {
+    pub(crate) fn within(&self) -> Result<Option<Turns>, InputError> {
         let parse =
-            |text| parse_number("`within`", text, 1..=Turns::MOST.0.into()).map(|turns| Turns(turns as u8));
+            |text| parse_number("within", text, 1..=Turns::MOST.0.into()).map(|turns| Turns(turns as u8));
         self.within.as_deref().map(parse).transpose()
     }
 
-    pub(crate) fn player(&self) -> Result<Option<Color>, String> {
+    pub(crate) fn player(&self) -> Result<Option<Color>, InputError> {
         let parse = |text: &str| match text.to_ascii_lowercase().as_str() {
             "white" | "w" => Ok(Color::White),
             "black" | "b" => Ok(Color::Black),
-            _ => Err(format!(
+            _ => Err(InputError::new(format!(
                 "`player` must be white or black, not `{text}`{}",
                 suggestion(text, ["white", "black"])
-            )),
+            ))
+            .about(text)),
         };
         self.player.as_deref().map(parse).transpose()
     }
 }
 
-fn game_question(game: Game, series: Option<Turn>) -> Result<Question, String> {
+/// Parses a field, so that an error is about its text.
+pub fn parsed<T: FromStr<Err = String>>(text: &str) -> Result<T, InputError> {
+    text.parse().map_err(|why: String| InputError::new(why).about(text))
+}
+
+fn game_question(game: Game, series: Option<Turn>) -> Result<Question, InputError> {
     if series.is_some() && !game.has_series() {
-        return Err(format!("`{game}` has no series: a FEN's last field gives the move number"));
+        return Err(format!("`{game}` has no series: a FEN's last field gives the move number").into());
     }
     Ok(Question::Game(game, series))
 }
 
-fn parse_plies(name: &str, text: &str) -> Result<Plies, String> {
-    parse_number(&format!("`{name}`"), text, 1..=MAX_PLIES.0).map(Plies)
+fn parse_plies(name: &str, text: &str) -> Result<Plies, InputError> {
+    parse_number(name, text, 1..=MAX_PLIES.0).map(Plies)
 }
 
-pub fn parse_number(name: &str, text: &str, range: RangeInclusive<u16>) -> Result<u16, String> {
+pub fn parse_number(name: &str, text: &str, range: RangeInclusive<u16>) -> Result<u16, InputError> {
     let number = text.parse().ok().filter(|number| is_number(text) && range.contains(number));
     number.ok_or_else(|| {
-        format!("{name} must be a whole number from {} to {}, not `{text}`", range.start(), range.end())
+        let why = format!(
+            "`{name}` must be a whole number from {} to {}, not `{text}`",
+            range.start(),
+            range.end()
+        );
+        InputError::new(why).about(text).about(name)
     })
 }

@@ -1,5 +1,7 @@
 //! How many solutions a composer intends, and which part of his text is for which twin.
 
+use super::InputError;
+
 /// A composer's text, as far as it may be about one problem.
 #[derive(Clone, Copy)]
 pub struct SolutionText<'a> {
@@ -9,13 +11,14 @@ pub struct SolutionText<'a> {
 }
 
 /// The number of lines in `2`, or in a form such as `2.1.1.1`, which gives the branches at each ply.
-pub fn count(text: &str) -> Result<u64, String> {
+pub fn count(text: &str) -> Result<u64, InputError> {
     let mut branches =
         text.split('.').map(str::trim).filter(|part| !part.is_empty()).map(|part| part.parse::<u64>().ok());
     // A leading 0 stands for the move that is left out when White starts.
     let lines = branches
         .try_fold(1_u64, |lines, branches| lines.checked_mul(branches?.max(u64::from(text.contains('.')))));
-    lines.ok_or_else(|| format!("the intended solutions must be a number or such as 2.1.1.1, not `{text}`"))
+    let why = || format!("the intended solutions must be a number or such as 2.1.1.1, not `{text}`");
+    lines.ok_or_else(|| InputError::new(why()).about(text))
 }
 
 /// Where a twin's section starts: at `b)`, `+b)`, `(B)` or the like, or at `b:` if that opens a row.

@@ -37,7 +37,7 @@ impl Problem {
 
     /// The problem of fields whose position is that after the key.
     pub(super) fn after_key(mut fields: Fields, stipulation: Stipulation) -> Result<Problem, InputError> {
-        let fen = Fen::parse(fields.fen.as_deref().unwrap_or_default()).map_err(InputError::new)?;
+        let fen = Fen::parse(fields.fen.as_deref().unwrap_or_default())?;
         let defender = fen.side.unwrap_or(Color::Black);
         let position = fen.position(defender, &Laws::ORTHODOX);
         let position = position.map_err(|why| InputError::new(format!("impossible position: {why}")))?;

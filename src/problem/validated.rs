@@ -41,27 +41,22 @@ impl Problem {
     pub(crate) fn of_position(mut fields: Fields, defaults: &Fields) -> Result<Problem, InputError> {
         let text = fields.fen.clone().ok_or(InputError::new("the problem has no `fen`"))?;
         fields.stip.as_deref().and_then(caption::study).map_or(Ok(()), Err)?;
-        let resolve = || {
-            let fen = Fen::parse(&text).map_err(|why| format!("bad FEN: {why}"))?;
-            fields.fill(defaults, fen.series.is_some());
-            let question = fields.question(fen.series)?;
-            let start = match &question {
-                Question::Game(game, series) => game_start(&fen, game, *series)?,
-                Question::Composed(stipulation) => {
-                    let starter = fen.side.unwrap_or_else(|| stipulation.usual_starter());
-                    State::new(
-                        fen.position(starter, &Laws::ORTHODOX).map_err(impossible)?,
-                        starter,
-                        Turn::FIRST,
-                    )
-                }
-            };
-            Problem::new(fields, question, start)
+        let fen = Fen::parse(&text).map_err(|why| why.under("bad FEN"))?;
+        fields.fill(defaults, fen.series.is_some());
+        let question = fields.question(fen.series)?;
+        let start = match &question {
+            Question::Game(game, series) => game_start(&fen, game, *series),
+            Question::Composed(stipulation) => {
+                let starter = fen.side.unwrap_or_else(|| stipulation.usual_starter());
+                let position = fen.position(starter, &Laws::ORTHODOX).map_err(impossible);
+                position.map(|position| State::new(position, starter, Turn::FIRST))
+            }
         };
-        resolve().map_err(InputError::new)
+        let board = text.split_whitespace().next().unwrap_or_default();
+        Problem::new(fields, question, start.map_err(|why| InputError::new(why).about(board))?)
     }
 
-    pub(crate) fn new(fields: Fields, question: Question, start: State) -> Result<Problem, String> {
+    pub(crate) fn new(fields: Fields, question: Question, start: State) -> Result<Problem, InputError> {
         let task = match &question {
             Question::Composed(stipulation) => stipulation.task(start.position, start.mover),
             Question::Game(game, _) => match (fields.within()?, fields.player()?) {
@@ -83,11 +78,13 @@ impl Problem {
         for (goal, loser) in [(goal, loser)].into_iter().chain(own.zip(Some(!loser))) {
             if matches!(goal, Goal::Mate | Goal::Check) && start.position.men().king(loser).is_none() {
                 let fate = if goal == Goal::Mate { "mated" } else { "checked" };
-                return Err(impossible(format!("{} has no king to be {fate}", player_name(loser))));
+                return Err(impossible(format!("{} has no king to be {fate}", player_name(loser))).into());
             }
         }
         let intended = fields.solutions.as_deref().map(|text| {
-            text.parse().map_err(|_| format!("`solutions` must be a whole number, not `{text}`"))
+            text.parse().map_err(|_| {
+                InputError::new(format!("`solutions` must be a whole number, not `{text}`")).about(text)
+            })
         });
         let restrictions = fields.restrictions.as_deref().map(str::parse).transpose()?;
         let restrictions = restrictions.filter(|&it| {
@@ -233,7 +230,7 @@ pub fn game_start(fen: &Fen, game: &Game, series: Option<Turn>) -> Result<State,
     } else {
         // Some programs write 0 for the first move.
         let number = fen.move_number.filter(|&number| number != "0").unwrap_or("1");
-        let number = parse_number("the move number", number, 1..=game.last_turn().move_number())?;
+        let number = parse_number("move number", number, 1..=game.last_turn().move_number())?;
         Turn::of_move(number, fen.side.unwrap_or(Color::White))
     };
     let starter = fen.side.unwrap_or_else(|| game.usual_starter(turn));

@@ -1,22 +1,22 @@
-//! A composer's file, in which problems are changed and all else stays as it was.
+//! Editing a composer's file: the problems change, and everything else stays as it was.
 
 mod draft;
 mod olive;
 mod popeye;
-mod text;
+mod splice;
 
 use std::collections::BTreeMap;
 
 use super::Format;
 use super::detect::{Syntax, detect};
 use super::reader::{Record, records};
+use super::text::encoding::{encode, encoding_of};
 use super::text::lines::lines;
 use crate::problem::{Composition, Fields, InputError};
 pub use draft::Draft;
 use draft::Field;
-use text::Text;
 
-/// An Olive collection, or a file of Popeye's input. By default it is an empty one of Olive's.
+/// An Olive collection, or a file of Popeye's input. The default is an empty Olive collection.
 ///
 /// ```
 /// use seriatim::Collection;
@@ -52,13 +52,14 @@ pub fn holds_scores(bytes: &[u8]) -> bool {
 impl Collection {
     /// `None` if the file is in another format.
     pub fn read(bytes: Vec<u8>) -> Option<Collection> {
-        let is_popeye = match detect(&mut lines(&bytes[..])).syntax {
+        let text = encoding_of(&bytes).decode(&bytes).0.into_owned();
+        let is_popeye = match detect(&mut lines(text.as_bytes())).syntax {
             Syntax::Popeye(_) => true,
             Syntax::Olive => false,
             _ => return None,
         };
         let (mut compositions, mut faults) = (Vec::new(), Vec::new());
-        for record in records(&bytes[..], Fields::default()) {
+        for record in records(text.as_bytes(), Fields::default()) {
             match record {
                 Ok(Record::Composition(composition)) => compositions.push(*composition),
                 Ok(_) => {}
@@ -85,20 +86,28 @@ impl Collection {
     }
 
     /// The file with the problems at some places, from 0, changed, and others added at its end. Only the fields that
-    /// differ are written anew. Every other byte is kept.
+    /// differ are written anew. The file keeps its encoding, unless that lacks a new letter: then all of it is UTF-8.
     pub fn with(&self, changed: &BTreeMap<usize, Draft>, added: &[Draft]) -> Result<Vec<u8>, InputError> {
         let edits = changed.iter().map(|(&place, draft)| self.edit(place, draft));
         let edits = edits.collect::<Result<Vec<_>, _>>()?;
         let added = added.iter().map(Draft::composition).collect::<Result<Vec<_>, _>>()?;
-        let text = Text::decode(&self.bytes);
+        let encoding = encoding_of(&self.bytes);
+        let (text, is_damaged) = encoding.decode_without_bom_handling(&self.bytes);
+        if is_damaged {
+            return Err(format!(
+                "some bytes of the file are not {}, so saving would lose them",
+                encoding.name()
+            )
+            .into());
+        }
         let splices = if self.is_popeye {
-            popeye::splices(text.as_str(), &edits, &added)
+            popeye::splices(&text, &edits, &added)
         } else {
             olive::splices(&text, &self.compositions, &edits, &added)
         };
-        let bytes = text.spliced(splices);
+        let bytes = encode(&splice::spliced(&text, splices), encoding);
 
-        // A layout that the splices do not foresee must never change a problem unseen.
+        // The file is read back, so that a layout which the splices get wrong cannot change a problem unnoticed.
         let mut meant = Vec::from_iter(self.compositions.iter().chain(&added));
         edits.iter().for_each(|edit| meant[edit.place] = &edit.new);
         let saved = Collection::read(bytes.clone()).unwrap_or_default().compositions;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::text::{Splice, Text, insertion, line_spans};
+use super::splice::{Splice, insertion, line_spans};
 use super::{Edit, Field};
 use crate::formats::olive::write;
 use crate::problem::Composition;
@@ -38,12 +38,13 @@ fn blocks(text: &str, lines: &[Range<usize>]) -> Vec<(String, Range<usize>)> {
     blocks
 }
 
-pub fn splices(text: &Text, old: &[Composition], edits: &[Edit], added: &[Composition]) -> Vec<Splice> {
-    let (whole, mut splices) = (text.as_str(), Vec::new());
+pub fn splices(whole: &str, old: &[Composition], edits: &[Edit], added: &[Composition]) -> Vec<Splice> {
+    let (spans, mut splices) = (line_spans(whole), Vec::new());
     for Edit { place, fields, new } in edits {
         let lines = &old[*place].lines;
         let Some((first, last)) = lines.first().zip(lines.last()) else { continue };
-        let (old_blocks, written) = (blocks(whole, text.lines(first.number, last.number)), write(new));
+        let old_blocks = blocks(whole, spans.get(first.number - 1..last.number).unwrap_or_default());
+        let written = write(new);
         let new_blocks = blocks(&written, &line_spans(&written));
         for &field in fields {
             let is_its = |(key, _): &&(String, _)| keys(field).contains(&key.as_str());

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::text::{Splice, insertion, line_spans};
+use super::splice::{Splice, insertion, line_spans};
 use super::{Edit, Field};
-use crate::formats::popeye::words::{COLORS, COMMANDS, Directive, Keywords, OPTIONS, TWINNINGS, split};
+use crate::formats::popeye::words::{COMMANDS, Directive, TWINNINGS, split};
 use crate::formats::popeye::{Language, opens_popeye, writer};
 use crate::problem::Composition;
 use crate::problem::composition::Credit;
@@ -76,45 +76,17 @@ fn layouts(text: &str) -> Vec<CommandSpans> {
     layouts
 }
 
-fn translated(word: &str, language: Language) -> String {
-    fn keyword<T>(table: Keywords<T>, word: &str, language: Language) -> Option<String> {
-        table
-            .iter()
-            .find(|(_, words)| words[0].eq_ignore_ascii_case(word))
-            .map(|(_, words)| words[language as usize].into())
-    }
-    let man = || {
-        let (letter, square) = word.split_at_checked(1).filter(|_| word.starts_with(char::is_uppercase))?;
-        let role = Language::English.role(letter).filter(|_| matches!(square.len(), 0 | 2))?;
-        Some(format!("{}{square}", language.letter(role)))
-    };
-    keyword(COMMANDS, word, language)
-        .or_else(|| keyword(OPTIONS, word, language))
-        .or_else(|| keyword(TWINNINGS, word, language))
-        .or_else(|| keyword(COLORS, word, language))
-        .or_else(man)
-        .unwrap_or_else(|| word.into())
-}
-
 /// The commands of a composition that set the fields wanted, a line for each.
 fn written(
     composition: &Composition,
     language: Language,
     is_wanted: impl Fn(Option<Field>) -> bool,
 ) -> String {
-    let english = format!("{}{}", writer::FRAME[0], writer::problem(composition));
-    let line = |(field, span): (Option<Field>, Range<usize>)| {
-        let is_prose = matches!(field, None | Some(Field::Author | Field::Solution | Field::Solutions));
-        let word = |(place, word): (usize, &str)| {
-            if is_prose && place > 0 { word.into() } else { translated(word, language) }
-        };
-        Vec::from_iter(english[span].split(' ').enumerate().map(word)).join(" ") + "\n"
-    };
-    let commands = layouts(&english).into_iter().flat_map(|layout| layout.commands);
-    commands.filter(|(field, _)| is_wanted(*field)).map(line).collect()
+    let commands = language.commands(composition).into_iter();
+    language.lines(commands.filter(|(directive, rest)| is_wanted(field_of(*directive, rest))))
 }
 
-/// A command goes with its line, if nothing else is on that.
+/// Removes a command, and its line too if nothing else is on it.
 fn removal(text: &str, span: Range<usize>) -> Splice {
     let before = text[..span.start].trim_end_matches([' ', '\t']);
     let after = text[span.end..].trim_start_matches([' ', '\t']);

@@ -2,21 +2,16 @@
 
 pub mod yaml;
 
-use std::iter::Peekable;
-
 use serde_json::{Map, Value, json};
 
-use super::popeye::{Parser, writer};
-use super::text::typography;
-use super::text::typography::{DASHES, plain};
+use super::popeye::{Language::English, Parser, writer};
+use super::text::lines::Line;
+use super::text::typography::{self, plain};
 use crate::board::{Color, Square};
 use crate::problem::composition::{Composition, Credit};
 use crate::problem::twin::{Change, Twin};
 use crate::problem::{InputError, SourceLine};
 use crate::rules::{nearest, suggestion};
-
-/// The most bytes in one document.
-const LONGEST: usize = 1 << 20;
 
 /// The keys that say what is to be solved. To ignore a misspelling of one would be to solve another problem.
 const TASK: [&str; 5] = ["algebraic", "stipulation", "options", "twins", "intended-solutions"];
@@ -27,19 +22,12 @@ pub const CREDITS: [&str; 5] = ["source", "date", "award", "distinction", "title
 /// Olive has no name for a problem. Its `id` is a database's number.
 const ID: &str = "seriatim-id";
 
-/// A word processor joins the three hyphens into one dash or two.
-pub fn is_marker(line: &SourceLine) -> bool {
-    let word = line.whole.split([' ', '\t']).next().unwrap_or_default();
-    word == "---"
-        || word == line.text() && word.contains(DASHES) && plain(word).bytes().all(|byte| byte == b'-')
-}
-
 fn has_key(line: &SourceLine, keys: &[&str]) -> bool {
     line.text().split_once(':').is_some_and(|(key, _)| keys.contains(&key.to_lowercase().as_str()))
 }
 
 pub fn opens_olive(line: &SourceLine) -> bool {
-    is_marker(line) || has_key(line, &TASK)
+    yaml::is_marker(line) || has_key(line, &TASK)
 }
 
 /// Whether a line may open a collection that has no marker, or may be a title such as `Source: a book`.
@@ -47,85 +35,40 @@ pub fn may_open_olive(line: &SourceLine) -> bool {
     has_key(line, &["authors", "comments", "source", "id"])
 }
 
-pub fn next(
-    input: &mut Peekable<impl Iterator<Item = Result<SourceLine, InputError>>>,
-) -> Option<Result<Composition, InputError>> {
-    loop {
-        let mut lines = match input.next()? {
-            Ok(line) => vec![line],
-            Err(error) => return Some(Err(error)),
-        };
-        let mut bytes = lines[0].whole.len();
-        while let Some(Ok(line)) = input.next_if(|line| line.as_ref().is_ok_and(|line| !is_marker(line))) {
-            bytes += line.whole.len() + 1;
-            lines.extend((bytes <= LONGEST).then_some(line));
-        }
-        if bytes <= LONGEST
-            && lines.iter().all(|line| line.is_blank() || ["---", "..."].contains(&line.text()))
-        {
-            continue;
-        }
-        let mut composition = Composition::default();
-        let too_long = InputError::new(format!("the problem is longer than {LONGEST} bytes"));
-        let document = if bytes > LONGEST { Err(too_long) } else { parse(&lines) };
-        if let Err(error) =
-            document.and_then(|document| read(document, &mut composition).map_err(InputError::new))
-        {
-            composition.diagram.refusal = Some(error);
-        }
-        return Some(Ok(Composition { lines, ..composition }));
-    }
+pub fn compositions(
+    input: impl Iterator<Item = Line>,
+) -> impl Iterator<Item = Result<Composition, InputError>> {
+    let is_empty = |(value, _): &yaml::Document| matches!(value, Ok(Value::Null));
+    let documents = yaml::documents(input).filter(move |document| !document.as_ref().is_ok_and(is_empty));
+    documents.map(|document| {
+        let ((value, lines), mut composition) = (document?, Composition::default());
+        composition.diagram.refusal = keys(value, &lines).and_then(|keys| read(keys, &mut composition)).err();
+        Ok(Composition { lines, ..composition })
+    })
 }
 
-/// The document as YAML has it, if a word processor or an editor has been at its dashes and indents.
-fn mended(lines: &[SourceLine]) -> String {
-    let has_hyphens = lines.iter().any(|line| line.text().starts_with("- "));
-    let mend = |line: &SourceLine| {
-        let text = line.whole.trim_start();
-        let indent = line.whole[..line.whole.len() - text.len()].replace('\t', "    ");
-        match text.strip_prefix(DASHES).filter(|rest| rest.starts_with(' ') && !has_hyphens) {
-            _ if is_marker(line) && !text.starts_with("---") => "---".into(),
-            Some(item) => format!("{indent}-{item}"),
-            None => indent + text,
-        }
+/// The document read again with straight quotes, if it has none and some value opens with a curly one.
+fn requoted(lines: &[SourceLine]) -> Option<Value> {
+    let text = Vec::from_iter(lines.iter().map(|line| &*line.whole)).join("\n");
+    let requoted = typography::requoted(&text).filter(|_| !text.contains('\''))?;
+    let opens_value = |(at, _): (usize, _)| {
+        [": ", "- ", "– ", "[", "unicode "].iter().any(|lead| requoted[..at].ends_with(lead))
     };
-    Vec::from_iter(lines.iter().map(mend)).join("\n") + "\n"
-}
-
-/// The same with straight quotes, if it has none and some value opens with a curly one.
-fn requoted(text: &str) -> Option<String> {
-    let opens_value = |requoted: &String| {
-        let mut quotes = requoted.match_indices(['"', '\'']);
-        quotes.any(|(place, _)| {
-            [": ", "- ", "[", "unicode "].iter().any(|lead| requoted[..place].ends_with(lead))
-        })
-    };
-    typography::requoted(text).filter(|requoted| !text.contains('\'') && opens_value(requoted))
+    requoted.match_indices(['"', '\'']).any(opens_value).then_some(())?;
+    let lines = requoted.lines().map(|whole| Ok(SourceLine { number: 0, whole: whole.into() }));
+    yaml::documents(lines).next()?.ok()?.0.ok()
 }
 
 /// The document's keys, in lower case, with their values.
-fn parse(lines: &[SourceLine]) -> Result<Map<String, Value>, InputError> {
-    let text = mended(lines);
-    let as_typed = yaml::parse(&text, LONGEST);
-    // Curly quotes around a name are its own, unless the notation has them too.
-    let is_clean = as_typed.as_ref().is_ok_and(|document| {
-        let mut task = document
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(key, _)| TASK.contains(&&*key.to_lowercase()));
-        task.all(|(_, value)| !value.to_string().contains(typography::is_curly))
-    });
-    let mended = requoted(&text).filter(|_| !is_clean).and_then(|text| yaml::parse(&text, LONGEST).ok());
-    let document = mended.map_or(as_typed, Ok).map_err(|error| {
-        let cause = error.without_snippet().to_string();
-        let cause = cause.lines().next().unwrap_or_default().split(" at line ").next().unwrap_or_default();
-        let fault = InputError::new(format!("bad YAML: {cause}"));
-        let Some(place) = error.location() else { return fault };
-        let line = &lines[(place.line() as usize).clamp(1, lines.len()) - 1];
-        let start = line.whole.char_indices().nth((place.column() as usize).saturating_sub(1));
-        fault.marking(line, start.map_or(line.whole.len(), |(start, _)| start)..line.whole.len())
-    })?;
+fn keys(as_typed: Result<Value, InputError>, lines: &[SourceLine]) -> Result<Map<String, Value>, InputError> {
+    // Curly quotes around a name are part of it, unless the men or the stipulation have them too.
+    let is_curled = |(key, value): (&String, &Value)| {
+        TASK.contains(&&*key.to_lowercase()) && value.to_string().contains(typography::is_curly)
+    };
+    let document = match as_typed {
+        Ok(value) if !value.as_object().into_iter().flatten().any(is_curled) => value,
+        _ => requoted(lines).map_or(as_typed, Ok)?,
+    };
     let is_unquoted = |line: &&SourceLine| {
         has_key(line, &["stipulation"])
             && line.whole.split_once(':').is_some_and(|(_, it)| it.trim().starts_with('#'))
@@ -150,13 +93,13 @@ fn scalar(value: &Value) -> Option<String> {
 }
 
 /// The entries of a list, or the one that stands in its place.
-fn entries(value: &Value, name: &str) -> Result<Vec<String>, String> {
+fn entries(value: &Value, name: &str) -> Result<Vec<String>, InputError> {
     let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let texts = values.iter().filter(|value| !value.is_null()).map(scalar).collect::<Option<_>>();
-    texts.ok_or_else(|| format!("`{name}` must be a list of texts"))
+    texts.ok_or_else(|| InputError::new(format!("`{name}` must be a list of texts")).about(name))
 }
 
-fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Result<(), String> {
+fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Result<(), InputError> {
     let mut take = |key: &str| document.remove(key).unwrap_or_default();
     let [men, stipulation, options, twins, intended] = TASK.map(&mut take);
     let conditions = [take("condition"), take("conditions")];
@@ -172,7 +115,9 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
     }
     composition.credits.extend(credits(&document));
     if let Some(key) = document.keys().find(|key| nearest(key, TASK).is_some()) {
-        return Err(format!("`{key}` is no key of Olive's{}", suggestion(key, TASK)));
+        return Err(
+            InputError::new(format!("`{key}` is no key of Olive's{}", suggestion(key, TASK))).about(key)
+        );
     }
     composition.extras = document;
     // White's go first, as Olive hands them to Popeye.
@@ -199,7 +144,7 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
         parser.finish()?;
     }
     if !twins.is_null() && !twins.is_object() {
-        return Err("`twins` must map letters to commands".into());
+        return Err(InputError::new("`twins` must map letters to commands").about("twins"));
     }
     let mut twins = Vec::from_iter(twins.as_object().into_iter().flatten());
     twins.sort_by_key(|(letter, _)| (letter.len(), letter.to_lowercase()));
@@ -217,7 +162,7 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
         let mut twin = Twin { letter: is_letter.then_some(letter), ..Twin::default() };
         let mut parser = Parser::of_text(&in_popeyes_words(&commands));
         if let Err(why) = parser.twin(&mut twin).and_then(|()| parser.finish()) {
-            twin.changes.push(Change::Refusal(InputError::new(why)));
+            twin.changes.push(Change::Refusal(why));
         }
         composition.notices.extend(parser.notices);
         composition.twins.push(twin);
@@ -266,7 +211,7 @@ pub fn write(composition: &Composition) -> String {
     let Composition { diagram, extras, .. } = composition;
     let texts = |kind| Vec::from_iter(composition.credited(kind));
     let joined = |kind| Some(texts(kind).join(", ")).filter(|text| !text.is_empty());
-    let sides = Color::ALL.map(|color| (color.to_string(), json!(writer::men(&diagram.men, color))));
+    let sides = Color::ALL.map(|color| (color.to_string(), json!(English.men(&diagram.men, color))));
     let conditions = diagram.rules.iter().flat_map(|words| words.split(',')).map(String::from);
     let twins = composition
         .letters()

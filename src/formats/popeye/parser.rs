@@ -26,8 +26,13 @@ fn squares(text: &str) -> Option<Vec<Square>> {
     text.as_bytes().chunks(2).map(square).collect::<Option<Vec<_>>>().filter(|squares| !squares.is_empty())
 }
 
-fn fairy(kind: &str, name: &str) -> String {
-    format!("the {kind} `{name}` is not supported")
+fn fairy(kind: &str, name: &str, hint: &str) -> InputError {
+    InputError::new(format!("the {kind} `{name}` is not supported{hint}")).about(name)
+}
+
+/// The error that `word` is something that it should not be.
+fn wrong(word: &str, what: &str) -> InputError {
+    InputError::new(format!("`{word}` {what}")).about(word)
 }
 
 impl Parser {
@@ -45,8 +50,8 @@ impl Parser {
         self.words.front().map(|word| word.text.as_str())
     }
 
-    fn word(&mut self, what: &str) -> Result<String, String> {
-        self.words.pop_front().map(|word| word.text).ok_or_else(|| format!("{what} is missing"))
+    fn word(&mut self, what: &str) -> Result<String, InputError> {
+        self.words.pop_front().map(|word| word.text).ok_or_else(|| format!("{what} is missing").into())
     }
 
     /// Takes the next word if `read` can make something of it.
@@ -68,12 +73,12 @@ impl Parser {
         })
     }
 
-    fn expect<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Option<T>) -> Result<T, String> {
+    fn expect<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Option<T>) -> Result<T, InputError> {
         let word = self.word(what)?;
-        read(&word).ok_or_else(|| format!("`{word}` is not {what}"))
+        read(&word).ok_or_else(|| wrong(&word, &format!("is not {what}")))
     }
 
-    fn two_squares(&mut self) -> Result<(Square, Square), String> {
+    fn two_squares(&mut self) -> Result<(Square, Square), InputError> {
         let mut square = || self.expect("a square", |word| squares(word).filter(|all| all.len() == 1)?.pop());
         Ok((square()?, square()?))
     }
@@ -83,7 +88,7 @@ impl Parser {
         let mut composition = Composition::default();
         while let Some(line) = self.words.front().map(|word| word.line) {
             if let Err(why) = self.command(&mut composition) {
-                let why = InputError::new(why).at(line);
+                let why = why.at(line);
                 match composition.twins.last_mut() {
                     Some(twin) => twin.changes.push(Change::Refusal(why)),
                     None => _ = composition.diagram.refusal.get_or_insert(why),
@@ -97,10 +102,13 @@ impl Parser {
         composition
     }
 
-    fn command(&mut self, composition: &mut Composition) -> Result<(), String> {
+    fn command(&mut self, composition: &mut Composition) -> Result<(), InputError> {
         let (line, word) = (self.words.front().and_then(|word| word.line), self.word("a command")?);
         let command = self.language.find(COMMANDS, &word).ok_or_else(|| {
-            format!("`{word}` is no command that is known here{}", self.language.suggestion(COMMANDS, &word))
+            wrong(
+                &word,
+                &format!("is no command that is known here{}", self.language.suggestion(COMMANDS, &word)),
+            )
         })?;
         let diagram = &mut composition.diagram;
         match command {
@@ -119,7 +127,7 @@ impl Parser {
                 let index = composition.twins.len() - 1;
                 self.twin(&mut composition.twins[index])?;
             }
-            _ if !composition.twins.is_empty() => return Err(format!("`{word}` must come before the twins")),
+            _ if !composition.twins.is_empty() => return Err(wrong(&word, "must come before the twins")),
             Directive::Pieces => {
                 self.men()?.into_iter().for_each(|(man, square)| composition.put(man, square))
             }
@@ -132,10 +140,10 @@ impl Parser {
             Directive::Option => {
                 while self.option(composition)? {}
                 if let Some(word) = self.peek().filter(|_| !self.is_at_keyword()) {
-                    return Err(fairy("option", word) + &self.hint(OPTIONS, word));
+                    return Err(fairy("option", word, &self.hint(OPTIONS, word)));
                 }
             }
-            _ => return Err(fairy("command", &word)),
+            _ => return Err(fairy("command", &word, "")),
         }
         Ok(())
     }
@@ -147,7 +155,7 @@ impl Parser {
     }
 
     /// Its number of moves may stand apart.
-    fn stipulation(&mut self) -> Result<String, String> {
+    fn stipulation(&mut self) -> Result<String, InputError> {
         let text = self.word("the stipulation")?;
         let is_length = |word: &str| {
             !text.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit())
@@ -160,7 +168,7 @@ impl Parser {
 
     /// A board in which one number may stand for several empty ranks, a sign may give a man's colour, and the empty
     /// squares at the end may be left out.
-    fn forsyth(&mut self) -> Result<Men, String> {
+    fn forsyth(&mut self) -> Result<Men, InputError> {
         let (board, mut men, mut filled) = (self.word("the board")?, Men::default(), 0_usize);
         let rows = Vec::from_iter(board.split('/').filter(|row| !row.is_empty()));
         // With all its eight ranks each digit is a number, as in `11k11111`.
@@ -176,7 +184,8 @@ impl Parser {
                     continue;
                 }
                 let name = text.strip_prefix(['+', '-']).unwrap_or(&text);
-                let role = self.language.role(name).ok_or_else(|| fairy("fairy man", &text))?;
+                let role =
+                    self.language.role(name).ok_or_else(|| fairy("fairy man", &text, "").about(&board))?;
                 let color =
                     Color::from_white(text.starts_with(|first: char| first == '+' || first.is_uppercase()));
                 if let Some(square) = Square::ALL.get(filled) {
@@ -185,21 +194,19 @@ impl Parser {
                 filled += 1;
             }
             if filled % 8 != 0 && place < rows.len() {
-                return Err(format!(
-                    "bad Forsyth: `{row}` has {} squares, and a rank has 8",
-                    filled - before
-                ));
+                return Err(wrong(row, &format!("has {} squares, and a rank has 8", filled - before))
+                    .under("bad Forsyth"));
             }
         }
         if filled <= 64 {
             Ok(men)
         } else {
-            Err(format!("bad Forsyth: `{board}` has {filled} squares, and not 64"))
+            Err(wrong(&board, &format!("has {filled} squares, and not 64")).under("bad Forsyth"))
         }
     }
 
     /// Colours, each followed by its men.
-    pub fn men(&mut self) -> Result<Vec<(Piece, Square)>, String> {
+    pub fn men(&mut self) -> Result<Vec<(Piece, Square)>, InputError> {
         let mut men = Vec::new();
         while let Some(color) = self.keyword(COLORS) {
             let color = color.ok_or("neutral men are not supported")?;
@@ -210,14 +217,17 @@ impl Parser {
                     .and_then(|(name, rest)| Some((name, squares(rest)?)))
                 {
                     Some((name, squares)) => {
-                        let role = self.language.role(name).ok_or_else(|| fairy("fairy man", name))?;
+                        let role = self
+                            .language
+                            .role(name)
+                            .ok_or_else(|| fairy("fairy man", name, "").about(word))?;
                         men.extend(squares.into_iter().map(|square| (role.of(color), square)));
                     }
                     None if self.is_at_keyword() => break,
                     None => {
-                        return Err(format!(
-                            "`{word}` is no orthodox man with his squares{}",
-                            self.hint(COLORS, word)
+                        return Err(wrong(
+                            word,
+                            &format!("is no orthodox man with his squares{}", self.hint(COLORS, word)),
                         ));
                     }
                 }
@@ -226,15 +236,16 @@ impl Parser {
         }
         match self.peek() {
             _ if !men.is_empty() => Ok(men),
-            Some(word) => {
-                Err(format!("the men must start with a colour, not `{word}`{}", self.hint(COLORS, word)))
-            }
+            Some(word) => Err(wrong(
+                word,
+                &format!("is no colour, and the men must start with one{}", self.hint(COLORS, word)),
+            )),
             None => Err("the men are missing".into()),
         }
     }
 
     /// Our rule words. Any other condition is refused by name.
-    pub fn condition(&mut self) -> Result<String, String> {
+    pub fn condition(&mut self) -> Result<String, InputError> {
         let mut words = vec![self.word("the condition")?];
         while !self.is_at_keyword() {
             words.push(self.word("the condition")?);
@@ -244,18 +255,19 @@ impl Parser {
         };
         let hint = suggestion(stranger, RULE_WORDS.iter().map(RuleWord::name));
         let hint = if hint.is_empty() { self.language.suggestion(OPTIONS, stranger) } else { hint };
-        Err(fairy("fairy condition", &words.join(" ")) + &hint)
+        Err(fairy("fairy condition", &words.join(" "), &hint))
     }
 
     /// Reads an option, if one is next.
-    pub fn option(&mut self, composition: &mut Composition) -> Result<bool, String> {
+    pub fn option(&mut self, composition: &mut Composition) -> Result<bool, InputError> {
         let Some(Word { text, line }) = self.words.front().cloned() else { return Ok(false) };
         let Some(option) = self.keyword(OPTIONS) else { return Ok(false) };
-        let notice = |what: &str| InputError::notice(format!("the option `{text}` {what}")).at(line);
+        let notice =
+            |what: &str| InputError::notice(format!("the option `{text}` {what}")).about(&text).at(line);
         let mut listed = || {
             let mut all = Bitboard::from_iter(self.expect("a list of squares", squares)?);
             all.extend(std::iter::from_fn(|| self.take(squares)).flatten());
-            Ok::<_, String>(all)
+            Ok::<_, InputError>(all)
         };
         match option {
             Switch::NoCastling => {
@@ -295,7 +307,7 @@ impl Parser {
     }
 
     /// Reads the commands of a twin, of which there must be one.
-    pub fn twin(&mut self, twin: &mut Twin) -> Result<(), String> {
+    pub fn twin(&mut self, twin: &mut Twin) -> Result<(), InputError> {
         while let Some(twinning) = self.keyword(TWINNINGS) {
             let language = self.language;
             let mut named = |what, table: &[Transform]| {
@@ -335,14 +347,14 @@ impl Parser {
             });
         }
         match self.peek().filter(|_| !self.is_at_keyword()) {
-            Some(word) => Err(format!("`{word}` is no command of a twin{}", self.hint(TWINNINGS, word))),
+            Some(word) => Err(wrong(word, &format!("is no command of a twin{}", self.hint(TWINNINGS, word)))),
             None if twin.changes.is_empty() => Err("the twin changes nothing".into()),
             None => Ok(()),
         }
     }
 
     /// Fails if any word is left.
-    pub fn finish(&self) -> Result<(), String> {
-        self.peek().map_or(Ok(()), |word| Err(format!("`{word}` is not understood here")))
+    pub fn finish(&self) -> Result<(), InputError> {
+        self.peek().map_or(Ok(()), |word| Err(wrong(word, "is not understood here")))
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::board::{Bitboard, Color};
 use crate::formats::text::typography::{DOUBLE_QUOTES, flat};
-use crate::problem::Fields;
 use crate::problem::fen::{is_number, parse_men, rooks_at_home, write_board};
+use crate::problem::{Fields, InputError};
 use crate::rules::suggestion;
 
 /// Standard EPD operations that say nothing about what is to be solved. Any other unknown operation is
@@ -18,7 +18,7 @@ fn is_commentary(name: &str) -> bool {
 }
 
 /// Fills in `fields`, as far as the line can be read.
-pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
+pub fn parse(line: &str, fields: &mut Fields) -> Result<(), InputError> {
     let (fen, mut rest) = line.split_at(end_of_fen(line));
     fields.fen = Some(fen.trim_end_matches([';', ' ', '\t']).into());
     let mut mate = None;
@@ -37,21 +37,22 @@ pub fn parse(line: &str, fields: &mut Fields) -> Result<(), String> {
             fields.ignored.push(lower);
             continue;
         }
-        let value;
-        (value, rest) = operand.map_err(|why| format!("the operation `{name}` {why}"))?;
+        let (value, fault);
+        fault = |why: String| InputError::new(why).about(name);
+        (value, rest) = operand.map_err(|why| fault(format!("the operation `{name}` {why}")))?;
         match fields.named(&lower) {
-            Some(Some(_)) => return Err(format!("the operation `{name}` is given twice")),
+            Some(Some(_)) => return Err(fault(format!("the operation `{name}` is given twice"))),
             Some(field) => *field = Some(value),
             None if lower == "dm" || lower == "bm" && value.starts_with('#') => {
-                mate = Some(direct_mate(&value)?)
+                mate = Some(direct_mate(&value).map_err(fault)?)
             }
             None if lower == "fmvn" => {
-                fields.fen = Some(with_move_number(fen.trim_end_matches(';'), &value)?)
+                fields.fen = Some(with_move_number(fen.trim_end_matches(';'), &value).map_err(fault)?)
             }
             None if is_commentary(&lower) => fields.ignored.push(lower),
             None => {
                 let (hint, names) = (suggestion(name, Fields::NAMES), Fields::NAMES.join(", "));
-                return Err(format!("unknown operation `{name}`{hint}: the operations are {names}"));
+                return Err(fault(format!("unknown operation `{name}`{hint}: the operations are {names}")));
             }
         }
     }

@@ -1,5 +1,5 @@
 //! Formats with one problem in each line or row: EPD, JSON Lines and CSV.
 
+pub mod csv;
 pub mod epd;
 pub mod json;
-pub mod table;

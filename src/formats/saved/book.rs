@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::work;
@@ -31,14 +32,22 @@ pub struct BookFile {
     pub lines: Vec<(String, LineBounds)>,
 }
 
+/// A line's row in the file.
+#[derive(Deserialize, Serialize)]
+struct LineRow {
+    line: String,
+    white: u8,
+    black: u8,
+    winner: Option<String>,
+}
+
 impl BookFile {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let head = json!({"rules": self.rules, "start": self.start});
-        work::write(out, head, self.search_version, |put| {
-            self.lines.iter().try_for_each(|(line, LineBounds { safe_for, winner })| {
-                let (ByColor { white, black }, winner) =
-                    (safe_for.map(Turns::get), winner.map(|it| it.to_string()));
-                put(&json!({"line": line, "white": white, "black": black, "winner": winner}).to_string())
+        work::write(out, json!({"rules": self.rules, "start": self.start}), self.search_version, |put| {
+            self.lines.iter().cloned().try_for_each(|(line, LineBounds { safe_for, winner })| {
+                let (white, black, winner) =
+                    (safe_for.white.0, safe_for.black.0, winner.map(|it| it.to_string()));
+                put(&json!(LineRow { line, white, black, winner }).to_string())
             })
         })
     }
@@ -47,37 +56,31 @@ impl BookFile {
         let (mut bytes, mut lines) = (Vec::new(), Vec::new());
         input.take(LARGEST).read_to_end(&mut bytes).map_err(|error| damaged(&error.to_string()))?;
         let mut take = |row: &Value| {
-            line(row)
-                .map(|line| lines.push(line))
-                .ok_or_else(|| damaged("a field is missing or out of range"))
+            lines.push(line(row).ok_or_else(|| damaged("a field is missing or out of range"))?);
+            Ok(())
         };
         let head = match serde_json::from_slice::<Value>(&bytes) {
             // The first version is one object, with the rows in it.
-            Ok(whole) if whole["openings"] == 1 => whole["lines"]
-                .as_array()
-                .ok_or_else(|| damaged("it has no lines"))?
-                .iter()
-                .try_for_each(take)
-                .map(|()| whole)?,
+            Ok(whole) if whole["openings"] == 1 => {
+                let rows = whole["lines"].as_array().ok_or_else(|| damaged("it has no lines"))?;
+                rows.iter().try_for_each(take).map(|()| whole)?
+            }
             _ => {
                 let file = SavedWork::open(&bytes[..])?;
                 let head = file.head().clone();
                 file.rows(|row| if head["start"].is_null() { Ok(()) } else { take(row) }).map(|()| head)?
             }
         };
-        let (rules, start) = head["rules"]
-            .as_str()
-            .zip(head["start"].as_str())
-            .ok_or_else(|| InputError::new("it is no checkpoint of `openings`"))?;
+        let study = head["rules"].as_str().zip(head["start"].as_str());
+        let (rules, start) = study.ok_or("it is no checkpoint of `openings`")?;
         let search_version = work::search_version(&head).unwrap_or(1);
         Ok(BookFile { search_version, rules: rules.into(), start: start.into(), lines })
     }
 }
 
 fn line(row: &Value) -> Option<(String, LineBounds)> {
-    let turns =
-        |name| u8::try_from(row[name].as_u64()?).ok().map(Turns).filter(|&turns| turns <= Turns::MOST);
-    let winner = if row["winner"].is_null() { None } else { Some(row["winner"].as_str()?.parse().ok()?) };
-    let safe_for = ByColor { white: turns("white")?, black: turns("black")? };
-    Some((row["line"].as_str()?.into(), LineBounds { safe_for, winner }))
+    let row = LineRow::deserialize(row).ok().filter(|row| row.white.max(row.black) <= Turns::MOST.0)?;
+    let (safe_for, winner) =
+        (ByColor { white: Turns(row.white), black: Turns(row.black) }, row.winner.map(|it| it.parse()));
+    Some((row.line, LineBounds { safe_for, winner: winner.transpose().ok()? }))
 }

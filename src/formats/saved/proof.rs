@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Write};
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::board::Ply;
@@ -45,59 +46,48 @@ pub fn write_step(
     writeln!(out, r#"{{"at":{at},"turn":"{}","to":{}}}"#, write_line(line), json!(to))
 }
 
-enum ProofRow {
-    Claim(Box<Proof>),
-    Step(ProofNode, String, Option<ProofNode>),
+/// One line of the file: a claim has `proof`, and a turn has the other fields.
+#[derive(Deserialize)]
+struct ProofRow {
+    proof: Option<u64>,
+    at: Option<ProofNode>,
+    turn: Option<String>,
+    to: Option<ProofNode>,
 }
 
-fn read_row(line: &SourceLine) -> Result<ProofRow, InputError> {
-    let fault = |why: String| InputError::new(why).shown_in(std::slice::from_ref(line));
-    let row: Value =
-        serde_json::from_str(line.text()).map_err(|_| fault("this is not a line of a proof".into()))?;
-    let fork = |name: &str| row[name].as_u64().and_then(|fork| ProofNode::try_from(fork).ok());
-    match (&row["proof"], fork("at"), row["turn"].as_str()) {
-        (Value::Null, Some(at), Some(turn)) if row["to"].is_null() || fork("to").is_some() => {
-            Ok(ProofRow::Step(at, turn.into(), fork("to")))
-        }
-        (Value::Null, ..) => Err(fault("a line of a proof needs `proof`, or `at`, `turn` and `to`".into())),
-        (version, ..) if *version != VERSION => {
-            Err(fault(format!("the proof has version {version}, and this program reads version {VERSION}")))
-        }
-        _ => {
+/// Adds a line to the open proof. A line that opens the next proof gives back the one before.
+fn read_row(line: &SourceLine, open: &mut Option<Proof>, bytes: usize) -> Result<Option<Proof>, InputError> {
+    let fault = |why: &str| InputError::new(why).shown_in(std::slice::from_ref(line));
+    match serde_json::from_str(line.text()).map_err(|_| fault("this is not a line of a proof"))? {
+        ProofRow { proof: Some(VERSION), .. } => {
             let (problem, tree) =
                 (read_line(line, &Fields::default())?, ProofTree { turns: Default::default() });
-            Ok(ProofRow::Claim(Box::new(Proof { problem, tree, bytes: 0, line: line.number })))
+            Ok(open.replace(Proof { problem, tree, bytes: 0, line: line.number }))
         }
+        ProofRow { proof: Some(version), .. } => {
+            Err(fault(&format!("the proof has version {version}, and this program reads version {VERSION}")))
+        }
+        ProofRow { at: Some(at), turn: Some(turn), to, .. } => {
+            let proof = open.as_mut().ok_or_else(|| fault("a proof must open with its problem"))?;
+            proof.bytes += TURN_BYTES + turn.len();
+            if proof.bytes <= bytes {
+                proof.tree.turns.entry(at).or_insert_with(|| Vec::with_capacity(1)).push((turn, to));
+            }
+            Ok(None)
+        }
+        _ => Err(fault("a line of a proof needs `proof`, or `at`, `turn` and `to`")),
     }
 }
 
-/// The proofs of a file in turn, each in at most so many bytes. Reading ends at the first bad line.
+/// The proofs of a file in turn, each kept in at most `bytes`. Reading ends at the first bad line.
 pub fn read_proofs(input: impl BufRead, bytes: usize) -> impl Iterator<Item = Result<Proof, InputError>> {
     let lines = lines(input).filter(|line| !line.as_ref().is_ok_and(|line| line.text().is_empty()));
-    let mut rows = Some(lines.map(|line| line.and_then(|line| Ok((read_row(&line)?, line.number)))));
-    let mut open: Option<Proof> = None;
+    let (mut lines, mut open) = (Some(lines), None);
     std::iter::from_fn(move || {
-        let error = loop {
-            match (rows.as_mut()?.next(), &mut open) {
-                (None, _) => return open.take().map(Ok),
-                (Some(Ok((ProofRow::Claim(next), _))), _) => {
-                    if let Some(whole) = open.replace(*next) {
-                        return Some(Ok(whole));
-                    }
-                }
-                (Some(Ok((ProofRow::Step(at, turn, to), _))), Some(proof)) => {
-                    proof.bytes += TURN_BYTES + turn.len();
-                    if proof.bytes <= bytes {
-                        proof.tree.turns.entry(at).or_insert_with(|| Vec::with_capacity(1)).push((turn, to));
-                    }
-                }
-                (Some(Ok((_, line))), None) => {
-                    break InputError::new("a proof must open with its problem").at(Some(line));
-                }
-                (Some(Err(error)), _) => break error,
-            }
-        };
-        rows = None;
-        Some(Err(error))
+        let read = lines
+            .as_mut()?
+            .find_map(|line| line.and_then(|line| read_row(&line, &mut open, bytes)).transpose());
+        lines.take_if(|_| !matches!(read, Some(Ok(_))));
+        read.or_else(|| open.take().map(Ok))
     })
 }

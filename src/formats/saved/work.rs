@@ -1,14 +1,14 @@
-//! The one file of saved work: JSON Lines between a head and a checksum.
+//! The file format of checkpoints and shards: JSON Lines between a head and a checksum.
 //!
 //! It is written in ASCII and its checksum takes no note of how lines end, so it survives a shell that recodes what
 //! it redirects, as PowerShell does.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::formats::text::encoding::decoded;
 use crate::problem::InputError;
 
 /// Version 1 differs in having no `search_version`, and in not being kept to ASCII.
@@ -66,7 +66,7 @@ pub struct SavedWork<'a> {
 impl<'a> SavedWork<'a> {
     /// It is an error if the input is no such file, or is of a later format.
     pub fn open(input: impl Read + 'a) -> Result<SavedWork<'a>, InputError> {
-        let input = Box::new(BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(input)));
+        let input = Box::new(decoded(input));
         let mut file = SavedWork { head: Value::Null, input, hash: Sha256::new() };
         file.head = file.row().unwrap_or_default();
         match file.head["checkpoint"].as_u64() {

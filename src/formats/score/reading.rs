@@ -91,7 +91,7 @@ fn read_in(game: &Game, start: &State, words: &[ScoreWord], language: &Letters, 
                     reading.end = game.after(state, ply);
                 }
                 Err(message) => {
-                    reading.illegal = Some((InputError::new(message).at(word.line), place));
+                    reading.illegal = Some((InputError::new(message).about(&word.text).at(word.line), place));
                     return reading;
                 }
             }

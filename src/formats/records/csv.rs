@@ -1,12 +1,14 @@
-//! Test sets in CSV: a line of headings, one of which is `fen`, and then a problem in each row.
+//! CSV: a line of headings, one of which is `fen`, and then a problem in each row.
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
+use crate::formats::text::lines::{Line, TakenLines};
 use crate::formats::text::typography;
 use crate::problem::{Fields, InputError, SourceLine};
 use crate::rules::{nearest, suggestion};
 
+#[derive(Clone)]
 pub struct Columns {
     delimiter: u8,
     names: Vec<String>,
@@ -26,71 +28,36 @@ const SYNONYMS: [(&str, &str); 7] = [
     ("intended_solutions", "solutions"),
 ];
 
-/// The most bytes in a row.
-const LONGEST_ROW: usize = 1 << 20;
-
-/// A row's cells, and the lines that they were on.
-pub type TableRow = (Vec<String>, Vec<SourceLine>);
-
-/// Hands the CSV reader one line at a time, so that it takes no more than its row.
-struct Feed<'a> {
-    input: &'a mut dyn Iterator<Item = Result<SourceLine, InputError>>,
-    delimiter: u8,
+/// Hands the CSV reader one line at a time, so that the lines taken are those of its row.
+struct Feed<I> {
+    taken: TakenLines<I>,
+    columns: Columns,
     unread: VecDeque<u8>,
-    lines: Vec<SourceLine>,
-    bytes: usize,
-    fault: Option<InputError>,
+    is_ended: bool,
 }
 
-impl Read for Feed<'_> {
+impl<I: Iterator<Item = Line>> Read for Feed<I> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.unread.is_empty() && self.fault.is_none() {
-            match (self.bytes <= LONGEST_ROW).then(|| self.input.next()).flatten() {
-                Some(Ok(line)) => {
-                    let text = &line.whole;
-                    let opens_cell =
-                        |(index, _): (usize, _)| index == 0 || text.as_bytes()[index - 1] == self.delimiter;
-                    let is_curled = self.lines.is_empty()
-                        && text.match_indices(typography::DOUBLE_QUOTES).any(opens_cell);
-                    let requoted =
-                        typography::requoted(text).filter(|it| is_curled && it.matches('"').count() % 2 == 0);
-                    self.unread.extend(requoted.as_ref().unwrap_or(text).bytes().chain([b'\n']));
-                    self.bytes += self.unread.len();
-                    self.lines.push(line);
-                }
-                Some(Err(error)) => self.fault = Some(error),
-                None => {
-                    self.fault = Some(
-                        InputError::new("a quote opens in this row and is not closed").shown_in(&self.lines),
-                    )
-                }
+        while self.unread.is_empty() && !self.is_ended {
+            let opens_row = self.taken.lines.is_empty();
+            match self.taken.pull() {
+                Some(line) if opens_row && self.columns.is_blank(line) => _ = self.taken.split_off(1),
+                Some(line) if opens_row => self.unread.extend((self.columns.requoted(line) + "\n").bytes()),
+                Some(line) => self.unread.extend(line.whole.bytes().chain([b'\n'])),
+                None => self.is_ended = true,
             }
         }
         self.unread.read(buffer)
     }
 }
 
-/// The row that opens with this line. A cell in quotes may go on over the next ones.
-fn row(
-    first: SourceLine,
-    rest: &mut dyn Iterator<Item = Result<SourceLine, InputError>>,
-    delimiter: u8,
-) -> Result<TableRow, InputError> {
-    let input = &mut [Ok(first)].into_iter().chain(rest);
-    let mut feed =
-        Feed { input, delimiter, unread: VecDeque::new(), lines: Vec::new(), bytes: 0, fault: None };
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).delimiter(delimiter).buffer_capacity(256);
-    let record = builder.from_reader(&mut feed).records().next().and_then(Result::ok).unwrap_or_default();
-    feed.fault.map_or(Ok((record.iter().map(|cell| cell.trim().into()).collect(), feed.lines)), Err)
-}
-
 impl Columns {
-    /// The columns, if the line is one of headings. Of those that open with `#`, only one with that for a heading is.
+    /// The columns, if the line is one of headings. A line that opens with `#` is a comment, unless `#` is a heading.
     pub fn of_headings(line: &SourceLine) -> Option<Columns> {
         let columns = |delimiter| {
-            let (cells, _) = row(line.clone(), &mut std::iter::empty(), delimiter).ok()?;
-            let names = Vec::from_iter(cells.iter().map(|cell| cell.to_lowercase()));
+            let bare = Columns { delimiter, names: Vec::new() };
+            let cells = bare.reader(bare.requoted(line).as_bytes()).records().next()?.ok()?;
+            let names = Vec::from_iter(cells.iter().map(|cell| cell.trim().to_lowercase()));
             let name = |name: &String| {
                 let synonym = SYNONYMS
                     .iter()
@@ -104,7 +71,24 @@ impl Columns {
         [b',', b';', b'\t', b'|'].into_iter().filter(|_| may_be).find_map(columns)
     }
 
-    /// Whether the line is a row of empty cells, or a comment. A stipulation or a number such as `#2` opens none.
+    fn reader<R: Read>(&self, input: R) -> csv::Reader<R> {
+        csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(self.delimiter)
+            .from_reader(input)
+    }
+
+    /// The line with straight quotes, if a word processor has curled those around its cells.
+    fn requoted(&self, line: &SourceLine) -> String {
+        let mut cells = line.whole.split(char::from(self.delimiter));
+        let is_curled = cells.any(|cell| cell.starts_with(typography::DOUBLE_QUOTES));
+        let requoted =
+            typography::requoted(&line.whole).filter(|it| is_curled && it.matches('"').count() % 2 == 0);
+        requoted.unwrap_or_else(|| line.whole.clone())
+    }
+
+    /// Whether the line is a row of empty cells, or a comment. A first cell such as `#2` does not open a comment.
     fn is_blank(&self, line: &SourceLine) -> bool {
         let text = line.text();
         let Some(rest) = text.strip_prefix('#') else {
@@ -115,12 +99,31 @@ impl Columns {
         self.names[0] == "fen" || !is_cell
     }
 
-    pub fn next_row(
+    /// Each row's cells, and the lines that they were on.
+    pub fn rows<I: Iterator<Item = Line>>(
         &self,
-        lines: &mut impl Iterator<Item = Result<SourceLine, InputError>>,
-    ) -> Option<Result<TableRow, InputError>> {
-        let first = lines.find(|line| !line.as_ref().is_ok_and(|line| self.is_blank(line)))?;
-        Some(first.and_then(|first| row(first, lines, self.delimiter)))
+        input: I,
+    ) -> impl Iterator<Item = Result<(Vec<String>, Vec<SourceLine>), InputError>> + use<I> {
+        let feed = Feed {
+            taken: TakenLines::new(input),
+            columns: self.clone(),
+            unread: VecDeque::new(),
+            is_ended: false,
+        };
+        let mut reader = self.reader(feed);
+        std::iter::from_fn(move || {
+            let (row, feed) = (reader.records().next(), reader.get_mut());
+            Some(match (feed.taken.split_off(usize::MAX), row) {
+                (Err(fault), _) => Err(fault),
+                (_, None | Some(Err(_))) => return None,
+                (Ok(lines), _) if feed.is_ended => {
+                    Err(InputError::new("a quote opens in this row and is not closed").shown_in(&lines))
+                }
+                (Ok(lines), Some(Ok(row))) => {
+                    Ok((row.iter().map(|cell| cell.trim().into()).collect(), lines))
+                }
+            })
+        })
     }
 
     /// Fills in the fields that have a column. Other columns are ignored, as is a score beside the position.
