@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::Ply;
+use crate::board::{Ply, Position};
 use crate::formats::intention::{self, WrittenSolutions};
 use crate::problem::Problem;
-use crate::rules::Task;
-use crate::search::Count;
+use crate::rules::{Schedule, Task};
+use crate::search::{Control, Count, Ending, Extent, Stop, search};
 use crate::solve::Report;
 
 /// What a problem's solutions make of it, from the worst to the best.
@@ -42,6 +42,31 @@ impl fmt::Display for Verdict {
 /// A review looks at so many solutions.
 pub const MOST_LINES: usize = 1000;
 
+/// Whether a play in which both sides help has no solution but these. `on_cook` hears of each other one, and says
+/// whether to go on. The error says why the search was cut short before it had found any.
+pub(super) fn has_no_cook(
+    start: &Position,
+    schedule: &Schedule,
+    intended: &[Vec<Ply>],
+    control: Control,
+    on_cook: impl Fn(&[Ply]) -> ControlFlow<()> + Sync,
+) -> Result<bool, Stop> {
+    let listener = |line: &[Ply]| {
+        if intended.iter().any(|it| it == line) { ControlFlow::Continue(()) } else { on_cook(line) }
+    };
+    let findings = search(start, schedule, Extent::All, 0, &Control { listener: Some(&listener), ..control });
+    let count: Count = findings.counts.iter().map(|(_, count)| count).sum();
+    let intended = Count::from(intended.len() as u64);
+    Ok(count <= intended
+        && stop_of(findings.ending).map(|()| findings.ending == Ending::Complete && count == intended)?)
+}
+
+/// The error of a search that was cut short.
+pub(super) fn stop_of(ending: Ending) -> Result<(), Stop> {
+    let stops = [Stop::OutOfTime, Stop::OutOfMemory, Stop::Cancelled];
+    stops.into_iter().find(|stop| stop.ending() == ending).map_or(Ok(()), Err)
+}
+
 impl Problem {
     /// The solutions that its composer wrote down. A written key counts if it is among `keys`, or with none given if
     /// it is legal.
@@ -66,13 +91,13 @@ impl Report {
         self.forced.iter().flat_map(|forced| forced.firsts.concat()).collect()
     }
 
-    /// The first solutions of a problem in which both sides help.
-    pub(crate) fn listed_lines(&self) -> Vec<Vec<Ply>> {
+    /// The first `most` solutions of a problem in which both sides help.
+    pub(crate) fn listed_lines(&self, most: usize) -> Vec<Vec<Ply>> {
         let mut lines = Vec::new();
         for graph in &self.findings.graphs {
             graph.each_line(|line| {
                 lines.push(line.to_vec());
-                if lines.len() < MOST_LINES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                if lines.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
         }
         lines

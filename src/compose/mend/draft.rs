@@ -46,12 +46,7 @@ fn places(entry: &Entry, composition: &Composition) -> Result<Vec<PartPlace>, In
     for version in composition.versions(entry.defaults()) {
         if let Some((twin, _)) = &version.twin {
             changes.truncate(if twin.is_continued { usize::MAX } else { 0 });
-            changes.extend(
-                twin.changes
-                    .iter()
-                    .filter(|it| !matches!(it, Change::Stipulation(_) | Change::Rules(_)))
-                    .cloned(),
-            );
+            changes.extend(twin.changes.iter().cloned());
         }
         let problems = version.parts.into_iter().collect::<Result<Vec<_>, _>>()?;
         let full = problems.last().map(Problem::setting);

@@ -7,8 +7,7 @@ mod alteration;
 mod draft;
 mod part;
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
@@ -20,7 +19,7 @@ use crate::search::{Control, Ending, KeySet, Progress, Stop, parallel};
 use crate::solve::Solver;
 use alteration::{Alteration, ChangeSet, pairs, singles};
 use draft::Original;
-use part::{Judge, PartCheck};
+use part::Judge;
 
 /// What came of mending a problem.
 #[derive(Clone, Debug)]
@@ -188,7 +187,7 @@ impl Mender<'_> {
 
     fn solve_all(&mut self, left: &[(ChangeSet, &Original, Men)]) -> Result<(), Stop> {
         let (found, searched) = (AtomicU64::new(self.mending.settings.len() as u64), AtomicU64::new(0));
-        let shortage = Mutex::new(None);
+        let lacks_memory = AtomicBool::new(false);
         let solve = |(): &mut (), (_, draft, men): &(ChangeSet, &Original, Men)| {
             // The settings are taken in order, so all that come before this one will be settled.
             if found.load(Relaxed) >= self.wanted {
@@ -200,7 +199,7 @@ impl Mender<'_> {
             searched.fetch_add(is_open.into(), Relaxed);
             let is_sound = match if is_open { self.is_sound(draft, men, false) } else { Ok(false) } {
                 Err(Stop::OutOfMemory) => {
-                    *shortage.lock().expect("no holder panics") = Some(Ending::OutOfMemory);
+                    lacks_memory.store(true, Relaxed);
                     false
                 }
                 judged => judged?,
@@ -211,7 +210,9 @@ impl Mender<'_> {
         };
         let (verdicts, ended) = parallel::try_map(self.control.threads, left, || (), solve);
         self.mending.searched += searched.into_inner();
-        self.mending.ending = shortage.into_inner().expect("no holder panics").unwrap_or(self.mending.ending);
+        if lacks_memory.into_inner() {
+            self.mending.ending = Ending::OutOfMemory;
+        }
         for ((candidate, draft, men), _) in left.iter().zip(verdicts).filter(|(_, it)| *it == Some(true)) {
             if self.mending.settings.len() as u64 == self.wanted {
                 return Err(Stop::Enough);
@@ -222,19 +223,15 @@ impl Mender<'_> {
         ended
     }
 
-    fn parts<'d>(&self, draft: &'d Original) -> impl Iterator<Item = (&'d PartCheck, &Judge<'_>)> {
-        draft.parts.iter().zip(&self.judges)
-    }
-
     /// The tests that need no search.
     fn may_be_sound(&self, draft: &Original, men: &Men) -> bool {
-        self.parts(draft).all(|(part, _)| part.trial(men).is_some_and(|trial| !trial.has_known_cook()))
+        draft.parts.iter().all(|part| part.trial(men).is_some_and(|trial| !trial.has_known_cook()))
     }
 
     /// A thorough search goes on past the first cook, to learn more.
     fn is_sound(&self, draft: &Original, men: &Men, is_thorough: bool) -> Result<bool, Stop> {
         let mut is_sound = true;
-        for (part, judge) in self.parts(draft) {
+        for (part, judge) in draft.parts.iter().zip(&self.judges) {
             if is_sound || is_thorough {
                 is_sound &= part.trial(men).map_or(Ok(false), |trial| judge.is_sound(&trial, is_thorough))?;
             }

@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::draft::{PartPlace, shifted};
 use crate::board::{Bitboard, Men, Ply, Position, Role, castling_king};
-use crate::compose::Verdict;
+use crate::compose::verdict::{Verdict, has_no_cook, stop_of};
 use crate::formats::intention;
 use crate::problem::fen::{passable, rooks_at_home};
 use crate::problem::twin::Diagram;
 use crate::problem::{Problem, Question};
 use crate::rules::{Contest, Goal, Laws, Schedule, State, Task, Turns};
-use crate::search::{Control, Count, Ending, Extent, Progress, Prover, Stop, search};
+use crate::search::{Control, Ending, Extent, Progress, Prover, Stop};
 use crate::solve::{Options, Solution, solver};
 
 /// So many cooks are learnt from the problem as it stands, and so many are kept in all.
@@ -42,28 +42,15 @@ pub struct Setup<'a> {
     lines: Intended,
 }
 
-fn stop_of(ending: Ending) -> Result<(), Stop> {
-    match ending {
-        Ending::OutOfTime => Err(Stop::OutOfTime),
-        Ending::OutOfMemory => Err(Stop::OutOfMemory),
-        Ending::Cancelled => Err(Stop::Cancelled),
-        _ => Ok(()),
-    }
-}
-
 /// The solutions of a problem, if it is sound.
 fn solutions_if_sound(problem: &Problem, control: &Control) -> Result<Option<Intended>, Stop> {
-    let (progress, lines) = (Progress::default(), RwLock::new(Intended::new()));
-    let note = |line: &[Ply]| {
-        lines.write().expect("no holder panics").push(line.into());
-        ControlFlow::Continue(())
-    };
-    let mut control: Control = control.inner(control.threads, &progress);
-    control.listener = Some(&note);
     let options = Options { extent: Extent::UntilUnsound, max_solutions: None, ..Options::default() };
-    let report = solver::run(problem, &options, control);
+    let report = solver::run(problem, &options, control.inner(control.threads, &Progress::default()));
     stop_of(report.shortfall().unwrap_or(report.ending()))?;
-    Ok((report.verdict_by_count() == Verdict::Sound).then(|| lines.into_inner().expect("no holder panics")))
+    let is_sound = report.verdict_by_count() == Verdict::Sound;
+    Ok(is_sound.then(|| {
+        report.forced.as_ref().map_or_else(|| report.listed_lines(usize::MAX), |it| it.firsts.clone())
+    }))
 }
 
 impl PartCheck {
@@ -256,24 +243,12 @@ impl<'a> Judge<'a> {
 
     fn has_no_other_line(&self, trial: &Setup, schedule: &Schedule, is_thorough: bool) -> Result<bool, Stop> {
         let (progress, cooks) = (Progress::default(), AtomicUsize::new(0));
-        let listener = |line: &[Ply]| {
-            if trial.lines.iter().any(|intended| intended == line) {
-                return ControlFlow::Continue(());
-            }
-            trial.part.learn(line);
+        let control = self.control.inner(if is_thorough { self.control.threads } else { 1 }, &progress);
+        has_no_cook(&trial.start.position, schedule, &trial.lines, control, |cook| {
+            trial.part.learn(cook);
             let goes_on = cooks.fetch_add(1, Relaxed) < FIRST_COOKS && is_thorough;
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        let mut control: Control =
-            self.control.inner(if is_thorough { self.control.threads } else { 1 }, &progress);
-        control.listener = Some(&listener);
-        let findings = search(&trial.start.position, schedule, Extent::All, 0, &control);
-        if cooks.load(Relaxed) > 0 {
-            return Ok(false);
-        }
-        stop_of(findings.ending)?;
-        Ok(findings.counts.iter().map(|(_, count)| count).sum::<Count>()
-            == Count::from(trial.lines.len() as u64))
+        })
     }
 }
 
@@ -306,19 +281,12 @@ fn has_just_its_keys(trial: &Setup, contest: &Contest, prover: &Prover) -> Resul
         let mut found = 0;
         let listed = prover.each_stretch(start, *within, &mut |line, _, _| {
             found += 1;
-            if trial.lines.iter().any(|intended| intended == line) { Ok(()) } else { Err(Stop::Enough) }
+            trial.lines.iter().any(|intended| intended == line).then_some(()).ok_or(Stop::Enough)
         });
-        return if listed == Err(Stop::Enough) {
-            Ok(false)
-        } else {
-            listed.map(|()| found == trial.lines.len())
-        };
+        return stop_of(Ending::of(&listed)).map(|()| listed.is_ok() && found == trial.lines.len());
     }
     // The variations that the composer wrote are part of his intention. After a shift they name other squares.
-    let flaw = || {
-        intention::flawed_variation(&trial.problem(), contest, &keys, |state, turns| {
-            prover.wins(state, turns)
-        })
-    };
+    let wins = |state: &State, turns| prover.wins(state, turns);
+    let flaw = || intention::flawed_variation(&trial.problem(), contest, &keys, wins);
     Ok(!(trial.part.is_as_written && flaw()?.is_some() || has_cook(others)?))
 }

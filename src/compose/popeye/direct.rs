@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use super::{BOUND, PopeyeRun};
 use crate::board::Ply;
-use crate::formats::popeye::printer::{Phrase, numbered, order, order_of_mates};
+use crate::formats::popeye::printer::{Phrase, numbered, order, sort};
 use crate::problem::{Problem, Switch};
 use crate::rules::{Contest, Goal, State, Turns};
-use crate::search::{PlayStyle, Prover, Shown, Stop};
+use crate::search::{PlayStyle, Prover, Shown};
 
 struct Tree<'a, W> {
     run: &'a PopeyeRun<'a>,
@@ -20,16 +20,12 @@ pub fn write(
     run: &PopeyeRun,
     problem: &Problem,
     contest: &Contest,
-    out: &mut (impl Write + Send),
+    prover: &Prover,
+    out: &mut impl Write,
 ) -> io::Result<Phrase> {
-    let written = run.solver.with_control(run.options().time_limit, |control| {
-        let restrictions = problem.restrictions.filter(|_| !problem.is_after_key());
-        let prover = &Prover::new(&contest.game, contest.player, control).restricted(restrictions);
-        prover.solve_backwards(&contest.start, contest.within)?;
-        let mut tree = Tree { run, contest, prover, out };
-        if problem.is_after_key() { tree.after_key() } else { tree.root(problem) }
-    });
-    Ok(Stop::split(written)?.unwrap_or(Phrase::Interrupted))
+    prover.solve_backwards(&contest.start, contest.within)?;
+    let mut tree = Tree { run, contest, prover, out };
+    if problem.is_after_key() { tree.after_key() } else { tree.root(problem) }
 }
 
 impl<W: Write> Tree<'_, W> {
@@ -47,17 +43,13 @@ impl<W: Write> Tree<'_, W> {
 
     fn style(&self) -> PlayStyle {
         let is_mate = self.contest.game.goal == Goal::Mate;
-        let of_mates = |plies: &mut [Ply], are_last| match are_last {
-            true => plies.sort_by_key(|&ply| (order_of_mates(ply), order(ply))),
-            false => sort(plies),
-        };
         PlayStyle {
             depth: usize::MAX,
             has_threats: (self.has(Switch::Variation) || self.has(Switch::PostKeyPlay))
                 && !self.has(Switch::NoThreat),
             has_partial_defences: true,
             has_short_variations: !self.has(Switch::NoShort),
-            sort: if is_mate { of_mates } else { |plies, _| sort(plies) },
+            sort: if is_mate { sort } else { |plies, _| sort(plies, false) },
         }
     }
 
@@ -82,7 +74,7 @@ impl<W: Write> Tree<'_, W> {
         let (Contest { start, within, .. }, prover) = (self.contest, self.prover);
         self.put(if start.position.in_check(start.mover) { " +" } else { "\n" })?;
         let mut refutations = prover.refutations(start, *within, usize::MAX)?;
-        sort(&mut refutations);
+        sort(&mut refutations, false);
         let mut refutations = refutations.into_iter().peekable();
         let mut refute = |tree: &mut Self, before: Option<Ply>| {
             while let Some(ply) =
@@ -125,13 +117,13 @@ impl<W: Write> Tree<'_, W> {
         let mut left = self.run.most_solutions();
         let mut plies = game.plies(start);
         plies.retain(self.run.is_asked_for(problem));
-        sort(&mut plies);
+        sort(&mut plies, false);
         for ply in plies {
             let next = game.after(start, ply);
             let is_key = prover.wins(&next, rest)?;
             let mut refutations =
                 if is_key { Vec::new() } else { prover.refutations(&next, rest, most as usize)? };
-            sort(&mut refutations);
+            sort(&mut refutations, false);
             let is_trivial = self.has(Switch::NoTrivialTries) && next.position.in_check(next.mover);
             if !is_key && (refutations.is_empty() || is_trivial) {
                 continue;
@@ -159,8 +151,4 @@ impl<W: Write> Tree<'_, W> {
         }
         Ok(ending)
     }
-}
-
-fn sort(plies: &mut [Ply]) {
-    plies.sort_by_key(|&ply| order(ply));
 }

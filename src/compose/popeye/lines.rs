@@ -47,11 +47,8 @@ pub fn write(
         // The set play of a series selfmate is a mate that is there already.
         let at_once = Schedule { order: Order::Alternate, ..*schedule };
         let is_free = !start.in_check(problem.start.mover);
-        writeln!(
-            out,
-            "{}",
-            if is_free { row.clone().solution(&start.skip(), &at_once, &[]) } else { String::new() }
-        )?;
+        let rows = is_free.then(|| row.clone().solution(&start.skip(), &at_once, &[]));
+        writeln!(out, "{}", rows.unwrap_or_default())?;
     }
     let mut options = run.options();
     let stops_on_short = run.composition.has(Switch::StopOnShort);
@@ -61,14 +58,10 @@ pub fn write(
     let is_asked_for = &run.is_asked_for(problem);
     std::thread::scope(move |scope| {
         let solving = scope.spawn(move || {
-            let listener = |line: &[Ply]| match line
-                .first()
-                .is_none_or(is_asked_for)
-                .then(|| sender.send(line.to_vec()))
-            {
-                None => ControlFlow::Continue(()),
-                Some(Ok(())) if sent.fetch_add(1, Relaxed) + 1 < most => ControlFlow::Continue(()),
-                _ => ControlFlow::Break(()),
+            let listener = |line: &[Ply]| {
+                let goes_on = !line.first().is_none_or(is_asked_for)
+                    || sender.send(line.to_vec()).is_ok() && sent.fetch_add(1, Relaxed) + 1 < most;
+                if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             run.solver.solve_in(problem, &options, run.solver.bytes, Some(&listener))
         });

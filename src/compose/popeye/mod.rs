@@ -14,6 +14,7 @@ use crate::formats::popeye::printer::{Phrase, order};
 use crate::formats::read_popeye;
 use crate::problem::{Composition, Fields, InputError, Problem, Switch};
 use crate::rules::Task;
+use crate::search::{Prover, Stop};
 use crate::solve::{Options, Solver};
 
 /// What follows a first ply by which the solver, in reflex play, must reach the goal himself.
@@ -77,13 +78,18 @@ pub fn solve_as_popeye(
 impl PopeyeRun<'_> {
     /// Writes the solutions of one part, and says how that ended.
     fn solve(&self, problem: &Problem, out: &mut (impl Write + Send)) -> io::Result<Phrase> {
-        match &problem.task {
-            Task::Lines(schedule) => lines::write(self, problem, schedule, out),
-            Task::Keys(contest) if contest.game.has_stretches() => {
-                stretches::write(self, problem, contest, out)
-            }
-            Task::Win(contest) | Task::Keys(contest) => direct::write(self, problem, contest, out),
-        }
+        let contest = match &problem.task {
+            Task::Lines(schedule) => return lines::write(self, problem, schedule, out),
+            Task::Win(contest) | Task::Keys(contest) => contest,
+        };
+        let written = self.solver.with_control(self.options().time_limit, |control| {
+            let restrictions = problem.restrictions.filter(|_| !problem.is_after_key());
+            let prover = Prover::new(&contest.game, contest.player, control).restricted(restrictions);
+            let write = if contest.game.has_stretches() { stretches::write } else { direct::write };
+            write(self, problem, contest, &prover, out)
+        });
+        let phrase = |stop| if stop == Stop::Enough { Phrase::Partial } else { Phrase::Interrupted };
+        Ok(Stop::split(written)?.unwrap_or_else(phrase))
     }
 
     fn options(&self) -> Options {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{BOUND, PopeyeRun};
 use crate::board::Ply;
-use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
+use crate::formats::popeye::printer::{Phrase, sort};
 use crate::formats::popeye::row::PopeyeRow;
 use crate::problem::Problem;
 use crate::rules::{Contest, State, Turns};
@@ -22,27 +22,21 @@ pub fn write(
     run: &PopeyeRun,
     problem: &Problem,
     contest: &Contest,
-    out: &mut (impl Write + Send),
+    prover: &Prover,
+    out: &mut impl Write,
 ) -> io::Result<Phrase> {
-    let (Contest { game, start, player, within }, blank) = (contest, PopeyeRow::new(run.language, problem));
-    let mut losses = game.forced_losses(start);
-    losses.sort_by_key(|&ply| order_of_mates(ply));
+    let (Contest { game, start, within, .. }, blank) = (contest, PopeyeRow::new(run.language, problem));
+    let (mut losses, mut left) = (game.forced_losses(start), run.most_solutions());
+    sort(&mut losses, true);
     losses.iter().try_for_each(|&ply| write!(out, "{}{BOUND}", blank.clone().play(contest, &[ply])))?;
-    let written = run.solver.with_control(run.options().time_limit, |control| {
-        let (prover, mut left) = (&Prover::new(game, *player, control), run.most_solutions());
-        let mut rows = Rows { contest, prover, blank, line: Vec::new(), out };
-        prover.each_stretch(start, *within, &mut |stretch, end, turns| {
-            rows.after(stretch, end, turns)?;
-            rows.out.flush()?;
-            left -= 1;
-            if left == 0 { Err(io::Error::from(Stop::Enough)) } else { Ok(()) }
-        })
-    });
-    Ok(match Stop::split(written)? {
-        Ok(()) => Phrase::Finished,
-        Err(Stop::Enough) => Phrase::Partial,
-        Err(_) => Phrase::Interrupted,
-    })
+    let mut rows = Rows { contest, prover, blank, line: Vec::new(), out };
+    prover.each_stretch(start, *within, &mut |stretch, end, turns| {
+        rows.after(stretch, end, turns)?;
+        rows.out.flush()?;
+        left -= 1;
+        if left == 0 { Err(io::Error::from(Stop::Enough)) } else { Ok(()) }
+    })?;
+    Ok(Phrase::Finished)
 }
 
 impl<W: Write> Rows<'_, W> {
@@ -56,7 +50,7 @@ impl<W: Write> Rows<'_, W> {
             prover.each_stretch(state, turns, &mut |stretch, end, turns| self.after(stretch, end, turns))?;
         } else {
             let mut defences = game.plies(state);
-            defences.sort_by_key(|&ply| order(ply));
+            sort(&mut defences, false);
             defences
                 .into_iter()
                 .try_for_each(|ply| self.after(&[ply], &game.after(state, ply), turns.less_one()))?;

@@ -5,10 +5,11 @@ use serde::Serialize;
 
 use super::with_prover;
 use crate::board::{Key, Ply};
+use crate::compose::verdict::stop_of;
 use crate::formats::intention;
 use crate::problem::Problem;
 use crate::rules::{Contest, State, Turns};
-use crate::search::{Control, Prover, Stop};
+use crate::search::{Control, Ending, Prover, Stop};
 use crate::solve::Solution;
 
 /// A place in the play after a key where the solver has several ways to win, or wins before his time.
@@ -88,9 +89,7 @@ impl DualFinder<'_> {
             choices.push(line.to_vec());
             if choices.len() < MOST_CHOICES { Ok(()) } else { Err(Stop::Enough) }
         });
-        listed
-            .or_else(|stop| if stop == Stop::Enough { Ok(()) } else { Err(stop) })
-            .map(|()| (choices, needs))
+        stop_of(Ending::of(&listed)).map(|()| (choices, needs))
     }
 
     /// The threat and the variations after a move that leaves so many turns. `turn` counts the turns before.
@@ -146,13 +145,8 @@ impl DualFinder<'_> {
                 return Err(Stop::Enough);
             }
             let is_threat = after.uci().last() == Solution::of_threat().uci().last();
-            self.duals.push(Dual {
-                after: after.clone(),
-                choices: texts.clone(),
-                is_threat,
-                is_short,
-                is_written,
-            });
+            let (after, choices) = (after.clone(), texts.clone());
+            self.duals.push(Dual { after, choices, is_threat, is_short, is_written });
         }
         let ends = Vec::from_iter(choices.iter().map(|line| game.after_line(state, line)));
         let has_written = ends.iter().any(|end| self.is_written(end));

@@ -2,6 +2,7 @@
 
 use super::{Kind, Line, Review};
 use crate::board::{Key, Mover, Plies, Ply, Position, Square};
+use crate::compose::verdict::MOST_LINES;
 use crate::rules::Schedule;
 use crate::solve::mates::parts_of_mate;
 use crate::solve::{Report, Solution};
@@ -13,7 +14,7 @@ struct Likeness(Key, Vec<(Square, Square)>);
 pub fn review(report: &Report, schedule: &Schedule, written: &[Vec<Ply>]) -> Review {
     let (problem, start) = (&report.problem, &report.problem.start.position);
     let (mut review, mut lines, intended) = (Review::default(), written.to_vec(), written.len());
-    lines.extend(report.listed_lines().into_iter().filter(|line| !written.contains(line)));
+    lines.extend(report.listed_lines(MOST_LINES).into_iter().filter(|line| !written.contains(line)));
     let mut heads: Vec<(usize, Likeness)> = Vec::new();
     for (place, plies) in lines.iter().enumerate() {
         let end = schedule.finish(start, plies).expect("it is a solution");

@@ -2,16 +2,16 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use serde::{Serialize, Serializer};
 
 use super::{further, with_prover};
 use crate::board::{Bitboard, Piece, Ply, Role, Square};
+use crate::compose::verdict::{MOST_LINES, has_no_cook};
 use crate::formats::popeye::writer::man;
 use crate::problem::Problem;
 use crate::rules::{Contest, Schedule, Task};
-use crate::search::{Branch, Control, Count, Ending, Extent, Prover, Stop, search};
+use crate::search::{Branch, Control, Count, Ending, Extent, Prover, Stop};
 use crate::solve::Report;
 
 /// A man without whom every solution still works.
@@ -65,30 +65,16 @@ fn removals(problem: &Problem, taken: Bitboard) -> impl Iterator<Item = (Diagram
 }
 
 fn in_lines(report: &Report, schedule: &Schedule, control: &Control) -> Option<Vec<Spare>> {
-    let lines =
-        Some(report.listed_lines()).filter(|lines| report.count() == Count::from(lines.len() as u64))?;
+    let lines = Some(report.listed_lines(MOST_LINES))
+        .filter(|lines| report.count() == Count::from(lines.len() as u64))?;
     let taken = lines.iter().flatten().map(|ply| ply.victim_square()).collect();
     let unneeded = removals(&report.problem, taken)
         .filter(|(_, rest)| lines.iter().all(|line| schedule.finish(&rest.start.position, line).is_some()));
-    let is_idle = |rest: &Problem| {
-        let heard = AtomicUsize::new(0);
-        let listener = |_: &[Ply]| match heard.fetch_add(1, Relaxed) < lines.len() {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
-        };
-        let findings = further(control, |control| {
-            search(
-                &rest.start.position,
-                schedule,
-                Extent::All,
-                0,
-                &Control { listener: Some(&listener), ..control },
-            )
-        });
-        let is_cooked = findings.counts.iter().map(|(_, count)| count).sum::<Count>() > report.count();
-        (is_cooked || findings.ending == Ending::Complete).then_some(!is_cooked)
+    let is_idle = |rest: Problem| {
+        let stop = |_: &[Ply]| ControlFlow::Break(());
+        further(control, |control| has_no_cook(&rest.start.position, schedule, &lines, control, stop)).ok()
     };
-    Some(unneeded.map(|(man, rest)| Spare { man, is_idle: is_idle(&rest) }).collect())
+    Some(unneeded.map(|(man, rest)| Spare { man, is_idle: is_idle(rest) }).collect())
 }
 
 fn after_keys(report: &Report, contest: &Contest, control: &Control) -> Result<Vec<Spare>, Stop> {

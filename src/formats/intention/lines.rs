@@ -11,7 +11,7 @@ use crate::rules::{Order, Schedule};
 const PATIENCE: usize = 50_000;
 
 /// A written line, with one choice at each ply.
-type Spelling<'a> = Vec<(&'a PlacedPly, usize)>;
+type Spelling<'a> = [(&'a PlacedPly, usize)];
 
 /// What comes of playing a written line.
 #[derive(PartialEq)]
@@ -73,7 +73,7 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> WrittenSolutions {
             let mut all = spellings.iter().zip(&trials);
             all.any(|(other, trial)| other[place].1 == choice && !matches!(trial, LineTrial::Fails(_)))
         };
-        let is_faulty = |(spelling, _): &(&Spelling, &LineTrial)| {
+        let is_faulty = |(spelling, _): &(&Box<Spelling>, &LineTrial)| {
             !spelling.iter().enumerate().all(|(place, &(node, choice))| {
                 node.ply.choices[choice].is_aside || is_borne_out(place, choice)
             })
@@ -106,9 +106,9 @@ pub fn lines(problem: &Problem, schedule: &Schedule) -> WrittenSolutions {
 }
 
 /// Every way to choose among a line's choices, unless there are very many.
-fn spellings<'a>(line: &[&'a PlacedPly]) -> Option<Vec<Spelling<'a>>> {
-    line.iter().try_fold(vec![Vec::new()], |starts: Vec<Spelling>, &node| {
-        let longer = |choice| starts.iter().map(move |start| [&start[..], &[(node, choice)]].concat());
+fn spellings<'a>(line: &[&'a PlacedPly]) -> Option<Vec<Box<Spelling<'a>>>> {
+    line.iter().try_fold(vec![Box::default()], |starts: Vec<Box<Spelling>>, &node| {
+        let longer = |choice| starts.iter().map(move |start| [&start[..], &[(node, choice)]].concat().into());
         (starts.len() * node.ply.choices.len() <= 256)
             .then(|| (0..node.ply.choices.len()).flat_map(longer).collect())
     })
@@ -124,7 +124,7 @@ fn explain(spelling: &Spelling, legal: usize, schedule: &Schedule) -> String {
 
 impl LineReader {
     /// Plays a line, and keeps it if it is a new solution.
-    fn note(&mut self, start: &Position, schedule: &Schedule, spelling: &[(&PlacedPly, usize)]) -> LineTrial {
+    fn note(&mut self, start: &Position, schedule: &Schedule, spelling: &Spelling) -> LineTrial {
         let trial = self.play(start, schedule, spelling);
         if let LineTrial::Solves(line) = &trial
             && !self.known.contains(line)
@@ -134,19 +134,14 @@ impl LineReader {
         trial
     }
 
-    fn is_set_play(
-        &mut self,
-        start: &Position,
-        schedule: &Schedule,
-        spelling: &[(&PlacedPly, usize)],
-    ) -> bool {
+    fn is_set_play(&mut self, start: &Position, schedule: &Schedule, spelling: &Spelling) -> bool {
         let length = Plies(spelling.len() as u16);
         let set = Schedule { shortest: length, longest: length, ..*schedule };
         schedule.order == Order::Alternate
             && matches!(self.play(&start.skip(), &set, spelling), LineTrial::Solves(_))
     }
 
-    fn play(&mut self, start: &Position, schedule: &Schedule, spelling: &[(&PlacedPly, usize)]) -> LineTrial {
+    fn play(&mut self, start: &Position, schedule: &Schedule, spelling: &Spelling) -> LineTrial {
         // The forced answer may be written or left out. With parries, or two endings, the plies do not tell the length.
         let is_its = |length: &Plies| {
             let is_open = matches!(schedule.order, Order::Compound(_)) || schedule.reciprocal.is_some();
@@ -171,7 +166,7 @@ impl LineReader {
         position: &Position,
         schedule: &Schedule,
         left: Plies,
-        rest: &[(&PlacedPly, usize)],
+        rest: &Spelling,
         line: &mut Vec<Ply>,
     ) -> LineTrial {
         let played = line.iter().filter(|&&ply| ply != Ply::SKIP).count();

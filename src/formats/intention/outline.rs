@@ -33,6 +33,7 @@ pub struct Layout {
 }
 
 /// A written ply in its place.
+#[derive(Default)]
 pub struct PlacedPly {
     pub ply: WrittenPly,
     /// For each of its choices, what that may mean.
@@ -166,15 +167,7 @@ fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<PlacedPly> {
         path.truncate(path.partition_point(|&node| nodes[node].place < place));
         let parent = path.last().copied().inspect(|&parent| nodes[parent].is_leaf = false);
         path.push(nodes.len());
-        nodes.push(PlacedPly {
-            ply,
-            readings: Vec::new(),
-            parent,
-            place,
-            is_read: false,
-            is_guessed: false,
-            is_leaf: true,
-        });
+        nodes.push(PlacedPly { ply, parent, place, is_leaf: true, ..PlacedPly::default() });
     }
     nodes
 }

@@ -70,6 +70,11 @@ pub fn order_of_mates(ply: Ply) -> impl Ord {
     (std::cmp::Reverse(ply.from), order(ply))
 }
 
+/// Puts plies in Popeye's order. `are_mates` says that Popeye seeks them as mates.
+pub fn sort(plies: &mut [Ply], are_mates: bool) {
+    plies.sort_by_key(|&ply| (are_mates.then(|| order_of_mates(ply)), order(ply)));
+}
+
 /// The number before a ply of a direct problem, on a new line. `place` counts the plies from 0.
 pub fn numbered(place: usize) -> String {
     let dots = if place.is_multiple_of(2) { "." } else { "..." };

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Language;
-use super::printer::{order, order_of_mates};
+use super::printer::{order, order_of_mates, sort};
 use crate::board::{Color, Plies, Ply, Position};
 use crate::problem::{Problem, Question};
 use crate::rules::{Contest, Goal, Reflex, Schedule};
@@ -56,11 +56,10 @@ impl PopeyeRow {
         let mut plies = Vec::new();
         schedule.last_plies(position, |ply| plies.push(ply));
         // Popeye seeks a mate in an order of its own, unless it tries every ply as a defence.
-        if schedule.goal == Goal::Mate && (!schedule.forced_answer || schedule.reflex != Reflex::No) {
-            plies.sort_by_key(|&ply| order_of_mates(ply));
-        } else {
-            plies.sort_by_key(|&ply| order(ply));
-        }
+        sort(
+            &mut plies,
+            schedule.goal == Goal::Mate && (!schedule.forced_answer || schedule.reflex != Reflex::No),
+        );
         let finished = |ply| {
             let mut row = self.clone();
             row.push_place(schedule, position, Plies(1), ply);
@@ -103,13 +102,8 @@ impl PopeyeRow {
                 self.end_introduction();
             }
             let next = game.after(&state, ply);
-            self.push(
-                &state.position,
-                state.mover,
-                ply,
-                next.position.in_check(next.mover),
-                game.goal_reached(&next),
-            );
+            let (checks, goal) = (next.position.in_check(next.mover), game.goal_reached(&next));
+            self.push(&state.position, state.mover, ply, checks, goal);
             state = next;
         }
         self.text
