@@ -9,9 +9,10 @@ use seriatim::{Defence, Extent, Fields, Options, Problem, Solver, read_problems}
 
 /// A problem, and what is asked about it.
 pub struct Case {
-    pub problem: Problem,
-    /// With an extent, the question is for safe series. Without one, the problem is solved.
-    defence: Option<Extent>,
+    problem: Problem,
+    extent: Extent,
+    /// Whether the question is for safe series, and not for solutions.
+    defends: bool,
 }
 
 pub type Classes = BTreeMap<String, Vec<Case>>;
@@ -19,16 +20,27 @@ pub type Classes = BTreeMap<String, Vec<Case>>;
 impl Case {
     /// Answers the question on one thread, and returns the nodes that it took.
     pub fn run(&self, mut options: Options) -> u64 {
-        (options.threads, options.extent) = (NonZeroUsize::new(1), self.defence.unwrap_or_default());
+        (options.threads, options.extent) = (NonZeroUsize::new(1), self.extent);
         let solver = Solver::new(options);
-        match self.defence {
-            Some(_) => Defence::of(&solver, &self.problem).expect("it is a game").nodes,
-            None => solver.solve(&self.problem).nodes(),
+        match self.defends {
+            true => Defence::of(&solver, &self.problem).expect("it is a game").nodes,
+            false => solver.solve(&self.problem).nodes(),
         }
     }
 }
 
-/// The problems of some files. Each id must be a class and a number, as in `helpmate-03`.
+/// Adds a problem to a class. The class says what is asked: safe series if its name starts with `defend`, and only one
+/// answer if it ends with `first`.
+fn add(classes: &mut Classes, class: &str, problem: Problem) {
+    let extent = if class.ends_with("first") { Extent::First } else { Extent::All };
+    classes.entry(class.into()).or_default().push(Case {
+        problem,
+        extent,
+        defends: class.starts_with("defend"),
+    });
+}
+
+/// The problems of some files. An id is a class and a number, as in `helpmate-03`.
 pub fn of_files(paths: &[impl AsRef<str>]) -> Classes {
     let mut classes = Classes::new();
     for path in paths.iter().map(AsRef::as_ref) {
@@ -36,7 +48,7 @@ pub fn of_files(paths: &[impl AsRef<str>]) -> Classes {
         for problem in read_problems(BufReader::new(file), Default::default()) {
             let problem = problem.unwrap_or_else(|error| panic!("{path}: {error}"));
             let class = problem.id().and_then(|id| id.rsplit_once('-')).map_or(path, |(class, _)| class);
-            classes.entry(class.into()).or_default().push(Case { problem, defence: None });
+            add(&mut classes, class, problem.clone());
         }
     }
     classes
@@ -44,26 +56,20 @@ pub fn of_files(paths: &[impl AsRef<str>]) -> Classes {
 
 /// The problems of some files, and then forced wins and defences from the openings of games.
 pub fn with_games(paths: &[&str]) -> Classes {
-    let case = |rules: &str, moves: &str, within: usize, defence: Option<Extent>| {
+    let mut classes = of_files(paths);
+    for (class, rules, within, moves) in [
+        ("win-by-series", "italian", 4, ""),
+        ("win-by-series", "english", 4, ""),
+        ("win-by-plies", "fibonacci", 8, ""),
+        ("win-by-plies", "double-trouble", 8, ""),
+        ("defend-opening", "italian", 2, "e4 e5 d5"),
+        ("defend-first", "scottish", 2, "e4 e5 d5 d4 Bg5 Bxd8 Bg4 Bxd1 Kxd8 Kd7 Kxd1 Kd2 Ke3 dxe5 exd5"),
+        ("defend-first", "poc", 2, "b4 b5 f3 f6 e4 Kf7 Ke2 e6 a3 g6"),
+    ] {
         let mut fields = Fields::default();
         (fields.moves, fields.rules) = (Some(moves.into()), Some(rules.into()));
-        (fields.within, fields.player) =
-            (Some(within.to_string()), defence.is_none().then(|| "black".into()));
-        Case { problem: Problem::from_fields(fields).expect("the score is legal"), defence }
-    };
-    let wins = |games: &[&str], within| games.iter().map(|rules| case(rules, "", within, None)).collect();
-    let every = |rules, moves| case(rules, moves, 2, Some(Extent::All));
-    let first = |rules, moves| case(rules, moves, 2, Some(Extent::First));
-    let long_game = "e4 e5 d5 d4 Bg5 Bxd8 Bg4 Bxd1 Kxd8 Kd7 Kxd1 Kd2 Ke3 dxe5 exd5";
-    let mut classes = of_files(paths);
-    classes.extend([
-        ("win-by-series".into(), wins(&["italian", "english", "poc"], 4)),
-        ("win-by-plies".into(), wins(&["fibonacci", "double-trouble"], 10)),
-        ("defend".into(), vec![every("italian", "e4 e5 d5"), every("scottish", "d4 d5 Nc6")]),
-        (
-            "defend-first".into(),
-            vec![first("scottish", long_game), first("poc", "b4 b5 f3 f6 e4 Kf7 Ke2 e6 a3 g6")],
-        ),
-    ]);
+        (fields.within, fields.player) = (Some(within.to_string()), moves.is_empty().then(|| "black".into()));
+        add(&mut classes, class, Problem::from_fields(fields).expect("the score is legal"));
+    }
     classes
 }

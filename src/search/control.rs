@@ -19,11 +19,11 @@ pub enum Extent {
     Shortest,
     /// Any one solution.
     First,
-    /// Every solution, unless some show that the problem is cooked or short: then no more than show it.
+    /// Every solution, but stop as soon as the solutions found show that the problem is cooked or short.
     UntilUnsound,
 }
 
-/// Hears of each solution once, on the thread that meets it, and says whether the search is to go on.
+/// Is called once for each solution, on the thread that finds it, and says whether the search should go on.
 pub type Listener<'a> = &'a (dyn Fn(&[Ply]) -> ControlFlow<()> + Sync);
 
 /// What the threads of one search share. It derefs to its limits.
@@ -41,7 +41,7 @@ impl<'a> Control<'a> {
         Control { limits, cuts, forced_cuts, saved: None, listener: None }
     }
 
-    /// The control of another search within this one, on so many threads and with a progress of its own.
+    /// The control of a nested search, with its own number of threads and its own progress.
     pub fn inner<'b>(&'b self, threads: usize, progress: &'b Progress) -> Control<'b> {
         Control::new(self.limits.inner(threads, progress), (self.cuts, self.forced_cuts))
     }
@@ -53,7 +53,7 @@ impl<'a> Control<'a> {
         Control { saved: self.saved.filter(|_| has_saved), listener: self.listener, ..part }
     }
 
-    /// Tells the listener of a solution, and says whether he wants more.
+    /// Passes a solution to the listener, and returns whether to go on.
     pub fn announce(&self, line: &[Ply]) -> ControlFlow<()> {
         if self.has_enough() || self.listener.is_some_and(|listener| listener(line).is_break()) {
             self.enough();
@@ -73,7 +73,7 @@ impl<'a> Deref for Control<'a> {
 }
 
 impl Progress {
-    /// The length of the solutions now being sought: for a forced win, the plies of its longest play.
+    /// The length of the solutions now being sought. For a forced win, it is the number of plies in the longest play.
     pub fn length(&self) -> Plies {
         Plies(self.depth.load(Relaxed) as u16)
     }

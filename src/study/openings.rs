@@ -14,10 +14,10 @@ use crate::rules::{Contest, Game, State, Turns};
 use crate::search::{Ending, Prover, SEARCH_VERSION};
 use crate::solve::{Solution, Solver};
 
-/// The most lines in a book.
+/// The most lines in a study.
 const LARGEST: usize = 100_000;
 
-/// A book is saved at most so often while it is being deepened, and at the end.
+/// The least time between two saves of a study that is being deepened.
 const SAVING: Duration = Duration::from_secs(1);
 
 /// A checkpoint says who wins the game, in no search's keys, so it outlives a change of them. It is dropped if its
@@ -39,7 +39,7 @@ struct BookLine {
     standing: LineBounds,
 }
 
-/// One line of a [`OpeningStudy`]. Its turns count from the book's position, so they include the line's own.
+/// One line of an [`OpeningStudy`]. Its turns count from the study's position, so they include the line's own.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Opening {
@@ -49,14 +49,14 @@ pub struct Opening {
     pub player: Player,
     /// Who has a forced win after it, and within how many turns at the least.
     pub winner: Option<(Player, Turns)>,
-    /// White has no forced win within so many turns.
+    /// White has no forced win within this many turns.
     pub no_white_win: Turns,
-    /// Nor has Black within so many.
+    /// Black has no forced win within this many turns.
     pub no_black_win: Turns,
 }
 
 impl OpeningStudy {
-    /// The book of the turn that is due in a problem from a game, with nothing proved yet.
+    /// The study of the turn that is due in a problem from a game, with nothing proved yet.
     pub fn new(problem: &Problem, replies: bool) -> Result<OpeningStudy, InputError> {
         let game = problem.game()?;
         let line = |turns: Vec<Vec<Ply>>, end| {
@@ -78,17 +78,17 @@ impl OpeningStudy {
         Ok(OpeningStudy { problem: problem.clone(), lines })
     }
 
-    /// The book with what a checkpoint has proved. If that has replies, so has this.
+    /// The study with what a checkpoint has proved. If that has replies, so has this.
     pub fn resume(self, checkpoint: impl Read) -> Result<OpeningStudy, InputError> {
         let BookFile { search_version, rules, start, lines } = BookFile::read(checkpoint)?;
         if !rules.parse().is_ok_and(|game| self.game().is_same(&game)) || start != self.start() {
             return Err(InputError::new(format!("it is for another study: `{rules}` from {start}")));
         }
-        let mut book =
+        let mut study =
             if lines.len() > self.lines.len() { OpeningStudy::new(&self.problem, true)? } else { self };
         let is_trusted = (SOUND_SINCE..=SEARCH_VERSION.into()).contains(&search_version);
         let mut known: FxHashMap<_, _> = lines.into_iter().filter(|_| is_trusted).collect();
-        for line in &mut book.lines {
+        for line in &mut study.lines {
             line.standing = known.remove(&line.uci()).unwrap_or(line.standing);
             if line.standing.safe_for.iter().any(|turns| turns.get() + 1 < line.turns.len()) {
                 return Err(InputError::new(format!(
@@ -99,7 +99,7 @@ impl OpeningStudy {
         }
         match known.keys().min() {
             Some(line) => Err(InputError::new(format!("it is damaged: `{line}` is no line of this study"))),
-            None => Ok(book),
+            None => Ok(study),
         }
     }
 
@@ -116,7 +116,7 @@ impl OpeningStudy {
     }
 
     fn game(&self) -> &Game {
-        self.problem.game().expect("a book is made only from a game")
+        self.problem.game().expect("a study is made only from a game")
     }
 
     /// The position, with what a FEN leaves out.
@@ -208,7 +208,7 @@ impl BookLine {
         write_line(&self.turns.concat())
     }
 
-    /// What is left after the line, of so many turns from the book's position.
+    /// How many of `turns`, counted from the study's position, are left after the line.
     fn left(&self, turns: Turns) -> Turns {
         Turns(turns.0 - self.turns.len() as u8)
     }

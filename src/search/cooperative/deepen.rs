@@ -111,7 +111,7 @@ pub fn search_share(
     Ok(())
 }
 
-/// Of each length, so many solutions at most are kept as they are met, or so many if they are announced too.
+/// The most solutions of one length that are kept as they are met: without a listener, and with one.
 const WITNESSES: u64 = 100;
 const ANNOUNCED: usize = 1000;
 

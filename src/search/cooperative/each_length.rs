@@ -6,7 +6,7 @@ use crate::board::Position;
 use crate::rules::Schedule;
 use crate::search::{Control, Ending, Extent};
 
-/// As [`search`]. Saved entries are of positions with so many plies left, which means something else at each length,
+/// As [`search`]. Saved entries are of positions with a number of plies left, which means something else at each length,
 /// so only the longest has them.
 pub fn search_each_length(
     start: &Position,

@@ -1,4 +1,4 @@
-//! Self play: the defender's last ply must leave the attacker no ply but a mate.
+//! Selfmates: the defender's last ply must leave the attacker no ply but a mate.
 //!
 //! Nearly every ply leaves him a *harmless* one, which gives no check. These tests find that from bitboards. They
 //! are argued for [plain selfmates](crate::search::pictures::is_plain_selfmate) only.

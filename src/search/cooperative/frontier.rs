@@ -1,4 +1,4 @@
-//! Which of all the positions so many plies from a start have a solution, by one drawing for them all.
+//! Finds which of the positions a given number of plies from the start have a solution, with one drawing for them all.
 //!
 //! The opening plies and a solution after them are together a solution from the start, so they fit one of its
 //! pictures, by whichever line the position is reached. Each position is therefore entered only once.
@@ -13,7 +13,7 @@ use crate::search::pictures::{Guide, Trail};
 use crate::search::table::Table;
 use crate::search::{Control, KeySet, Stop, parallel};
 
-/// So many plies are shared out among the threads.
+/// The threads divide the first this many plies among themselves.
 const SHARED_PLIES: u16 = 3;
 
 /// A longer play is given up if its pictures outgrow the memory.
@@ -71,7 +71,7 @@ struct Frontier<'a> {
     pass: &'a Pass<'a>,
 }
 
-/// A thread replays so many recent solutions before it searches.
+/// A thread replays this many recent solutions before it searches.
 const RECENT: usize = 64;
 
 impl Frontier<'_> {

@@ -52,7 +52,7 @@ impl Search<'_> {
     }
 }
 
-/// Whether a pawn of `us` may, with so many plies, come beside the end of an enemy pawn's double step. He changes file
+/// Whether a pawn of `us` may, with `spare` plies, come beside the end of an enemy pawn's double step. He changes file
 /// by one at most with each rank that he gains.
 fn may_meet(position: &Position, us: Color, spare: usize) -> bool {
     let men = position.men();

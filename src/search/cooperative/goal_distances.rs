@@ -96,7 +96,7 @@ impl GoalDistances {
         distances
     }
 
-    /// Whether the goal may be within so many plies of a position.
+    /// Whether the goal may be within `left` plies of a position.
     #[inline]
     pub fn is_near(&self, id: StateId, left: Plies) -> bool {
         self.distances.get(id as usize).is_none_or(|&distance| distance <= left)

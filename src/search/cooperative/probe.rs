@@ -8,7 +8,8 @@ use crate::board::{Plies, Position};
 use crate::search::Stop;
 use crate::search::pictures::{Guide, PictureSet, Trail};
 
-/// A picture is followed through so many positions for each ply. A true one seldom needs more.
+/// A probe visits at most this many positions for each ply. A true picture seldom needs more, and a false one wastes
+/// them all.
 const POSITIONS_PER_PLY: u16 = 4;
 
 impl Searcher<'_> {
@@ -28,8 +29,8 @@ impl Searcher<'_> {
         self.fork(1).follow(&LineNode { position, left, guide }, |_| 0, count).is_err()
     }
 
-    /// Follows a few lines, and calls `at_last_ply` on each until it stops. Of so many plies, `first` says which to
-    /// begin with.
+    /// Follows a few lines, and calls `at_last_ply` on each until it returns a stop. `first` is given the number of
+    /// plies at a node, and picks the one to try first.
     pub fn follow(
         &mut self,
         node: &LineNode,

@@ -42,7 +42,7 @@ impl RecentLines {
         Some(found)
     }
 
-    /// Puts a line in front, and keeps so many at most.
+    /// Puts a line in front, and keeps at most `most` lines.
     pub fn add(&mut self, line: Vec<Ply>, most: usize) {
         self.0.truncate(most - 1);
         self.0.insert(0, line);

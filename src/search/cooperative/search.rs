@@ -12,8 +12,8 @@ use crate::search::pictures::{Distances, Drawing, Finishes, PictureSet, Probe, d
 use crate::search::table::Table;
 use crate::search::{Control, Stop};
 
-/// How many of the solutions that a search meets it takes note of, at each length. They are what it has to show
-/// if it is cut short.
+/// How many solutions of each length a search keeps as it meets them. These *witnesses* are what it can list if it is
+/// cut short.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quota {
     /// It stops at the first.
@@ -46,9 +46,9 @@ pub struct Search<'a> {
     pub is_helping: bool,
     /// The positions whose drawings were given up, with the fewest plies left at which one was.
     too_rich: Mutex<FxHashMap<Key, Plies>>,
-    /// With so many plies left or fewer, a drawing has cost more than a search without it.
+    /// With this many plies left or fewer, a drawing has cost more than a search without pictures.
     unguided: AtomicU16,
-    /// In self play a drawing may have so many partial pictures, however cheap a search without it is guessed to be.
+    /// In a selfmate, a drawing may always have this many partial pictures, however cheap a search without it seems.
     least_patience: AtomicU64,
     quota: Quota,
     /// The first solution has been found, so the other threads should stop too.
@@ -59,28 +59,31 @@ pub struct Search<'a> {
     pub idle: Mutex<Vec<Buffers>>,
 }
 
-/// With fewer plies left, looking is cheaper than drawing. A look that may stop at its first solution stays
-/// cheaper for longer.
+/// With fewer plies left, trying every ply is cheaper than drawing. A search for one solution adds a ply or two to
+/// this.
 const SHORTEST_DRAWING: Plies = Plies(3);
 
-/// A drawing may have one partial picture for so many positions of a search without it, where each colour is taken to
-/// have so many plies at least. It is not given up for a search that would allow it more than so many.
+/// In a selfmate, a drawing is given up once it has one partial picture for every `UNGUIDED_SHARE` positions that a
+/// search without it would visit. A partial picture costs about two positions, so a drawing that is given up adds about
+/// a quarter to the time. The estimate gives each colour at least `FEWEST_PLIES` legal plies, since a side in check or
+/// with blocked men will soon have more. If the limit would be above `LARGEST_UNGUIDED`, there is none.
 const UNGUIDED_SHARE: f64 = 8.0;
 const FEWEST_PLIES: usize = 10;
 const LARGEST_UNGUIDED: u64 = 200_000;
 
-/// The same share for a parry series, and the most partial pictures that its drawing may have.
+/// `UNGUIDED_SHARE` for a parry series, and the most partial pictures that its drawing may have.
 const PARRY_SHARE: f64 = 32.0;
 const LARGEST_PARRY_DRAWING: f64 = 1e6;
 
-/// A drawing that was given up is tried again each time that the nodes have grown so many times, from so many.
+/// A drawing that was given up is tried again each time the node count has grown by this factor, starting from
+/// `LEAST_RENEWAL`. So the retries add a fixed share to a long search, and nothing to a short one.
 const RENEWAL: u64 = 4;
 const LEAST_RENEWAL: u64 = 10_000;
 
 /// How many drawings that were given up are remembered.
 const REMEMBERED: usize = 3000;
 
-/// A check with so few parries, and at least so many plies to come, is met before drawing.
+/// A check with at most `FEW_PARRIES` parries is parried before drawing, if at least `SHORTEST_PARRY` plies are left.
 const FEW_PARRIES: usize = 4;
 const SHORTEST_PARRY: Plies = Plies(6);
 
@@ -119,12 +122,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The same search on the thread that asks, however many the control has.
+    /// This search, kept to the calling thread.
     pub fn alone(self) -> Search<'a> {
         Search { threads: 1, ..self }
     }
 
-    /// The same search, held to some finishes. The table must not mix its keys with another search's.
+    /// This search, limited to some finishes. Its keys in the table must differ from those of other searches.
     pub fn within(self, finishes: Finishes) -> Search<'a> {
         Search { finishes, ..self }
     }
@@ -136,7 +139,7 @@ impl<'a> Search<'a> {
         if count == 0 || self.finishes.are_all() { count } else { self.own_endings(position) }
     }
 
-    /// In self play a solution has the finish of its first answer.
+    /// In a selfmate a solution has the finish of its first answer.
     #[inline(never)]
     fn own_endings(&self, position: &Position) -> u16 {
         let mut count = 0;
@@ -217,9 +220,9 @@ impl<'a> Search<'a> {
             }
     }
 
-    /// In self play the last two plies cost next to nothing, so a short play may be searched for less than it is
-    /// drawn. This guesses at how many partial pictures are worth trying first, from the positions two plies before
-    /// the end: a colour's plies transpose.
+    /// In a selfmate the last two plies cost next to nothing, so a short play may be cheaper to search than to draw.
+    /// This estimates how many partial pictures are worth trying first. It counts the positions two plies before the
+    /// end, allowing for a colour's plies coming in any order.
     fn unguided_cost(&self, position: &Position, left: Plies) -> u64 {
         let (mut positions, mut played) = (1.0, ByColor::<f64>::default());
         let plies =
@@ -242,7 +245,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The same guess for a parry series, in which nearly all the plies are one colour's.
+    /// As `unguided_cost`, for a parry series, in which nearly all the plies are one colour's.
     fn parry_series_cost(&self, position: &Position, left: Plies) -> u64 {
         let plies =
             Mover::commoners(position, self.schedule.mover(self.schedule.main_play())).mobility() as f64;
@@ -251,8 +254,8 @@ impl<'a> Search<'a> {
         (positions / PARRY_SHARE).min(LARGEST_PARRY_DRAWING) as u64
     }
 
-    /// The pictures for a position, unless they are not worth having or take more than so many partial pictures, or
-    /// their probe finds the first solution.
+    /// The pictures for a position. `None` if they are not worth having, if they take more than `patience` partial
+    /// pictures, or if `probe` has found the one solution that is wanted.
     pub fn draw(
         &self,
         position: &Position,

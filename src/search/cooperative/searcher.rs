@@ -12,7 +12,7 @@ use crate::search::pictures::{Guide, PictureSet, Probe, Round, Steps, Trail};
 use crate::search::table::Slot;
 use crate::search::{Count, SavedEntries, SavedEntry, Stop, parallel};
 
-/// A position with so many plies left, and the pictures that fit the line to it, if any were drawn.
+/// A position, the number of plies left, and the pictures that fit the line to it, if any were drawn.
 #[derive(Clone, Copy)]
 pub struct LineNode<'a> {
     pub position: &'a Position,
@@ -53,12 +53,13 @@ pub struct Searcher<'a> {
 /// With fewer plies left, a subtree is not worth sharing out.
 const SHORTEST_SPLIT: Plies = Plies(4);
 
-/// Subtrees are very uneven, so each thread gets about so many.
+/// Subtrees differ in size by orders of magnitude, so the search is split into about this many for each thread.
 const PARTS_PER_THREAD: usize = 512;
 
 const NODES_PER_TICK: u64 = 1024;
 
-/// That none of so few pictures fits is not worth an entry in the table.
+/// A dead end is stored in the table only if more pictures than this were filtered to find it. Filtering fewer costs no
+/// more than a miss of the table.
 const FEW_FITS: usize = 12;
 
 impl<'a> Searcher<'a> {
@@ -118,8 +119,8 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// The pictures for `drawn` plies, which serve `left` too, unless they take more than so many partial pictures. A
-    /// search for one solution tries each picture as it is drawn.
+    /// Draws the pictures for `drawn` plies, which serve `left` plies too, and gives up after `patience` partial
+    /// pictures. A search for one solution probes each picture as it is drawn.
     pub fn draw(&self, position: &Position, left: Plies, drawn: Plies, patience: u64) -> Option<PictureSet> {
         let threads = self.search.threads;
         let threads = if self.parts <= 2 * threads { threads } else { 1 };
@@ -242,7 +243,7 @@ impl<'a> Searcher<'a> {
         self.line.len()
     }
 
-    /// A searcher for one of so many parts of the search from here.
+    /// A searcher for one of the `parts` into which the search from here is split.
     pub fn fork(&self, parts: usize) -> Self {
         let mut searcher = Searcher::new(self.search, self.map);
         (searcher.line, searcher.parts, searcher.has_enough) =

@@ -19,7 +19,7 @@ use crate::search::pictures::{Drawing, Finish, Finishes, MateKind};
 use crate::search::table::{ALWAYS_KEPT, Slot};
 use crate::search::{Count, SavedEntries, SavedEntry};
 
-/// The positions of a share's lines are saved only if they are so few, about 5 MB of text.
+/// The positions on a share's lines are saved only if there are at most this many, which is about 5 MB of text.
 const MOST_TRACED: usize = 1 << 16;
 
 /// Generous, for an entry in a map that doubles and for its text.
@@ -113,7 +113,7 @@ pub fn save_length(
 /// What all the shares together have saved of one length.
 pub struct Gathered {
     pub count: Count,
-    /// So many of the first lines run through [saved positions](is_on_line). The greatest number stands for all.
+    /// How many of the first lines run through [saved positions](is_on_line). `u64::MAX` stands for all.
     pub traced: u64,
 }
 
@@ -136,7 +136,7 @@ pub fn gather(saved: &SavedEntries, start: &Position, length: Plies) -> Option<G
     Some(sum)
 }
 
-/// Whether some share's line passes through the position with so many plies left, which are two at least.
+/// Whether some share's line passes through the position with `left` plies to go, which must be at least two.
 pub fn is_on_line(saved: &SavedEntries, position: &Position, left: Plies) -> bool {
     saved.count(Salt::OnLine.slot(position, left)).is_some()
 }

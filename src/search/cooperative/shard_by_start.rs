@@ -15,8 +15,8 @@ use crate::search::table::{ALWAYS_KEPT, SavedEntry};
 use crate::search::table::{Slot, Table};
 use crate::search::{Control, Count, Extent, SavedEntries, Share, Stop, parallel};
 
-/// Subtrees are very uneven, so each share gets at least so many, if they are within so many plies of the start
-/// and have so many left.
+/// Subtrees are very uneven, so each share gets at least `PIECES` of them. They start at most `DEEPEST` plies from the
+/// start, and have at least `SHORTEST` plies left.
 const PIECES: usize = 32;
 const DEEPEST: usize = 8;
 const SHORTEST: Plies = Plies(3);

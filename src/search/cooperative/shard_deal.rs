@@ -11,12 +11,12 @@ use crate::rules::Order;
 use crate::search::pictures::{Finish, Finishes, Guide, PictureSet, Trail};
 use crate::search::{Share, Stop};
 
-/// The finishes are weighed by the first drawing, at growing lengths, that has so many partial pictures: a few
-/// hundredths of a second. One that has so many more is given up for the one before.
+/// Drawings are made at growing lengths until one has `PILOT` partial pictures, and that one weighs the finishes. One
+/// that passes `PILOT_PATIENCE` is dropped for the one before. The whole deal should cost about a tenth of a second.
 const PILOT: u64 = 20_000;
 const PILOT_PATIENCE: u64 = 400_000;
 
-/// The search is weighed by so many tries at a random solution.
+/// How many times a random solution is sought, to estimate where the search spends its time.
 const TRIES: u32 = 4000;
 
 /// The finishes of a share. It works on one thread, so that every share comes to the same deal.
@@ -84,7 +84,7 @@ fn sample_finishes(pilot: &Search, start: &Position, set: &PictureSet, drawn: Pl
     samples
 }
 
-/// Where each of at most so many runs of finishes begins, so that the heaviest is light.
+/// Cuts the finishes into at most `runs` runs, the heaviest as light as possible, and returns where each begins.
 fn even_cuts(weights: &BTreeMap<Finish, f64>, runs: usize) -> Vec<Finish> {
     let cuts_under = |most: f64| {
         let (mut cuts, mut sum) = (vec![Finish::FIRST], 0.0);

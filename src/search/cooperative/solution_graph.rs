@@ -136,7 +136,7 @@ struct Tracer<'a> {
     seen: FxHashMap<Slot, (NodeId, u64)>,
     /// The lines yet to be traced.
     wanted: u64,
-    /// Claims so many bytes for the graph.
+    /// Claims memory for the graph, given its size in bytes.
     claim: &'a mut dyn FnMut(usize) -> Result<(), Stop>,
     ended: Result<(), Stop>,
 }
@@ -146,7 +146,7 @@ impl Tracer<'_> {
         self.wanted == 0 || self.ended.is_err()
     }
 
-    /// Takes note of lines traced. The greatest `wanted` stands for all, however many.
+    /// Counts lines as traced. A `wanted` of `u64::MAX` stands for all, and never falls.
     fn spend(&mut self, lines: u64) {
         if self.wanted != u64::MAX {
             self.wanted = self.wanted.saturating_sub(lines);

@@ -15,7 +15,7 @@ pub fn each_start(
     Starts { game, turn, control, seen: KeySet::new(&control.memory), each }.visit(start, 0)
 }
 
-/// So many plies are shared out among the threads.
+/// The threads divide the first this many plies among themselves.
 const SHARED_PLIES: usize = 3;
 
 struct Starts<'a, F> {

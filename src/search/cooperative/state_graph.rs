@@ -43,7 +43,8 @@ struct Expansion {
     last_stops: Vec<LastStop>,
 }
 
-/// With each ply the growth of the layers is taken to fall to this power.
+/// With each ply, the layers' rate of growth is assumed to fall to this power of itself. On two blocked helpmates that
+/// predicted 202,000 positions of 330,000, and 12,000 of 8,000.
 const SLOWING: f64 = 0.93;
 
 const CHUNK: usize = 128;
@@ -115,7 +116,7 @@ impl<'a> StateGraph<'a> {
         self.size.load(Relaxed).into()
     }
 
-    /// Every play of at most so many plies has been followed.
+    /// The number of plies to which every play has been followed.
     fn depth(&self) -> Plies {
         Plies(self.layers.len() as u16 - 1)
     }
@@ -200,7 +201,7 @@ impl<'a> StateGraph<'a> {
         self.distances.as_mut()?.count(length, self.control)
     }
 
-    /// Whether the goal may be within so many plies of a position that a play of a measured length reaches.
+    /// Whether the goal may be within `left` plies of a position. The position must lie on a play of a measured length.
     #[inline]
     pub fn is_near(&self, position: &Position, left: Plies) -> bool {
         let id = self.ids.get(&key(self.schedule, position, left));

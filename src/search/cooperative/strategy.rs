@@ -7,13 +7,13 @@ use crate::board::{Plies, Position};
 use crate::search::pictures::{Guide, PictureSet, Trail};
 use crate::search::{Count, Extent, Stop};
 
-/// Shorter plays are never built.
+/// A shorter play gets no state graph, since its pictures are drawn in milliseconds.
 const SHORTEST_STATE_GRAPH: Plies = Plies(10);
 
 /// A drawing is never given up for a graph of more positions than this, which would outgrow the usual memory.
 const LARGEST_RIVAL: f64 = 4e6;
 
-/// Nor before it has had about a hundredth of a second.
+/// A drawing always gets this many partial pictures, which take about a hundredth of a second.
 const LEAST_PATIENCE: f64 = 20e3;
 
 /// Prepares the search of each length in turn, and keeps what will serve the next.

@@ -8,7 +8,7 @@ use super::searcher::{LineNode, Searcher};
 use crate::board::{Plies, Ply, Position};
 use crate::search::Stop;
 
-/// A line is lengthened by replacing at most so many of its last plies.
+/// A line is lengthened by replacing at most this many of its last plies.
 const LONGEST_TAIL: usize = 4;
 
 /// With fewer plies to spare, the probe of the full length's pictures finds a solution as soon.

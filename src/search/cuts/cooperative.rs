@@ -11,11 +11,9 @@ switches! {
         routes: true,
         /// Make pawns that face each other find a way past.
         facing_pawns: true,
-        /// Drop a picture whose facts include another's.
-        subsumption: true,
-        /// In self play, draw why the attacker has to mate.
+        /// In a selfmate, draw why the attacker has to mate.
         compulsion: true,
-        /// In self play, leave out the last plies after which the attacker plainly has a harmless one.
+        /// In a selfmate, leave out the last plies after which the attacker plainly has a harmless one.
         forcing: true,
         /// Generate only the plies that may leave some picture fitting.
         wanted: true,

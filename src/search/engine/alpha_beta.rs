@@ -69,14 +69,14 @@ impl TurnSearch<'_> {
 const KILLERS: usize = 3;
 const NODES_PER_TICK: u64 = 512;
 
-/// A node whose turns allow mates that were not known draws its beam again, so many times at most.
+/// If a node's turns allow mates that were not known, its beam is searched again, up to this many times in all.
 const BEAMS: usize = 3;
 
-/// Captures are followed for so many plies past the depth, where a turn is one ply.
+/// Where a turn is one ply, captures are followed for this many plies past the depth.
 const CAPTURES: usize = 6;
 
 impl AlphaBeta<'_> {
-    /// The value for a player of a node that is so many turns from the root.
+    /// The value for `us` of a node that is `height` turns from the root.
     pub fn value(
         &mut self,
         us: Color,

@@ -16,7 +16,7 @@ pub struct Effort {
     pub breadth: usize,
     /// The nodes for the search for the chooser's mate. With none, only known mates are tried.
     pub mate_nodes: u64,
-    /// The same for the next turn.
+    /// `mate_nodes` for the next turn.
     pub next_mate_nodes: u64,
 }
 
@@ -51,7 +51,7 @@ pub struct RootRound {
 const EVERY_PLY: usize = 512;
 
 impl RootRound {
-    /// After so many rounds, more time would add nothing.
+    /// After this many rounds, more time would add nothing.
     pub const MOST: usize = 24;
 
     pub fn new(game: &Game, number: usize) -> RootRound {
@@ -86,8 +86,7 @@ impl RootRound {
     }
 }
 
-/// What a search within this one comes to in so many nodes on so many threads, if it ends in time. Its nodes are
-/// counted as the outer search's.
+/// The result of a nested search, if it ends within `nodes` nodes. Its nodes count as the outer search's too.
 pub fn attempt<T>(
     control: &Control,
     threads: usize,
@@ -102,7 +101,7 @@ pub fn attempt<T>(
     found.ok()
 }
 
-/// The same with all the threads, and this fraction of the time and the nodes that are left.
+/// As `attempt`, with all the threads, and with a fraction of the time and the nodes that are left.
 pub fn attempt_in_part<T>(
     control: &Control,
     fraction: f64,

@@ -48,7 +48,7 @@ struct Side<'a> {
     material: f32,
 }
 
-/// Of so many plies, how many a player makes with his own men.
+/// How many of a turn's plies a player makes with his own men.
 fn own_plies(game: &Game, plies: usize) -> usize {
     if game.mixes_colors() { plies.div_ceil(2) } else { plies }
 }

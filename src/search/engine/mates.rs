@@ -12,7 +12,7 @@ pub enum MateAnswer {
     Found(TurnPlies),
     /// It is proved that there is none.
     None,
-    /// A search of so many nodes did not settle it.
+    /// A search of this many nodes did not settle it.
     Unknown(u64),
 }
 
@@ -46,7 +46,7 @@ impl AlphaBeta<'_> {
         found.map_or(noted, MateAnswer::Found)
     }
 
-    /// What a search of so many nodes adds to what is known.
+    /// Adds to what is known by a search of at most `nodes` nodes. It is skipped if one of half as many has failed.
     pub fn sought_mate(&mut self, state: &State, known: MateAnswer, nodes: u64) -> Result<MateAnswer, Stop> {
         let engine = self.engine;
         if !matches!(known, MateAnswer::Unknown(tried) if 2 * tried < nodes)

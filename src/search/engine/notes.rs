@@ -30,7 +30,7 @@ pub struct Notes {
 const NOTE_BYTES: usize = 320;
 
 impl Notes {
-    /// Notes on turns of about so many plies, in an eighth of the memory.
+    /// Notes in an eighth of the memory. `plies` is about the length of a turn.
     pub fn new(memory: &Memory, plies: usize) -> Notes {
         let bytes = memory.total() / 8;
         Notes {

@@ -12,15 +12,15 @@ use crate::rules::{State, Turns};
 use crate::search::table::Table;
 use crate::search::{Control, Prover, Sought, Stop, search_mate};
 
-/// So many candidates are settled after a round, each with this fraction of what is left. It is halved
-/// each time that it was not enough.
+/// After a round, the opponent's mate is sought after up to `SECURED` candidates. Each search gets the fraction
+/// `SECURING` of the time left, which is halved for each search that has been given up.
 const SECURED: usize = 4;
 const SECURING: f64 = 0.5;
 
 /// The search for any turn that allows no mate has this fraction of what is left.
 const SAFETY: f64 = 0.75;
 
-/// A forced win that the rounds have not seen is sought with one part in so many of a round's nodes.
+/// A forced win that the rounds have not seen is sought with a round's nodes divided by this.
 const BLIND_WIN: u64 = 6;
 
 /// A search with fewer nodes than this would spend them on setting up.
@@ -29,7 +29,7 @@ const LEAST_NODES: u64 = 2000;
 /// How many turns ahead that search looks: where a turn is a series, and where it is a ply.
 const HORIZONS: [Turns; 2] = [Turns(7), Turns(21)];
 
-/// When all the candidates lose, so many are compared for how hard they are to refute.
+/// When all the candidates lose, this many are compared for how hard they are to refute.
 const COMPARED: usize = 48;
 
 /// How the long searches for the opponent's mate have ended.
@@ -124,7 +124,7 @@ impl Root<'_> {
         }
     }
 
-    /// Follows a round that took so many nodes.
+    /// Runs the exact searches after a round that took `nodes` nodes.
     pub fn prove(&mut self, control: &Control, nodes: u64) -> Result<(), Stop> {
         let nodes = nodes.max(LEAST_NODES);
         self.sort();

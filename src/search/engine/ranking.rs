@@ -13,11 +13,11 @@ use crate::rules::Turns;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outlook {
-    /// Its chooser wins within so many turns, whatever the opponent plays.
+    /// Its chooser wins within this many turns, whatever the opponent plays.
     Wins(Turns),
-    /// The opponent cannot force a win within so many turns.
+    /// The opponent cannot force a win within this many turns.
     Safe(Turns),
-    /// The opponent can force a win within so many turns.
+    /// The opponent can force a win within this many turns.
     Loses(Turns),
     /// None of these is proved.
     Unknown,

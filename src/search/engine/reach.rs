@@ -6,7 +6,7 @@ use crate::rules::Laws;
 /// No pawn is further than this from promotion, unless he is stopped.
 const LONGEST_RUN: usize = 6;
 
-/// A king's walk is followed for so many steps at most.
+/// A king's walk is followed for at most this many steps.
 const LONGEST_WALK: usize = 9;
 
 /// The squares that one colour attacks.
@@ -110,13 +110,13 @@ impl<'a> Reach<'a> {
         Reach { men, victims, within, king_range, promotion, runners }
     }
 
-    /// The worth of the men that so many plies can take, the dearest first.
+    /// The worth of the men that `plies` plies can take, the most valuable first.
     #[inline]
     pub fn prey(&self, plies: usize) -> f32 {
         self.take(plies, self.within)
     }
 
-    /// The most that so many plies can gain, by captures alone or with a promotion.
+    /// The most that `plies` plies can gain, by captures alone or with a promotion.
     #[inline]
     pub fn gain(&self, plies: usize) -> f32 {
         let with_queen = self.promotion.and_then(|run| plies.checked_sub(run)).map_or(0.0, |left| {

@@ -29,7 +29,7 @@ pub struct Brief {
     pub within: Turns,
     /// A turn that is to be weighed beside the best, however bad it is.
     pub played: Option<TurnPlies>,
-    /// Each candidate's value is shifted by up to so much, as the seed has it.
+    /// Each candidate's value is shifted at random by up to this much, depending on `seed`.
     pub noise: Value,
     pub seed: u64,
     /// Whether to find what the opponent threatens.
@@ -46,7 +46,7 @@ pub enum RootMate {
     Unknown,
 }
 
-/// What the engine has come to.
+/// The engine's answer so far.
 #[derive(Clone, Debug)]
 pub struct Ranking {
     /// The best first. There is always one.
@@ -91,7 +91,7 @@ const FALLBACK: f64 = 1.0 / 12.0;
 /// The states of all the beams that run whatever the limits say: for the first answer, or for the missing replies.
 const AT_ONCE: usize = 48;
 
-/// There are at most so many rounds for each level.
+/// A level of effort is used for at most this many rounds.
 const REPEATS: usize = 3;
 
 /// A generous size for a candidate without its plies, as it is held and as it is offered.
@@ -148,7 +148,7 @@ impl<'a> Engine<'a> {
         result
     }
 
-    /// Some plausible turns, however little time is left, from a beam of about so many states in all.
+    /// Some plausible turns, however little time is left, from a beam of about `states` states in all.
     fn at_once(&self, control: &Control, node: &Node, states: usize, count: usize) -> Vec<Offer> {
         let offers = self.with_searcher(control, |searcher| {
             searcher.is_urgent = true;

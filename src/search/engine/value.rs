@@ -9,7 +9,7 @@ use crate::rules::Turns;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Value(i32);
 
-/// A lead of so many pawns makes the odds of winning e to 1.
+/// A lead of this many pawns makes the odds of winning e to 1.
 const PAWNS_PER_LOGIT: f64 = 5.0;
 
 impl Value {
@@ -23,7 +23,7 @@ impl Value {
         Value((100.0 * pawns) as i32).clamp(-Value::MOST_MATERIAL, Value::MOST_MATERIAL)
     }
 
-    /// A win when so many turns are complete, counted from the root. It is 1,000 pawns less one for each turn.
+    /// A win after `turns` turns, counted from the root. It is 1,000 pawns, less one for each turn.
     pub fn win(turns: Turns) -> Value {
         Value(Value::WIN.0 - 100 * i32::from(turns.0))
     }
@@ -55,7 +55,7 @@ impl Value {
         1.0 / (1.0 + (-self.pawns() / PAWNS_PER_LOGIT).exp())
     }
 
-    /// So many hundredths of it.
+    /// `share` percent of it.
     pub fn percent(self, share: i32) -> Value {
         Value(self.0 * share / 100)
     }

@@ -19,7 +19,7 @@ static FITTED: LazyLock<[Weights; KINDS]> = LazyLock::new(|| Weights::parse(incl
 /// The share of what the rest of a series may gain that is counted before it is gained.
 const HOPE: f32 = 0.65;
 
-/// Each idle turn takes so many hundredths from a lead, so the leader makes progress before the draw is in sight.
+/// Each idle turn takes this percentage from a lead, so the leader makes progress before the draw is in sight.
 const FADING: i32 = 6;
 
 impl Weights {

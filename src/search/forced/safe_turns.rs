@@ -17,10 +17,10 @@ pub struct SafeTurns {
     pub listed: Vec<(TurnPlies, Option<Count>)>,
 }
 
-/// So many ends are shared out at a time.
+/// The threads are given this many ends at a time.
 const BATCH: usize = 512;
 
-/// Or so many, each of so many bytes, if they are judged together and the memory allows.
+/// They are given this many if the ends are judged together and the memory allows.
 const LARGE_BATCH: usize = 1 << 16;
 const END_BYTES: usize = 2 * size_of::<(TurnPlies, State)>() + 96;
 

@@ -33,7 +33,7 @@ pub struct Assignment {
     pub stops: Bitboard,
     pub end: End,
     pub finale: Finale,
-    /// He makes at least so many plies. Castling counts as the king's.
+    /// The fewest plies that he makes. Castling counts as the king's.
     pub plies: Steps,
     /// His play begins with castling, which puts him on this square.
     pub castles: Option<Square>,
@@ -62,7 +62,7 @@ impl ManHistory {
     }
 }
 
-/// Tours are ordered exactly for so many stops. Leaving out the others can only shorten a tour.
+/// The best order is found for at most this many stops. Leaving out the others can only shorten a tour.
 pub const ORDERED_STOPS: usize = 3;
 
 /// The first [`ORDERED_STOPS`] of `stops`.

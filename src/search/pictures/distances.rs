@@ -61,7 +61,7 @@ static DISCS: [[[Bitboard; WIDEST + 1]; 64]; 5] = {
     discs
 };
 
-/// The same, as the distance from each square to each.
+/// For each role from knight to king, the distance from each square to each.
 static DISTANCES: [[[Steps; 64]; 64]; 5] = {
     let mut distances = [[[FAR; 64]; 64]; 5];
     let mut i = 0;

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Index, IndexMut, Sub};
 use super::distances::Spot;
 use crate::board::{ByColor, Color, Men, Role, Square};
 
-/// Pictures are drawn only for positions with at most so many men.
+/// Pictures are drawn only for positions with at most this many men.
 pub const MAX_MEN: usize = 32;
 
 /// One man, wherever he goes and whatever he becomes.

@@ -135,17 +135,14 @@ impl PictureSet {
         }
     }
 
-    /// Drops the pictures that were drawn twice, or with `subsumed` all that another makes needless.
-    pub fn finish(mut self, subsumed: bool) -> PictureSet {
+    /// Drops the pictures that were drawn twice.
+    pub fn finish(mut self) -> PictureSet {
         self.ids = FxHashMap::default();
         let mut seen =
             rustc_hash::FxHashSet::with_capacity_and_hasher(self.pictures.len(), Default::default());
         let fresh: Vec<bool> = self.pictures.iter().map(|picture| seen.insert(picture)).collect();
         let mut fresh = fresh.into_iter();
         self.pictures.retain(|_| fresh.next() == Some(true));
-        if subsumed {
-            self.drop_subsumed();
-        }
         self
     }
 }

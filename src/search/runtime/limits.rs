@@ -5,14 +5,14 @@ use std::time::Instant;
 
 use super::{Cancel, Memory, Progress, Stop};
 
-/// The means and limits of one search, shared by its threads.
+/// The threads, memory and limits of one search.
 pub struct Limits<'a> {
     /// With more than one, the search must run in a pool of that many.
     pub threads: usize,
     pub memory: Memory,
     pub progress: &'a Progress,
     pub deadline: Option<Instant>,
-    /// The search stops after so many nodes. On one thread that is at the same place in every run.
+    /// The search stops after this many nodes. On one thread it stops at the same place in every run.
     pub budget: u64,
     cancel: &'a Cancel,
     has_enough: AtomicBool,
@@ -26,7 +26,7 @@ impl<'a> Limits<'a> {
         Limits { threads, memory, progress, deadline: None, budget: u64::MAX, cancel, has_enough }
     }
 
-    /// The limits of another search within this one, on so many threads and with a progress of its own.
+    /// The limits of a nested search, with its own number of threads and its own progress.
     pub fn inner<'b>(&'b self, threads: usize, progress: &'b Progress) -> Limits<'b> {
         Limits {
             threads,

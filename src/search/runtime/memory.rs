@@ -32,14 +32,14 @@ impl Memory {
         claim.grow_to(bytes).then_some(claim)
     }
 
-    /// A claim on nothing yet.
+    /// An empty claim, which can grow.
     pub fn open(&self) -> Claim {
         Claim { bytes: 0, free: Arc::clone(&self.free) }
     }
 }
 
 impl Claim {
-    /// Makes the claim at least so large, if the budget allows.
+    /// Grows the claim to at least `bytes`, and returns whether the budget allowed it.
     #[inline]
     pub fn grow_to(&mut self, bytes: usize) -> bool {
         if bytes > self.bytes {
@@ -52,7 +52,7 @@ impl Claim {
         true
     }
 
-    /// The same, for a search that cannot go on without the bytes.
+    /// As `grow_to`, for a search that has to stop without the bytes.
     #[inline]
     pub fn require(&mut self, bytes: usize) -> Result<(), Stop> {
         if self.grow_to(bytes) { Ok(()) } else { Err(Stop::OutOfMemory) }

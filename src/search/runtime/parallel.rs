@@ -29,7 +29,7 @@ impl Iterator for &Queue {
     }
 }
 
-/// Calls `work` on this thread, and on up to `threads - 1` others while any of so many items are left.
+/// Calls `work` on this thread, and on up to `threads - 1` others while any of the items are left.
 pub fn share(threads: usize, items: usize, work: impl Fn(&Queue) + Sync) {
     let queue = &Queue { next: AtomicUsize::new(0), end: AtomicUsize::new(items) };
     if threads.min(items) <= 1 {
@@ -47,8 +47,8 @@ pub fn share(threads: usize, items: usize, work: impl Fn(&Queue) + Sync) {
     });
 }
 
-/// The results of the items that were finished, in their places; and why the others were not. Each thread makes
-/// one `worker` for all its items.
+/// Runs `work` on every item until one is stopped. It returns each item's result, if it has one, and the cause of the
+/// stop. Each thread makes one `worker` for all its items.
 pub fn try_map<W, I: Sync, T: Send>(
     threads: usize,
     items: &[I],
@@ -70,7 +70,7 @@ pub fn try_map<W, I: Sync, T: Send>(
     results.into_inner().expect("no holder panics")
 }
 
-/// The same, if only the whole is of use.
+/// As `try_map`, but a stop discards all the results.
 pub fn try_all<W, I: Sync, T: Send>(
     threads: usize,
     items: &[I],

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 #[derive(Debug, Default)]
 pub struct Progress {
     pub(super) nodes: AtomicU64,
-    /// How deep the round in hand looks.
+    /// The length now being searched, in plies.
     pub(in crate::search) depth: AtomicU32,
     steps: AtomicU32,
     steps_done: AtomicU32,
@@ -22,7 +22,7 @@ impl Progress {
         self.nodes.load(Relaxed)
     }
 
-    /// The share, from 0 to 1, of the first plies that are done with at the [length](Progress::length) in hand.
+    /// The share, from 0 to 1, of the first plies that are finished at the current [length](Progress::length).
     pub fn fraction(&self) -> f64 {
         f64::from(self.steps_done.load(Relaxed)) / f64::from(self.steps.load(Relaxed).max(1))
     }
@@ -50,7 +50,7 @@ impl Progress {
         self.finish_step();
     }
 
-    /// Starts a stage of so many steps.
+    /// Starts a named stage of a study.
     pub(crate) fn begin_stage(&self, stage: String, steps: usize) {
         *self.stage.lock().expect("no holder panics") = stage;
         self.begin_steps(steps);

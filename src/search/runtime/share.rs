@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// One of so many fixed shares of some work. It is written as `3/8`, and the first is `1/8`.
+/// One share of work that is divided among machines. The third of eight is written `3/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Share {
     number: u16,

@@ -16,7 +16,7 @@ pub enum Stop {
     Enough,
 }
 
-/// A search that writes as it goes has one kind of error for both. [`Stop::split`] parts them again.
+/// A search that writes as it goes returns a stop as an I/O error. [`Stop::split`] separates the two again.
 impl From<Stop> for io::Error {
     fn from(stop: Stop) -> io::Error {
         io::Error::other(stop)
@@ -33,7 +33,7 @@ impl Stop {
         }
     }
 
-    /// What a search that writes has come to, unless the writing failed.
+    /// Separates a failure to write, the outer error, from a stop of the search, the inner one.
     pub fn split<T>(result: io::Result<T>) -> io::Result<Result<T, Stop>> {
         result.map(Ok).or_else(|error| error.downcast().map(Err))
     }

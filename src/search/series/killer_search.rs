@@ -18,7 +18,7 @@ pub struct PlyWeights {
     gain: f32,
 }
 
-/// Each win counts so much more than the one before.
+/// Each win counts this many times as much as the one before.
 const FADING: f32 = 1.02;
 
 /// A ply that was never part of a win counts as this share of the latest win.
@@ -56,11 +56,11 @@ impl PlyWeights {
         (target + self.by_squares[ply.from as usize][ply.to as usize] + NOVELTY * self.gain).sqrt()
     }
 
-    /// A solution, if one turns up within about so many positions; and how many were visited.
+    /// A solution, if one turns up within about `patience` positions; and how many were visited.
     pub fn search(&self, start: &Position, schedule: &Schedule, patience: u64) -> (Option<TurnPlies>, u64) {
         let mut search =
             KillerSearch { weights: self, schedule, seen: FxHashMap::default(), nodes: 0, patience };
-        // Each round follows the lines that are at least so likely.
+        // Each round follows the lines whose probability is at least `floor`.
         let mut floor = 1.0 / 64.0;
         while search.nodes < patience && floor > f32::MIN_POSITIVE {
             if let Some(mut line) = search.follow(start, schedule.longest, 1.0 / floor) {

@@ -1,5 +1,5 @@
 //! The table's memory: reserved at once, and touched only as the table grows into it.
-#![allow(unsafe_code, reason = "measured: see the figures in docs/search.md")]
+#![allow(unsafe_code, reason = "without large pages and prefetching, `rich-2` took 1.24 times as long")]
 
 use std::sync::atomic::AtomicU64;
 
@@ -12,7 +12,7 @@ pub type CacheLine = [AtomicU64; 8];
 pub struct TableMemory(MmapRaw);
 
 impl TableMemory {
-    /// So many lines, or as many as the system will reserve; `None` if that is fewer than `least`.
+    /// Reserves `lines` cache lines, or as many as the system allows; `None` if that is fewer than `least`.
     pub fn reserve(lines: usize, least: usize) -> Option<TableMemory> {
         let mut sizes =
             std::iter::successors(Some(lines), |lines| Some(lines / 2)).take_while(|&lines| lines >= least);
@@ -30,7 +30,7 @@ impl TableMemory {
         }
     }
 
-    /// Asks for large pages for the first so many lines, which spares most page faults and TLB misses.
+    /// Asks for large pages for the first `lines` cache lines, which avoids most page faults and TLB misses.
     pub fn use_large_pages(&self, lines: usize) {
         #[cfg(target_os = "linux")]
         let _ = self.0.advise_range(memmap2::Advice::HugePage, 0, lines * size_of::<CacheLine>());

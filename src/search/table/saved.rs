@@ -23,14 +23,15 @@ pub type Cost = u64;
 /// The cost of an entry that is never to be dropped.
 pub const ALWAYS_KEPT: Cost = Cost::MAX;
 
-/// At first an entry is kept if it cost so much. The threshold doubles whenever there are too many.
+/// An entry is kept if it cost at least a threshold of nodes, which doubles whenever there are more than `MOST`
+/// entries. That keeps a checkpoint under 1 MB.
 const FIRST_THRESHOLD: Cost = 4096;
 const MOST: usize = 8192;
 
 #[derive(Debug)]
 pub struct SavedEntries {
     threshold: AtomicU64,
-    /// With how many of them are pinned.
+    /// The entries, and how many of them are always kept.
     known: Mutex<(Known, usize)>,
 }
 

@@ -1,4 +1,4 @@
-//! The transposition table: how many solutions there are from a position with so many plies left, and
+//! The transposition table. It holds the number of solutions from a position with a given number of plies left, and
 //! what is known of a state in a forced win.
 //!
 //! It is only a cache. A lost entry costs a second search and never changes an answer.
@@ -14,7 +14,7 @@ use super::memory::{CacheLine, TableMemory, prefetch};
 use crate::board::{Key, Plies};
 use crate::search::runtime::{Claim, Memory};
 
-/// What an entry is about: a position with so many plies left.
+/// What an entry is about: a position, and the number of plies left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
     /// 64 bits of the key. The low ones choose the bucket.
@@ -58,11 +58,11 @@ const LARGE: u64 = (1 << 24) - 1;
 /// A generous size for an entry of `Table::large`, with its share of a map that doubles.
 const LARGE_ENTRY: usize = 160;
 
-/// The table starts with so many buckets, and asks for large pages once it has so many.
+/// The number of buckets at the start, and the number from which the table asks for large pages.
 const FIRST: usize = 256;
 const LARGE_PAGES: usize = 1 << 15;
 
-/// One store in so many is counted, on behalf of all.
+/// Only one store in this many is counted, so that threads seldom touch the shared counter.
 const SAMPLE: usize = 32;
 
 /// The hash, and the tag with the count. Both are zero in an unused entry.
@@ -97,7 +97,7 @@ impl Table {
         Table::of_size(memory, memory.total() / 8 * 5)
     }
 
-    /// A table that grows to so many bytes at most.
+    /// A table that grows to `bytes` at most.
     pub fn of_size(memory: &Memory, bytes: usize) -> Table {
         let most = (bytes / size_of::<CacheLine>()).max(FIRST);
         Table {
@@ -143,7 +143,7 @@ impl Table {
         }
     }
 
-    /// The same, unless the count is too large for an entry.
+    /// As `get`, but `None` for a count that is too large for an entry.
     #[inline]
     pub fn get_small(&self, slot: Slot) -> Option<u64> {
         Some(self.find(slot)).filter(|&count| count < LARGE)
@@ -194,6 +194,7 @@ impl Table {
         fits
     }
 
+    /// The table doubles when three eighths of it are full. At five eighths, some searches repeat 15% of their work.
     fn is_crowded(&self) -> bool {
         let buckets = self.buckets.load(Relaxed);
         buckets.is_power_of_two() && self.stores.load(Relaxed) > buckets * 3 / 2

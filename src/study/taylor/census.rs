@@ -14,7 +14,7 @@ use crate::solve::Solver;
 use crate::solve::jobs::JobLimits;
 use crate::solve::journal::Stored;
 
-/// A careful player tries so many random series before he searches for a safe one.
+/// A careful player tries this many random series before he searches for a safe one.
 const CAREFUL_TRIES: usize = 24;
 
 /// What was seen of one series of one game.

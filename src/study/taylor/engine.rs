@@ -42,7 +42,7 @@ pub struct SelfPlay {
     pub decided: BTreeMap<Turn, u64>,
 }
 
-/// The engine's values are shifted by up to so many pawns, so that the games differ.
+/// The engine's values are shifted at random by up to this many pawns, so that the games differ.
 const NOISE: f32 = 0.5;
 
 const DECIDED: f64 = 0.9;

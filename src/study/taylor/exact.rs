@@ -16,11 +16,11 @@ use crate::search::{each_start, search_mate, with_solvable};
 use crate::solve::Solver;
 use crate::solve::journal::Stored;
 
-/// The positions are dealt into so many slices by where their men stand, and each slice is a job.
+/// The positions are dealt into this many slices by where their men stand, and each slice is a job.
 pub const SLICES: usize = 256;
 
-/// Each pass repeats the way to the positions, so there are several only if a journal can keep their results and
-/// the series is a long job. Each then takes so many slices.
+/// Each pass repeats the way to the positions. So there are several passes, of `SLICES_IN_A_PASS` slices each, only
+/// from `LONG_SERIES` on, and only if a journal can keep their results.
 const SLICES_IN_A_PASS: usize = 32;
 const LONG_SERIES: Turn = Turn(4);
 

@@ -14,7 +14,7 @@ pub enum Sample {
     Exact,
     /// Games of uniformly random plies, in which nobody ends the game.
     Random,
-    /// The same, but each series is one that allows no mate in the next, if one is found.
+    /// Random games in which each series allows no mate in the next, if such a series is found.
     Careful,
     /// The games of [`Plan::games`](super::Plan::games).
     Real,
@@ -28,7 +28,7 @@ pub enum Sample {
 pub enum Measure {
     /// Positions in which the series holds a mate.
     Mate,
-    /// The same, less the share for the series before, on the same positions.
+    /// The share of positions with a mate, less that of the series before on the same positions.
     Gain,
     /// Series whose last ply decides whether the opponent has a mate in his reply.
     LastPly,

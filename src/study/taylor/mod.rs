@@ -118,7 +118,7 @@ impl Plan {
         }
     }
 
-    /// The name of a stage for people, and the same with all that its jobs depend on.
+    /// The name of a stage for people, and its name in the journal, which holds all that its jobs depend on.
     fn stage(&self, stage: String) -> [String; 2] {
         let Plan { series, careful, effort, seed, games, .. } = self;
         let plies =

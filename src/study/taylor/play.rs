@@ -55,7 +55,7 @@ impl RandomPlay {
         Some(line)
     }
 
-    /// So many such plies from the initial array, and the state after them.
+    /// A game of `plies` random plies from the initial array, and the state after them.
     pub fn game(&mut self, game: &Game, plies: usize, greed: usize) -> Option<(Vec<Ply>, State)> {
         let (mut state, mut line) = (initial_array(&game.laws), Vec::new());
         for _ in 0..plies {
@@ -90,7 +90,7 @@ impl Shortest {
         })
     }
 
-    /// Whether there is a mate of at most so many plies, if that is known.
+    /// Whether there is a mate of at most `plies` plies, if that is known.
     pub fn is_within(self, plies: Plies) -> Option<bool> {
         match self {
             Shortest::Mate(length) => Some(length <= plies),

@@ -22,7 +22,7 @@ pub struct Row {
     pub player: Player,
     /// Its plies, counted from the rules.
     pub derived: Budget,
-    /// The same as Taylor published it, if his table goes so far.
+    /// Its plies as Taylor published them, if his table goes so far.
     pub published: Option<Budget>,
     /// A position that needs the whole budget, unless the search for one was given up.
     pub witness: Option<Witness>,
@@ -45,7 +45,7 @@ pub struct Witness {
     pub is_on_time: bool,
 }
 
-/// So many games of the right length are tried, and then as many that are longer by an even number of plies.
+/// `TRIES` games of the right length are tried, and then as many that are `LATER` plies longer. That must be even.
 const TRIES: usize = 3000;
 const LATER: usize = 30;
 

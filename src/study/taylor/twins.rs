@@ -17,7 +17,7 @@ use crate::rules::{Game, State, Turn, taylor};
 use crate::solve::Solver;
 use crate::solve::journal::Stored;
 
-/// The positions come after so many random orthodox plies: from the start of P.O.C. series 4 to that of 10.
+/// How many random orthodox plies lead to a position: from the start of P.O.C. series 4 to that of 10.
 const PLIES: RangeInclusive<usize> = 6..=45;
 
 pub fn position(seed: u64, job: usize, game: &Game) -> Position {

@@ -2,10 +2,8 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use seriatim::taylor::{Budget, Figure, Study};
-
-use crate::cli::json::{line, player};
 
 fn budget(budget: Budget) -> Value {
     let Budget { white_men, black_men, mate_moves, helps, .. } = budget;
@@ -15,8 +13,6 @@ fn budget(budget: Budget) -> Value {
 fn figure(figure: &Figure) -> Value {
     let Figure { rules, sample, measure, total, unfinished, value, interval: (low, high), by_length, .. } =
         figure;
-    let by_length =
-        Map::from_iter(by_length.iter().map(|(length, &count)| (length.to_string(), count.into())));
     json!({
         "rules": rules, "sample": sample.to_string(), "measure": measure.to_string(), "total": total,
         "unfinished": unfinished, "value": (unfinished < total).then_some(value), "low": low, "high": high,
@@ -28,7 +24,7 @@ pub fn json(out: &mut impl Write, study: &Study) -> io::Result<()> {
     for (index, row) in study.rows.iter().enumerate() {
         let mut object = budget(row.derived);
         object["series"] = row.series.get().into();
-        object["player"] = player(row.player).into();
+        object["player"] = json!(row.player);
         object["published"] = row.published.map(budget).into();
         object["agrees"] = row.published.map(|published| published == row.derived).into();
         let witness = row.witness.as_ref();
@@ -36,8 +32,8 @@ pub fn json(out: &mut impl Write, study: &Study) -> io::Result<()> {
             .map(|witness| serde_json::from_str::<Value>(&witness.problem.to_json()))
             .transpose()?
             .into();
-        object["witness_mate"] = witness.map(|witness| line(&witness.mate)).into();
-        object["witness_game"] = witness.map(|witness| line(&witness.game)).into();
+        object["witness_mate"] = json!(witness.map(|witness| &witness.mate));
+        object["witness_game"] = json!(witness.map(|witness| &witness.game));
         object["witness_on_time"] = witness.map(|witness| witness.is_on_time).into();
         object["figures"] =
             study.figures.iter().filter(|figure| figure.series == row.series).map(figure).collect();

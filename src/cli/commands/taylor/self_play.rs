@@ -2,26 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use seriatim::Turn;
 use seriatim::taylor::{SelfPlay, Study};
 
 use super::tables::TextTable;
-use crate::cli::json::line;
 
 fn games(sample: &SelfPlay) -> u64 {
     sample.white_wins + sample.draws + sample.black_wins
 }
 
 pub fn object(sample: &SelfPlay) -> Value {
-    let by_series = |counts: &BTreeMap<Turn, u64>| {
-        Map::from_iter(counts.iter().map(|(series, &count)| (series.to_string(), count.into())))
-    };
     json!({
-        "rules": sample.rules, "first": sample.first.as_ref().map(line), "games": games(sample),
+        "rules": sample.rules, "first": sample.first, "games": games(sample),
         "distinct": sample.distinct, "white_wins": sample.white_wins, "draws": sample.draws,
         "black_wins": sample.black_wins, "value": sample.score, "low": sample.interval.0, "high": sample.interval.1,
-        "decided": by_series(&sample.decided), "ended": by_series(&sample.ended),
+        "decided": sample.decided, "ended": sample.ended,
     })
 }
 

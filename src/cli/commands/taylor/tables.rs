@@ -9,9 +9,9 @@ pub struct TextTable {
 }
 
 pub const LEGEND: &str = "Figures are percentages, with 95% intervals in brackets. ?N counts searches that were given \
-    up: the figure leaves them out, and the interval allows for either result. Exact: every position. Random: random \
-    plies. Careful: series that allow no mate, where one is found. Real: the games given. Twins: the same positions \
-    for every series, each with its colours flipped too.";
+    up: the figure leaves them out, and the interval allows for either result. In careful play neither side \
+    allows a mate, as far as a search can find a safe series. The same positions serve every series, once with each \
+    colour as the attacker, and the gain is their rise from the series before.";
 
 fn strings<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(String::from).into()
@@ -89,21 +89,31 @@ fn by_series(title: String, study: &Study, figures: &[Figure], columns: &[Column
     })
 }
 
+fn heading(sample: Sample) -> &'static str {
+    match sample {
+        Sample::Exact => "every position",
+        Sample::Random => "random play",
+        Sample::Careful => "careful play",
+        Sample::Real => "real games",
+        _ => "the same positions",
+    }
+}
+
 /// The tables of one game's figures.
 pub fn of_game(study: &Study, figures: &[Figure]) -> Vec<TextTable> {
     use Measure::{Gain, LastPly, Mate, Undefended};
     use Sample::{Careful, Exact, Random, Real, Twins};
     let each = |samples: &[Sample], measure, cell: &'static dyn Fn(&Figure) -> String| -> Vec<Column> {
-        samples.iter().map(|&sample| (sample.to_string(), sample, measure, cell)).collect()
+        samples.iter().map(|&sample| (heading(sample).into(), sample, measure, cell)).collect()
     };
     let mut chances = each(&[Exact, Random, Careful, Real, Twins], Mate, &share);
-    chances.push(("twins' gain".into(), Twins, Gain, &share));
+    chances.push(("gain".into(), Twins, Gain, &share));
     let mut endings = each(&[Random, Real], LastPly, &share);
     endings.push(("careful play gave up before it".into(), Careful, Undefended, &share));
     let tables = [
         ("positions in which the series holds a mate", chances),
         (
-            "the same, counted by the plies of the shortest mate",
+            "those positions, by the plies of their shortest mate",
             each(&[Exact, Random, Careful, Real], Mate, &lengths),
         ),
         ("series whose last ply decides whether the opponent can mate", endings),

@@ -25,10 +25,10 @@ const LONGEST: Plies = Plies(5);
 /// By the length of the series: fewer safe ends are quicker to search one by one.
 const FEWEST: [usize; LONGEST.0 as usize + 1] = [1, 1, 4, 4, 12, 160];
 
-/// Before the longest series, one end in so many is searched alone.
+/// Before the longest series, one end in this many is searched alone, as a sample.
 const SAMPLE: usize = 32;
 
-/// One thread takes so many ends at a time.
+/// One thread takes this many ends at a time.
 const SHARE: usize = 8 * Lanes::MOST;
 
 /// Scottish or Italian checks, and every orthodox ply.

@@ -13,16 +13,17 @@ use crate::search::pictures::piece_list::{MAX_MEN, ManSet, PieceList};
 use crate::search::pictures::set::{Picture, PictureSet};
 use crate::search::{Control, Cuts};
 
-/// Pictures are drawn for at most so many plies, which keeps every budget below `FAR`.
+/// The longest play for which pictures are drawn. It keeps every budget below `FAR`.
 const LONGEST: Plies = Plies(100);
 
 const _: () = assert!(LONGEST.0 < FAR as u16);
 
-/// A drawing is given up after so many partial pictures. The search then draws a ply deeper, where they are fewer.
+/// A drawing is given up after this many partial pictures, which take about two minutes. The search then plays a ply
+/// and draws again, where there are fewer.
 const PATIENCE: u64 = 200_000_000;
 
-/// So much of a set comes out of its thread's allowance. Small drawings therefore never fail, and a
-/// search that is short of memory draws deeper instead of going without.
+/// This much of a set comes out of its thread's own allowance. Small drawings therefore never fail, and a search that
+/// is short of memory draws deeper instead of going without.
 const FREE_BYTES: usize = 128 << 10;
 
 /// The plays for which the pictures are argued. Every field and variant is named, so that a new one does not compile
@@ -76,7 +77,7 @@ fn facing_pawns(men: &Men) -> Vec<(Square, Square)> {
     men.of(Color::White, Role::Pawn).into_iter().filter_map(facing).collect()
 }
 
-/// Hears of each picture as the newest of its set, and says whether the drawing may end there.
+/// Is called with the set after each new picture, and says whether the drawing may end there.
 pub type Probe<'a> = dyn Fn(&PictureSet) -> bool + Sync + 'a;
 
 /// The terms of one drawing.
@@ -150,7 +151,7 @@ impl<'a> Drawing<'a> {
         })
     }
 
-    /// The same for these finishes only, and to be given up after so many partial pictures.
+    /// Limits the drawing to some finishes, and gives it up after `patience` partial pictures.
     pub fn within(self, finishes: Finishes, patience: u64) -> Drawing<'a> {
         Drawing { finishes, patience: patience.min(PATIENCE), ..self }
     }
@@ -172,7 +173,7 @@ impl<'a> Drawing<'a> {
         self.given_up.load(Relaxed)
     }
 
-    /// Accounts for a thread's latest work, and says whether he may go on.
+    /// Counts a thread's latest work, and returns whether it may go on.
     pub(in crate::search::pictures) fn report(&self, refinements: u32, set: &mut PictureSet) -> bool {
         let refinements = u64::from(refinements);
         let patient = self.refinements.fetch_add(refinements, Relaxed) + refinements <= self.patience;

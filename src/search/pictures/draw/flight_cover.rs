@@ -31,7 +31,7 @@ impl Flights {
     }
 }
 
-/// One man can see to these flights for so many plies.
+/// One man can guard or block these flights, at a cost of `plies`.
 #[derive(Clone, Copy)]
 pub struct FlightOffer {
     pub man: ManId,
@@ -39,7 +39,7 @@ pub struct FlightOffer {
     pub plies: Steps,
 }
 
-/// Can `men` see to the `flights`, if the defender has `blocking` plies to block the `blockable` ones?
+/// Can `men` guard or block the `flights`, if the defender has `blocking` plies to block the `blockable` ones?
 #[derive(Clone, Copy)]
 pub struct CoverQuestion {
     pub men: ManSet,
@@ -77,7 +77,7 @@ pub struct FlightCover {
     pub blocks: [Vec<FlightOffer>; 8],
     /// The king's steps, those with the fewest offers first.
     pub hardest: ArrayVec<Square, 8>,
-    /// The same, as indices of flights.
+    /// `hardest`, as indices of flights.
     pub order: ArrayVec<usize, 8>,
     /// Where the attacker's king makes steps illegal, because they would uncover a check on him.
     pub decoys: ArrayVec<(Bitboard, Bitboard), 8>,
@@ -113,7 +113,7 @@ impl FlightCover {
         self.ready = false;
     }
 
-    /// Whether the answer is yes with so many plies of the attacker.
+    /// Whether the answer is yes if the attacker has `plies` to spend.
     #[inline]
     pub fn holds(&mut self, question: CoverQuestion, plies: Steps) -> bool {
         if question.flights.0 == 0 {

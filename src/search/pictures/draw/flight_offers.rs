@@ -12,7 +12,7 @@ use crate::search::pictures::distances::{LONGEST_TRIP, Spot, Steps};
 use crate::search::pictures::piece_list::{ManSet, final_roles};
 
 impl Refiner<'_> {
-    /// Whether the flights can still be seen to. Every checker must be placed.
+    /// Whether the king's flights can still be guarded or blocked. Every checker must be placed.
     #[inline]
     pub fn may_cover(&mut self, partial: &PartialPicture) -> bool {
         let (board, king) = (&partial.board, self.king);

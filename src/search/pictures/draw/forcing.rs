@@ -1,4 +1,4 @@
-//! The reasons peculiar to self play: before the last ply, the attacker must have no ply but a mate.
+//! The reasons peculiar to selfmates: before the last ply, the attacker must have no ply but a mate.
 //!
 //! Either he is in check and the last ply parries it, or he is in zugzwang. In both cases a *harmless* ply, which
 //! is legal and could give no check however the picture is completed, is a reason. The position before the last ply
@@ -109,7 +109,7 @@ impl Refiner<'_> {
         }
     }
 
-    /// The partial picture in which the last ply takes a man who has made so many plies at least.
+    /// The partial picture in which the last ply takes `victim`, who has made at least `plies` plies.
     fn falls_last(
         &self,
         partial: &PartialPicture,

@@ -18,4 +18,3 @@ pub mod refine;
 mod roots;
 mod routes;
 mod stalemate;
-mod subsumption;

@@ -40,7 +40,7 @@ pub struct PartialPicture {
     pub still: ManSet,
     /// Men whose assignments have changed since their routes were checked.
     pub unrouted: ManSet,
-    /// In self play, why the attacker has to mate.
+    /// In a selfmate, why the attacker has to mate.
     pub compulsion: Compulsion,
 }
 

@@ -55,7 +55,8 @@ enum Arrival {
     },
 }
 
-/// Legs are followed for so many plies. A longer one is taken to be this long, and to meet nobody.
+/// A leg is the way from one stop to the next. One that is longer than this is taken to have this length, and to meet
+/// nobody.
 const LONGEST_LEG: usize = 15;
 
 /// The shortest of the ways that `way` finds, each within the limit that it is given.

@@ -22,7 +22,7 @@ pub struct CaptureBound {
 const REMEMBERED: usize = 3500;
 
 impl CaptureBound {
-    /// Whether the attacker, with so many plies left, may yet take every unplaced victim of the picture.
+    /// Whether the attacker, with `plies` left, may yet take every unplaced victim of the picture.
     pub fn allows(
         &mut self,
         distances: &Distances,
@@ -66,7 +66,7 @@ impl CaptureBound {
         })
     }
 
-    /// The squares on which an attacker can capture and still do his assignment, with so many plies to spare.
+    /// The squares on which an attacker can capture and still do his assignment, with `slack` plies to spare.
     #[inline]
     fn ground(
         &mut self,

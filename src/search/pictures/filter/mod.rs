@@ -49,7 +49,7 @@ impl PictureSet {
         (0..self.pictures.len()).filter_map(|picture| self.fit(picture, more)).collect()
     }
 
-    /// The same for the newest picture alone.
+    /// As `fits_for`, for the newest picture alone.
     pub fn newest_fit(&self, schedule: &Schedule, drawn: Plies, length: Plies) -> Option<Fit> {
         self.fit(self.pictures.len().checked_sub(1)?, more_plies(schedule, drawn, length))
     }

@@ -35,7 +35,7 @@ pub struct Wastes {
 }
 
 impl Wastes {
-    /// The targets of every ply that so much slack may pay for.
+    /// The targets of every ply that `slack` may pay for.
     #[inline]
     pub fn affordable(&self, slack: Steps) -> Bitboard {
         self.at_most[usize::from(slack.min(2))]
@@ -73,8 +73,9 @@ impl Wastes {
     }
 }
 
-/// The cache starts with so many entries, so that a small search pays little for it. It has so many out of its
-/// thread's allowance, and claims the rest, up to so many: beyond a processor's second cache, more gain nothing.
+/// The cache starts with `FIRST` entries, so that a small search pays little for it. Up to `FREE` entries come out of
+/// its thread's allowance, and it claims the rest. More than `MOST` would outgrow a processor's second cache, and gain
+/// nothing.
 const FIRST: usize = 64;
 const FREE: usize = 2048;
 const MOST: usize = 1 << 15;
