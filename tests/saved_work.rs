@@ -119,10 +119,9 @@ fn a_journal_checks_what_it_loads() {
     let saved = journal.save();
     for is_later in [false, true] {
         let text = String::from_utf8(forged(&saved, is_later, raise_counts)).unwrap();
-        let [whole, by_lines] = [(); 2].map(|()| Journal::default());
-        whole.load(&text).unwrap();
-        text.lines().for_each(|line| by_lines.load(line).unwrap());
-        assert_eq!([count(&whole) == 1516, count(&by_lines) == 1516], [is_later; 2]);
+        let loaded = Journal::default();
+        loaded.load(&text).unwrap();
+        assert_eq!(count(&loaded) == 1516, is_later);
     }
     for (damaged, cause) in
         [(&saved.replace("1516", "1517")[..], "checksum"), (&saved[..saved.len() - 80], "cut off")]

@@ -39,8 +39,8 @@ impl<'a> Checks<'a> {
         }
     }
 
-    /// The men that may give check, castling and en passant aside: every piece, and each pawn or king that
-    /// is a screen, and each pawn that is a step from a checking square or from promotion.
+    /// The men that might give check, apart from castling and en passant. These are every piece, a pawn or king that
+    /// could discover a check, and a pawn that is one step from a checking square or from promotion.
     #[inline(always)]
     pub fn candidates(&self) -> Bitboard {
         let (men, them) = (self.position.men(), !self.us);

@@ -51,7 +51,7 @@ impl Key {
         squares.into_iter().fold(self, |key, square| Key(key.0 ^ FEATURES[13 + layer][square as usize]))
     }
 
-    /// A key that no features add up to. Different numbers, of at most 48 bits, give unrelated keys.
+    /// A key for a number of at most 48 bits. It is unrelated to the key of any position or of any other number.
     pub fn salt(number: u64) -> Key {
         Key(random(1 << 48 | number))
     }

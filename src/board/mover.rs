@@ -66,7 +66,7 @@ impl<'a> Mover<'a> {
         Mover { double_step, ..self }
     }
 
-    /// Commoners that only capture.
+    /// The same mover, limited to captures. Its kings must be ordinary men.
     pub fn capturing(self) -> Mover<'a> {
         Mover { landings: self.position.men().side(!self.us), ..self }
     }
@@ -87,7 +87,7 @@ impl<'a> Mover<'a> {
         self.visit(|_, _| Bitboard::FULL, stop).is_break()
     }
 
-    /// Hands `each` the legal plies whose targets `wanted` gives for their man, until it breaks.
+    /// Calls `each` with the legal plies until it breaks. `wanted` gives, for each man, the target squares to try.
     /// Castling and en passant are handed over whatever `wanted` says.
     ///
     /// The order is fixed, and is the order in which solutions are listed.
@@ -113,7 +113,8 @@ impl<'a> Mover<'a> {
                 }
             }
         }
-        // A rook cannot castle while his neighbour stands at home, which spares most openings the call.
+        // A rook cannot castle while the man beside him is at home. This quick test rules out castling in most
+        // openings.
         let rooks = self.position.castling(self.us)
             & !(men.occupied().shift(1) & File::H | men.occupied().shift(-1) & File::A);
         if (self.position.passed(!self.us) | rooks).any() {

@@ -45,7 +45,7 @@ impl Position {
         self.key
     }
 
-    /// The same position, with a key that differs by the salt, as will those of all that are played from it.
+    /// The same position with `salt` mixed into its key. Every position that is played from it keeps the salt.
     pub fn salted(&self, salt: Key) -> Position {
         Position { key: Key(self.key.0 ^ salt.0), ..*self }
     }

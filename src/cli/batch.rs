@@ -155,7 +155,7 @@ impl<P: Printer> Run<'_, P> {
         fault.report(out, self.is_json)
     }
 
-    /// Prints a report, or with none what an earlier run printed.
+    /// Prints a report. If there is none, it prints what an earlier run printed for the problem.
     fn one(
         &mut self,
         out: &mut impl Write,

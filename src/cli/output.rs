@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Stdout, Write};
 
-/// Each flush ends a whole answer.
+/// Standard output, buffered. It is flushed only at the end of a whole answer.
 pub struct Output {
     buffer: BufWriter<Counted>,
 }

@@ -20,7 +20,7 @@ static AWAITS_INPUT: AtomicBool = AtomicBool::new(false);
 
 static CAUGHT: OnceLock<Instant> = OnceLock::new();
 
-/// A program that is still running so long after the signal is stuck on its output, and is ended.
+/// If the program is still running this long after the signal, it is stuck on its output, and is ended.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 const POLL: Duration = Duration::from_millis(20);

@@ -11,7 +11,7 @@ use super::wording::{cause, counted, first_moves, grouped, printable};
 /// With more solutions than this, they are grouped by mate.
 const FEW: u64 = 20;
 
-/// At most so many solutions, the shortest, are grouped by mate.
+/// The most solutions that are grouped by mate. The shortest are taken.
 pub const GROUPED: u64 = 1_000_000_000;
 
 /// Shows at most `most` lines, or if `groups` and they are many, as many mates. It gives why a list of lines lacks

@@ -1,7 +1,7 @@
 //! Plays of several parts: an introductory series, a series with parries, or a series before more than an answer.
 //!
-//! A ply that may or may not be played keeps its place in the line, and is [`Ply::SKIP`] when it is not. So, as in
-//! every other play, who is due follows from the plies left.
+//! A *place* is a slot for one ply in a line. An optional ply, such as a parry, always has its place, which holds
+//! [`Ply::SKIP`] if the ply is not played. So the number of places left tells who moves next, as in every other play.
 
 use crate::board::{Bitboard, Color, Passing, Plies, Ply, Position, Square};
 
@@ -28,15 +28,15 @@ impl Compound {
         ((if self.has_parries { left } else { left.min(self.ending) }).0 % 2 == 1) != self.is_reversed
     }
 
-    /// Whether a place after the introduction is a parry's.
+    /// Whether this place, which is after the introduction, is for a parry.
     #[inline]
     pub(super) fn is_parry(self, left: Plies) -> bool {
         self.has_parries && left > self.ending && (left.0 - self.ending.0) % 2 == 1
     }
 }
 
-/// Marks a position in the middle of an introduction. One that is shorter than it may be leaves out its first places
-/// and no others, so that each has just one line.
+/// Marks a position in the middle of an introduction. A short introduction skips only its first places, so that there
+/// is just one way to write it as a line.
 const BEGUN: Bitboard = Bitboard::from_square(Square::A1);
 
 /// Whether a place of the introduction, other than its last, may be left out.

@@ -107,7 +107,8 @@ impl Schedule {
         found.break_value()
     }
 
-    /// The number of solutions that end with the attacker's next ply. A forced answer is no part of its solution.
+    /// The number of solutions that end with the attacker's next ply. In self play the forced answers do not count as
+    /// separate solutions.
     #[inline(always)]
     pub fn endings(&self, position: &Position) -> u16 {
         if self.forced_answer {

@@ -4,7 +4,7 @@ use super::choice::Choice;
 use super::{Game, State, player_name, role_name};
 use crate::board::{Bitboard, Mover, Passing, Ply, PlyKind, Rank, Role, attacks, castling_rook, forward};
 
-/// A rule that a ply breaks. A later one means that the ply came nearer to being legal.
+/// A rule that a ply breaks. The variants are in order: a ply that breaks only a later one is closer to being legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Objection {
     Reach,

@@ -16,9 +16,9 @@ pub struct ProofTree<L> {
 }
 
 impl<L: std::fmt::Display> ProofTree<L> {
-    /// The most turns that the tree needs to win the contest, or its first flaw. `read` gives the
-    /// plies of a line at a state, and `write` does the reverse. `may_hold` is asked at each step whether to go on with
-    /// so many bytes beside the tree.
+    /// The most turns that the tree needs to win the contest, or its first flaw. `read` gives the plies of a line at
+    /// a state, and `write` does the reverse. At each step `may_hold` is given the bytes in use besides the tree, and
+    /// says whether to go on.
     pub fn check(
         &self,
         contest: &Contest,

@@ -38,7 +38,7 @@ fn could_move(end: &Position, loser: Color, movers: Bitboard, gone: Bitboard, in
     Mover::new(&position, loser).only(movers).any(|ply| movers.contains(ply.from))
 }
 
-/// The purity of a position, if `loser` has no move in it and it has any.
+/// Whether `loser` is mated or stalemated in a model or an ideal way.
 pub fn purity(end: &Position, loser: Color) -> Option<Purity> {
     let men = end.men();
     let king = men.king(loser).filter(|_| !Mover::new(end, loser).any(|_| true))?;

@@ -3,18 +3,19 @@
 use super::game::Turning;
 use super::{Game, State, Turn, Turns};
 
-/// No run of a Fibonacci game is longer: of two moves in a row, at most three plies are due to one player, and the
-/// fourth falls to him only as its owner.
+/// The most plies in a run of a Fibonacci game. Of two moves in a row, at most three plies are due to one player. He
+/// gets the fourth only if no forced capture exists and the ply returns to its owner.
 const LONGEST_RUN: u8 = 5;
 
-/// The turns that are left of the chooser's run, and those with the opponent's run that follows.
+/// The turns to the end of the chooser's run, and to the end of the opponent's run after it.
 pub struct Runs {
     pub own: Turns,
     pub both: Turns,
 }
 
 impl Game {
-    /// The runs as they are due. A forced capture can give a ply to the other player.
+    /// The runs as they are scheduled. They can turn out otherwise, since a forced capture can give a ply to the
+    /// other player.
     pub fn runs(&self, state: &State) -> Runs {
         let Turning::Fibonacci(variant) = &self.turning else {
             return Runs { own: Turns(1), both: Turns(2) };

@@ -20,7 +20,7 @@ pub enum Order {
     Compound(Compound),
 }
 
-/// What becomes of a line whose end comes before its time: the attacker reaches the goal, or is forced to.
+/// What happens to a line in which the attacker reaches the goal, or is forced to, before the last ply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EarlyEnd {
     /// It goes on if it can.
@@ -31,9 +31,10 @@ pub enum EarlyEnd {
     StopsAfterStart,
 }
 
-/// The play of one problem. Everything about a ply follows from the plies left, counting that one,
-/// so what is true of a position with so many plies left is true whatever the line's length. Only a play whose
-/// first places differ from the others must first be [narrowed](Schedule::of_length) to one length.
+/// The play of one problem. Who moves at a ply, and what he may do, follows from the number of plies left, counting
+/// that one. So a result for a position with n plies left holds in a line of any length. The exception is a play
+/// whose first places differ from the rest, such as an introduction: [narrow](Schedule::of_length) it to one length
+/// first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Schedule {
     pub order: Order,
@@ -141,7 +142,8 @@ impl Schedule {
         if has_start { Schedule { shortest: length, longest: length, ..*self } } else { *self }
     }
 
-    /// The plies that the stipulation counts in a solution of so many places: no parry, and no introduction.
+    /// The length that the stipulation gives to a solution with this many places. It counts no parry and no
+    /// introduction.
     pub fn counted(&self, written: Plies) -> Plies {
         let Order::Compound(parts) = self.order else { return written };
         let main = self.played(written.get()).0 - parts.introduction.0;
@@ -149,7 +151,7 @@ impl Schedule {
         self.written(Plies(main - parries))
     }
 
-    /// The length of the play whose solution has so many plies.
+    /// The length of the whole play, given the number of plies in its solution.
     pub fn played(&self, written: usize) -> Plies {
         Plies(written as u16 + u16::from(self.forced_answer))
     }
@@ -218,7 +220,7 @@ impl Schedule {
         is_bound.then(|| self.finish_by(!self.attacker, self.goal))
     }
 
-    /// Whether every place must be filled, and by any legal ply that may check or gives no check.
+    /// Whether no place can be skipped, and the only limit on a legal ply is whether it may give check.
     #[inline]
     pub fn is_simple(&self) -> bool {
         !matches!(self.order, Order::Compound(_))

@@ -13,7 +13,7 @@ pub fn nearest<'a>(word: &str, keywords: impl IntoIterator<Item = &'a str>) -> O
     (least <= most && least < word.len()).then_some(keyword)
 }
 
-/// What to say of it after the word, or nothing.
+/// A hint that names the nearest keyword, to follow the word in a message. It is empty if no keyword is near.
 pub fn suggestion<'a>(word: &str, keywords: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, keywords).map(|keyword| format!(" (did you mean `{keyword}`?)")).unwrap_or_default()
 }

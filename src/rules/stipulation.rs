@@ -158,8 +158,9 @@ impl Stipulation {
         Contest { game, start, player, within: Turns(within as u8) }
     }
 
-    /// Whether a line stops at the first end that it comes to, as Popeye has it. A series for mate or stalemate with
-    /// no further part does not, and where the colours take turns no ply can follow either of those.
+    /// Whether a line must stop as soon as it reaches the goal, as in Popeye. A plain series for mate or stalemate
+    /// need not. Where the colours alternate the question does not arise for those goals, since no ply can follow
+    /// them.
     fn ends_early(self) -> bool {
         let is_final = matches!(self.goal, Goal::Mate | Goal::Stalemate);
         let is_bare = self.series == Series::Plain && !self.is_exact && self.introduction.0 == 0;
@@ -200,7 +201,7 @@ impl Stipulation {
             reciprocal: if let PlayKind::Reciprocal(goal) = play { Some(goal) } else { None },
             ..Schedule::orthodox(order, attacker, self.goal, shortest, longest)
         };
-        // The start needs telling apart only if the play could stop there.
+        // The first ply needs a rule of its own only if the play could stop before it.
         let may_stop = introduction.0 > 0 || schedule.is_over_early(position, longest);
         match series == Series::Plain && schedule.forced_answer && self.ends_early() && may_stop {
             true => Schedule { early_end: EarlyEnd::StopsAfterStart, ..schedule },

@@ -70,13 +70,13 @@ fn word_for<T: PartialEq>(words: &[(&'static str, T)], meaning: T) -> &'static s
     words.iter().find(|(_, other)| *other == meaning).map_or("", |(word, _)| word)
 }
 
-/// A number too large for any stipulation is read as one that is just as useless.
+/// Reads a number. One that overflows is read as the largest, which the limits then refuse.
 fn number(digits: &str) -> Option<u32> {
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| digits.parse().unwrap_or(u16::MAX).into())
 }
 
-/// `None` if there is no goal that Popeye has either.
+/// Gives `None` if the text starts with no goal that either we or Popeye know.
 fn take_goal(text: &mut &str) -> Option<Result<Goal, String>> {
     if let Some(name) = take(text, &REFUSED) {
         return Some(Err(format!("{name} is not supported")));
@@ -137,7 +137,7 @@ fn parse(whole: &str) -> Result<Stipulation, String> {
     }
     let stride = if series == Series::Plain { 1 } else { 2 };
     let plies = stride * moves + u32::from(play.ending(series).0) + u32::from(half) - stride;
-    // Clamped, they are still over every limit.
+    // A number that is clamped here is still over every limit, and is refused.
     let [introduction, plies] =
         [introduction, plies].map(|it| Plies(it.min(2 * MAX_PLIES.get() as u32) as u16));
     let stipulation = Stipulation { introduction, is_exact, series, play, goal, plies };

@@ -49,7 +49,7 @@ impl Game {
         Position::new(*end.position.men(), Bitboard::EMPTY, Bitboard::EMPTY).key().with(outcome)
     }
 
-    /// As many of so many turns as a search can look ahead, and one at least.
+    /// Clamps a number of turns to what a search can look ahead, and to at least one.
     pub fn turns_in_range(&self, state: &State, turns: Turns) -> Turns {
         let fits = |&turns: &Turns| {
             self.plies_within(state, turns) <= MAX_PLIES.get()
@@ -71,7 +71,7 @@ impl Game {
 }
 
 impl Ends<'_> {
-    /// The memory that it may need before it has gone much further: its set, while that doubles.
+    /// The memory that it may soon need: enough for its set of keys while that doubles.
     pub fn bytes(&self) -> usize {
         let is_nearly_full = self.seen.len() + 4096 > self.seen.capacity();
         self.seen.capacity() * 8 / 7 * (size_of::<Key>() + 1) * if is_nearly_full { 3 } else { 1 }

@@ -44,12 +44,10 @@ pub struct Journal {
 
 #[derive(Debug, Default)]
 struct Contents {
-    /// The searches that were cut short, and last the one in hand.
+    /// The searches that were cut short, and then the one that is running.
     searches: Vec<SavedSearch>,
     /// For each stage of a census, the result of each job as JSON.
     jobs: BTreeMap<String, BTreeMap<usize, String>>,
-    /// The version of the search whose lines are being loaded, once a head has given it.
-    loading: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -60,7 +58,8 @@ struct SavedSearch {
     is_settled: bool,
 }
 
-/// With so many searches, a new one takes the place of the last. The earlier ones can so still be finished.
+/// Once the journal holds this many searches, a new search replaces the newest one, so that the older ones can still
+/// be resumed.
 const MOST_SEARCHES: usize = 16;
 
 /// The most digits in a count. A play of 1,000 plies with 1,000 choices at each would need 3,000.
@@ -130,21 +129,16 @@ impl Journal {
         rows
     }
 
-    /// Adds what was saved, unless it is damaged. The lines may also be given one at a time, in their order, and
-    /// then they are not held to their checksum.
+    /// Adds what [`Journal::save`] gave, unless it is damaged.
     pub fn load(&self, text: &str) -> Result<(), InputError> {
-        let lines = Vec::from_iter(text.split_inclusive('\n'));
-        for file in lines.split_inclusive(|line| line.starts_with(r#"{"sha256""#)) {
-            if file.len() > 1 && file[0].starts_with(r#"{"checkpoint""#) {
-                SavedWork::open(file.concat().as_bytes())?.rows(|_| Ok(()))?;
-            }
+        // Version 1 has no head and no checksum, and is from the first version of the search.
+        if text.is_empty() || text.starts_with(r#"{"search":"#) || text.starts_with(r#"{"stage":"#) {
+            let take = |line| self.take(&serde_json::from_str(line).ok()?, SEARCH_VERSION == 1);
+            return text.lines().try_for_each(take).ok_or_else(|| damaged("a line is no part of it"));
         }
-        let is_loaded = |line| serde_json::from_str(line).is_ok_and(|row| self.take(&row).is_some());
-        lines
-            .into_iter()
-            .all(is_loaded)
-            .then_some(())
-            .ok_or(InputError::new("a line is no part of a journal"))
+        // The checksum is tested first, so that nothing is taken from a damaged text.
+        SavedWork::open(text.as_bytes())?.rows(|_| Ok(()))?;
+        self.read(SavedWork::open(text.as_bytes())?, |_| Ok(false))
     }
 
     /// Adds what [`Journal::write`] wrote. `own` is shown each line first, and says whether it is the caller's. After
@@ -154,22 +148,18 @@ impl Journal {
         file: SavedWork,
         mut own: impl FnMut(&Value) -> io::Result<bool>,
     ) -> Result<(), InputError> {
-        self.take(file.head());
-        let read = file.rows(|row| match own(row) {
+        let is_current = file.is_current();
+        file.rows(|row| match own(row) {
             Ok(true) => Ok(()),
-            Ok(false) => self.take(row).ok_or_else(|| damaged("a line is no part of it")),
+            Ok(false) => self.take(row, is_current).ok_or_else(|| damaged("a line is no part of it")),
             Err(error) => Err(InputError::new(error.to_string())),
-        });
-        self.work().loading = None;
-        read
+        })
     }
 
-    /// Takes in one line. With no head before it, it is from the first version of the search, which wrote none.
-    fn take(&self, row: &Value) -> Option<()> {
-        let is_trusted = self.work().loading.unwrap_or(1) == u64::from(SEARCH_VERSION);
-        if row.get("checkpoint").or(row.get("sha256")).is_some() {
-            self.work().loading = work::search_version(row);
-        } else if !is_trusted {
+    /// Takes in one line, or gives `None` if it is no line of a journal. Unless this version of the search made it,
+    /// it is only checked.
+    fn take(&self, row: &Value, is_current: bool) -> Option<()> {
+        if !is_current {
             row.get("search").or(row.get("key")).or(row.get("stage"))?;
         } else if let Some(problem) = row["search"].as_str() {
             self.entries_of(problem);
@@ -190,7 +180,7 @@ impl Journal {
         Some(())
     }
 
-    /// The entries about a problem, which becomes the one in hand.
+    /// The entries about a problem, which becomes the running search.
     pub(crate) fn entries(&self, problem: &Problem) -> Arc<SavedEntries> {
         self.entries_of(&problem.identity())
     }
@@ -205,7 +195,7 @@ impl Journal {
         entries
     }
 
-    /// Notes that the search in hand has come to its end.
+    /// Notes that the running search has come to its end.
     pub(crate) fn settle(&self) {
         self.work().searches.last_mut().into_iter().for_each(|search| search.is_settled = true);
     }

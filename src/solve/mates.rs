@@ -36,7 +36,7 @@ impl Mate {
     }
 }
 
-/// So many lines of each length are read in search of duals.
+/// How many lines of each length are read in search of duals.
 const DUALS_SOUGHT: usize = 1000;
 
 pub fn group<'a>(graphs: impl Iterator<Item = (SolutionWriter<'a>, &'a SolutionGraph)>) -> Vec<Mate> {

@@ -25,7 +25,7 @@ const THREAD_BYTES: usize = 768 << 10;
 const SHALLOW: Plies = Plies(100);
 const STACK_BYTES: usize = 16 << 20;
 
-/// In a batch, each problem first gets so long on one thread, beside the others.
+/// In a batch, each problem first gets this long on one thread, while other threads try the others.
 const QUICK_TRY: Duration = Duration::from_millis(100);
 
 /// Solves problems. It starts its threads when it first needs them, and keeps them.
@@ -217,7 +217,7 @@ impl Solver {
         })
     }
 
-    /// Runs a search with all the threads and memory, for so long at most.
+    /// Runs a search with all the threads and memory, for `limit` at most.
     pub(crate) fn with_control<T: Send>(
         &self,
         limit: Option<Duration>,

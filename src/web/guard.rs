@@ -15,7 +15,8 @@ use super::rejection::Rejection;
 /// Room for the largest file in Base64, and for the changes to it.
 pub const LARGEST_BODY: usize = 12 << 20;
 
-/// So many requests are read and answered at once, each for so long. A search goes on outside these.
+/// At most `MOST_REQUESTS` requests are read and answered at once, each within `PATIENCE`. A search does not count
+/// once it has begun.
 const MOST_REQUESTS: usize = 16;
 pub const PATIENCE: Duration = Duration::from_secs(30);
 

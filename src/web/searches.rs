@@ -21,10 +21,10 @@ use super::rejection::Rejection;
 /// A browser opens six connections to a host, and two must stay free for plies.
 const MOST_SEARCHES: usize = 4;
 
-/// A search that was cancelled a moment ago gets so long to give up its place.
+/// How long a new search waits for a place. One that was just cancelled needs a moment to give its place up.
 const WAIT_FOR_PLACE: Duration = Duration::from_secs(2);
 
-/// Progress is sent so often. A write that fails is also how a lost page is noticed.
+/// How often progress is sent. A failed write is also how the server notices that the page has gone.
 const TICK: Duration = Duration::from_millis(250);
 
 pub struct Searches {

@@ -33,7 +33,7 @@ pub enum Retry {
     Every,
 }
 
-/// Text and bytes are written in pieces of so many bytes.
+/// The most bytes of output or input that one line of a checkpoint holds.
 pub const PIECE: usize = 32 << 10;
 
 pub struct SavedAnswers {

@@ -35,8 +35,8 @@ pub struct Checkpoint {
     path: Option<PathBuf>,
 }
 
-/// The wait between two savings is a twentieth of the run so far, within these bounds; and at least ten times as
-/// long as the last one took.
+/// The wait between two saves is a twentieth of the run so far, within these bounds. It is also at least ten times as
+/// long as the last save took.
 const SAVING: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(60));
 
 impl Checkpoint {
@@ -64,8 +64,8 @@ impl Checkpoint {
         self.answers.lock().expect("no holder panics")
     }
 
-    /// Takes in a file, and gives the copies of the input that it carries. That is all that is taken from the work of
-    /// another version of the search.
+    /// Loads a file, and gives the copies of the input that it carries. If another version of the search made the
+    /// file, only those copies are used.
     fn load(&self, name: &str, file: SavedWork, retry: Retry) -> Result<Vec<Source>, String> {
         let (mut answers, mut sources, is_current) = (self.answers(), Vec::new(), file.is_current());
         let own = |row: &Value| {

@@ -65,7 +65,7 @@ fn command(args: &MergeArgs) -> Result<(Cli, Origin), Fault> {
         let first_line = |error: clap::Error| fault(error.to_string().lines().next().unwrap_or_default());
         Cli::command().try_get_matches_from(all).map_err(first_line)
     };
-    // Words that named a file to write would not come back from this, so a shard cannot choose one.
+    // This drops any flag that names a file to write, so a shard cannot make the merge write to a file of its choice.
     if !matches!(Origin::of(&Cli::in_full(), &parse(vec!["--shard=1/1".into()])?), Origin::Words(again) if again == words)
     {
         return Err(fault("the shards hold a command that no shard is run with"));

@@ -21,7 +21,7 @@ pub struct RulesArgs {
     words: Option<String>,
 }
 
-/// Turns are shown until they have so many plies, or are so many.
+/// The table of turns ends after `PLIES` plies or `TURNS` turns, whichever comes first.
 const PLIES: usize = 36;
 const TURNS: usize = 26;
 
