@@ -68,7 +68,7 @@ impl AtomicFile {
 }
 
 /// What a link leads to, so that the link stays.
-fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     let in_folder = || Some(folder(path).canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }
