@@ -40,8 +40,8 @@ pub struct PlayStyle {
     /// Through how many defences it is followed.
     pub depth: usize,
     pub has_threats: bool,
-    /// A defence is shown if it stops one threat and no quicker win follows, and unless it ends a selfmate before its
-    /// time. Otherwise it is shown if it stops them all.
+    /// A defence is always shown if it stops some threat and no quicker win follows. With this off, one that stops them
+    /// all is shown even if a quicker win follows, and so is one that ends a selfmate before its time.
     pub has_partial_defences: bool,
     /// A defence is shown even if it loses before the full time.
     pub has_short_variations: bool,
@@ -201,16 +201,12 @@ impl<E: From<Stop>> PlayWalk<'_, '_, E> {
         Ok(())
     }
 
-    /// Whether a defence, which leads to a state that is lost in `needs`, stops enough of the threats.
+    /// Whether a defence, which leads to a state that is lost in `needs`, is worth showing beside the threats.
     fn defends(&mut self, end: &State, needs: Turns, (threats, length): &Wins) -> Result<bool, Stop> {
         let (game, mut working) = (self.worker.prover.game, 0);
         for &threat in threats.iter().filter(|&&threat| game.allows(end, threat)) {
             working += usize::from(self.worker.serves(&game.after(end, threat), *length, true)?);
         }
-        Ok(if self.style.has_partial_defences {
-            working < threats.len() && needs >= *length
-        } else {
-            working == 0
-        })
+        Ok(working < threats.len() && needs >= *length || working == 0 && !self.style.has_partial_defences)
     }
 }
