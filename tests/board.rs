@@ -284,11 +284,31 @@ fn popeyes_input_is_changed_in_its_own_language() {
     let changed = saved(file.as_bytes(), 0, |draft| {
         (draft.board, draft.twins) = ("k7/8/1K6/8/8/8/8/6Q1".into(), "Substitute Q R".into());
     });
-    let wanted = "AnfangProblem\nBemerkung Steine bleiben\nSteine Weiss Kb6 Dg1\nSteine Schwarz Ka8\nFord #1 Opti OhneBrett\n\
+    let wanted = "AnfangProblem\nBemerkung Steine bleiben\nSteine weiss Kb6 Dg1\n  schwarz Ka8\nFord #1 Opti OhneBrett\n\
                   Zwilling Ersetze D T\nWeiteresProblem Forsyth k7/8/1K6/8/8/8/8/7T Ford h#1 EndeProblem\n";
     assert_eq!(String::from_utf8(changed).unwrap(), wanted);
     let changed = saved(file.as_bytes(), 1, |draft| draft.stipulation = "#2".into());
     assert_eq!(String::from_utf8(changed).unwrap(), file.replace("Ford h#1", "Forderung #2"));
+}
+
+#[test]
+fn a_list_of_men_keeps_its_order_and_its_layout() {
+    let olive = |white: &str| format!("algebraic:\n  black: [Ka8]\n  white:{white}\nstipulation: '#1'\n");
+    let popeye = |white: &str| format!("BeginProblem\npieces white {white} black Ka8\nstip #1\nEndProblem\n");
+    let (moved, other) = ("k7/8/1K6/8/8/8/P6P/7R", "k7/8/1K6/8/8/8/P7/3S2QR".replace('S', "N"));
+    for (file, board, wanted) in [
+        (olive(" [Ph2, Rh1, Pc2, Kb6]"), moved, olive(" [Ph2, Rh1, Pa2, Kb6]")),
+        (olive(" [Pa2, Rh1, Pc2, Rg1, Kb6]"), &other, olive(" [Pa2, Rh1, Qg1, Kb6, Sd1]")),
+        (olive("\n  - Rh1\n  - Kb6"), moved, olive("\n  - Rh1\n  - Kb6\n  - Pa2\n  - Ph2")),
+        (popeye("Ph2c2 Rh1 Kb6"), moved, popeye("Ph2a2 Rh1 Kb6")),
+        (popeye("Pc2a2 Rh1g1 Kb6"), &other, popeye("Pa2 Rh1 Qg1 Kb6 Sd1")),
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let changed =
+                saved(file.replace('\n', line_end).as_bytes(), 0, |draft| draft.board = board.into());
+            assert_eq!(String::from_utf8(changed).unwrap(), wanted.replace('\n', line_end));
+        }
+    }
 }
 
 /// Changes every field of every problem and adds a problem, and then changes them all back.
@@ -300,6 +320,7 @@ fn change_everything(file: Vec<u8>) {
     for draft in new.values_mut() {
         (draft.board, draft.stipulation) = ("k7/8/1K6/8/8/8/8/5N1R".into(), "h#3".into());
         (draft.author, draft.solutions) = ("Ő: one & Twin Two".into(), "2.1.1".into());
+        draft.source = "A book: page 3".into();
         (draft.options, draft.solution) = ("SetPlay NoCastling e1".into(), "1.Kb8 #\n2.Rh8".into());
         draft.twins = "ZeroPosition Add black Sa1\nContinued Mirror a1<-->h1 Stipulation #2".into();
     }

@@ -17,8 +17,10 @@ use crate::problem::{Composition, Fields, InputError, Problem};
 pub struct Draft {
     /// Its name, or its number in its file. A change to it is not saved.
     pub name: String,
-    /// Where it was published. A change to it is not saved.
+    /// Where it was published.
     pub source: String,
+    /// Its award and its title. A change to them is not saved.
+    pub award: String,
     /// The composers, joined by ` & `.
     pub author: String,
     /// The first field of a FEN.
@@ -42,6 +44,7 @@ const ZERO: &str = "ZeroPosition";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
     Author,
+    Source,
     Solutions,
     Solution,
     Board,
@@ -56,6 +59,7 @@ impl Field {
         let (one, other) = (Draft::of(one), Draft::of(other));
         let pairs = [
             (Field::Author, one.author, other.author),
+            (Field::Source, one.source, other.source),
             (Field::Solutions, one.solutions, other.solutions),
             (Field::Solution, one.solution, other.solution),
             (Field::Board, one.board, other.board),
@@ -92,7 +96,8 @@ impl Draft {
         let twins = Vec::from_iter(composition.twins.iter().zip(places).map(twin)).join("\n");
         Draft {
             name: composition.name(),
-            source: credits(&[Credit::Origin, Credit::Award, Credit::Title], ", "),
+            source: credits(&[Credit::Origin], ", "),
+            award: credits(&[Credit::Award, Credit::Title], ", "),
             author: credits(&[Credit::Author], AND),
             board: fen.split(' ').next().unwrap_or_default().into(),
             stipulation: diagram.stipulation.clone().unwrap_or_default(),
@@ -121,6 +126,7 @@ impl Draft {
             solution: given(&self.solution),
             ..Composition::default()
         };
+        composition.credits.extend(given(&self.source).map(|source| (Credit::Origin, source)));
         composition.diagram.men = parse_men(&self.board)?;
         composition.diagram.stipulation = notation(&self.stipulation);
         let mut options = Parser::of_text(&self.options);

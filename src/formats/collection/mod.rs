@@ -1,6 +1,7 @@
 //! Editing a composer's file: the problems change, and everything else stays as it was.
 
 mod draft;
+mod men;
 mod olive;
 mod popeye;
 mod splice;
@@ -101,7 +102,7 @@ impl Collection {
             .into());
         }
         let splices = if self.is_popeye {
-            popeye::splices(&text, &edits, &added)
+            popeye::splices(&text, &self.compositions, &edits, &added)
         } else {
             olive::splices(&text, &self.compositions, &edits, &added)
         };

@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use super::splice::{Splice, insertion, line_spans};
-use super::{Edit, Field};
+use super::{Edit, Field, men};
 use crate::formats::olive::write;
+use crate::formats::popeye::Language::English;
 use crate::problem::Composition;
 
 /// The key under which a field is written, and others from which it is also read.
 fn keys(field: Field) -> &'static [&'static str] {
     match field {
         Field::Author => &["authors"],
+        Field::Source => &["source", "date"],
         Field::Solutions => &["intended-solutions"],
         Field::Solution => &["solution"],
         Field::Board => &["algebraic"],
@@ -50,6 +52,12 @@ pub fn splices(whole: &str, old: &[Composition], edits: &[Edit], added: &[Compos
             let is_its = |(key, _): &&(String, _)| keys(field).contains(&key.as_str());
             let block = new_blocks.iter().find(is_its).map_or("", |(_, span)| &written[span.clone()]);
             let mut spans = old_blocks.iter().filter(is_its).map(|(_, span)| span.clone());
+            let (before, after) = (&old[*place].diagram.men, &new.diagram.men);
+            let list = spans.clone().next().filter(|_| field == Field::Board);
+            if let Some(in_order) = list.and_then(|span| men::splices(whole, span, before, after, English)) {
+                splices.extend(in_order);
+                continue;
+            }
             splices.extend(match spans.next() {
                 Some(span) => Some((span, block.into())),
                 None => old_blocks.last().map(|(_, last)| insertion(whole, last.end, block)),

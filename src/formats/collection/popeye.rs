@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::splice::{Splice, insertion, line_spans};
-use super::{Edit, Field};
+use super::{Edit, Field, men};
 use crate::formats::popeye::words::{COMMANDS, Directive, TWINNINGS, split};
 use crate::formats::popeye::{Language, opens_popeye, writer};
 use crate::problem::Composition;
@@ -26,6 +26,7 @@ fn field_of(directive: Directive, rest: &str) -> Option<Field> {
         Directive::Option | Directive::Condition => Field::Options,
         Directive::Twin | Directive::Zero => Field::Twins,
         Directive::Text(Credit::Author) => Field::Author,
+        Directive::Text(Credit::Origin) => Field::Source,
         Directive::Text(Credit::Remark) => {
             let mut noted = Composition::default();
             *writer::note_of(rest.trim(), &mut noted)?.0 = Some(String::new());
@@ -98,13 +99,20 @@ fn removal(text: &str, span: Range<usize>) -> Splice {
     }
 }
 
-pub fn splices(text: &str, edits: &[Edit], added: &[Composition]) -> Vec<Splice> {
+pub fn splices(text: &str, old: &[Composition], edits: &[Edit], added: &[Composition]) -> Vec<Splice> {
     let (layouts, mut splices) = (layouts(text), Vec::new());
     for Edit { place, fields, new } in edits {
         let Some(CommandSpans { language, commands, end }) = layouts.get(*place) else { continue };
         let spans =
             |field| commands.iter().filter(move |it| it.0 == Some(field)).map(|(_, span)| span.clone());
+        let list = spans(Field::Board).reduce(|first, last| first.start..last.end);
+        let (before, after) = (&old[*place].diagram.men, &new.diagram.men);
         for &field in fields {
+            let list = list.clone().filter(|_| field == Field::Board);
+            if let Some(in_order) = list.and_then(|span| men::splices(text, span, before, after, *language)) {
+                splices.extend(in_order);
+                continue;
+            }
             let (lines, mut old) = (written(new, *language, |other| other == Some(field)), spans(field));
             if !lines.is_empty() {
                 splices.push(match old.next() {
