@@ -138,12 +138,7 @@ fn a_bad_request_is_refused_with_its_cause_and_stops_nothing() {
         "no problem 8",
     );
     assert_refused(answer(board.send("POST /api/open", &board.headers(1 << 30), "")), 413, "12 MiB");
-    assert!(
-        board
-            .post("search/verify", &json!({"board": "x"}))
-            .1
-            .contains(r#"{"error":{"message":"the board `x`"#)
-    );
+    assert!(board.post("search/verify", &json!({"board": "x"})).1.contains(r#""message":"the board `x`"#));
     assert!(
         board.post("search/verdicts", &json!(vec![endless(); 101])).1.contains("the limit is 100 problems")
     );
