@@ -93,10 +93,9 @@ fn a_search_goes_on_from_its_checkpoint() {
         let whole = solve(&journal);
         // Without the counts of whole lengths, which are priceless, it is as if the run had been killed.
         let saved = journal.save();
-        saved
-            .lines()
-            .filter(|row| !row.contains(&u64::MAX.to_string()))
-            .for_each(|row| resumed.load(row).unwrap());
+        let is_kept = |row: &&str| !row.contains(&u64::MAX.to_string()) && !row.contains("sha256");
+        let rows = String::from_iter(saved.split_inclusive('\n').filter(is_kept));
+        resumed.load(&String::from_utf8(program::with_checksum(rows.as_bytes())).unwrap()).unwrap();
         let again = solve(&resumed);
         assert_eq!(again.count(), whole.count());
         assert!(again.nodes() < whole.nodes() / 2, "{stipulation}: {} of {}", again.nodes(), whole.nodes());
