@@ -9,7 +9,7 @@ use super::distances::Steps;
 use super::draw::finish::MateKind;
 use super::draw::partial::PartialPicture;
 use super::piece_list::{ByMan, ManId, ManSet, PieceList};
-use crate::board::{ByColor, Color};
+use crate::board::ByColor;
 use crate::search::runtime::Claim;
 
 /// The number of an assignment in its set. Number 0 asks for nothing.
@@ -38,7 +38,6 @@ pub struct PictureSet {
     /// No other set has this number.
     pub serial: u64,
     pub pieces: PieceList,
-    pub defender: Color,
     pub pictures: Vec<Picture>,
     /// Each assignment stands once, so that the search works out its cost once for all its pictures.
     pub assignments: Vec<(ManId, Assignment)>,
@@ -53,13 +52,12 @@ pub struct PictureSet {
 }
 
 impl PictureSet {
-    pub fn new(pieces: PieceList, defender: Color) -> PictureSet {
+    pub fn new(pieces: PieceList) -> PictureSet {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
         let assignments = vec![(ManId::default(), Assignment::default())];
         PictureSet {
             serial: SERIALS.fetch_add(1, Relaxed),
             pieces,
-            defender,
             pictures: Vec::new(),
             assignments,
             ids: FxHashMap::default(),

@@ -92,7 +92,7 @@ impl<'a> Refiner<'a> {
             changed: Bitboard::EMPTY,
             cover: FlightCover::new(drawing.budget),
             reach: ReachTable::new(drawing.budget),
-            set: PictureSet::new(drawing.pieces.clone(), !drawing.schedule.attacker),
+            set: PictureSet::new(drawing.pieces.clone()),
             depth: 0,
             sharing_depth,
             passed: 0,
