@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use seriatim::{
     Advice, Ending, Fields, GameResult, Outlook, Player, Problem, Request, Score, Solution, Solver,
 };
-use seriatim::{Status, Strength, read_scores};
+use seriatim::{GameRecord, Replay, Status, Strength, read_scores};
 use support::minimax::Minimax;
 use support::openings::Opening;
 use support::referee::Rules;
@@ -134,11 +134,11 @@ fn play(fen: Option<&str>, rules: &str, strengths: [Strength; 2], seed: u64) -> 
     loop {
         let fields = game(fen, rules, &moves);
         let score = Score::from_fields(fields.clone()).unwrap();
-        let result = solver.replay(&score).result;
+        let result = Replay::of(&solver, &score.record).result();
         if result != GameResult::Open || moves.len() > 500 {
             return result;
         }
-        let mut request = request(strengths[usize::from(score.position().chooser() == Player::Black)], 1);
+        let mut request = request(strengths[usize::from(score.record.end().chooser() == Player::Black)], 1);
         request.seed = seed;
         let advice = Advice::of(&solver, &Problem::from_fields(fields).unwrap(), &request).unwrap();
         moves.extend(plies(&advice.candidates[0].line));
@@ -180,7 +180,11 @@ fn the_leader_makes_progress_before_the_tenth_idle_turn() {
     let advice = Advice::of(&solver(), &problem, &request(Strength::Casual, 10)).unwrap();
     for candidate in advice.candidates.iter().filter(|it| it.score > 3.0 && it.outlook.name() != "wins") {
         let played = game(Some(fen), "scottish", &[moves.clone(), plies(&candidate.line)].concat());
-        assert_eq!(solver().replay(&Score::from_fields(played).unwrap()).note, None, "{candidate:?}");
+        assert_eq!(
+            Replay::of(&solver(), &Score::from_fields(played).unwrap().record).idle_turns,
+            None,
+            "{candidate:?}"
+        );
     }
     assert!(advice.candidates[0].score > 3.0);
 }
@@ -314,13 +318,16 @@ fn a_real_game_was_lost_two_series_before_the_end() {
 #[test]
 fn every_game_is_played_out_and_comes_back_from_its_pgn() {
     GAMES.into_par_iter().for_each(|words| {
-        let solver = solver();
-        let replay =
-            solver.replay(&solver.self_play(&words.parse().unwrap(), Strength::Beginner, 3).unwrap());
-        assert!(replay.illegal.is_none() && replay.turns.len() > 2, "{words}");
-        let pgn = replay.to_pgn();
+        let record =
+            GameRecord::self_play(&solver(), &words.parse().unwrap(), Strength::Beginner, 3).unwrap();
+        assert!(record.result() != GameResult::Open && record.plies().count() > 2, "{words}");
+        let pgn = record.to_pgn();
         let again = Vec::from_iter(read_scores(pgn.as_bytes(), Fields::default()).map(Result::unwrap));
-        assert_eq!(Vec::from_iter(again.iter().map(|score| solver.replay(score).fen)), [replay.fen], "{pgn}");
+        assert_eq!(
+            Vec::from_iter(again.iter().map(|it| it.record.end().fen())),
+            [record.end().fen()],
+            "{pgn}"
+        );
     });
 }
 

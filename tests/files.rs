@@ -231,7 +231,7 @@ fn each_limit_is_a_clear_refusal() {
         (olive(&"# filler\n".repeat(200_000)), "longer than 1048576 bytes"),
         (popeye(&"twin move h1 h2\n".repeat(1001)), "1000 twins"),
         (popeye(&"option try\n".repeat(60_000)), "100000 words"),
-        (format!("1. e4 {}", "(".repeat(1001)), "nested over 1000"),
+        (format!("1. e4 {}", "(".repeat(1001)), "nested over 100 "),
         (format!("1. e4\n{}", "Nf3 Ng1\n".repeat(60_000)), "100000 plies"),
         (format!("{ROOK} w 1001"), "from 1 to 1000"),
         (format!("{ROOK} w - - stip ser-h#1000;"), "the limit is 1000 plies"),

@@ -189,7 +189,7 @@ fn scores() {
     ];
     fuzz(2000, &seeds, |bytes| {
         problems(bytes);
-        let is_legal = |score: seriatim::Score| score.illegal().is_none_or(is_well_placed);
+        let is_legal = |score: seriatim::Score| score.illegal.as_ref().is_none_or(is_well_placed);
         seriatim::read_scores(bytes, Fields::default())
             .all(|read| read.map_or_else(|it| is_well_placed(&it), is_legal))
     });

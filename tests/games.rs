@@ -12,7 +12,7 @@ use fastrand::Rng;
 use seriatim::internals::{Cuts, ForcedCuts, with_cuts, with_forced_cuts};
 use seriatim::{
     Check, Defence, Ending, Extent, Fields, Finding, GameResult, Options, Part, Player, Problem, RULE_WORDS,
-    Report, Score, Solution, Solver,
+    Replay, Report, Score, Solution, Solver,
 };
 use shakmaty::{Board, Color, Square};
 use support::minimax::Minimax;
@@ -608,20 +608,21 @@ fn random_games_replay_as_the_referee_played_them() {
         let replay = |moves: &[String]| {
             let mut fields = game.fields();
             fields.moves = Some(moves.join("\n"));
-            solver.replay(&Score::from_fields(fields).unwrap_or_else(|why| panic!("{why}: {game}")))
+            let score = Score::from_fields(fields).unwrap_or_else(|why| panic!("{why}: {game}"));
+            (Replay::of(&solver, &score.record), score.illegal)
         };
-        let (whole, outcome) = (replay(&game.moves), rules.outcome(&game.node));
-        assert!(whole.illegal.is_none(), "{:?}: {game}", whole.illegal);
-        assert!(whole.fen.starts_with(&format!("{} ", game.node.fen())), "{}: {game}", whole.fen);
+        let ((whole, illegal), outcome) = (replay(&game.moves), rules.outcome(&game.node));
+        assert!(illegal.is_none(), "{illegal:?}: {game}");
+        assert!(whole.end.fen().starts_with(&format!("{} ", game.node.fen())), "{}: {game}", whole.end.fen());
         let (result, kind) = match outcome {
             Some(Outcome::Win(color)) => (GameResult::Win(player(color)), "won"),
             Some(Outcome::Draw) => (GameResult::Draw, "drawn"),
             None => (GameResult::Open, "open"),
         };
-        assert_eq!(whole.result, result, "{game}");
+        assert_eq!(whole.result(), result, "{game}");
         let starts = nodes[..game.moves.len()].iter().filter(|node| node.played == 0);
         let choosers = Vec::from_iter(starts.map(|node| player(rules.chooser(node))));
-        assert_eq!(Vec::from_iter(whole.turns.iter().map(|turn| turn.player)), choosers, "{game}");
+        assert_eq!(Vec::from_iter(whole.turns.iter().map(|turn| turn.player())), choosers, "{game}");
         met.push(kind.into());
 
         // A shield is seldom in the way, so each node that has one is tried.
@@ -630,13 +631,14 @@ fn random_games_replay_as_the_referee_played_them() {
             nodes.iter().enumerate().filter(|(at, node)| places.contains(at) || !node.shields.is_empty())
         {
             let Some(ply) = illegal_ply(rules, node, rng) else { continue };
-            let cut = replay(&[&game.moves[..at], std::slice::from_ref(&ply), &game.moves[at..]].concat());
+            let (cut, illegal) =
+                replay(&[&game.moves[..at], std::slice::from_ref(&ply), &game.moves[at..]].concat());
             assert_eq!(
-                cut.illegal.and_then(|error| error.line()),
+                illegal.and_then(|error| error.line()),
                 Some(at + 1),
                 "{ply} after {at} plies: {game}"
             );
-            assert!(cut.fen.starts_with(&node.fen()), "{ply} after {at} plies: {game}");
+            assert!(cut.end.fen().starts_with(&node.fen()), "{ply} after {at} plies: {game}");
             let is_orthodox = node.state.moves(node.mover, false).any(|(m, _)| m.to_string() == ply);
             met.extend(kinds([("refused", true), ("shielded", is_orthodox && !node.shields.is_empty())]));
         }

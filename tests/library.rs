@@ -44,7 +44,7 @@ fn a_game_is_played_by_its_rules() {
     assert_eq!((skipping.chooser(), skipping.plies()), (Player::Black, vec!["0000".parse().unwrap()]));
     let mut fields = Fields::default();
     fields.moves = Some("1. e4 2. a6 a5 3. Bc4 Qh5 Qxf7#".into());
-    let end = Score::from_fields(fields).unwrap().position();
+    let end = Score::from_fields(fields).unwrap().record.end();
     assert_eq!((end.result(), end.plies_left().get()), (GameResult::Win(Player::White), 0));
     assert!(refusal(&end, "e8f7").contains("after the end"));
 }

@@ -43,7 +43,25 @@ fn promotions_are_read_in_every_spelling() {
         let args = ["--json", "--fen", "8/4P3/8/8/8/k7/8/K7 w 1", "--moves", promotion];
         run("replay", &args, "").json().remove(0)
     };
-    for text in ["e8Q", "e8=Q", "e8(Q)", "e8 (Q)", "e7e8q", "e7-e8=D", "e8=♕", "e8D"] {
+    for text in [
+        "e8Q",
+        "e8=Q",
+        "e8(Q)",
+        "e8 (Q)",
+        "e7e8q",
+        "e7-e8=D",
+        "e8=♕",
+        "e8D",
+        "e8/Q",
+        "e8/q",
+        "e7-e8/D",
+        "e8 Q",
+        "e8 = Q",
+        "e8[Q]",
+        "e8(=Q)",
+        "e8=queen",
+        "e8 promotes to a queen",
+    ] {
         assert_eq!(ending(text)["turns"][0]["uci"], json!(["e7e8q"]), "{text}");
     }
     assert!(ending("e8")["error"]["message"].as_str().unwrap().contains("e8=Q or e8=R or e8=B or e8=N"));
@@ -141,7 +159,7 @@ fn idle_series(series: usize) -> String {
 }
 
 #[test]
-fn ten_idle_turns_draw_unless_a_win_can_be_forced() {
+fn ten_idle_turns_draw_only_where_no_win_can_be_forced() {
     let play = |board: &str, series| {
         let args = [
             "--json",
@@ -157,7 +175,9 @@ fn ten_idle_turns_draw_unless_a_win_can_be_forced() {
     };
     assert_eq!(play("7k/8/8/8/8/8/8/K7", 9), ("*".into(), true, 45));
     assert_eq!(play("7k/8/8/8/8/8/8/K7", 10), ("1/2-1/2".into(), true, 55));
-    assert_eq!(play("7k/8/8/8/8/8/8/K7", 11), ("1/2-1/2".into(), false, 55));
+    assert_eq!(play("7k/8/8/8/8/8/8/K7", 11), ("1/2-1/2".into(), true, 66));
+    assert_eq!(play("7k/8/8/8/8/8/8/K3B3", 10), ("1/2-1/2".into(), true, 55));
+    assert_eq!(play("7k/8/8/8/8/8/3Q4/K7", 12), ("*".into(), true, 78));
     assert_eq!(play("7k/8/8/8/8/8/R7/K7", 10), ("*".into(), true, 55));
 }
 
@@ -270,6 +290,88 @@ fn talk_is_left_out_with_a_notice() {
     for (score, misprint) in [("1. e4 2. e5 d9", "`d9`"), ("1. e4 2. e5 d5 3. d4 Nff Be3", "`Nff`")] {
         assert!(played(score).0.contains(misprint), "{score}");
     }
+}
+
+#[test]
+fn plies_in_a_remark_are_not_played() {
+    let remarks = [
+        "   stops Qh5 Bc4 Qxf7",
+        " foils Qh5, Bc4, Qxf7#",
+        " parries 3. Qh5 Bc4 Qxf7",
+        " - guards f7",
+        " and Qh5 Bc4 Qxf7",
+        " deckt f7 gegen Dh5 Lc4 Dxf7",
+        "\nQh5 is no longer possible",
+        "\n3. Qh5 Bc4 Qxf7 would fail",
+        "\nBlack feared 3. Qh5 Bc4 Qxf7",
+        "\n2. e5 f6 was the alternative",
+        "\nThreat:\nQh5 Bc4 Qxf7",
+        "\nIf 3. Nf3 Nxe5 Nxf7 then 4. Kxf7 d5 Bg4 Bxd1",
+        ", if Nf3 Nxe5 Nxf7 then Kxf7 d5 Bg4 Bxd1",
+        "\nif 3 Nf3 Nxe5 Nxf7, 4 Kxf7 d5 Bg4 Bxd1",
+        "\nIf 3. Nf3 Nxe5 Nxf7\nthen 4. Kxf7 d5\nBg4 Bxd1",
+        "\nIf 3.\nNf3 Nxe5 Nxf7 then\n4. Kxf7 d5 Bg4 Bxd1",
+        "\nIf 3. Nf3 Nxe5 Nxf7\n4. Kxf7 d5 Bg4 Bxd1",
+        "\nIf 3. a3 a4 a5 then 4. d5 d4 d3 dxc2; if 3. h3 h4 h5 then 4. a6 a5 a4 a3",
+        "\nIf 3. any then 4. d5 dxe4 Bg4 Bxd1",
+        "\nWenn 3. Sf3 Sxe5 Sxf7, dann 4. Kxf7 d5 Lg4 Lxd1",
+        "\nSe 3. Cf3 Cxe5 Cxf7 allora 4. Rxf7 d5 Ag4 Axd1",
+        "\nOn 3. Nf3 Nxe5 Nxf7 I play 4. Kxf7 d5 Bg4 Bxd1",
+        "\nAfter 3. Nf3 Nxe5 Nxf7 comes 4. Kxf7 d5 Bg4 Bxd1",
+    ];
+    for remark in remarks {
+        let (plies, notice) = played(&format!("1. e4\n2. e5 Nh6{remark}\n"));
+        assert!(plies == "e2e4 e7e5 g8h6" && !notice.is_empty(), "{remark}: {plies} {notice}");
+        let (plies, _) = played(&format!("1. e4\n2. e5 Nh6{remark}\n3. d4 d5 d6\n"));
+        assert_eq!(plies, "e2e4 e7e5 g8h6 d2d4 d4d5 d5d6", "{remark}");
+    }
+}
+
+#[test]
+fn words_inside_a_series_do_not_end_it() {
+    let series = [
+        "exd6 en passant dxc7 Nf3 Be2 O-O",
+        "exd6 (en passant), dxc7, Nf3, Be2, O-O",
+        "exd6 en-passant! dxc7 Nf3 Be2 castles short",
+        "exd6 e. p. dxc7 Nf3 Be2 castles king side",
+        "e takes d6 E.P. d x c7 N f3 Be2 O-O",
+        "exd6 i.V. dxc7 Sf3 Le2 0-0",
+        "exd6 in passing dxc7 Nf3 Be2 O-O",
+        "exd6 dxc7 winning a second pawn, Nf3 Be2 and then O-O",
+    ];
+    for series in series {
+        for more in ["", "\n6. a6"] {
+            let (plies, notice) =
+                played(&format!("1. e4\n2. Nc6 Nb8\n3. e5 a3 h3\n4. Nc6 Nb8 h6 d5\n5. {series}{more}"));
+            assert!(
+                plies.contains("e5d6 d6c7 g1f3 f1e2 e1g1") && notice.is_empty(),
+                "{series}: {plies} {notice}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_fen_that_replay_prints_is_read_back_with_its_series() {
+    let games = [
+        ("italian", "1. e4 2. e5 Nf6"),
+        ("scottish", "1. e4"),
+        ("poc", "1. e4"),
+        ("poc", "1. e4 e5 2. d4 d5"),
+    ];
+    for (rules, score) in games {
+        let game = replay(rules, score);
+        let fen = ["--json", "--rules", rules, "--fen", game["fen"].as_str().unwrap()];
+        let asked = |args: &[&str]| {
+            run("solve", &args[1..], "").out.lines().find(|it| it.contains("series")).map(String::from)
+        };
+        let by_score = asked(&["", "--rules", rules, "--moves", score]);
+        assert!(by_score.is_some() && asked(&fen) == by_score, "{score}: {:?}", asked(&fen));
+        let again = run("replay", &[&fen[..], &["--moves", ""]].concat(), "").json().remove(0);
+        assert_eq!((&again["fen"], &again["series"]), (&game["fen"], &game["series"]));
+    }
+    // Programs that keep no count write move 1.
+    assert_eq!(run("solve", &["--fen", "k7/8/1K6/8/8/8/8/7R w - - 0 1"], "").status, 2);
 }
 
 #[test]

@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::game::PageGame;
 use super::{Event, Job, Refusal};
-use crate::formats::Entry;
-use crate::game::{Player, Rules};
-use crate::play::{Advice, PlayedTurn, Puzzle, Request, Strength, Win};
+use crate::game::{GameRecord, Player, Rules};
+use crate::play::{Advice, Grade, PlayedTurn, Puzzle, Puzzles, Replay, Request, Strength, Win};
 use crate::rules::Turns;
-use crate::solve::{Solution, Solver};
+use crate::solve::Solution;
 
 const MOST_CANDIDATES: usize = 10;
 
@@ -70,37 +69,33 @@ struct WinningTurn {
 
 /// Sends the game's mistakes, once.
 pub fn mistakes(job: &Job, game: PageGame) -> Result<(), Refusal> {
-    let replay = job.solver(|options| options.time_limit = Some(PATIENCE)).analyse(&game.score()?);
-    let win = |turn: &Option<Solution>, win: Option<Win>| {
-        turn.clone().zip(win).map(|(line, win)| WinningTurn { line, turns: win.turns })
-    };
+    let replay =
+        Replay::analysed(&job.solver(|options| options.time_limit = Some(PATIENCE)), &game.record()?, None);
+    let win = |win: &Win| WinningTurn { line: win.line.clone(), turns: win.turns };
     let (mut mistakes, mut end) = (Vec::new(), 0);
-    for (place, PlayedTurn { name, player: chooser, line: turn, remarks, .. }) in
-        replay.turns.iter().enumerate()
-    {
+    for (place, turn @ PlayedTurn { line, remarks, .. }) in replay.turns.iter().enumerate() {
         let (first, is_decisive) = (end, replay.decisive == Some(place));
-        end += turn.uci().len();
-        let better = remarks.better.as_ref().map(|better| &better.line).or(remarks.safe.as_ref());
+        end += line.uci().len();
         mistakes.extend((remarks.is_mistake || is_decisive).then(|| Mistake {
             first,
             end,
-            name: name.clone(),
-            player: *chooser,
-            text: turn.text().into(),
+            name: turn.name(),
+            player: turn.player(),
+            text: line.text().into(),
             is_decisive,
-            better: better.cloned(),
-            missed: win(&remarks.missed, remarks.missed_win),
-            allowed: win(&remarks.allowed, remarks.allowed_win),
+            better: remarks.instead().cloned(),
+            missed: remarks.missed.as_ref().map(win),
+            allowed: remarks.allowed.as_ref().map(win),
         }));
     }
-    let is_complete = !job.is_stopped() && replay.turns.iter().all(|turn| !turn.remarks.unfinished);
+    let is_complete = !job.is_stopped() && !replay.is_cut_short();
     job.send(Event::Mistakes(Mistakes { mistakes, is_complete }));
     Ok(())
 }
 
 #[derive(Deserialize)]
 pub struct AskPuzzles {
-    rules: String,
+    rules: Rules,
     seed: u64,
     /// With none, the engine plays one under those rules.
     game: Option<PageGame>,
@@ -113,31 +108,26 @@ pub struct PuzzleGame {
     game: PageGame,
     turns: usize,
     solution: Solution,
-    grade: String,
+    grade: Grade,
     is_unique: bool,
 }
 
-fn puzzle(solver: &Solver, puzzle: Puzzle) -> Option<PuzzleGame> {
-    let turns = puzzle.problem.within().map_or(1, Turns::get);
-    let score = Entry::from(puzzle.problem).score()?.ok()?;
-    let (game, grade) = (PageGame::of(&score, &solver.replay(&score)), puzzle.grade.to_string());
-    Some(PuzzleGame { game, turns, solution: puzzle.solution, grade, is_unique: puzzle.is_unique })
+impl From<Puzzle> for PuzzleGame {
+    fn from(Puzzle { problem, solution, grade, is_unique, .. }: Puzzle) -> PuzzleGame {
+        let (turns, record) = (problem.within().map_or(1, Turns::get), problem.record());
+        PuzzleGame { game: PageGame::new(&record.start, record.plies()), turns, solution, grade, is_unique }
+    }
 }
 
 /// Sends the puzzles of one game.
 pub fn puzzles(job: &Job, AskPuzzles { rules, seed, game }: AskPuzzles) -> Result<(), Refusal> {
-    let (solver, rules) = (job.solver(|_| ()), rules.parse::<Rules>()?);
-    let own = game.as_ref().map(PageGame::score).transpose()?;
+    let (solver, own) = (job.solver(|_| ()), game.as_ref().map(PageGame::record).transpose()?);
     let seeds = (0..MOST_GAMES).take_while(|_| game.is_none()).map(|more| seed.wrapping_add(more));
-    let played = seeds.map_while(|seed| solver.self_play(&rules, Strength::Casual, seed));
-    match own
-        .into_iter()
-        .chain(played)
-        .map(|score| solver.puzzles(&score).found)
-        .find(|found| !found.is_empty())
-    {
+    let played = seeds.map_while(|seed| GameRecord::self_play(&solver, &rules, Strength::Casual, seed));
+    let mut found = own.into_iter().chain(played).map(|record| Puzzles::of(&solver, &record).found);
+    match found.find(|found| !found.is_empty()) {
         Some(found) => {
-            job.send(Event::Puzzles(found.into_iter().filter_map(|it| puzzle(&solver, it)).collect()));
+            job.send(Event::Puzzles(found.into_iter().map(Into::into).collect()));
             Ok(())
         }
         None if job.is_stopped() => Ok(()),

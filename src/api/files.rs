@@ -6,14 +6,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
-use super::game::PageGame;
+use super::tree::PageTree;
 use crate::formats::{
     Collection, Draft, Entry, Format, Score, draw_board, holds_scores, read_entries, read_scores,
 };
 use crate::game::Rules;
 use crate::problem::{Fields, InputError};
 use crate::rules::RULE_WORDS;
-use crate::solve::Solver;
 
 /// The most bytes in a file that the board opens.
 pub const LARGEST_FILE: usize = 8 << 20;
@@ -99,7 +98,7 @@ pub struct Opened {
 #[derive(Serialize)]
 struct OpenedGame {
     name: Option<String>,
-    game: PageGame,
+    record: PageTree,
     illegal: Option<Refusal>,
 }
 
@@ -116,14 +115,14 @@ struct OpenedProblem {
     refusal: Option<String>,
 }
 
-pub fn open(solver: &Solver, Open { bytes, rules, series }: Open) -> Result<Opened, Refusal> {
+pub fn open(Open { bytes, rules, series }: Open) -> Result<Opened, Refusal> {
     let (bytes, mut opened, mut defaults) = (decode(&bytes)?, Opened::default(), Fields::default());
     (defaults.rules, defaults.series) = (rules, series.map(|series| series.to_string()));
     let mut collection = Collection::read(bytes.clone());
     if collection.is_none() && holds_scores(&bytes) {
-        opened.scores(solver, &bytes, defaults);
+        opened.scores(&bytes, defaults);
     } else if collection.is_none() {
-        read_entries(&bytes[..], defaults).for_each(|entry| opened.entry(solver, entry));
+        read_entries(&bytes[..], defaults).for_each(|entry| opened.entry(entry));
         collection = Collection::read(opened.converted.concat().into());
     }
     let Opened { mut games, converted, mut faults, .. } = opened;
@@ -152,39 +151,37 @@ pub fn open(solver: &Solver, Open { bytes, rules, series }: Open) -> Result<Open
 }
 
 impl Opened {
-    fn game(&mut self, solver: &Solver, score: Result<Score, InputError>) {
+    fn game(&mut self, score: Result<Score, InputError>) {
         match score {
             Err(error) => self.faults.push(error.into()),
-            Ok(score) => {
-                self.faults.extend(score.notices().iter().map(Refusal::from));
-                let replay = solver.replay(&score);
-                let (game, illegal) =
-                    (PageGame::of(&score, &replay), replay.illegal.as_ref().map(Refusal::from));
-                self.games.push(OpenedGame { name: score.id().map(Into::into), game, illegal });
+            Ok(Score { record, illegal, notices }) => {
+                self.faults.extend(notices.into_iter().map(Refusal::from));
+                let illegal = illegal.map(Refusal::from);
+                self.games.push(OpenedGame { name: record.name(), record: PageTree::of(&record), illegal });
             }
         }
     }
 
     /// With no rules given, the file is read as the first of the usual games in which it goes furthest.
-    fn scores(&mut self, solver: &Solver, bytes: &[u8], mut defaults: Fields) {
+    fn scores(&mut self, bytes: &[u8], mut defaults: Fields) {
         let read = |defaults: &Fields| read_scores(bytes, defaults.clone());
         let reach = |rules: &&str| {
             let mut defaults = defaults.clone();
             defaults.rules = Some(rules.to_string());
-            let plies = |score: Score| PageGame::of(&score, &solver.replay(&score)).length();
+            let plies = |score: Score| score.record.plies().count();
             std::cmp::Reverse(read(&defaults).take(10).flatten().map(plies).sum::<usize>())
         };
         defaults.rules =
             defaults.rules.clone().or_else(|| USUAL_GAMES.into_iter().min_by_key(reach).map(Into::into));
-        read(&defaults).take(MOST_GAMES + 1).for_each(|score| self.game(solver, score));
+        read(&defaults).take(MOST_GAMES + 1).for_each(|score| self.game(score));
     }
 
-    fn entry(&mut self, solver: &Solver, entry: Result<Entry, InputError>) {
+    fn entry(&mut self, entry: Result<Entry, InputError>) {
         let place = self.converted.len() + 1;
         let sorted = entry.and_then(|entry| match entry.score() {
             Some(_) if self.games.len() > MOST_GAMES => Ok(()),
             Some(score) => {
-                self.game(solver, score);
+                self.game(Ok(score));
                 Ok(())
             }
             None => entry.write(Format::Olive, place).map(|written| self.converted.push(written.text)),

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
-use crate::board::Plies;
-use crate::formats::{Score, draw_board};
-use crate::game::{Player, Position, Square};
-use crate::play::Replay;
+use crate::board::{Plies, Ply};
+use crate::formats::{Score, draw_board, write_turn};
+use crate::game::{GameRecord, GameResult, Player, Position, Rules, Square};
+use crate::play::IdleTurns;
 use crate::problem::{Fields, InputError, Problem, Uci};
 use crate::rules::Turn;
 use crate::solve::Solver;
@@ -15,65 +15,45 @@ use crate::solve::Solver;
 const LONGEST_GAME: usize = 2000;
 const LONGEST_TEXT: usize = 10_000;
 
+/// Where a game starts, and one line of play from there.
 #[derive(Deserialize, Serialize)]
 pub struct PageGame {
-    rules: String,
-    /// Where it starts, unless that is the initial array.
+    rules: Rules,
+    /// With none, it starts from the initial array.
     fen: Option<String>,
     series: Option<usize>,
-    plies: Vec<String>,
+    plies: Vec<Uci>,
 }
 
 impl PageGame {
-    /// As far as its score is legal.
-    pub fn of(score: &Score, replay: &Replay) -> PageGame {
-        let start = score.start();
-        let is_array = replay.rules.parse().is_ok_and(|rules| Position::initial(&rules).fen() == start.fen());
-        let is_first = start.series().is_none_or(|series| series.get() == 1);
-        let fen = (!is_array || !is_first).then(|| start.fen());
-        PageGame {
-            rules: replay.rules.clone(),
-            series: start.series().filter(|_| fen.is_some()).map(|series| series.get()),
-            fen,
-            plies: replay.turns.iter().flat_map(|turn| turn.line.uci()).map(Uci::to_string).collect(),
+    pub fn new(start: &Position, plies: impl IntoIterator<Item = Uci>) -> PageGame {
+        let fen = (!start.is_initial()).then(|| start.fen());
+        let series = start.series().filter(|_| fen.is_some() && start.state.starts_turn()).map(Turn::get);
+        PageGame { rules: start.rules(), fen, series, plies: plies.into_iter().collect() }
+    }
+
+    pub fn record(&self) -> Result<GameRecord, Refusal> {
+        if self.plies.len() > LONGEST_GAME {
+            return Err(Refusal::new(format!("the limit is {LONGEST_GAME} plies in a game")));
         }
-    }
-
-    /// In plies.
-    pub fn length(&self) -> usize {
-        self.plies.len()
-    }
-
-    /// With some text after its plies.
-    pub fn fields(&self, text: &str) -> Result<Fields, Refusal> {
-        if self.plies.len() > LONGEST_GAME || text.len() > LONGEST_TEXT {
-            let why =
-                format!("the limit is {LONGEST_GAME} plies in a game, and {LONGEST_TEXT} letters at once");
-            return Err(Refusal::new(why));
-        }
-        self.plies.iter().try_for_each(|ply| ply.parse::<Uci>().map(drop))?;
-        let mut fields = Fields::default();
-        (fields.rules, fields.fen) = (Some(self.rules.clone()), self.fen.clone());
-        fields.series = self.series.map(|series| series.to_string());
-        fields.moves = Some(format!("{} {text}", self.plies.join(" ")));
-        Ok(fields)
-    }
-
-    /// It is legal throughout.
-    pub fn score(&self) -> Result<Score, Refusal> {
-        let score = Score::from_fields(self.fields("")?)?;
-        score.illegal().cloned().map_or(Ok(score), |illegal| Err(illegal.into()))
+        let series = self.series.map(Turn::try_from).transpose().map_err(Refusal::new)?;
+        let start = match &self.fen {
+            Some(fen) => Position::of_fen(&self.rules, fen, series)?,
+            None => Position::initial(&self.rules),
+        };
+        Ok(GameRecord::played(start, &self.plies)?)
     }
 
     /// The question of the turn that is due.
     pub fn problem(&self) -> Result<Problem, Refusal> {
-        Ok(Problem::from_fields(self.fields("")?)?)
+        Ok(Problem::of_record(self.record()?, Fields::default())?)
     }
 }
 
 /// A position as the page shows it. `page/shell/types.js` describes each field.
 #[derive(Serialize)]
-struct PagePosition {
+#[serde(rename_all = "camelCase")]
+pub struct PagePosition {
     fen: String,
     series: Option<Turn>,
     chooser: Player,
@@ -81,29 +61,56 @@ struct PagePosition {
     played: Plies,
     left: Plies,
     legal: String,
-    check: Option<String>,
-    moved: Vec<String>,
-    shielded: Vec<String>,
-    result: String,
+    check: Option<Square>,
+    moved: Vec<Square>,
+    shielded: Vec<Square>,
+    result: GameResult,
     note: Option<String>,
+    alternates: bool,
+    has_mate: bool,
+    italian_mate: bool,
 }
 
-fn describe(position: &Position) -> PagePosition {
-    let squares = |squares: Vec<Square>| squares.iter().map(Square::to_string).collect();
-    PagePosition {
-        fen: position.fen(),
-        series: position.series(),
-        chooser: position.chooser(),
-        mover: position.mover(),
-        played: position.plies_played(),
-        left: position.plies_left(),
-        legal: Vec::from_iter(position.plies().iter().map(Uci::as_str)).join(" "),
-        check: position.checked_king().map(|square| square.to_string()),
-        moved: squares(position.moved_in_round()),
-        shielded: squares(position.shielded()),
-        result: position.result().to_string(),
-        note: None,
+impl PagePosition {
+    pub fn of(position: &Position) -> PagePosition {
+        PagePosition {
+            fen: position.fen(),
+            series: position.series(),
+            chooser: position.chooser(),
+            mover: position.mover(),
+            played: position.plies_played(),
+            left: position.plies_left(),
+            legal: Vec::from_iter(position.plies().iter().map(Uci::as_str)).join(" "),
+            check: position.checked_king(),
+            moved: position.moved_in_round(),
+            shielded: position.shielded(),
+            result: position.result(),
+            note: None,
+            italian_mate: position.is_italian_mate(),
+            alternates: position.game.mixes_colors(),
+            has_mate: position.game.laws.has_checks(),
+        }
     }
+
+    /// Applies the ten-turn rule. That may take a search, so it is done only for the last position of a line.
+    pub fn judge(&mut self, solver: &Solver, position: &Position) {
+        let Some(idle) = IdleTurns::at(solver, position) else { return };
+        self.note = Some(idle.to_string());
+        self.result = if idle.is_draw() { GameResult::Draw } else { self.result };
+    }
+}
+
+/// A ply, with the position after it.
+#[derive(Serialize)]
+struct PlayedPly {
+    uci: Uci,
+    text: String,
+    position: PagePosition,
+}
+
+/// A legal ply as the page lists it.
+pub fn ply_text(before: &Position, ply: Ply) -> String {
+    write_turn(&before.game, &before.state, &[ply])
 }
 
 #[derive(Serialize)]
@@ -111,13 +118,8 @@ pub struct Played {
     start: PagePosition,
     steps: Vec<PlayedPly>,
     refusal: Option<String>,
-}
-
-#[derive(Serialize)]
-struct PlayedPly {
-    uci: Uci,
-    text: String,
-    position: PagePosition,
+    /// The text from its first illegal ply on.
+    rest: String,
 }
 
 #[derive(Deserialize)]
@@ -129,25 +131,22 @@ pub struct PlayPlies {
 
 /// The position after the game, a step for each legal ply of the text, and why the next is refused.
 pub fn play(solver: &Solver, PlayPlies { game, text }: PlayPlies) -> Result<Played, Refusal> {
-    let mut position = game.score()?.position();
-    let score = Score::from_fields(game.fields(&text)?)?;
-    let replay = solver.replay(&score);
-    let plies = replay.turns.iter().flat_map(|turn| turn.line.uci().iter().zip(turn.line.text().split(' ')));
-    let (mut start, mut steps) = (describe(&position), Vec::new());
-    for (&ply, name) in plies.skip(game.plies.len()) {
-        position = position.play(ply)?;
-        steps.push(PlayedPly { uci: ply, text: name.into(), position: describe(&position) });
+    if text.len() > LONGEST_TEXT {
+        return Err(Refusal::new(format!("the limit is {LONGEST_TEXT} letters at once")));
     }
-    // Only the whole game shows the draw by idle turns.
-    let last = steps.last_mut().map_or(&mut start, |step| &mut step.position);
-    if replay.result != position.result() {
-        (last.result, last.note) = (replay.result.to_string(), replay.note.clone());
-        (last.legal, last.left) = (String::new(), Plies(0));
+    let mut position = game.record()?.end();
+    let (score, rest) = Score::played_from(position.clone(), &text)?;
+    let (mut start, mut steps) = (PagePosition::of(&position), Vec::new());
+    for ply in score.record.line() {
+        let text = ply_text(&position, ply);
+        position = position.after(ply);
+        steps.push(PlayedPly { uci: Uci::new(ply), text, position: PagePosition::of(&position) });
     }
+    steps.last_mut().map_or(&mut start, |step| &mut step.position).judge(solver, &position);
     let is_talk = steps.is_empty() && !text.trim().is_empty();
     let talk = is_talk.then(|| format!("`{}` is no ply, such as Nf3 or e7e8q", text.trim()));
-    let refusal = replay.illegal.as_ref().or(score.notices().first()).map(InputError::to_string).or(talk);
-    Ok(Played { start, steps, refusal })
+    let refusal = score.illegal.as_ref().or(score.notices.first()).map(InputError::to_string).or(talk);
+    Ok(Played { start, steps, refusal, rest })
 }
 
 #[derive(Deserialize)]

@@ -9,11 +9,14 @@ mod composing;
 mod files;
 mod game;
 mod job;
+mod played;
 mod requests;
+mod tree;
 
 pub use answers::{Checked, Mended, Named, Refusal, Solved, Tested};
 pub use files::{LARGEST_FILE, NamedFile, Start, every_man};
 pub use job::{End, Event, Job};
+pub use played::{PuzzleProblem, Replayed};
 pub use requests::{Answer, Query, Search};
 
 pub(crate) use answers::{seconds, stopped_by};

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Job, Refusal, analysis, composing, files, game};
+use super::{Job, Refusal, analysis, composing, files, game, tree};
 use crate::formats::Draft;
 use crate::search::Cancel;
 use crate::solve::{Options, Solver};
@@ -20,6 +20,10 @@ pub enum Query {
     Save(files::Save),
     /// Play some plies after a game.
     Play(game::PlayPlies),
+    /// Work out every position of a game and its variations.
+    Show(tree::Show),
+    /// Write a game as PGN.
+    Pgn(tree::PageTree),
     /// Draw a position as SVG.
     Draw(game::Draw),
 }
@@ -35,6 +39,10 @@ pub enum Answer {
     Save(files::Saved),
     /// The position after each ply.
     Play(Box<game::Played>),
+    /// The game with its positions.
+    Show(tree::PageTree),
+    /// The text.
+    Pgn(tree::PgnText),
     /// The picture.
     Draw(game::Picture),
 }
@@ -45,9 +53,11 @@ impl Query {
         let (threads, memory) = (Some(NonZeroUsize::MIN), Options::LEAST_MEMORY);
         let solver = &Solver::new(Options { threads, memory, cancel, ..Options::default() });
         match self {
-            Query::Open(request) => files::open(solver, request).map(Answer::Open),
+            Query::Open(request) => files::open(request).map(Answer::Open),
             Query::Save(request) => files::save(request).map(Answer::Save),
             Query::Play(request) => game::play(solver, request).map(|played| Answer::Play(played.into())),
+            Query::Show(request) => tree::show(solver, request).map(Answer::Show),
+            Query::Pgn(request) => tree::pgn(request).map(Answer::Pgn),
             Query::Draw(request) => game::draw(request).map(Answer::Draw),
         }
     }

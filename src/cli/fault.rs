@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use seriatim::InputError;
+use seriatim::api::Refusal;
 use unicode_width::UnicodeWidthStr;
 
 use super::Exit;
@@ -92,10 +93,12 @@ impl Fault {
         }
     }
 
-    pub fn to_json(&self) -> Value {
-        let file = if let Place::File(name) = &self.place { Some(name) } else { None };
-        let column = self.excerpt.as_ref().map(|excerpt| excerpt.column);
-        json!({"message": self.message, "file": file, "line": self.line, "column": column})
+    pub fn refusal(&self) -> Refusal {
+        let mut refusal = Refusal::new(&self.message);
+        refusal.file = if let Place::File(name) = &self.place { Some(name.clone()) } else { None };
+        (refusal.id, refusal.line) = (self.id.clone(), self.line);
+        refusal.column = self.excerpt.as_ref().map(|excerpt| excerpt.column);
+        refusal
     }
 
     pub fn complain(&self) -> Exit {
@@ -111,7 +114,7 @@ impl Fault {
     pub fn report(&self, out: &mut impl Write, is_json: bool) -> io::Result<Exit> {
         let outcome = self.complain();
         if is_json && !self.is_notice {
-            let (id, error) = (json!(self.id), self.to_json());
+            let (id, error) = (json!(self.id), json!(self.refusal()));
             writeln!(out, r#"{{"id":{id},"status":"error","complete":false,"error":{error}}}"#)?;
         }
         out.flush()?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use seriatim::{Check, Entry, Fields, InputError, Problem, Score, read_problems};
+use seriatim::{Check, Entry, Fields, InputError, Problem, Score, read_problems, read_scores};
 
 use super::fault::{Fault, Place};
 use super::signal::{Awaited, CANCEL};
@@ -85,7 +85,7 @@ impl Noticed for Problem {
 
 impl Noticed for Score {
     fn notices(&self) -> Vec<InputError> {
-        Score::notices(self).into()
+        self.notices.clone()
     }
 }
 
@@ -166,6 +166,14 @@ pub fn problems(sources: Vec<Source>, fields: Fields) -> Items<Problem> {
         return Items::of(set_play.into_iter().chain([problem]).map(|read| placed(read, &place)));
     }
     read(sources, "problem", move |input| read_problems(input, fields.clone()))
+}
+
+/// The game of `--moves`, or else those of the sources.
+pub fn scores(sources: Vec<Source>, fields: Fields) -> Items<Score> {
+    match fields.moves {
+        Some(_) => of_flags(fields, Score::from_fields),
+        None => read(sources, "game", move |input| read_scores(input, fields.clone())),
+    }
 }
 
 /// How many problems the sources hold, counting up to `most`; and faults too if `with_faults`.

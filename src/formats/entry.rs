@@ -143,9 +143,11 @@ impl Entry {
     }
 
     /// The game that leads to its position, unless it is a composed problem.
-    pub fn score(&self) -> Option<Result<super::Score, InputError>> {
+    pub fn score(&self) -> Option<super::Score> {
         let Record::Problem(problem, _) = &self.record else { return None };
-        (!problem.is_composed()).then(|| super::Score::from_fields(problem.fields.clone()))
+        let score =
+            || super::Score { record: problem.record(), illegal: None, notices: problem.notices.clone() };
+        (!problem.is_composed()).then(score)
     }
 
     /// The solution as its composer wrote it.

@@ -1,11 +1,10 @@
 //! A position that can be played on, ply by ply.
 
-use super::{Man, Player, Rules, Square};
+use super::{GameResult, Man, Player, Rules, Square};
 use crate::board::{Color, Plies, Ply};
-use crate::formats::{Score, read_ply};
-use crate::play::GameResult;
+use crate::formats::{draw, draw_men, read_ply};
 use crate::problem::{InputError, Problem, Uci, initial_array, write_fen};
-use crate::rules::{Game, Outcome, Schedule, State, Task, Turn};
+use crate::rules::{Game, IdleCount, Outcome, Schedule, State, Task, Turn};
 
 /// A moment in a game or in a problem's play, with the rules that say what may follow.
 ///
@@ -24,8 +23,9 @@ use crate::rules::{Game, Outcome, Schedule, State, Task, Turn};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Position {
-    game: Game,
-    state: State,
+    pub(crate) game: Game,
+    pub(crate) state: State,
+    pub(crate) idle: IdleCount,
     help_play: Option<HelpPlay>,
 }
 
@@ -79,26 +79,27 @@ impl Problem {
                 Some(HelpPlay { schedule, left: schedule.lengths().collect(), is_won: false }),
             ),
         };
-        Position { game, state: self.start, help_play }
-    }
-}
-
-impl Score {
-    /// The position before its first ply.
-    pub fn start(&self) -> Position {
-        Position { state: self.start, ..self.position() }
-    }
-
-    /// The position after its last legal ply.
-    pub fn position(&self) -> Position {
-        Position { game: self.game.clone(), state: self.end, help_play: None }
+        Position { game, state: self.start, idle: self.idle, help_play }
     }
 }
 
 impl Position {
+    pub(crate) fn new(game: Game, state: State, idle: IdleCount) -> Position {
+        Position { game, state, idle, help_play: None }
+    }
+
     /// The start of a game.
     pub fn initial(rules: &Rules) -> Position {
-        Position { game: rules.game.clone(), state: initial_array(&rules.game.laws), help_play: None }
+        Position::new(rules.game.clone(), initial_array(&rules.game.laws), IdleCount::default())
+    }
+
+    pub(crate) fn is_initial(&self) -> bool {
+        self.state == initial_array(&self.game.laws)
+    }
+
+    /// The rules of its game.
+    pub fn rules(&self) -> Rules {
+        Rules { game: self.game.clone() }
     }
 
     /// Every man with his square, from a1 to h8.
@@ -175,28 +176,60 @@ impl Position {
 
     /// The position after a ply, or the rule that it breaks.
     pub fn play(&self, ply: Uci) -> Result<Position, InputError> {
-        let (Position { game, state, .. }, legal) = (self, self.legal());
-        let Some(ply) = legal.iter().copied().find(|&legal| Uci::new(legal) == ply) else {
-            return Err(InputError::new(match read_ply(game, state, ply.as_str()) {
+        Ok(self.after(self.legal_ply(ply)?))
+    }
+
+    pub(crate) fn legal_ply(&self, ply: Uci) -> Result<Ply, InputError> {
+        let legal = self.legal();
+        legal.iter().copied().find(|&legal| Uci::new(legal) == ply).ok_or_else(|| {
+            InputError::new(match read_ply(&self.game, &self.state, ply.as_str()) {
                 _ if legal.is_empty() => format!("`{ply}` comes after the end"),
                 Err(why) => why,
                 Ok(meant) if legal.contains(&meant) => format!("`{ply}` must be written {}", Uci::new(meant)),
                 Ok(_) => format!("`{ply}` is illegal: only the last ply of a series may give check"),
-            }));
-        };
-        let (help_play, state) = match self.help_play.as_ref().map(|play| play.after(state, ply)) {
+            })
+        })
+    }
+
+    /// The position after a legal ply.
+    pub(crate) fn after(&self, ply: Ply) -> Position {
+        let (help_play, state) = match self.help_play.as_ref().map(|play| play.after(&self.state, ply)) {
             Some((play, state)) => (Some(play), state),
-            None => (None, game.after(state, ply)),
+            None => (None, self.game.after(&self.state, ply)),
         };
-        Ok(Position { game: game.clone(), state, help_play })
+        Position {
+            game: self.game.clone(),
+            state,
+            idle: self.idle.after(&self.state, ply, &state),
+            help_play,
+        }
     }
 
-    /// A FEN of six fields, whose clock is 0. In progressive chess its move number is the series.
+    pub(crate) fn after_line(&self, line: &[Ply]) -> Position {
+        line.iter().fold(self.clone(), |position, &ply| position.after(ply))
+    }
+
+    /// A FEN of six fields. In progressive chess its move number is the series.
     pub fn fen(&self) -> String {
-        format!("{} 0 {}", write_fen(&self.state), self.game.move_number(&self.state))
+        format!("{} {} {}", write_fen(&self.state), self.idle.plies, self.game.move_number(&self.state))
     }
 
-    /// The result by the position alone, without the draw by idle turns. In a composed problem the winner is the
+    /// The board in ASCII.
+    pub fn diagram(&self) -> String {
+        draw(self.state.position.men())
+    }
+
+    /// The board as SVG, with a title for screen readers.
+    pub fn svg(&self, title: Option<&str>) -> String {
+        draw_men(self.state.position.men(), title, &[])
+    }
+
+    /// Whether the mover is mated only because each of his parries would give check.
+    pub fn is_italian_mate(&self) -> bool {
+        self.game.is_italian_mate(&self.state)
+    }
+
+    /// The result by the position alone, without the ten-turn rule. In a composed problem the winner is the
     /// side whose aim is reached, and a play that ends otherwise is drawn.
     pub fn result(&self) -> GameResult {
         let win = |color: Color| GameResult::Win(Player::of(color));
@@ -205,7 +238,8 @@ impl Position {
                 win(schedule.attacker ^ schedule.forced_answer)
             }
             (None, Some(Outcome::Win(color))) => win(color),
-            _ if self.legal().is_empty() => GameResult::Draw,
+            (None, Some(Outcome::Draw)) => GameResult::Draw,
+            (Some(_), _) if self.legal().is_empty() => GameResult::Draw,
             _ => GameResult::Open,
         }
     }

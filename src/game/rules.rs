@@ -22,6 +22,11 @@ impl Player {
     pub(crate) fn of(color: Color) -> Player {
         color.fold_wb(Player::White, Player::Black)
     }
+
+    /// The other player.
+    pub fn opponent(self) -> Player {
+        if self == Player::White { Player::Black } else { Player::White }
+    }
 }
 
 /// `White` or `Black`.
@@ -31,17 +36,55 @@ impl fmt::Display for Player {
     }
 }
 
+/// The result of a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GameResult {
+    /// This player has won.
+    Win(Player),
+    /// It is drawn.
+    Draw,
+    /// It is not over.
+    #[default]
+    Open,
+}
+
+/// As PGN writes it.
+impl fmt::Display for GameResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            GameResult::Win(Player::White) => "1-0",
+            GameResult::Win(Player::Black) => "0-1",
+            GameResult::Draw => "1/2-1/2",
+            GameResult::Open => "*",
+        })
+    }
+}
+
+/// From PGN's form, and others that people type, such as `1:0` and `½-½`.
+impl FromStr for GameResult {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<GameResult, InputError> {
+        match text.replace(':', "-").as_str() {
+            "1-0" => Ok(GameResult::Win(Player::White)),
+            "0-1" => Ok(GameResult::Win(Player::Black)),
+            "1/2-1/2" | "1/2" | "½-½" | "0.5-0.5" | "0,5-0,5" => Ok(GameResult::Draw),
+            "*" => Ok(GameResult::Open),
+            _ => Err(InputError::new(format!("`{text}` is no result, such as 1-0 or 1/2-1/2"))),
+        }
+    }
+}
+
 /// A game, parsed from its rule words.
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub(crate) game: Game,
-    words: Vec<&'static RuleWord>,
 }
 
 impl Rules {
     /// Its words, as they were given.
-    pub fn words(&self) -> &[&'static RuleWord] {
-        &self.words
+    pub fn words(&self) -> Vec<&'static RuleWord> {
+        RuleWord::parse_all(&self.to_string()).into_iter().flatten().map(|(word, _)| word).collect()
     }
 
     /// Each turn of a game from the initial array: its name, who is due to choose it, and the colour of each
@@ -58,8 +101,7 @@ impl FromStr for Rules {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Rules, InputError> {
-        let words = RuleWord::parse_all(text).map_err(InputError::new)?.into_iter().map(|(word, _)| word);
-        Ok(Rules { game: text.parse().map_err(InputError::new)?, words: words.collect() })
+        Ok(Rules { game: text.parse().map_err(InputError::new)? })
     }
 }
 

@@ -1,48 +1,50 @@
 //! The analysis of a game: the wins that were missed or allowed, the turn that lost it, and lesser mistakes.
 
+use serde::Serialize;
+
 use super::advice::usual_brief;
-use super::{Candidate, GameResult, PlayedTurn, Replay};
+use super::{Candidate, PlayedTurn, Replay};
 use crate::board::{Color, Ply};
-use crate::formats::Score;
-use crate::game::Player;
-use crate::problem::{Fields, InputError};
+use crate::game::{GameRecord, GameResult, Player};
 use crate::rules::{Game, Runs, State, Turns};
 use crate::search::engine::{Brief, Outlook, Ranking, Value};
 use crate::search::{Prover, Stop};
 use crate::solve::{Solution, Solver};
 
 /// Where a turn went wrong.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Remarks {
-    /// A win that the player had, and did not play: its first turn.
-    pub missed: Option<Solution>,
-    /// What kind of win that is.
-    pub missed_win: Option<Win>,
-    /// A win that the turn left the opponent: its first turn. It is empty if the next turn is not his, as when the
-    /// turn lost by itself.
-    pub allowed: Option<Solution>,
-    /// What kind of win that is.
-    pub allowed_win: Option<Win>,
+    /// A win that the player had, and did not play.
+    pub missed: Option<Win>,
+    /// A win that the turn left the opponent.
+    pub allowed: Option<Win>,
     /// If it allowed a win, a turn that is proved not to lose as soon. With neither this nor `better`, all of them do.
     pub safe: Option<Solution>,
     /// The engine's score for the turn, as for a [`Candidate`].
     pub score: Option<f64>,
     /// The turn missed a win, or lost when it need not have, or threw away much by the engine's score.
+    #[serde(rename = "mistake")]
     pub is_mistake: bool,
     /// For a mistake, what the engine would have played. For the turn that lost the game, it is the way out.
     pub better: Option<Candidate>,
     /// Some search was cut short, so the lack of a remark proves nothing.
-    pub unfinished: bool,
+    #[serde(skip)]
+    pub is_cut_short: bool,
 }
 
 /// A proved win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Win {
-    /// It is complete within so many turns, counting its first. One that the opponent's turn has made has none.
+    /// The winner's first turn. It is empty if the next turn is not his, or if the game is already over.
+    #[serde(flatten)]
+    pub line: Solution,
+    /// The win is complete within so many turns, counting the next. It is 0 if the game is already over.
+    #[serde(rename = "depth")]
     pub turns: Turns,
     /// It is a mate in one turn, and a mate only because each parry would give check.
+    #[serde(rename = "italian_mate")]
     pub is_italian_mate: bool,
 }
 
@@ -64,36 +66,29 @@ struct Analyst<'a> {
 /// A turn by which a win begins, and the turns that the win takes.
 type Winning = (Turns, Vec<Ply>);
 
-impl Solver {
-    /// Plays through a score, remarks on each whole turn, and finds the one that lost the game. The time limit is
-    /// for each search.
-    pub fn analyse(&self, score: &Score) -> Replay {
-        Analyst { solver: self, game: &score.game, within: None }.analyse(score)
-    }
-
-    /// The same, but at every turn it looks so many turns ahead, counting that one, and not just to the end of the
-    /// opponent's reply. It is an error if they are not from 1 to 250.
-    pub fn analyse_within(&self, score: &Score, turns: usize) -> Result<Replay, InputError> {
-        let within = Fields { within: Some(turns.to_string()), ..Fields::default() }.within();
-        Ok(Analyst { solver: self, game: &score.game, within: within.map_err(InputError::new)? }
-            .analyse(score))
+impl Replay {
+    /// Plays through a game, remarks on each whole turn, and finds the one that lost the game. At each turn it looks
+    /// `within` so many turns ahead, counting that one, or else to the end of the opponent's reply. The solver's time
+    /// limit is for each search.
+    pub fn analysed(solver: &Solver, record: &GameRecord, within: Option<Turns>) -> Replay {
+        Analyst { solver, game: &record.start.game, within }.analyse(Replay::of(solver, record))
     }
 }
 
 impl Analyst<'_> {
-    fn analyse(&self, score: &Score) -> Replay {
-        let mut replay = self.solver.replay(score);
-        let is_whole = |turn: &&PlayedTurn| turn.end.starts_turn() || self.game.outcome(&turn.end).is_some();
+    fn analyse(&self, mut replay: Replay) -> Replay {
+        let result = replay.result();
+        let is_whole =
+            |turn: &&PlayedTurn| turn.end.state.starts_turn() || turn.end.result() != GameResult::Open;
         let whole = replay.turns.iter().take_while(is_whole).count();
         let turns = &mut replay.turns[..whole];
         let progress = self.solver.progress();
         for turn in turns.iter_mut() {
-            progress.begin_stage(turn.name.clone(), 0);
+            progress.begin_stage(turn.name(), 0);
             self.remark(turn);
         }
         progress.begin_stage("the turn that lost".into(), 0);
-        replay.decisive =
-            self.winner(turns, replay.result).and_then(|(winner, win)| self.trace(turns, winner, win));
+        replay.decisive = self.winner(turns, result).and_then(|(winner, win)| self.trace(turns, winner, win));
         progress.begin_stage(String::new(), 0);
         replay
     }
@@ -109,49 +104,50 @@ impl Analyst<'_> {
     fn ask<T: Send>(
         &self,
         player: Color,
-        unfinished: &mut bool,
+        is_cut_short: &mut bool,
         question: impl FnOnce(&Prover) -> Result<T, Stop> + Send,
     ) -> Option<T> {
         let (solver, game) = (self.solver, self.game);
         let answer = solver
             .with_control(solver.options.time_limit, |control| question(&Prover::new(game, player, control)));
-        *unfinished |= answer.is_err();
+        *is_cut_short |= answer.is_err();
         answer.ok()
     }
 
-    fn win(&self, player: Color, state: &State, within: Turns, unfinished: &mut bool) -> Option<Winning> {
-        self.ask(player, unfinished, |prover| prover.least(state, within).win).flatten()
+    fn win(&self, player: Color, state: &State, within: Turns, is_cut_short: &mut bool) -> Option<Winning> {
+        self.ask(player, is_cut_short, |prover| prover.least(state, within).win).flatten()
     }
 
-    fn written(&self, state: &State, (turns, line): &Winning) -> (Option<Solution>, Option<Win>) {
+    fn written(&self, state: &State, (turns, line): &Winning) -> Win {
         let is_italian_mate =
             !line.is_empty() && self.game.is_italian_mate(&self.game.after_line(state, line));
-        (Some(Solution::of_turn(self.game, state, line)), Some(Win { turns: *turns, is_italian_mate }))
+        Win { line: Solution::of_turn(self.game, state, line), turns: *turns, is_italian_mate }
     }
 
     /// The engine's ranking at a turn, with the turn that was played among the candidates.
     fn ranking(&self, turn: &PlayedTurn, within: Turns, times: u64) -> Ranking {
         let (game, played) = (self.game, Some(turn.plies.clone()));
-        let brief = Brief { within, played, seeks_mate: false, ..usual_brief(game, turn.start) };
+        let brief = Brief { within, played, seeks_mate: false, ..usual_brief(game, turn.node()) };
         let means = (self.solver.options.time_limit, times * NODES[usize::from(!game.has_series())]);
         self.solver.rank(game, &brief, means, |_| ()).0
     }
 
     fn remark(&self, turn: &mut PlayedTurn) {
-        let (game, start, end) = (self.game, &turn.start.state, &turn.end);
+        let (game, start, end) = (self.game, &turn.start.state, &turn.end.state);
         let (us, Runs { own, both }, mut remarks) =
             (game.chooser(start), self.horizons(start), Remarks::default());
         if game.has_won(end, us) {
             turn.remarks.score = Some(Value::win(Turns(1)).pawns());
             return;
         }
-        let unfinished = &mut remarks.unfinished;
-        let had = self.win(us, start, own, unfinished);
-        let keeps =
-            |turns: Turns, unfinished| self.ask(us, unfinished, |prover| prover.wins(end, turns.less_one()));
-        let kept = had.as_ref().map(|&(turns, _)| keeps(turns, unfinished));
+        let is_cut_short = &mut remarks.is_cut_short;
+        let had = self.win(us, start, own, is_cut_short);
+        let keeps = |turns: Turns, is_cut_short| {
+            self.ask(us, is_cut_short, |prover| prover.wins(end, turns.less_one()))
+        };
+        let kept = had.as_ref().map(|&(turns, _)| keeps(turns, is_cut_short));
         let missed = had.as_ref().filter(|_| kept == Some(Some(false)));
-        let allowed = self.win(!us, end, both.less_one(), &mut remarks.unfinished);
+        let allowed = self.win(!us, end, both.less_one(), &mut remarks.is_cut_short);
 
         let ranking = self.ranking(turn, both, 1);
         let best = &ranking.candidates[0];
@@ -163,20 +159,18 @@ impl Analyst<'_> {
         let value = proved.or(played.map(|played| played.value()));
         remarks.score = value.map(Value::pawns);
 
-        if let Some(win) = missed {
-            (remarks.missed, remarks.missed_win) = self.written(start, win);
-        }
+        remarks.missed = missed.map(|win| self.written(start, win));
         if let Some(win) = &allowed {
-            (remarks.allowed, remarks.allowed_win) = self.written(end, win);
+            remarks.allowed = Some(self.written(end, win));
             let within = Turns(win.0.0 + 1);
             let safe = match best.outlook {
                 _ if missed.is_some() => missed.map(|(_, line)| line.clone()),
                 Outlook::Wins(_) | Outlook::Safe(_) => Some(best.line.clone()),
                 Outlook::Loses(turns) if turns > within => Some(best.line.clone()),
                 _ if ranking.is_lost => None,
-                _ => {
-                    self.ask(!us, &mut remarks.unfinished, |prover| prover.good_turn(start, within)).flatten()
-                }
+                _ => self
+                    .ask(!us, &mut remarks.is_cut_short, |prover| prover.good_turn(start, within))
+                    .flatten(),
             };
             remarks.safe = safe.map(|line| Solution::of_turn(game, start, &line));
         }
@@ -193,7 +187,7 @@ impl Analyst<'_> {
 
     /// Who has won after the last turn, or can force a win from there, and how.
     fn winner(&self, turns: &[PlayedTurn], result: GameResult) -> Option<(Color, Winning)> {
-        let end = &turns.last()?.end;
+        let end = &turns.last()?.end.state;
         if result == GameResult::Draw {
             return None;
         }
@@ -208,14 +202,12 @@ impl Analyst<'_> {
     fn trace(&self, turns: &mut [PlayedTurn], winner: Color, mut win: Winning) -> Option<usize> {
         for (place, turn) in turns.iter_mut().enumerate().rev() {
             let longer = Turns(win.0.0.saturating_add(1)).min(Turns::MOST);
-            if turn.player == Player::of(winner) {
+            if turn.player() == Player::of(winner) {
                 win = (longer, turn.plies.clone());
                 continue;
             }
-            if turn.remarks.allowed_win.is_none() {
-                (turn.remarks.allowed, turn.remarks.allowed_win) = self.written(&turn.end, &win);
-            }
-            let loses_in = turn.remarks.allowed_win.map_or(longer, |win| Turns(win.turns.0 + 1));
+            let allowed = turn.remarks.allowed.get_or_insert_with(|| self.written(&turn.end.state, &win));
+            let loses_in = Turns(allowed.turns.0 + 1);
             turn.remarks.score = Some((-Value::win(loses_in)).pawns());
             match self.lost_in(turn, loses_in) {
                 Some(turns) => win = (turns, Vec::new()),
@@ -234,7 +226,7 @@ impl Analyst<'_> {
         if remarks.missed.is_some() || turns <= both && remarks.better.as_ref().is_some_and(seems_to_hold) {
             return None;
         }
-        if turns <= both && remarks.safe.is_none() && !remarks.unfinished {
+        if turns <= both && remarks.safe.is_none() && !remarks.is_cut_short {
             return Some(turns);
         }
         let ranking = self.ranking(turn, game.turns_in_range(start, turns.max(both)), WAY_OUT);
@@ -259,7 +251,7 @@ impl Analyst<'_> {
         }
         let defence = match ranking.is_lost {
             true => None,
-            false => self.ask(!us, &mut remarks.unfinished, |prover| prover.good_turn(start, longest))?,
+            false => self.ask(!us, &mut remarks.is_cut_short, |prover| prover.good_turn(start, longest))?,
         };
         (remarks.better, remarks.is_mistake) = (None, defence.is_some());
         remarks.safe = defence.as_ref().map(|line| Solution::of_turn(game, start, line));

@@ -3,10 +3,8 @@
 use super::Strength;
 use super::advice::usual_brief;
 use crate::board::{ByColor, Ply};
-use crate::formats::Score;
-use crate::game::Rules;
-use crate::problem::uci::write_line;
-use crate::problem::{Fields, initial_array};
+use crate::game::{GameRecord, GameResult, Position, Rules};
+use crate::problem::initial_array;
 use crate::rules::{Game, Outcome, Turn};
 use crate::search::engine::{Brief, Engine, Node, Outlook, Ranking, Value, Weights};
 use crate::solve::Solver;
@@ -46,6 +44,7 @@ impl<'a> Contestant<'a> {
 }
 
 /// Plays on from some plies. `observe` sees each turn's start and ranking. There is no game if it is cancelled.
+/// A game that is stopped before its end counts as drawn.
 pub fn play_out(
     game: &Game,
     opening: &[Ply],
@@ -57,6 +56,7 @@ pub fn play_out(
     let (mut plies, mut last) = (opening.to_vec(), node.state.turn);
     while game.outcome(&node.state).is_none()
         && node.state.turn <= LAST_TURNS[usize::from(!game.has_series())]
+        && !limits.is_out_of_time()
     {
         let Contestant { weights, nodes, noise, top } = *sides.get(game.chooser(&node.state));
 
@@ -79,20 +79,28 @@ pub fn play_out(
     Some(PlayedGame { plies, outcome: game.outcome(&node.state).unwrap_or(Outcome::Draw), last })
 }
 
-impl Solver {
+impl GameRecord {
     /// A game of the engine against itself, on one thread. A seed always gives the same game. `Full` plays as
     /// `Expert` does, since it has no fixed amount of work. There is none if the solver is cancelled.
-    pub fn self_play(&self, rules: &Rules, strength: Strength, seed: u64) -> Option<Score> {
-        let (game, (nodes, noise)) = (&rules.game, strength.min(Strength::Expert).handicap());
-        let sides = ByColor::new_with(|_| Contestant::new(game, nodes, noise));
-        let played =
-            self.on_threads(false, |_| play_out(game, &[], sides, (seed, &self.job_limits()), |_, _| ()))?;
-        let fields = Fields {
-            id: Some(format!("self-play {seed}")),
-            rules: Some(game.to_string()),
-            moves: Some(write_line(&played.plies)),
-            ..Fields::default()
-        };
-        Some(Score::from_fields(fields).expect("the engine's plies are legal"))
+    pub fn self_play(solver: &Solver, rules: &Rules, strength: Strength, seed: u64) -> Option<GameRecord> {
+        solver.on_threads(false, |_| self_play(&solver.job_limits(), rules, strength, seed))
     }
+}
+
+pub(super) fn self_play(
+    limits: &JobLimits,
+    rules: &Rules,
+    strength: Strength,
+    seed: u64,
+) -> Option<GameRecord> {
+    let (game, (nodes, noise)) = (&rules.game, strength.min(Strength::Expert).handicap());
+    let sides = ByColor::new_with(|_| Contestant::new(game, nodes, noise));
+    let played = play_out(game, &[], sides, (seed, limits), |_, _| ())?;
+    let mut record = GameRecord::of_plies(Position::initial(rules), played.plies);
+    record.tags.insert("Event".into(), format!("self-play {seed}"));
+    if record.result() == GameResult::Open && !limits.is_out_of_time() {
+        record.tags.insert("Termination".into(), "adjudication".into());
+        record.stated_result = GameResult::Draw;
+    }
+    Some(record)
 }

@@ -5,11 +5,13 @@ mod analysis;
 mod annotation;
 mod defence;
 pub(crate) mod engine_games;
+mod idle_turns;
 mod puzzles;
 mod replay;
 
 pub use advice::{Advice, Candidate, Request, Strength, Threat};
 pub use analysis::{Remarks, Win};
 pub use defence::{Defence, Refuge};
+pub use idle_turns::IdleTurns;
 pub use puzzles::{Grade, Puzzle, Puzzles};
-pub use replay::{GameResult, PlayedTurn, Replay};
+pub use replay::{PlayedTurn, Replay};

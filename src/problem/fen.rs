@@ -2,9 +2,9 @@
 
 use super::InputError;
 use crate::board::{
-    Bitboard, Color, File, Men, Passing, Piece, Position, Rank, Role, Square, castling_king, forward,
+    Bitboard, Color, File, Men, Passing, Piece, Plies, Position, Rank, Role, Square, castling_king, forward,
 };
-use crate::rules::{Laws, State, Turn, player_name};
+use crate::rules::{Game, IdleCount, Laws, State, Turn, player_name};
 
 /// A FEN as written, before it is known to make sense.
 pub struct Fen<'a> {
@@ -14,6 +14,8 @@ pub struct Fen<'a> {
     pub series: Option<&'a str>,
     castling: Option<Bitboard>,
     passed: Bitboard,
+    /// The fifth field: the plies since a capture or a pawn move.
+    clock: u16,
     /// The sixth field.
     pub move_number: Option<&'a str>,
 }
@@ -60,6 +62,7 @@ impl<'a> Fen<'a> {
             series: None,
             castling: None,
             passed: Bitboard::EMPTY,
+            clock: fields.get(4).and_then(|clock| clock.parse().ok()).unwrap_or(0),
             move_number: fields.get(5).copied(),
         };
         if let [_, _, series] = fields[..]
@@ -87,6 +90,20 @@ impl<'a> Fen<'a> {
             }
             None => Ok(fen),
         }
+    }
+
+    /// In a game that has series: the series that the move number stands for, and how many of its plies are played.
+    /// Programs that keep no count write move 1, so that stands for series 1 only in the initial array.
+    pub fn numbered_turn(&self, game: &Game) -> Option<(Turn, Plies)> {
+        let numbered = game.turn_of_move_number(self.move_number?.parse().ok()?, self.side?)?;
+        (numbered.0 > Turn::FIRST || self.men == *initial_array(&game.laws).position.men())
+            .then_some(numbered)
+    }
+
+    /// The idle count of a game that starts at this FEN, in `state`.
+    pub fn idle_count(&self, game: &Game, state: &State) -> IdleCount {
+        let counts_series = self.numbered_turn(game).is_some_and(|(turn, _)| turn == state.turn);
+        IdleCount::of_clock(self.clock, if counts_series { state.turn } else { Turn::FIRST })
     }
 
     /// The position with `starter` to move, or every reason why there can be none. Rights that the laws do

@@ -1,12 +1,14 @@
 //! A problem whose fields are known to make sense together.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::fen::{Fen, passable, rooks_at_home, write_board, write_fen};
 use super::fields::{Question, parse_number};
 use super::intention::SolutionText;
 use super::{Fields, InputError, caption};
-use crate::board::{Bitboard, Color, Square};
+use crate::board::{Bitboard, Color, Plies, Square};
+use crate::game::GameRecord;
 use crate::rules::{
     Contest, Game, Goal, IdleCount, Laws, MAX_PLIES, Restrictions, State, Task, Turn, Turns, player_name,
 };
@@ -31,7 +33,8 @@ pub struct Problem {
     /// They bear only on a search for keys.
     pub(crate) restrictions: Option<Restrictions>,
     pub(crate) start: State,
-    /// The idle turns of the game that led to it.
+    /// The game that led to it, if it was given as a score, and the idle turns at the end of that.
+    pub(crate) history: Option<Arc<GameRecord>>,
     pub(crate) idle: IdleCount,
     pub(crate) task: Task,
 }
@@ -53,7 +56,18 @@ impl Problem {
             }
         };
         let board = text.split_whitespace().next().unwrap_or_default();
-        Problem::new(fields, question, start.map_err(|why| InputError::new(why).about(board))?)
+        let mut problem =
+            Problem::new(fields, question, start.map_err(|why| InputError::new(why).about(board))?)?;
+        if let Question::Game(game, series) = &problem.question {
+            problem.idle = fen.idle_count(game, &problem.start);
+            // With neither rules nor a series, the FEN may be a composer's who forgot his stipulation.
+            let why =
+                || format!("the FEN's move number is taken for the series, so this is {}", problem.setting());
+            let notice =
+                (series.is_none() && problem.fields.rules.is_none()).then(why).map(InputError::notice);
+            problem.notices.extend(notice);
+        }
+        Ok(problem)
     }
 
     pub(crate) fn new(fields: Fields, question: Question, start: State) -> Result<Problem, InputError> {
@@ -106,6 +120,7 @@ impl Problem {
             question,
             start,
             task,
+            history: None,
             idle: IdleCount::default(),
             intended: None,
             has_set_play: false,
@@ -223,19 +238,22 @@ fn impossible(why: String) -> String {
     format!("impossible position: {why}")
 }
 
-/// The state in which a game stands at a FEN.
+/// The state in which a game stands at a FEN. With no `series`, the FEN's move number gives it.
 pub fn game_start(fen: &Fen, game: &Game, series: Option<Turn>) -> Result<State, String> {
-    let turn = if game.has_series() {
-        series.ok_or("the problem needs a series or a stipulation")?
+    let (turn, played) = if game.has_series() {
+        let given = series.map(|series| (series, Plies(0)));
+        given.or_else(|| fen.numbered_turn(game)).ok_or("the problem needs a series or a stipulation")?
     } else {
         // Some programs write 0 for the first move.
         let number = fen.move_number.filter(|&number| number != "0").unwrap_or("1");
         let number = parse_number("move number", number, 1..=game.last_turn().move_number())?;
-        Turn::of_move(number, fen.side.unwrap_or(Color::White))
+        (Turn::of_move(number, fen.side.unwrap_or(Color::White)), Plies(0))
     };
     let starter = fen.side.unwrap_or_else(|| game.usual_starter(turn));
-    game.check_starter(starter, turn)?;
-    Ok(State::new(fen.position(starter, &game.laws).map_err(impossible)?, starter, turn))
+    game.check_starter(starter ^ (played.0 % 2 == 1), turn)?;
+    let mut state = State::new(fen.position(starter, &game.laws).map_err(impossible)?, starter, turn);
+    state.played = played;
+    Ok(state)
 }
 
 pub(crate) fn contest(game: &Game, start: &State, player: Color, within: Turns) -> Result<Contest, String> {

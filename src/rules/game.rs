@@ -144,6 +144,16 @@ impl Game {
         }
     }
 
+    /// The reverse of [`Game::move_number`] in a game that has series: the series, and how many of its plies are played.
+    pub fn turn_of_move_number(&self, number: usize, mover: Color) -> Option<(Turn, Plies)> {
+        if self.turning != Turning::Poc {
+            return Some((number.try_into().ok()?, Plies(0)));
+        }
+        let plies = number.checked_sub(1)?.checked_mul(2)? + usize::from(mover.is_black());
+        let turn = (1..=MAX_PLIES.0).map(Turn).find(|turn| plies < turn.plies_before() + turn.get())?;
+        Some((turn, Plies((plies - turn.plies_before()) as u16)))
+    }
+
     /// The player who chooses the next ply. He is the same throughout a turn.
     #[inline]
     pub fn chooser(&self, state: &State) -> Color {

@@ -2,7 +2,7 @@
 //! can force mate.
 
 use super::game::Turning;
-use super::{Game, State};
+use super::{Game, State, Turn};
 use crate::board::{Ply, Role};
 
 const IDLE_TURNS: u16 = 10;
@@ -20,6 +20,14 @@ pub struct IdleCount {
 }
 
 impl IdleCount {
+    /// The count at the start of a series, from a FEN's clock. A series that a check cut short had fewer plies than its
+    /// number, so the turns may be too few, but are never too many.
+    pub fn of_clock(plies: u16, series: Turn) -> IdleCount {
+        let mut left = plies;
+        let turns = (1..series.0).rev().map_while(|length| left.checked_sub(length).map(|rest| left = rest));
+        IdleCount { turns: turns.count() as u16, plies, is_eventful: false }
+    }
+
     /// The count after a legal ply that leads from `state` to `next`.
     #[inline]
     pub fn after(self, state: &State, ply: Ply, next: &State) -> IdleCount {

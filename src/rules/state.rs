@@ -1,9 +1,10 @@
 //! A moment in a game, and the counting of turns.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use serde::Serialize;
 
+use super::MAX_PLIES;
 use super::fibonacci::Shields;
 use crate::board::{Color, Key, Plies, Position};
 
@@ -35,6 +36,16 @@ impl Turn {
     }
 }
 
+/// The series of this number.
+impl TryFrom<usize> for Turn {
+    type Error = String;
+
+    fn try_from(series: usize) -> Result<Turn, String> {
+        let turn = (1..=MAX_PLIES.get()).contains(&series).then_some(Turn(series as u16));
+        turn.ok_or_else(|| format!("a series must be from 1 to {MAX_PLIES}, not {series}"))
+    }
+}
+
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -58,6 +69,17 @@ impl Turns {
     #[inline]
     pub(crate) fn less_one(self) -> Turns {
         Turns(self.0 - 1)
+    }
+}
+
+impl FromStr for Turns {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Turns, String> {
+        let turns = text.parse().ok().map(Turns).filter(|turns| (Turns(1)..=Turns::MOST).contains(turns));
+        turns.ok_or_else(|| {
+            format!("the turns must be a whole number from 1 to {}, not `{text}`", Turns::MOST)
+        })
     }
 }
 

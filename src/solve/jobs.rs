@@ -1,5 +1,7 @@
 //! The many small jobs of a study, side by side.
 
+use std::time::{Duration, Instant};
+
 use super::journal::Stored;
 use super::{Options, Solver};
 use crate::search::{Control, Limits, Progress, parallel};
@@ -8,9 +10,11 @@ use crate::search::{Control, Limits, Progress, parallel};
 const JOB_BYTES: usize = 48 << 20;
 
 /// The means of one job.
+#[derive(Clone, Copy)]
 pub struct JobLimits<'a> {
     bytes: usize,
     options: &'a Options,
+    pub deadline: Option<Instant>,
 }
 
 impl JobLimits<'_> {
@@ -18,8 +22,17 @@ impl JobLimits<'_> {
     pub fn with_budget<T>(&self, budget: u64, search: impl FnOnce(&Control) -> T) -> T {
         let progress = Progress::default();
         let mut limits = Limits::new(1, self.bytes, &progress, &self.options.cancel);
-        limits.budget = budget;
+        (limits.budget, limits.deadline) = (budget, self.deadline);
         search(&Control::new(limits, self.options.cuts))
+    }
+
+    /// The same means, for so long from now.
+    pub fn lasting(self, limit: Option<Duration>) -> Self {
+        JobLimits { deadline: limit.and_then(|limit| Instant::now().checked_add(limit)), ..self }
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -56,7 +69,7 @@ impl Solver {
     }
 
     pub(crate) fn job_limits(&self) -> JobLimits<'_> {
-        JobLimits { bytes: self.bytes.min(JOB_BYTES), options: &self.options }
+        JobLimits { bytes: self.bytes.min(JOB_BYTES), options: &self.options, deadline: None }
     }
 
     /// How many jobs the memory holds at once.

@@ -11,7 +11,7 @@ macro_rules! embedded {
 
 const FILES: &[(&str, &[u8])] = embedded!(
     "game/engine.js" "game/game-board.js" "game/gestures.js" "game/move-list.js" "game/promotion.js"
-    "game/rules-picker.js" "game/tree.js" "game/turns.js" "game/variations.js" "icon.svg" "index.html"
+    "game/rules-picker.js" "game/tree.js" "game/turns.js" "icon.svg" "index.html"
     "shared/arrows.js" "shared/base.css" "shared/board.css" "shared/board.js" "shared/dom.js"
     "shared/lines.js" "shared/men.js" "shared/notices.js" "shared/shapes.js" "shared/steps.js" "shell/api.js"
     "shell/examples.js" "shell/export.js" "shell/main.js" "shell/open.js" "shell/search.js" "shell/store.js"

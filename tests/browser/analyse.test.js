@@ -96,10 +96,10 @@ test("variations are stepped through, undone, exported, and kept across a reload
   assert.equal(await user.view.locator("[data-square]").first().getAttribute("data-square"), "h1");
 
   const pgn = String((await user.downloaded("Save PGN")).bytes);
-  assert.match(pgn, /\[Rules "italian"\]\n\n1\. e4 2\. e5 Nf6 \(2\.\.\. d5\) \*\n$/);
+  assert.match(pgn, /\[Rules "italian"\]\n\n1\. e4 2\. e5 Nf6 \(2\.\.\. d5\) \*\n\n$/);
   assert.match(String((await user.downloaded("Save SVG")).bytes), /^<svg .*data-man="nf6"/);
   const [fen, link, men] = [await user.copied("Copy FEN"), await user.copied("Copy link"), await user.men()];
-  assert.equal(fen, "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 3");
+  assert.equal(fen, "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 3");
   for (const reopen of [() => user.paste(pgn), () => user.paste(fen), () => user.page.goto(link)]) {
     await user.press("New game");
     await user.sees(".standing", /Series 1/);
@@ -108,8 +108,8 @@ test("variations are stepped through, undone, exported, and kept across a reload
     assert.equal(await user.men(), men);
   }
   await user.paste("1. e4 {best} (1. d4 2. d5 (2. c5 cxd4)) 2. e5 Nf6 (2. a6 a5) 3. d4 (Ke3)");
-  await user.sees(".moves", /^1 e4 1 d4 2 d5 2 c5 ?cxd4 2 e5 ?Nf6 2 a6 ?a5 3 d4$/);
-  await user.sees(".notices", /no legal variation/);
+  await user.sees(".moves", /^1 e4 ?best 1 d4 2 d5 2 c5 ?cxd4 2 e5 ?Nf6 2 a6 ?a5 3 d4 ?\(Ke3\)$/);
+  await user.sees(".notices", /no legal start of a variation/);
 });
 
 test("a file of games is opened, bad text is explained, and names stay text", async (t) => {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::Value;
-use seriatim::{Puzzle, Rules, Score, Solver, Strength, read_scores};
+use seriatim::api::PuzzleProblem;
+use seriatim::{InputError, Puzzle, Puzzles, Rules, Solver, Strength};
 
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{GameFlags, SearchFlags};
@@ -14,7 +14,7 @@ use crate::cli::input::{self, Source};
 use crate::cli::page::{Card, Page};
 use crate::cli::progress::with_bar;
 use crate::cli::wording::{counted, printable};
-use crate::cli::{Exit, complain};
+use crate::cli::{Exit, complain, json};
 
 const HELP: &str = "\
 Examples:
@@ -22,9 +22,10 @@ Examples:
   seriatim puzzles --play 20 --seed 7 --unique --json
 
 In a game that is given, each search gets 10 s or --time-limit. In its own games each gets a fixed amount of
-work, so a seed gives the same puzzles on any machine.
+work, so a seed gives the same puzzles on any machine. There --time-limit is for each game, to play it and to
+search it.
 
-Exit status, the first that applies: 2 bad input, 3 a search in a given game was cut short, 1 a game has an
+Exit status, the first that applies: 2 bad input, 3 the time ran out before all was searched, 1 a game has an
 illegal ply, 0 otherwise.";
 
 /// Each search in a game that is given gets so long, unless there is a time limit.
@@ -70,27 +71,31 @@ pub fn run(out: &mut impl Write, args: &PuzzlesArgs) -> io::Result<Exit> {
     let (mut options, fields) = (args.means.options(), args.setting.fields());
     let plays = args.play.or(args.seed.map(|_| USUAL_GAMES));
     options.time_limit = options.time_limit.or(plays.is_none().then_some(PATIENCE));
+    let has_limit = options.time_limit.is_some();
     let sources =
         if plays.is_some() || fields.moves.is_some() { Vec::new() } else { Source::all(&args.files) };
     let mut page = args.html.as_ref().map(|path| Page::new(&sources, path)).transpose()?;
     let (solver, mut outcome, mut number) = (&Solver::new(options), Exit::Success, 0);
-    let mut scores: Box<dyn Iterator<Item = input::Located<Score>>> = match (plays, &fields.moves) {
-        (Some(games), _) => match fields.rules.as_deref().unwrap_or("italian").parse::<Rules>() {
+    let mut games: Box<dyn Iterator<Item = input::Located<(Puzzles, Option<InputError>)>>> = match plays {
+        Some(games) => match fields.rules.as_deref().unwrap_or("italian").parse::<Rules>() {
             Ok(rules) => {
                 let first = args.seed.unwrap_or(1).wrapping_mul(1_000_000);
-                let play = move |game| solver.self_play(&rules, args.strength, first.wrapping_add(game));
-                Box::new((1..=games).map_while(play).map(|score| Ok((score, Place::Flag("--play")))))
+                let play = move |game| {
+                    Puzzles::of_self_play(solver, &rules, args.strength, first.wrapping_add(game))
+                };
+                Box::new(
+                    (1..=games).map_while(play).map(|puzzles| Ok(((puzzles, None), Place::Flag("--play")))),
+                )
             }
             Err(error) => return Fault::new(&Place::Flag("--rules"), &error).report(out, args.json),
         },
-        (None, Some(_)) => Box::new(input::of_flags(fields, Score::from_fields)),
-        (None, None) => {
-            Box::new(input::read(sources, "game", move |input| read_scores(input, fields.clone())))
-        }
+        None => Box::new(input::scores(sources, fields).map(|item| {
+            item.map(|(score, place)| ((Puzzles::of(solver, &score.record), score.illegal), place))
+        })),
     };
     with_bar(solver.progress(), |bar| {
-        while let Some(item) = bar.during(None, || scores.next()) {
-            let (score, place) = match item {
+        while let Some(item) = bar.during(None, || games.next()) {
+            let ((puzzles, illegal), place) = match item {
                 Ok(item) => item,
                 Err(fault) => {
                     page.iter_mut().try_for_each(|page| page.fault(&fault))?;
@@ -98,22 +103,25 @@ pub fn run(out: &mut impl Write, args: &PuzzlesArgs) -> io::Result<Exit> {
                     continue;
                 }
             };
-            let puzzles = bar.during(score.id(), || solver.puzzles(&score));
             for puzzle in puzzles.found.iter().filter(|puzzle| puzzle.is_unique || !args.unique) {
                 number += 1;
-                if args.json { object(out, puzzle) } else { text(out, number, puzzle) }?;
+                if args.json {
+                    json::write(out, &PuzzleProblem::from(puzzle))
+                } else {
+                    text(out, number, puzzle)
+                }?;
                 page.iter_mut().try_for_each(|page| card(number, puzzle).write(page))?;
             }
             out.flush()?;
-            if let Some(error) = score.illegal() {
+            if let Some(error) = &illegal {
                 complain(format_args!(
                     "{}. The plies before it are used.",
                     Fault::new(&place, error).headline()
                 ));
                 outcome = outcome.max(Exit::NoSolution);
             }
-            if !puzzles.is_complete && plays.is_none() {
-                let name = score.id().map_or("a game".into(), printable);
+            if !puzzles.is_complete && has_limit {
+                let name = puzzles.name.as_deref().map_or("a game".into(), printable);
                 complain(format_args!("{name}: a search was cut short, so a puzzle may be missing"));
                 outcome = outcome.max(Exit::CutShort);
             }
@@ -124,15 +132,6 @@ pub fn run(out: &mut impl Write, args: &PuzzlesArgs) -> io::Result<Exit> {
         page.map(Page::finish).transpose()?;
         Ok(outcome)
     })
-}
-
-fn object(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
-    let mut object: Value = serde_json::from_str(&puzzle.problem.to_json())?;
-    object["text"] = puzzle.solution.text().into();
-    object["grade"] = puzzle.grade.to_string().into();
-    object["unique"] = puzzle.is_unique.into();
-    object["played"] = puzzle.was_played.into();
-    writeln!(out, "{object}")
 }
 
 fn notes(puzzle: &Puzzle) -> String {

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::{Value, json};
-use seriatim::{PlayedTurn, Replay, Score, Solution, Solver, Win, read_scores};
+use seriatim::api::Replayed;
+use seriatim::{GameResult, PlayedTurn, Replay, Score, Solver, Turns};
 
-use super::advise::candidate;
 use crate::cli::atomic_file::{self, AtomicFile};
 use crate::cli::fault::Fault;
 use crate::cli::flags::{GameFlags, SearchFlags};
@@ -43,9 +42,9 @@ pub struct ReplayArgs {
     #[arg(long, alias = "analyze")]
     analyse: bool,
     /// Look so many turns ahead at every turn, counting that one [default: until the opponent has replied]
-    #[arg(long, value_name = "K", requires = "analyse", value_parser = clap::value_parser!(u8).range(1..=250))]
-    within: Option<u8>,
-    /// Write the games to this file as PGN, with the analysis as comments and variations
+    #[arg(long, value_name = "K", requires = "analyse")]
+    within: Option<Turns>,
+    /// Write the games to this file as PGN, with all their tags, comments and variations, and with the analysis
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// Print one JSON object a line, one for each game
@@ -65,14 +64,11 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Exit> {
     atomic_file::distinct([&args.html, &args.pgn])?;
     let mut pgn = args.pgn.as_ref().map(|path| AtomicFile::apart_from(&sources, path)).transpose()?;
     let mut page = args.html.as_ref().map(|path| Page::new(&sources, path)).transpose()?;
-    let scores = match fields.moves {
-        Some(_) => input::of_flags(fields, Score::from_fields),
-        None => input::read(sources, "game", move |input| read_scores(input, fields.clone())),
-    };
+    let scores = input::scores(sources, fields);
     let (solver, mut outcome) = (Solver::new(options), Exit::Success);
     with_bar(solver.progress(), |bar| {
         for (number, item) in (1..).zip(scores) {
-            let (score, place) = match item {
+            let (Score { record, illegal, .. }, place) = match item {
                 Ok(item) => item,
                 Err(fault) => {
                     page.iter_mut().try_for_each(|page| page.fault(&fault))?;
@@ -80,25 +76,24 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Exit> {
                     continue;
                 }
             };
-            let replay = bar.during(score.id(), || match (args.analyse, args.within) {
-                (true, Some(turns)) => solver.analyse_within(&score, turns.into()).map_err(io::Error::other),
-                (true, None) => Ok(solver.analyse(&score)),
-                (false, _) => Ok(solver.replay(&score)),
-            })?;
-            pgn.iter_mut().try_for_each(|file| file.write_all(replay.to_pgn().as_bytes()))?;
-            let fault = replay.illegal.as_ref().map(|error| Fault::new(&place, error));
+            let replay = bar.during(record.name().as_deref(), || match args.analyse {
+                true => Replay::analysed(&solver, &record, args.within),
+                false => Replay::of(&solver, &record),
+            });
+            pgn.iter_mut().try_for_each(|file| file.write_all(replay.annotated().to_pgn().as_bytes()))?;
+            let fault = illegal.as_ref().map(|error| Fault::new(&place, error));
             if args.json {
-                writeln!(out, "{}", object(&score, &replay, fault.as_ref(), args.analyse))?;
+                json::write(out, &Replayed::new(&replay, args.analyse, fault.as_ref().map(Fault::refusal)))?;
             } else {
-                text(out, &score, &replay)?;
+                text(out, &replay, fault.is_none())?;
             }
             out.flush()?;
-            page.iter_mut().try_for_each(|page| card(number, &score, &replay).write(page))?;
+            page.iter_mut().try_for_each(|page| card(number, &replay, fault.as_ref()).write(page))?;
             if let Some(fault) = fault {
                 fault.complain();
                 outcome = outcome.max(Exit::NoSolution);
             }
-            if replay.turns.iter().any(|turn| turn.remarks.unfinished) {
+            if replay.is_cut_short() {
                 outcome = outcome.max(Exit::CutShort);
             }
         }
@@ -108,94 +103,59 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Exit> {
     })
 }
 
-fn plies(replay: &Replay) -> usize {
-    replay.turns.iter().map(|turn| turn.line.uci().len()).sum()
-}
-
-fn win(line: &Solution, win: Option<Win>) -> Value {
-    let mut object = json::line(line);
-    object["depth"] = win.map(|win| win.turns.get()).into();
-    object["italian_mate"] = win.is_some_and(|win| win.is_italian_mate).into();
-    object
-}
-
-fn object(score: &Score, replay: &Replay, fault: Option<&Fault>, is_analysed: bool) -> Value {
-    let turn = |PlayedTurn { player, line, remarks, fen, .. }: &PlayedTurn| {
-        let mut turn = json::line(line);
-        turn["fen"] = fen.as_str().into();
-        turn["player"] = json::player(*player).into();
-        if is_analysed {
-            turn["missed"] = remarks.missed.as_ref().map(|line| win(line, remarks.missed_win)).into();
-            turn["allowed"] = remarks.allowed.as_ref().map(|line| win(line, remarks.allowed_win)).into();
-            turn["safe"] = remarks.safe.as_ref().map(json::line).into();
-            turn["score"] = remarks.score.into();
-            turn["mistake"] = remarks.is_mistake.into();
-            turn["better"] = remarks.better.as_ref().map(candidate).into();
-            turn["complete"] = (!remarks.unfinished).into();
-        }
-        turn
-    };
-    let mut object = json!({
-        "id": score.id(), "rules": replay.rules, "legal": fault.is_none(), "plies": plies(replay),
-        "fen": replay.fen, "series": replay.series.map(|series| series.get()),
-        "result": replay.result.to_string(), "note": replay.note, "italian_mate": replay.is_italian_mate,
-        "turns": Vec::from_iter(replay.turns.iter().map(turn)),
-    });
-    if is_analysed {
-        object["decisive"] = replay.decisive.into();
+/// The result by the rules, and the players' if that is another.
+fn result(replay: &Replay) -> String {
+    match (replay.result(), replay.record.result()) {
+        (ruled, stated) if stated == ruled || stated == GameResult::Open => format!("Result {ruled}"),
+        (ruled, stated) => format!("Result {ruled} by the rules, and {stated} by the score"),
     }
-    if let Some(fault) = fault {
-        object["error"] = fault.to_json();
-    }
-    object
 }
 
-fn text(out: &mut impl Write, score: &Score, replay: &Replay) -> io::Result<()> {
-    score.id().iter().try_for_each(|id| writeln!(out, "{}", printable(id)))?;
-    let width = replay.turns.last().map_or(0, |turn| turn.name.len());
-    for (place, PlayedTurn { name, player, line, .. }) in replay.turns.iter().enumerate() {
-        writeln!(out, "  {name:width$}  {player}: {}", line.text())?;
+fn text(out: &mut impl Write, replay: &Replay, is_legal: bool) -> io::Result<()> {
+    let Replay { record, turns, end, .. } = replay;
+    record.name().iter().try_for_each(|name| writeln!(out, "{}", printable(name)))?;
+    let width = turns.last().map_or(0, |turn| turn.name().len());
+    for (place, turn) in turns.iter().enumerate() {
+        writeln!(out, "  {:width$}  {}: {}", turn.name(), turn.player(), turn.line.text())?;
         replay.comments(place).iter().try_for_each(|remark| writeln!(out, "  {:width$}    {remark}", ""))?;
     }
-    write!(out, "\n{}{}\n", replay.diagram, replay.fen)?;
-    replay.note.iter().try_for_each(|note| writeln!(out, "{note}."))?;
-    let (rules, plies, result) = (&replay.rules, plies(replay), replay.result);
-    let legality = if replay.illegal.is_some() { "legal, and then an illegal one" } else { "all legal" };
-    writeln!(
-        out,
-        "{rules}: {plies} {}, {legality}. Result {result}\n",
-        if plies == 1 { "ply" } else { "plies" }
-    )
+    write!(out, "\n{}{}\n", end.diagram(), end.fen())?;
+    if let (Some(series), played @ 1.., GameResult::Open) =
+        (end.series(), end.plies_played().get(), end.result())
+    {
+        writeln!(out, "Series {series} has had {played} of its plies.")?;
+    }
+    replay.idle_turns.iter().try_for_each(|note| writeln!(out, "{note}."))?;
+    let plies = record.plies().count();
+    let noun = if plies == 1 { "ply" } else { "plies" };
+    let legality = if is_legal { "all legal" } else { "legal, and then an illegal one" };
+    writeln!(out, "{}: {plies} {noun}, {legality}. {}\n", end.rules(), result(replay))
 }
 
-fn card(number: u64, score: &Score, replay: &Replay) -> Card {
-    let texts = [Some(format!("{}. Result {}", replay.rules, replay.result)), replay.note.clone()];
-    let texts =
-        Vec::from_iter(texts.into_iter().flatten().chain(replay.illegal.iter().map(ToString::to_string)));
-    let name = score.id().map_or_else(|| format!("Game {number}"), Into::into);
-    let mut card = Card::new(
-        number,
-        &score.svg(),
-        &name,
-        if replay.illegal.is_some() { "illegal" } else { "legal" },
-        &texts,
-    );
+fn card(number: u64, replay: &Replay, fault: Option<&Fault>) -> Card {
+    let mut texts = vec![format!("{}. {}", replay.end.rules(), result(replay))];
+    texts.extend(replay.idle_turns.map(|note| note.to_string()));
+    texts.extend(fault.map(|fault| fault.refusal().message));
+    let name = replay.record.name();
+    let (svg, mark) = (replay.record.start().svg(name.as_deref()), fault.map_or("legal", |_| "illegal"));
+    let mut card = Card::new(number, &svg, &name.unwrap_or_else(|| format!("Game {number}")), mark, &texts);
     let critical = replay.decisive.or(replay.turns.iter().position(|turn| turn.remarks.is_mistake));
     let mut before = None;
-    for (place, PlayedTurn { name, player, line, remarks, .. }) in replay.turns.iter().enumerate() {
-        let note = match (replay.decisive == Some(place), remarks.is_mistake, remarks.unfinished) {
+    for (place, played @ PlayedTurn { line, remarks, end, .. }) in replay.turns.iter().enumerate() {
+        let note = match (replay.decisive == Some(place), remarks.is_mistake, remarks.is_cut_short) {
             (true, true, _) => "this lost the game",
             (_, true, _) => "a mistake",
             (.., true) => "not fully analysed",
-            _ if replay.is_italian_mate && place + 1 == replay.turns.len() => "an Italian mate",
+            _ if end.is_italian_mate() => "an Italian mate",
             _ => "",
         };
-        let turn = Some(card.line(line, before, 0, [&format!("{name}, {player}:"), note]));
+        let turn =
+            Some(card.line(line, before, 0, [&format!("{}, {}:", played.name(), played.player()), note]));
         let better = remarks.better.as_ref().map(|better| &better.line);
         let safe = remarks.safe.as_ref().filter(|_| remarks.missed.is_none() && better.is_none());
         for (label, line, from) in [
-            ("missed", remarks.missed.as_ref(), before),
-            ("allows", remarks.allowed.as_ref(), turn),
+            ("missed", remarks.missed.as_ref().map(|win| &win.line), before),
+            ("allows", remarks.allowed.as_ref().map(|win| &win.line), turn),
             ("safe was", safe, before),
             ("better was", better, before),
         ] {

@@ -1,66 +1,101 @@
-//! Playing the words of a score, as far as they are legal.
+//! Playing the words of one line, as far as they are legal.
+
+use std::ops::Range;
 
 use super::language::Letters;
-use super::sheet::ScoreWord;
 use super::shorthand::{links, resolve_any_case, with_capital};
 use super::written::{fitting_languages, is_skip};
+use super::written_line::{Doubt, ScoreWord};
 use crate::board::Ply;
 use crate::problem::fen::Fen;
 use crate::problem::{InputError, game_start};
 use crate::rules::{Game, RULE_WORDS, State, Turn};
 
+/// The language in which the men's letters are read.
+#[derive(Clone, Copy)]
+pub enum Lettering {
+    Given(Letters),
+    /// Whichever fits. This one is tried first.
+    Guessed(Option<Letters>),
+}
+
 pub struct Reading {
     /// Each ply with the place of its word.
     pub plies: Vec<(Ply, usize)>,
-    pub end: State,
+    /// The state before each ply, and then the one after the last.
+    pub states: Vec<State>,
+    /// The places of the words that turned out to be talk.
+    pub talk: Vec<Range<usize>>,
     /// What is wrong with the next ply, and the place of its word.
     pub illegal: Option<(InputError, usize)>,
+    pub language: Letters,
 }
 
-/// Reads in the language given. Otherwise, of those that have every letter used, it takes the first in
-/// which the score is legal, or else the one in which it goes furthest.
-pub fn read_plies(
-    game: &Game,
-    start: &State,
-    words: &[ScoreWord],
-    language: Option<&str>,
-) -> Result<Reading, String> {
+impl Lettering {
+    pub fn named(name: Option<&str>) -> Result<Lettering, InputError> {
+        let given =
+            |name| Letters::named(name).map(Lettering::Given).map_err(|why| InputError::new(why).about(name));
+        name.map_or(Ok(Lettering::Guessed(None)), given)
+    }
+}
+
+/// Unless a language is given, it tries those that have every letter used. It takes the first in which the words are
+/// legal, or else the one in which they go furthest.
+pub fn read_plies(game: &Game, start: &State, words: &[ScoreWord], lettering: Lettering) -> Reading {
     let texts =
         Vec::from_iter(words.iter().map(|word| with_capital(&word.text).unwrap_or(word.text.clone())));
     let is_lower = words.iter().zip(&texts).any(|(word, text)| word.text != *text)
         && !words.iter().any(|word| word.text.starts_with(super::is_man));
-    if let Some(name) = language {
-        return Ok(read_in(game, start, words, &Letters::named(name)?, is_lower));
+    let mut languages = Vec::from_iter(fitting_languages(&Vec::from_iter(texts.iter().map(String::as_str))));
+    match lettering {
+        Lettering::Given(language) => languages = vec![language],
+        Lettering::Guessed(first) => languages.sort_by_key(|&language| Some(language) != first),
     }
     let mut best: Option<Reading> = None;
-    for language in fitting_languages(&Vec::from_iter(texts.iter().map(String::as_str))) {
-        let reading = read_in(game, start, words, &language, is_lower);
+    for language in languages {
+        let reading = read_in(game, start, words, language, is_lower);
         if reading.illegal.is_none() {
-            return Ok(reading);
+            return reading;
         }
         best = best.filter(|best| best.plies.len() >= reading.plies.len()).or(Some(reading));
     }
-    Ok(best.expect("some language has the fewest strange letters"))
+    best.expect("some language has the fewest strange letters")
 }
 
-fn read_in(game: &Game, start: &State, words: &[ScoreWord], language: &Letters, is_lower: bool) -> Reading {
-    let mut reading = Reading { plies: Vec::new(), end: *start, illegal: None };
+impl Reading {
+    pub fn end(&self) -> &State {
+        &self.states[self.plies.len()]
+    }
+
+    fn push(&mut self, game: &Game, ply: Ply, place: usize) {
+        self.states.push(game.after(self.end(), ply));
+        self.plies.push((ply, place));
+    }
+}
+
+fn read_in(game: &Game, start: &State, words: &[ScoreWord], language: Letters, is_lower: bool) -> Reading {
+    let mut reading =
+        Reading { plies: Vec::new(), states: vec![*start], talk: Vec::new(), illegal: None, language };
     // If each series so far has had its own number, the numbers show where the writer meant each to end.
     let mut numbers_series = !game.mixes_colors();
     for (place, word) in words.iter().enumerate() {
+        let doubt = word.doubt.filter(|&doubt| !is_played(game, reading.end(), &words[place..], doubt));
+        reading.talk.extend(doubt.map(|(_, plies)| place..place + plies));
+        if reading.talk.last().is_some_and(|talk| talk.contains(&place)) {
+            continue;
+        }
         // A skip need not be written.
         while !is_skip(&word.text)
-            && game.allows(&reading.end, Ply::SKIP)
-            && reading.end.turn < game.last_turn()
+            && game.allows(reading.end(), Ply::SKIP)
+            && reading.end().turn < game.last_turn()
         {
-            reading.plies.push((Ply::SKIP, place));
-            reading.end = game.after(&reading.end, Ply::SKIP);
+            reading.push(game, Ply::SKIP, place);
         }
-        let left = game.plies_left(&reading.end).get();
+        let left = game.plies_left(reading.end()).get();
         let later = words[place + 1..].iter().take(left).take_while(|word| word.number.is_none()).count();
-        let (text, mut number) = (&word.text, word.number);
-        for link in links(&reading.end, text, language, later + 2 <= left) {
-            let (state, number) = (&reading.end, number.take());
+        let (text, mut number) = (&word.text, word.number.map(|number| number.value));
+        for link in links(reading.end(), text, &language, later + 2 <= left) {
+            let (state, number) = (reading.end(), number.take());
             let name = game.turn_name(state.turn);
             let ply = if game.outcome(state).is_some() {
                 Err(format!("`{text}` comes after the end of the game"))
@@ -72,7 +107,7 @@ fn read_in(game: &Game, start: &State, words: &[ScoreWord], language: &Letters, 
                     state.played, state.turn
                 ))
             } else {
-                resolve_any_case(game, state, &link, language, is_lower).map_err(|fault| {
+                resolve_any_case(game, state, &link, &language, is_lower).map_err(|fault| {
                     let part = if link == *text { String::new() } else { format!("{link} of ") };
                     let fault = format!("{part}`{text}` in {name} {fault}");
                     if !numbers_series || !state.starts_turn() || number.is_some() || reading.plies.is_empty()
@@ -86,18 +121,48 @@ fn read_in(game: &Game, start: &State, words: &[ScoreWord], language: &Letters, 
             };
             numbers_series &= !state.starts_turn() || number == Some(state.turn.get());
             match ply {
-                Ok(ply) => {
-                    reading.plies.push((ply, place));
-                    reading.end = game.after(state, ply);
-                }
+                Ok(ply) => reading.push(game, ply, place),
                 Err(message) => {
-                    reading.illegal = Some((InputError::new(message).about(&word.text).at(word.line), place));
+                    reading.illegal = Some((InputError::new(message).about(text).at(word.line), place));
                     return reading;
                 }
             }
         }
     }
     reading
+}
+
+/// Whether a move number is due at a state, as the scores of this game are usually numbered.
+pub fn opens_number(game: &Game, state: &State) -> bool {
+    if game.mixes_colors() { state.mover.is_white() } else { state.starts_turn() }
+}
+
+/// A doubt is settled by so many of the words that follow, at most.
+const LOOK_AHEAD: usize = 1000;
+
+/// Settles the doubt about the first `plies` of `words`.
+fn is_played(game: &Game, state: &State, words: &[ScoreWord], (doubt, plies): (Doubt, usize)) -> bool {
+    let is_under_way = !opens_number(game, state);
+    let left = if game.mixes_colors() { 2 - usize::from(is_under_way) } else { game.plies_left(state).get() };
+    let later = || words.iter().skip(1).take(LOOK_AHEAD);
+    let to_next_number = 1 + later().take_while(|word| word.number.is_none()).count();
+    let ends_in_check = |count: usize| words[count - 1].text.contains(['+', '#']);
+    let fills = |count: usize| count == left || count < left && ends_in_check(count);
+    match doubt {
+        _ if game.outcome(state).is_some() => false,
+        Doubt::Linked => is_under_way,
+        Doubt::BeforeTalk => fills(plies) || fills(to_next_number),
+        // A lone ply at the very end is more likely a threat than the last of its series.
+        Doubt::AfterTalk if to_next_number == words.len() && to_next_number == 1 && !ends_in_check(1) => {
+            false
+        }
+        Doubt::AfterTalk => is_under_way && (fills(plies) || fills(to_next_number)),
+        Doubt::Numbered => {
+            let numbered = later().filter_map(|word| Some((word.number?.value, word.doubt.is_none())));
+            let due = words[0].number.map_or(0, |number| number.value) + 1..;
+            numbered.zip(due).take_while(|((number, _), due)| number == due).any(|((_, is_sure), _)| is_sure)
+        }
+    }
 }
 
 /// A score of so many plies is not orthodox by chance, whatever its move numbers count.
@@ -108,14 +173,13 @@ pub fn other_rules(
     fen: &Fen,
     first: Option<Turn>,
     words: &[ScoreWord],
-    language: Option<&str>,
+    lettering: Lettering,
 ) -> Option<String> {
     let is_legal = |game: &Game| {
-        let reading =
-            game_start(fen, game, first).and_then(|start| read_plies(game, &start, words, language));
-        reading.is_ok_and(|reading| reading.illegal.is_none())
+        game_start(fen, game, first)
+            .is_ok_and(|start| read_plies(game, &start, words, lettering).illegal.is_none())
     };
-    let numbered = words.iter().enumerate().filter_map(|(place, word)| Some((place, word.number?)));
+    let numbered = words.iter().enumerate().filter_map(|(place, word)| Some((place, word.number?.value)));
     let (numbered, has_checks) =
         (Vec::from_iter(numbered), words.iter().any(|word| word.text.contains(['+', '#'])));
     let counts_pairs = numbered.windows(2).all(|pair| pair[1].1 == pair[0].1 || pair[1].0 - pair[0].0 == 2);

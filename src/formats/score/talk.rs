@@ -1,121 +1,362 @@
 //! Telling the plies that were played from those that are only talked about.
+//!
+//! A line of text is cut into *runs*, each a move number with the plies that follow it, and the talk between them. The
+//! talk on either side of a run, and its number, say what the run is. Where they leave a [`Doubt`], the game decides.
+
+use std::ops::Range;
 
 use super::language::is_man;
-use super::sheet::{is_ply, split_number};
+use super::tokens::{MoveNumber, Token, TokenKind, is_ply};
+use super::vocabulary::{ALTERNATIVES, IF, LINKS, PLAYERS, PLAYS, REMARKS, SUPPOSITIONS, THEN};
 use super::written::bare;
+use super::written_line::{Doubt, Part, ScoreWord, WrittenLine};
 
-/// What a word of a line is.
+/// The most letters that are kept of one ply.
+const LONGEST_PLY: usize = 200;
+
+/// What a line of text holds: tokens with their line numbers, and what stood in brackets or braces between them.
+pub enum Item {
+    Token(Token, usize),
+    Part(Part),
+}
+
+/// What a token is by its shape and its neighbours'.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sense {
-    /// A move number, a ply, or both.
-    Play,
-    /// It has no ply's shape, but stands where only one can.
-    Misprint,
-    /// A move number or a ply inside a sentence.
-    Mention,
+enum Shape {
+    Number,
+    Ply,
     Talk,
-    /// A sign, or nothing.
-    Idle,
+    /// A mark, a result, punctuation, or no token.
+    Other,
 }
 
-/// A ply after one of these is spoken of.
-const REMARKS: &str = "after alternative because best better by comment expect hint idea if instead is maybe not note of \
-                       or perhaps plan suppose than threat threatening threatens threats to was with besser droht \
-                       drohung nicht wegen menace minaccia";
-
-/// These may stand between two plies that are played.
-const LINKS: &str = "and then check ch promotes und dann schach et puis e poi";
-
-/// These may stand before a series.
-const PLAYERS: &str = "white black w b weiss weiß schwarz blancs noirs bianco nero";
-
-fn is_among(word: &str, list: &str) -> bool {
-    let word = word.trim_matches(|letter: char| !letter.is_alphabetic()).to_lowercase();
-    list.split_whitespace().any(|known| known == word)
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Sense {
+    Played,
+    Doubtful(Doubt),
+    Mentioned,
+    Conditional,
 }
 
-pub fn is_player(word: &str) -> bool {
-    word.len() > 2 && word.chars().all(char::is_alphabetic) && is_among(word, PLAYERS)
+struct Run<'a> {
+    /// The words of talk before it, and the items from the first of those to its own first.
+    lead: Vec<&'a str>,
+    talk: Range<usize>,
+    /// Its own items end before this one.
+    end: usize,
+    number: Option<MoveNumber>,
+    plies: Vec<&'a str>,
+    /// The first word of the talk after it.
+    sequel: Option<&'a str>,
 }
 
-/// In talk, a number is a move number only with its dot.
-fn number(word: &str, in_talk: bool) -> Option<usize> {
-    split_number(word).0.filter(|_| !in_talk || word.contains('.'))
+/// What the lines so far say about the next.
+#[derive(Default)]
+pub struct Talk {
+    in_brackets: bool,
+    /// The first and the last move number that were played.
+    numbers: Option<(usize, usize)>,
+    /// A move number that waits for its ply.
+    waiting: Option<MoveNumber>,
+    /// Some number was played that did not open its line.
+    has_run_on: bool,
+    has_result: bool,
+    /// The last run, if it was not surely played, with the last number among such runs.
+    aside: Option<(Sense, Option<usize>)>,
 }
 
-/// The sense of each word of a line. `last_number` is the game's last move number so far.
-pub fn senses(words: &[String], mut last_number: Option<usize>) -> Vec<Sense> {
-    let mut senses = shapes(words);
-    let places = Vec::from_iter((0..words.len()).filter(|&place| senses[place] != Sense::Idle));
-    let is_talk = Vec::from_iter(senses.iter().map(|&sense| sense == Sense::Talk));
-    let runs = Vec::from_iter(places.chunk_by(|&a, &b| is_talk[a] == is_talk[b]));
-    // The last word before the talk in hand, if that was play.
-    let mut played: Option<&str> = None;
-    for (index, run) in runs.iter().enumerate().filter(|(_, run)| !is_talk[run[0]]) {
-        let talk = index.checked_sub(1).map_or(&[][..], |before| runs[before]);
-        let numbered =
-            run.iter().position(|&place| number(&words[place], true).is_some()).unwrap_or(run.len());
-        let goes_on = index + 1 < runs.len();
-        let (is_head_played, is_tail_played) = talk.last().map_or((true, true), |&lead| {
-            let (lead, is_alone) = (&words[lead], talk.len() == 1);
-            let is_label = lead.ends_with(':') && played.is_none();
-            let joins = match played {
-                Some(word) if split_number(word).1.is_empty() => is_alone,
-                Some(_) => is_alone && (is_among(lead, LINKS) || numbered > 1),
-                None => is_label && talk.len() < 4 || is_alone && is_among(lead, PLAYERS),
-            };
-            let is_closed = !goes_on || numbered < run.len() || is_among(&words[runs[index + 1][0]], LINKS);
-            let is_next =
-                run.get(numbered).is_some_and(|&place| match (number(&words[place], true), last_number) {
-                    (Some(1), _) if played.is_none() => true,
-                    (number, last) => number > last || number == last && words[place].contains(".."),
-                });
-            let is_question = words[run[run.len() - 1]].ends_with('?');
-            let is_sentence = played.is_none()
-                && !is_label
-                && !is_alone
-                && (goes_on || is_question || talk.len() > 2 && last_number.is_some());
-            let is_remark = is_among(lead, REMARKS);
-            (
-                joins && is_closed && !is_remark,
-                is_next && (numbered > 0 && played.is_some() || !is_sentence && !is_remark),
-            )
-        });
-        for (step, &place) in run.iter().enumerate() {
-            if if step < numbered { is_head_played } else { is_tail_played } {
-                played = Some(&words[place]);
-                last_number = number(&words[place], false).or(last_number);
-            } else {
-                senses[place] = Sense::Mention;
+impl Talk {
+    pub fn in_brackets() -> Talk {
+        Talk { in_brackets: true, ..Talk::default() }
+    }
+
+    /// The parts that a line of text gives.
+    pub fn read(&mut self, items: Vec<Item>) -> Vec<Part> {
+        let shapes = shapes(&items);
+        let (runs, mut parts) = (runs(&items, &shapes), Vec::new());
+        if items.is_empty() {
+            self.aside.take_if(|(sense, _)| *sense != Sense::Doubtful(Doubt::Numbered));
+        }
+        let mut has_play = false;
+        for (index, run) in runs.iter().enumerate() {
+            let sense = self.sense(run, index == 0, has_play, runs.get(index + 1));
+            let (lead, body) = (run.talk.clone(), run.talk.end..run.end);
+            let is_new_condition = sense == Sense::Conditional && run.lead.iter().any(|word| IF.has(word));
+            // A label or a link says nothing that is worth a comment.
+            let is_idle = matches!(sense, Sense::Played | Sense::Doubtful(Doubt::Linked))
+                && (run.is_labelled() || run.lead.iter().all(|it| LINKS.has(it) || PLAYERS.has(it)));
+            let mut own = as_talk(&items[lead], Part::Talk);
+            own.retain(|part| !is_idle || !matches!(part, Part::Talk(_)));
+            own.extend(match sense {
+                Sense::Mentioned if run.plies.is_empty() => as_talk(&items[body], Part::Talk),
+                Sense::Mentioned => as_talk(&items[body], Part::Mention),
+                _ => self.as_play(&items[body.clone()], &shapes[body], sense, run.plies.len()),
+            });
+            if is_new_condition {
+                parts.push(Part::Variation(WrittenLine { is_conditional: true, ..WrittenLine::default() }));
             }
+            let placed =
+                |part| if sense == Sense::Conditional { Part::Conditional(Box::new(part)) } else { part };
+            parts.extend(own.into_iter().map(placed));
+            self.note(run, sense, index == 0);
+            has_play |= sense == Sense::Played && !run.plies.is_empty();
+        }
+        let rest = runs.last().map_or(0, |run| run.end);
+        parts.extend(as_talk(&items[rest..], Part::Talk));
+        self.has_result |= parts.iter().any(|part| matches!(part, Part::Result(_))) && self.numbers.is_some();
+        parts
+    }
+
+    /// Remembers what a run means for those that follow.
+    fn note(&mut self, run: &Run, sense: Sense, opens_line: bool) {
+        if run.plies.is_empty() {
+            return;
+        }
+        let number = run.number.map(|it| it.value);
+        self.aside = match sense {
+            Sense::Played => None,
+            _ => Some((sense, number.or(self.aside.and_then(|(_, number)| number)))),
+        };
+        self.has_result &= sense != Sense::Played;
+        self.has_run_on |= sense == Sense::Played && number.is_some() && !opens_line;
+    }
+
+    fn sense(&self, run: &Run, opens_line: bool, has_play: bool, next: Option<&Run>) -> Sense {
+        let follows_condition = matches!(self.aside, Some((Sense::Conditional, _)));
+        let is_then = follows_condition && run.lead.iter().any(|word| THEN.has(word));
+        let is_if = run.lead.iter().rev().take(4).any(|word| IF.has(word));
+        if run.number.is_none() && run.plies.is_empty() {
+            // Marks or comments, with no ply before them on this line.
+            return Sense::Played;
+        }
+        if run.plies.is_empty() {
+            // A number alone waits for plies at the start of the next line, or after a label.
+            let waits = run.sequel.is_none() || next.is_some_and(|it| it.number.is_none() && it.is_short());
+            let is_number = self.numbers.is_some() || run.number.is_some_and(|it| it.has_sign);
+            return if waits && is_number && run.lead.is_empty() { Sense::Played } else { Sense::Mentioned };
+        }
+        if is_if || is_then {
+            return Sense::Conditional;
+        }
+        if run.sequel.is_some_and(|word| SUPPOSITIONS.has(word)) && !self.in_brackets {
+            return Sense::Mentioned;
+        }
+        match run.number {
+            Some(number) => self.numbered(run, number, opens_line, has_play),
+            None => self.unnumbered(run, opens_line),
         }
     }
-    senses
+
+    fn numbered(&self, run: &Run, number: MoveNumber, opens_line: bool, has_play: bool) -> Sense {
+        let follows = |last: usize| number.value == last + 1 || number.value == last && number.continues;
+        let (first, last) = self.numbers.unzip();
+        let opens_game = !has_play && (number.value == 1 || Some(number.value) == first);
+        let is_due = opens_game || last.is_none_or(follows);
+        if let Some((sense, Some(aside))) = self.aside
+            && follows(aside)
+        {
+            match sense {
+                Sense::Conditional if !opens_line || !is_due => return sense,
+                Sense::Mentioned if !opens_line && (run.lead.is_empty() || !is_due) => return sense,
+                Sense::Doubtful(Doubt::Numbered) if !opens_line || !run.lead.is_empty() => return sense,
+                _ => {}
+            }
+        }
+        let Some(&lead) = run.lead.last() else {
+            let goes_back = !opens_game && !is_due && Some(number.value) <= last && run.sequel.is_some();
+            return match self.aside {
+                Some((sense @ (Sense::Mentioned | Sense::Conditional), _)) if !opens_line && !is_due => sense,
+                _ if goes_back && self.has_result => Sense::Mentioned,
+                _ if goes_back => Sense::Doubtful(Doubt::BeforeTalk),
+                _ => Sense::Played,
+            };
+        };
+        let is_question = run.plies.last().is_some_and(|ply| ply.ends_with('?'));
+        let is_announced = lead.ends_with(':')
+            || PLAYERS.has(lead)
+            || (PLAYS.has(lead) || LINKS.has(lead)) && run.lead.len() < 3 && !is_question;
+        let is_by_lines = !self.has_run_on && first < last;
+        match last {
+            None if self.in_brackets => Sense::Played,
+            _ if !is_due || REMARKS.has(lead) => Sense::Mentioned,
+            _ if is_announced || has_play && !is_by_lines || opens_game && run.sequel.is_none() => {
+                Sense::Played
+            }
+            _ if last.is_none() && run.lead.len() == 1 => Sense::Played,
+            _ => Sense::Doubtful(Doubt::Numbered),
+        }
+    }
+
+    fn unnumbered(&self, run: &Run, opens_line: bool) -> Sense {
+        let is_numbered = self.numbers.is_some();
+        let is_sentence = run.sequel.is_some_and(|word| !LINKS.has(word));
+        let if_numbered = |doubt| if is_numbered { Sense::Doubtful(doubt) } else { Sense::Played };
+        let (aside, lead) = (self.aside.map(|(sense, _)| sense), run.lead.last().copied());
+        let is_remark = lead.is_some_and(|word| REMARKS.has(word));
+        match (lead, aside) {
+            _ if self.waiting.is_some() && run.is_short() => Sense::Played,
+            (Some(word), None) if self.in_brackets && opens_line && !is_numbered => {
+                if ALTERNATIVES.has(word) { Sense::Played } else { Sense::Mentioned }
+            }
+            (_, Some(Sense::Conditional)) if !is_remark && (!opens_line || is_numbered && lead.is_none()) => {
+                Sense::Conditional
+            }
+            _ if is_remark || self.has_result && (is_sentence || lead.is_some()) => Sense::Mentioned,
+            (Some(_), Some(Sense::Mentioned)) if !opens_line => Sense::Mentioned,
+            (None, Some(Sense::Mentioned)) => if_numbered(Doubt::AfterTalk),
+            (None, _) if is_sentence => if_numbered(Doubt::BeforeTalk),
+            (None, _) => Sense::Played,
+            (Some(word), _)
+                if opens_line && run.is_labelled() || run.lead.len() == 1 && PLAYERS.has(word) =>
+            {
+                if is_sentence {
+                    Sense::Doubtful(Doubt::BeforeTalk)
+                } else {
+                    Sense::Played
+                }
+            }
+            _ if run.lead.iter().all(|word| LINKS.has(word)) && !is_sentence => if_numbered(Doubt::Linked),
+            _ if opens_line => Sense::Mentioned,
+            _ => Sense::Doubtful(Doubt::AfterTalk),
+        }
+    }
+
+    fn as_play(&mut self, items: &[Item], shapes: &[Shape], sense: Sense, plies: usize) -> Vec<Part> {
+        let mut doubt = if let Sense::Doubtful(doubt) = sense { Some((doubt, plies)) } else { None };
+        let mut parts = Vec::new();
+        for (item, shape) in items.iter().zip(shapes) {
+            let (token, line) = match item {
+                Item::Token(token, line) => (token, Some(*line)),
+                Item::Part(part) => {
+                    parts.push(part.clone());
+                    continue;
+                }
+            };
+            match &token.kind {
+                TokenKind::Number(number) => self.waiting = Some(*number),
+                TokenKind::Word(text) if *shape == Shape::Ply => {
+                    let (number, text) = (self.waiting.take(), text.chars().take(LONGEST_PLY).collect());
+                    if let Some(MoveNumber { value, .. }) = number.filter(|_| sense == Sense::Played) {
+                        let first = self.numbers.map_or(value, |(first, _)| first.min(value));
+                        self.numbers = Some((first, value));
+                    }
+                    parts.push(Part::Ply(ScoreWord {
+                        text,
+                        line,
+                        number,
+                        doubt: doubt.take(),
+                        ..ScoreWord::default()
+                    }));
+                }
+                TokenKind::Word(_) => {}
+                TokenKind::Mark(mark) => parts.push(Part::Mark(*mark)),
+                TokenKind::Result(result) => parts.push(Part::Result(*result)),
+            }
+        }
+        parts
+    }
 }
 
-/// What each word is by its shape and its neighbours'.
-fn shapes(words: &[String]) -> Vec<Sense> {
-    let (mut senses, mut in_talk) = (Vec::new(), false);
-    for (place, word) in words.iter().enumerate() {
-        let (rest, is_numbered) = (split_number(word).1, number(word, in_talk).is_some());
-        in_talk &= !is_numbered;
-        let is_wedged = senses.last() == Some(&Sense::Play)
-            && !in_talk
-            && words.get(place + 1).is_some_and(|next| split_number(next).0.is_none() && is_ply(next, true));
-        let sense = match Vec::from_iter(bare(rest).chars())[..] {
-            _ if is_ply(rest, in_talk) => Sense::Play,
-            [man, 'a'..='h' | 'x', _] | [man, 'x', _, _] if is_wedged && is_man(man) => Sense::Misprint,
-            _ if bare(rest).contains(char::is_alphabetic)
-                && !matches!(bare(rest), "ep" | "e.p")
-                && !is_numbered =>
-            {
-                Sense::Talk
-            }
-            _ if is_numbered => Sense::Play,
-            _ => Sense::Idle,
-        };
-        in_talk |= sense == Sense::Talk;
-        senses.push(sense);
+impl Run<'_> {
+    /// Whether a few words and a colon stand before it, as a player's name does.
+    fn is_labelled(&self) -> bool {
+        self.lead.len() < 4 && self.lead.last().is_some_and(|word| word.ends_with(':') && !REMARKS.has(word))
     }
-    senses
+
+    /// Whether the talk before it is short enough to stand between a move number and its plies.
+    fn is_short(&self) -> bool {
+        self.is_labelled() || self.lead.len() < 2 && !self.lead.iter().any(|word| REMARKS.has(word))
+    }
+}
+
+/// Whether a line ends in words such as `if` or `Threat:`, which speak of the plies on the next.
+pub fn runs_on(items: &[Item]) -> bool {
+    let last = items.iter().rfind(|it| !token(it).is_some_and(|it| matches!(it.kind, TokenKind::Number(_))));
+    last.and_then(word).is_some_and(|it| IF.has(it) || THEN.has(it) || it.ends_with(':') && REMARKS.has(it))
+}
+
+/// The items as they were typed. Only a result keeps its meaning.
+fn as_talk(items: &[Item], part: fn(String) -> Part) -> Vec<Part> {
+    let is_text =
+        |item: &Item| matches!(item, Item::Token(it, _) if !matches!(it.kind, TokenKind::Result(_)));
+    let convert = |items: &[Item]| match &items[0] {
+        Item::Part(part) => Some(part.clone()),
+        Item::Token(Token { kind: TokenKind::Result(result), .. }, _) => Some(Part::Result(*result)),
+        Item::Token(..) => {
+            let text = String::from_iter(items.iter().filter_map(token).map(|it| it.typed.as_str()));
+            let text = text.trim_start_matches([' ', '\t', ',', ';', '*']).trim_end();
+            (!text.is_empty()).then(|| part(text.into()))
+        }
+    };
+    items.chunk_by(|one, next| is_text(one) && is_text(next)).filter_map(convert).collect()
+}
+
+fn token(item: &Item) -> Option<&Token> {
+    if let Item::Token(token, _) = item { Some(token) } else { None }
+}
+
+fn word(item: &Item) -> Option<&str> {
+    if let TokenKind::Word(word) = &token(item)?.kind { Some(word) } else { None }
+}
+
+/// Among plies, a word that has the shape of one is always taken for one, so a misprint is reported and not skipped.
+fn shapes(items: &[Item]) -> Vec<Shape> {
+    let (mut shapes, mut in_talk) = (Vec::new(), false);
+    for (place, item) in items.iter().enumerate() {
+        let next = items.get(place + 1).and_then(word);
+        let precedes_ply = next.is_some_and(|next| is_ply(next, true));
+        let shape = match token(item).map(|it| &it.kind) {
+            Some(TokenKind::Number(number)) if !in_talk || number.has_sign || precedes_ply => Shape::Number,
+            Some(TokenKind::Number(_)) => Shape::Talk,
+            Some(TokenKind::Word(word)) => {
+                // `De Vries` and `Be careful` open no play.
+                let opens_talk = place == 0 && next.is_some_and(|next| !is_ply(next, false)) || IF.has(word);
+                let is_wedged = shapes.last() == Some(&Shape::Ply) && !in_talk && precedes_ply;
+                match Vec::from_iter(bare(word).chars())[..] {
+                    _ if is_ply(word, in_talk || opens_talk) => Shape::Ply,
+                    [man, 'a'..='h' | 'x', _] | [man, 'x', _, _]
+                        if is_wedged && is_man(man) && !LINKS.has(word) =>
+                    {
+                        Shape::Ply
+                    }
+                    _ if word.contains(char::is_alphabetic) => Shape::Talk,
+                    _ => Shape::Other,
+                }
+            }
+            _ => Shape::Other,
+        };
+        in_talk = shape == Shape::Talk || in_talk && shape != Shape::Number;
+        shapes.push(shape);
+    }
+    shapes
+}
+
+/// The runs of a line. Whatever follows the last of them is talk.
+fn runs<'a>(items: &'a [Item], shapes: &[Shape]) -> Vec<Run<'a>> {
+    let (mut runs, mut lead) = (Vec::<Run>::new(), Vec::new());
+    for (place, (item, &shape)) in items.iter().zip(shapes).enumerate() {
+        if shape == Shape::Talk {
+            let word = word(item).unwrap_or_default();
+            runs.last_mut().into_iter().for_each(|run| _ = run.sequel.get_or_insert(word));
+            lead.push(word);
+            continue;
+        }
+        if shape == Shape::Other && !lead.is_empty() {
+            continue;
+        }
+        if shape == Shape::Number || !lead.is_empty() || runs.is_empty() {
+            let start = runs.last().map_or(0, |run| run.end);
+            let (lead, talk) = (std::mem::take(&mut lead), start..place);
+            // Signs before the first word, such as the `>` of a quotation, make no run of their own.
+            runs.push(Run { lead, talk, end: place, number: None, plies: Vec::new(), sequel: None });
+        }
+        let run = runs.last_mut().expect("there is one by now");
+        run.end = place + 1;
+        match token(item).map(|it| &it.kind) {
+            Some(TokenKind::Number(number)) => run.number = Some(*number),
+            Some(TokenKind::Word(ply)) if shape == Shape::Ply => run.plies.push(ply),
+            _ => {}
+        }
+    }
+    runs
 }

@@ -6,7 +6,7 @@ use super::figure::Subject;
 use super::play::{Purpose, RandomPlay, Shortest};
 use super::{Figure, Measure, Plan, Sample};
 use crate::board::{Color, Plies, Ply};
-use crate::formats::Score;
+use crate::game::GameRecord;
 use crate::problem::initial_array;
 use crate::rules::{Game, MAX_PLIES, State, Turn, Turns};
 use crate::search::{Prover, Stop};
@@ -70,7 +70,7 @@ struct Observer<'a> {
 }
 
 pub fn sampled(solver: &Solver, plan: &Plan, game: &Game) -> Vec<Figure> {
-    let scores = Vec::from_iter(plan.games.iter().filter(|score| score.game.is_same(game)));
+    let scores = Vec::from_iter(plan.games.iter().filter(|record| record.start.game.is_same(game)));
     let samples =
         [(Sample::Random, plan.samples), (Sample::Careful, plan.careful), (Sample::Real, scores.len())];
     let figures = samples.into_iter().flat_map(|(sample, jobs)| {
@@ -120,9 +120,9 @@ impl Observer<'_> {
         seen
     }
 
-    fn real_game(&self, score: &Score) -> Vec<Seen> {
-        let (mut state, mut seen) = (score.start, Vec::new());
-        let mut plies = &Vec::from_iter(score.plies.iter().map(|&(ply, _)| ply))[..];
+    fn real_game(&self, record: &GameRecord) -> Vec<Seen> {
+        let (mut state, mut seen) = (record.start.state, Vec::new());
+        let mut plies = &record.line()[..];
         while state.turn.get() <= *self.plan.series.end() && self.game.outcome(&state).is_none() {
             let turn = self.game.play_turn(&state, plies);
             let goes_on = turn.filter(|(end, _)| self.game.outcome(end).is_none());

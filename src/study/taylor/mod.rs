@@ -18,7 +18,7 @@ pub use engine::SelfPlay;
 pub use figure::{Figure, Measure, Sample};
 pub use rows::{Row, Witness};
 
-use crate::formats::Score;
+use crate::game::GameRecord;
 use crate::game::Rules;
 use crate::problem::InputError;
 pub use crate::rules::taylor::Budget;
@@ -44,7 +44,7 @@ pub struct Plan {
     /// The number of such games after each of White's first moves. By default none.
     pub first_moves: usize,
     /// Real games, each under one of `rules`.
-    pub games: Vec<Score>,
+    pub games: Vec<GameRecord>,
     /// The nodes after which one search is given up.
     pub effort: u64,
     /// The seed of all the random play.
@@ -109,11 +109,15 @@ impl Plan {
         if let Some(rules) = self.rules.iter().find(|rules| !rules.game.has_series()) {
             return Err(format!("`{rules}` has no series"));
         }
-        match self.games.iter().find(|score| !self.rules.iter().any(|rules| rules.game.is_same(&score.game)))
+        match self
+            .games
+            .iter()
+            .find(|record| !self.rules.iter().any(|rules| rules.game.is_same(&record.start.game)))
         {
-            Some(score) => {
-                Err(format!("a game is played under `{}`, which is not among the rules studied", score.game))
-            }
+            Some(record) => Err(format!(
+                "a game is played under `{}`, which is not among the rules studied",
+                record.start.game
+            )),
             None => Ok(()),
         }
     }
@@ -121,8 +125,7 @@ impl Plan {
     /// The name of a stage for people, and its name in the journal, which holds all that its jobs depend on.
     fn stage(&self, stage: String) -> [String; 2] {
         let Plan { series, careful, effort, seed, games, .. } = self;
-        let plies =
-            games.iter().flat_map(|score| &score.plies).map(|(ply, _)| ply.from as u64 * 64 + ply.to as u64);
+        let plies = games.iter().flat_map(GameRecord::line).map(|ply| ply.from as u64 * 64 + ply.to as u64);
         let games = plies.fold(0_u64, |sum, ply| sum.wrapping_mul(4099).wrapping_add(ply));
         [stage.clone(), format!("{stage}, {series:?} {careful} {effort} {seed} {games:x}")]
     }

@@ -128,14 +128,14 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Resul
     for item in (!sources.is_empty()).then(|| input::read(sources, "game", read)).into_iter().flatten() {
         match item {
             Ok((score, place)) => {
-                if let Some(error) = score.illegal() {
+                if let Some(error) = &score.illegal {
                     complain(format_args!(
                         "{}. The plies before it are used.",
                         Fault::new(&place, error).headline()
                     ));
                     outcome = outcome.max(Exit::NoSolution);
                 }
-                plan.games.push(score);
+                plan.games.push(score.record);
             }
             Err(fault) => outcome = fault.report(out, args.json)?,
         }

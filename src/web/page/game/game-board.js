@@ -127,7 +127,7 @@ export class GameBoard {
     this.gestures.select(null);
     this.refusal.textContent = "";
     this.skip.hidden = position.legal !== SKIP || this.keeper.objection(tree.current) !== null;
-    showTurn(this.turn, position, tree.game.rules);
+    showTurn(this.turn, position);
     showMoves(this.list, tree, (node) => this.go(node));
   }
 

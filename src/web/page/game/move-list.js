@@ -1,6 +1,7 @@
 // A tree as a list: a row for each turn, with the variations under the row in which they start.
 
 import { button, fill, html, reveal } from "../shared/dom.js";
+import { marksOf } from "./tree.js";
 import { bareText, turnNumber } from "./turns.js";
 
 /** @import { Tree, TreeNode } from "./tree.js" */
@@ -13,6 +14,9 @@ import { bareText, turnNumber } from "./turns.js";
 export function showMoves(list, tree, go) {
   const hadFocus = list.contains(document.activeElement);
 
+  /** @param {string | undefined} text */
+  const comment = (text) => (text ? [html("span", { class: "comment" }, text)] : []);
+
   /** @param {TreeNode} node */
   const ply = (node) => {
     const [text, isCurrent] = [bareText(node.text), node === tree.current];
@@ -20,7 +24,7 @@ export function showMoves(list, tree, go) {
     const face = [
       mover && html("i", { class: `swatch ${mover}`, role: "img", "aria-label": mover }),
       text,
-      node.sign && html("b", {}, node.sign),
+      ...marksOf(node).map((mark) => html(mark.startsWith("?") ? "b" : "span", {}, mark)),
     ];
     return button(
       face,
@@ -49,14 +53,14 @@ export function showMoves(list, tree, go) {
           ),
         );
       }
-      plies.append(ply(node));
+      plies.append(...comment(node.before), ply(node), ...comment(node.comment), ...comment(node.result));
       if (children[0] === node)
         rows.push(...children.slice(1).map((other) => html("div", { class: "variation" }, ...line(other))));
     }
     return rows;
   };
 
-  fill(list, ...line(tree.root.children.at(0)));
+  fill(list, ...comment(tree.root.comment), ...line(tree.root.children.at(0)));
   const current = list.querySelector(".now");
   if (!(current instanceof HTMLElement)) return list.scrollTo(0, 0);
   reveal(list, current);

@@ -1,16 +1,33 @@
 // A game with its variations. The first child of each node continues its line.
 
-/** @import { Game, Position, Step } from "../shell/types.js" */
+/** @import { Game, GameRecord, Position, Step } from "../shell/types.js" */
+
+/**
+ * What is written about a ply. The root has only a comment.
+ * @typedef {object} Notes
+ * @property {string[]} [marks] Such as `!?`.
+ * @property {string} [sign] The mark that the analysis gave it.
+ * @property {string} [before] The comment before the first ply of a variation.
+ * @property {string} [comment]
+ * @property {Position["result"]} [result] At the last ply of a game, the result that its players state.
+ */
 
 /**
  * A ply, with the position after it. The root has no ply.
- * @typedef {Step & {parent: TreeNode | null, children: TreeNode[], sign?: string}} TreeNode
+ * @typedef {Step & Notes & {parent: TreeNode | null, children: TreeNode[]}} TreeNode
  */
 
 /**
- * A tree as JSON. Each node names its parent by his place in the list.
- * @typedef {{game: Game, nodes: (Step & {parent: number, sign?: string})[], current: number}} SavedTree
+ * A tree as JSON. Each node names its parent by its place in the list, and `tags` are those of PGN.
+ * @typedef {{game: Game, tags?: Record<string, string>, nodes: (Step & Notes & {parent: number})[], current: number}} SavedTree
  */
+
+/**
+ * A ply's marks. That of the analysis counts only if the ply has no `!` or `?` of its own.
+ * @param {Notes} notes
+ */
+export const marksOf = ({ marks = [], sign }) =>
+  sign && !marks.some((mark) => /[!?]/.test(mark)) ? [sign, ...marks] : marks;
 
 export class Tree {
   /**
@@ -19,16 +36,23 @@ export class Tree {
    */
   constructor(game, position) {
     this.game = game;
+    /** @type {Record<string, string>} */
+    this.tags = {};
     /** @type {TreeNode} */
     this.root = { uci: "", text: "", position, parent: null, children: [] };
     this.current = this.root;
   }
 
   /** @param {SavedTree} saved */
-  static restore({ game, nodes: [root, ...others], current }) {
+  static restore({ game, tags, nodes: [root, ...others], current }) {
     const tree = new Tree(game, root.position);
+    tree.tags = tags ?? {};
+    Object.assign(tree.root, { comment: root.comment, result: root.result });
     const nodes = [tree.root];
-    for (const { parent, ...step } of others) nodes.push(tree.add(nodes[parent], step));
+    for (const { parent, ...step } of others) {
+      nodes.push({ ...step, parent: nodes[parent], children: [] });
+      nodes[parent].children.push(nodes[nodes.length - 1]);
+    }
     tree.current = nodes[current];
     return tree;
   }
@@ -39,14 +63,21 @@ export class Tree {
     for (const node of nodes) nodes.push(...node.children);
     const places = new Map(nodes.map((node, place) => [node, place]));
     /** @param {TreeNode} node */
-    const saved = ({ uci, text, position, sign, parent }) => ({
-      uci,
-      text,
-      position,
-      sign,
-      parent: places.get(parent ?? this.root) ?? 0,
+    const saved = (node) => ({ ...node, children: undefined, parent: places.get(node.parent ?? node) ?? 0 });
+    const { game, tags, current } = this;
+    return { game, tags, nodes: nodes.map(saved), current: places.get(current) ?? 0 };
+  }
+
+  /**
+   * The game's record, as the server takes it.
+   * @returns {GameRecord}
+   */
+  record() {
+    const nodes = this.toJSON().nodes.map((node) => {
+      const { parent, uci, before, comment, result } = node;
+      return { parent, uci: uci || undefined, marks: marksOf(node), before, comment, result };
     });
-    return { game: this.game, nodes: nodes.map(saved), current: places.get(this.current) ?? 0 };
+    return { game: this.game, tags: this.tags, nodes };
   }
 
   /**

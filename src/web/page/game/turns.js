@@ -23,8 +23,8 @@ export const turnNumber = ({ series, fen }) => series ?? Number(fen.split(" ")[5
  */
 export const winner = ({ result }) => (result === "1-0" ? "white" : result === "0-1" ? "black" : null);
 
-/** @param {string} rules */
-export const winName = (rules) => (/losing|take-all/.test(rules) ? "win" : "mate");
+/** @param {Position} position */
+export const winName = ({ hasMate }) => (hasMate ? "mate" : "win");
 
 /**
  * A ply without the `W:` or `B:` that says whose man moves.
@@ -36,10 +36,9 @@ export const bareText = (text) => text.replace(/^[WB]:/, "");
  * Says whose turn it is, which colour moves and how many plies are left, or how the game has ended.
  * @param {HTMLElement} element
  * @param {Position} position
- * @param {string} rules
  */
-export function showTurn(element, position, rules) {
-  const { series, chooser, mover, played, left, result, check, note } = position;
+export function showTurn(element, position) {
+  const { series, chooser, mover, played, left, result, check, note, alternates } = position;
   const won = winner(position);
   /** @type {(color: string, headline: string, detail: string, pips?: HTMLElement[]) => void} */
   const show = (color, headline, detail, pips = []) => {
@@ -54,11 +53,10 @@ export function showTurn(element, position, rules) {
   if (won) return show(won, `${capitalised(won)} wins`, `${check ? "Mate" : "The game is over"}, ${result}`);
   if (result !== "*") return show("draw", "Drawn", note ? capitalised(note) : "There is no legal ply");
   const whose = mover === chooser ? `A ${mover} man moves` : `${capitalised(chooser)} moves a ${mover} man`;
-  const detail = [whose, check && "in check", series && `${left} ${left === 1 ? "ply" : "plies"} left`]
+  const detail = [whose, check && "in check", series && `${left} ${left === 1 ? "ply" : "plies"} left`, note]
     .filter(Boolean)
     .join(", ");
   if (!series) return show(chooser, `Move ${turnNumber(position)}: ${capitalised(chooser)} chooses`, detail);
-  const alternates = /poc|007/.test(rules);
   const pips = Array.from({ length: series <= MOST_PIPS ? series : 0 }, (_, ply) => {
     const color = alternates && (ply - played) % 2 ? opponent(mover) : mover;
     return html("i", { class: `swatch ${color} ${ply < played ? "done" : ply === played ? "due" : ""}` });

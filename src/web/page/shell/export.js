@@ -2,9 +2,8 @@
 
 import { ask } from "./api.js";
 import { html } from "../shared/dom.js";
-import { bareText, turnNumber } from "../game/turns.js";
 
-/** @import { Tree, TreeNode } from "../game/tree.js" */
+/** @import { Tree } from "../game/tree.js" */
 /** @import { Game } from "./types.js" */
 
 /**
@@ -26,45 +25,12 @@ export async function downloadDiagram(fen, arrows) {
 }
 
 /**
- * A line with its variations in brackets. The numbers count series, or in the Fibonacci games moves.
- * @param {TreeNode | undefined} node
- * @returns {string[]}
- */
-function pgnWords(node) {
-  const words = [];
-  for (let needsNumber = true; node?.parent; node = node.children.at(0)) {
-    const { position, children } = node.parent;
-    const opens = position.series ? position.played === 0 : position.mover === "white";
-    const number = opens ? `${turnNumber(position)}. ` : needsNumber ? `${turnNumber(position)}... ` : "";
-    const others = children[0] === node ? children.slice(1) : [];
-    words.push(number + bareText(node.text).replace(/=$/, "") + (node.sign ?? ""));
-    words.push(...others.map((other) => `(${pgnWords(other).join(" ")})`));
-    needsNumber = others.length > 0;
-  }
-  return words;
-}
-
-/**
  * @param {Tree} tree
- * @param {string} name
+ * @param {string} name It becomes the event, if the game has no tags.
  */
-export function writePgn(tree, name) {
-  const [{ rules, fen, series }, { result }] = [tree.game, tree.end(tree.root).position];
-  const tags = {
-    Event: name || "?",
-    Result: result,
-    Rules: rules,
-    SetUp: fen && "1",
-    FEN: fen,
-    Series: series,
-  };
-  const quoted = (/** @type {unknown} */ value) =>
-    String(value).replace(/[\\"]/g, "\\$&").replace(/\s/g, " ");
-  const head = Object.entries(tags).flatMap(([tag, value]) =>
-    value ? [`[${tag} "${quoted(value)}"]\n`] : [],
-  );
-  const score = [...pgnWords(tree.root.children.at(0)), result].join(" ");
-  return `${head.join("")}\n${score.replace(/(.{1,79})(?: |$)/g, "$1\n")}`;
+export async function downloadPgn(tree, name) {
+  const tags = name && !Object.keys(tree.tags).length ? { Event: name } : tree.tags;
+  download("game.pgn", (await ask("pgn", { ...tree.record(), tags })).pgn);
 }
 
 /**

@@ -4,7 +4,6 @@ import { ask, placed } from "./api.js";
 import { bind, find } from "../shared/dom.js";
 import { capitalised, messageOf, notify } from "../shared/notices.js";
 import { RulesPicker, gameName } from "../game/rules-picker.js";
-import { scoresWithVariations } from "../game/variations.js";
 
 /** @import { NamedFile, Opened, Start } from "./types.js" */
 
@@ -29,19 +28,6 @@ function base64(blob) {
     reader.addEventListener("error", () => reject(reader.error));
     reader.readAsDataURL(blob);
   });
-}
-
-/**
- * The series that the move number of a FEN stands for, as the program writes FENs.
- * @param {string} fen
- * @param {string} rules
- */
-function seriesOfFen(fen, rules) {
-  const [, side, , , , number] = fen.split(" ");
-  if (!/poc|007/.test(rules)) return Number(number) || null;
-  // Series n of P.O.C. begins after n(n-1)/2 plies.
-  const series = (1 + Math.sqrt(1 + 8 * (2 * (Number(number) - 1) + Number(side === "b")))) / 2;
-  return Number.isInteger(series) ? series : null;
 }
 
 export class Opener {
@@ -115,10 +101,7 @@ export class Opener {
   async open(source, rules, series = null) {
     const fen = typeof source === "string" && BARE_FEN.exec(source.trim())?.[0];
     if (fen && !rules && !series && this.destinations.diagram(fen.split(" ")[0])) return;
-    if (fen) {
-      rules ??= this.destinations.rules();
-      series ??= seriesOfFen(fen, rules);
-    }
+    if (fen) rules ??= this.destinations.rules();
     const blob = new Blob([source]);
     if (blob.size > this.largestFile) throw new Error(`it is larger than ${this.largestFile / 2 ** 20} MiB`);
     await this.read(
@@ -136,10 +119,9 @@ export class Opener {
   async read(file, rules, series = null) {
     /** @type {Opened} */
     const opened = await ask("open", { bytes: file.bytes, rules, series });
-    const scores = opened.games.length ? scoresWithVariations(file.bytes, opened.games.length) : [];
-    for (const [place, game] of opened.games.entries()) game.score = scores[place];
     await this.destinations.show(file, opened);
-    if (opened.games.length && !rules) notify(`It is read as ${gameName(opened.games[0].game.rules)}.`);
+    if (opened.games.length && !rules)
+      notify(`It is read as ${gameName(opened.games[0].record.game.rules)}.`);
     if (opened.faults.length)
       notify(`Not all of ${file.name} could be read:\n${opened.faults.map(placed).join("\n")}`, true);
   }

@@ -9,6 +9,11 @@
  */
 
 /**
+ * A game with its tags, comments and variations: a saved tree without the texts and positions of its nodes.
+ * @typedef {{game: Game, tags: Record<string, string>, nodes: object[]}} GameRecord
+ */
+
+/**
  * @typedef {object} Position
  * @property {string} fen
  * @property {number | null} series Null in the Fibonacci games.
@@ -21,7 +26,9 @@
  * @property {string[]} moved In English play, the men that have moved in this round.
  * @property {string[]} shielded
  * @property {"1-0" | "0-1" | "1/2-1/2" | "*"} result
- * @property {string | null} [note] Why the game is drawn, where the position does not show it.
+ * @property {string | null} [note] What the ten-turn rule says, if it comes into question.
+ * @property {boolean} [alternates] The colours alternate at every ply.
+ * @property {boolean} [hasMate] The game is won by mate.
  */
 
 /** @typedef {{uci: string, text: string, position: Position}} Step */
@@ -75,7 +82,13 @@
  */
 
 /** @typedef {{name: string, mark: string, texts: string[], fen: string | null, lines: CardLine[]}} Card */
-/** @typedef {{name: string | null, game: Game, illegal: Refusal | null, score?: string}} OpenedGame */
+/** @typedef {{name: string | null, record: GameRecord, illegal: Refusal | null}} OpenedGame */
+
+/**
+ * A game of a file as the browser may still hold it from an earlier release. `score` is its text, if that has variations.
+ * @typedef {{name: string | null, game: Game, illegal: string | null, score?: string}} StoredGame
+ */
+
 /** @typedef {{problems: {draft: Draft, refusal: string | null}[], converted: string | null}} OpenedCollection */
 /** @typedef {{games: OpenedGame[], collection: OpenedCollection | null, faults: Refusal[]}} Opened */
 

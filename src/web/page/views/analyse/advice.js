@@ -82,8 +82,8 @@ export class AdvicePanel {
 
   /** @param {Advice} advice */
   show({ mate, threat, lost, candidates }) {
-    const { position, tree } = this.game;
-    const [win, turn] = [winName(tree.game.rules), position.series ? "series" : "turn"];
+    const { position } = this.game;
+    const [win, turn] = [winName(position), position.series ? "series" : "turn"];
     const verdicts = {
       solved: `${capitalised(position.chooser)} has a ${win} in this ${turn}.`,
       none: `No ${win} in this ${turn}.`,

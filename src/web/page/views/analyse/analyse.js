@@ -1,20 +1,19 @@
 // The Analyse view: a tree of variations, with the solver looking on.
 
-import { placed } from "../../shell/api.js";
+import { ask, placed } from "../../shell/api.js";
 import { AdvicePanel } from "./advice.js";
 import { bind, fill, find, html } from "../../shared/dom.js";
-import { download, downloadDiagram, linkToGame, writePgn } from "../../shell/export.js";
+import { downloadDiagram, downloadPgn, linkToGame } from "../../shell/export.js";
 import { GameBoard, loadTree, newGame } from "../../game/game-board.js";
 import { MistakesPanel } from "./mistakes.js";
 import { copy, messageOf, notify } from "../../shared/notices.js";
 import { RulesPicker, gameName } from "../../game/rules-picker.js";
 import { UndoHistory, keep, recall, undoOfKey } from "../../shell/store.js";
 import { Tree } from "../../game/tree.js";
-import { addVariations } from "../../game/variations.js";
 
 /** @import { Findings } from "./mistakes.js" */
 /** @import { SavedTree } from "../../game/tree.js" */
-/** @import { Game, OpenedGame, RuleWord } from "../../shell/types.js" */
+/** @import { Game, OpenedGame, RuleWord, StoredGame } from "../../shell/types.js" */
 
 /** @typedef {{tree: SavedTree, name: string, findings: Findings | null}} Work */
 
@@ -47,7 +46,7 @@ export class AnalyseView {
     this.wantsAdvice.addEventListener("change", () => this.changed());
     this.menu = find(view, "#games", HTMLSelectElement);
     this.menu.addEventListener("change", () => this.loadFromFile(this.menu.selectedIndex));
-    /** @type {OpenedGame[]} The games of the last file that was opened. */
+    /** @type {(OpenedGame | StoredGame)[]} The games of the last file that was opened. */
     this.games = [];
     bind(view, {
       new: () => this.load(newGame(this.game.tree.game.rules)),
@@ -57,7 +56,7 @@ export class AnalyseView {
       promote: () => this.edit((tree) => tree.promote()),
       link: () => copy(linkToGame(this.game.tree.gameTo()), "A link to this position is copied."),
       fen: () => this.copyFen(),
-      pgn: () => download("game.pgn", writePgn(this.game.tree, this.name)),
+      pgn: () => downloadPgn(this.game.tree, this.name),
       svg: () =>
         downloadDiagram(
           this.game.position.fen,
@@ -135,35 +134,43 @@ export class AnalyseView {
   /**
    * Puts a game on the board. Undo brings back the one before.
    * @param {Game} game
-   * @param {string} name
-   * @param {string} score Its text, if that has variations.
    */
-  async load(game, name = "", score = "") {
-    const load = (this.loads += 1);
-    const tree = await loadTree(game);
-    const unread = await addVariations(tree, score);
-    if (load !== this.loads) return;
-    if (unread) notify("Some of the text in brackets is no legal variation, and is left out.", true);
-    this.history.record(this.work());
-    this.restore({ tree: tree.toJSON(), name, findings: null });
+  load(game, name = "") {
+    const saved = loadTree(game).then((tree) => tree.toJSON());
+    return this.loadSaved(saved, name);
   }
 
-  /** Keeps the plies if they are legal under the new rules too. */
+  /**
+   * @param {Promise<SavedTree>} saved
+   * @param {string} name
+   */
+  async loadSaved(saved, name) {
+    const [load, tree] = [(this.loads += 1), await saved];
+    if (load !== this.loads) return;
+    this.history.record(this.work());
+    this.restore({ tree, name, findings: null });
+  }
+
+  /** Keeps all the plies if they are legal under the new rules too, or else those of the current line. */
   async changeRules() {
     const [rules, { tree }] = [this.picker.value, this.game];
+    const whole = ask("show", { ...tree.record(), game: { ...tree.game, rules } });
+    const line = () => this.load({ ...tree.gameTo(tree.end()), rules }, this.name);
     try {
-      await this.load({ ...tree.gameTo(tree.end()), rules }, this.name).catch(async (error) => {
-        await this.load(newGame(rules));
-        notify(
-          `A new game, since this one is not legal in ${gameName(rules)}: ${messageOf(error)}. Undo brings it back.`,
-        );
-      });
+      await this.loadSaved(whole, this.name)
+        .catch(line)
+        .catch(async (error) => {
+          await this.load(newGame(rules));
+          notify(
+            `A new game, since this one is not legal in ${gameName(rules)}: ${messageOf(error)}. Undo brings it back.`,
+          );
+        });
     } catch (error) {
       notify(messageOf(error), true);
     }
   }
 
-  /** @param {OpenedGame[]} games */
+  /** @param {(OpenedGame | StoredGame)[]} games */
   listGames(games) {
     [this.games, this.menu.hidden] = [games, games.length < 2];
     fill(this.menu, ...games.map(({ name }, place) => html("option", {}, `${place + 1}. ${name ?? "Game"}`)));
@@ -178,10 +185,21 @@ export class AnalyseView {
 
   /** @param {number} place */
   async loadFromFile(place) {
-    const { name, game, illegal, score } = this.games[place];
-    await this.load(game, name ?? "", score);
-    if (illegal)
-      notify(`The game is shown as far as it is legal in ${gameName(game.rules)}. At ${placed(illegal)}`, true);
+    const opened = this.games[place];
+    const [name, { illegal }] = [opened.name ?? "", opened];
+    if ("record" in opened) await this.loadSaved(ask("show", opened.record), name);
+    else if (!opened.score) await this.load(opened.game, name);
+    else
+      await this.loadSaved(
+        ask("show", { game: { ...opened.game, plies: [] }, nodes: [{}], score: opened.score }),
+        name,
+      );
+    if (!illegal) return;
+    const [rules, why] = [
+      gameName(this.game.tree.game.rules),
+      typeof illegal === "string" ? illegal : placed(illegal),
+    ];
+    notify(`The game is shown as far as it is legal in ${rules}. At ${why}`, true);
   }
 
   copyFen() {

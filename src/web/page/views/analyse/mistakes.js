@@ -96,7 +96,7 @@ export class MistakesPanel {
         button(line.text, () => visit(place, line), { class: "link" }),
       );
     const win = (/** @type {number} */ turns) =>
-      turns > 1 ? `a forced win in ${turns} turns` : `a ${winName(game.rules)}`;
+      turns > 1 ? `a forced win in ${turns} turns` : `a ${winName(this.game.position)}`;
     const heading = [html("b", {}, `${capitalised(name)}, ${capitalised(player)}:`), ` ${text}`];
     return html(
       "div",

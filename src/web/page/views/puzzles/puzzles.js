@@ -116,7 +116,7 @@ export class PuzzlesView {
     this.hinter.cancel();
     this.defender.cancel();
     if (!puzzle) return;
-    const [isSolved, win] = [winner(position) === chooser, winName(tree.game.rules)];
+    const [isSolved, win] = [winner(position) === chooser, winName(position)];
     const isOver = position.result !== "*" || this.turnsLeft(tree.current) < 1;
     if (isSolved && progress.counts) Object.assign(progress, { solved: progress.solved + 1, counts: false });
     keep("puzzles", { tree, progress });
@@ -156,7 +156,7 @@ export class PuzzlesView {
   async hint() {
     const { tree, board, position } = this.game;
     if (position.result !== "*" || this.objection(tree.current)) return;
-    const [left, win] = [this.turnsLeft(tree.current), winName(tree.game.rules)];
+    const [left, win] = [this.turnsLeft(tree.current), winName(position)];
     /** @param {{advice: Advice}} event */
     const hear = ({ advice: { mate, candidates } }) => {
       const { outlook, depth, ...line } = candidates[0];

@@ -1,0 +1,75 @@
+//! The ten-turn rule in a game that was played. It draws only where it is proved that neither player can force mate.
+
+use std::fmt;
+
+use crate::board::{Bitboard, Color, Role};
+use crate::game::{GameResult, Player, Position};
+use crate::rules::{Game, Outcome, State, Turns};
+use crate::search::{Control, Prover};
+use crate::solve::Solver;
+
+/// A game has gone ten turns or more without a capture or a pawn move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IdleTurns {
+    turns: u16,
+    /// The end of the game with best play, if that is proved.
+    proved: Option<Outcome>,
+}
+
+/// A forced win is sought so many turns ahead, and with so many nodes for each player.
+const HORIZON: Turns = Turns(4);
+const NODES: u64 = 200_000;
+
+impl IdleTurns {
+    /// `None` unless the rule comes into question at this position.
+    pub(crate) fn at(solver: &Solver, position: &Position) -> Option<IdleTurns> {
+        let Position { game, state, idle, .. } = position;
+        (game.is_idle_too_long(*idle) && position.result() == GameResult::Open)
+            .then(|| IdleTurns { turns: idle.turns, proved: proved_outcome(solver, game, state) })
+    }
+
+    /// Whether the rule draws the game.
+    pub fn is_draw(self) -> bool {
+        self.proved == Some(Outcome::Draw)
+    }
+}
+
+/// How the game ends with best play, however long that takes, if it can be proved. A draw means that neither player
+/// can ever force a win. The state may be in the middle of a series.
+fn proved_outcome(solver: &Solver, game: &Game, state: &State) -> Option<Outcome> {
+    if is_mate_impossible(game, state) {
+        return Some(Outcome::Draw);
+    }
+    let within = game.turns_in_range(state, HORIZON);
+    let can_win = |&player: &Color| {
+        let wins = |control: &Control| Prover::new(game, player, control).least(state, within).win;
+        matches!(solver.job_limits().with_budget(NODES, wins), Ok(Some(_)))
+    };
+    solver.on_threads(false, |_| [state.mover, !state.mover].into_iter().find(can_win).map(Outcome::Win))
+}
+
+/// Whether a lone king faces a king with at most one knight, or with bishops on squares of one colour. Those cannot
+/// cover the squares around him and check him as well. Nor is there an Italian mate, since a lone king gives no check.
+fn is_mate_impossible(game: &Game, state: &State) -> bool {
+    let men = state.position.men();
+    let others = men.occupied() & !men.role(Role::King);
+    let are_bishops_on = |squares: Bitboard| others.is_subset(men.role(Role::Bishop) & squares);
+    let is_one_knight = others == men.role(Role::Knight) && !others.more_than_one();
+    game.laws.has_checks()
+        && Color::ALL.into_iter().any(|color| !others.intersects(men.side(color)))
+        && (is_one_knight
+            || are_bishops_on(Bitboard::LIGHT_SQUARES)
+            || are_bishops_on(Bitboard::DARK_SQUARES))
+}
+
+/// A sentence for people, without its full stop.
+impl fmt::Display for IdleTurns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} turns had no capture or pawn move", self.turns)?;
+        match self.proved {
+            Some(Outcome::Draw) => write!(f, ", and neither player can force a win"),
+            Some(Outcome::Win(color)) => write!(f, ", but {} can force a win", Player::of(color)),
+            None => write!(f, ". That is a draw only if neither player can force a win, which is not proved"),
+        }
+    }
+}
