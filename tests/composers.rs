@@ -237,7 +237,7 @@ fn the_intended_solution_is_read_as_composers_write_it() {
     ];
     for text in texts {
         assert_eq!(
-            judged(&review(FORSBERG, "h#2", &["--solution", text]), "kind"),
+            judged(&review(FORSBERG, "h#2", &["--solution", text, "--language", "english"]), "kind"),
             ["1.Qf6 Nc5 2.Qb2 Ra4# intended"],
             "{text}"
         );
@@ -261,7 +261,7 @@ fn the_intended_solution_is_read_as_composers_write_it() {
 fn what_was_not_written_down_is_not_objected_to() {
     let files = [
         "algebraic: {white: [Kg4, Rb4, Sd3], black: [Ka3, Qa6]}\nstipulation: h#2\ntwins: {b: Add black Ra6, c: Add black Ba6}\n\
-         solution: '1.Qf6 Sc5 2.Qb2 Ra4≠ c) 1.Лc4 Кe1 2.Лa2 Кc2#'",
+         solution: '1.Qf6 Sc5 2.Qb2 Ra4≠ c) 1.Xc4 Ye1 2.Xa2 Yc2#'",
         "algebraic: {white: [Kc8, Pe7], black: [Ka6, Rf7]}\nstipulation: h#2\noptions: [Duplex]\nsolution: 1.Rf6 e8=Q 2.Rb6 Qa4#",
     ];
     for file in files {

@@ -353,6 +353,29 @@ fn the_wider_family_gives_the_plain_solvers_solutions() {
     }
 }
 
+/// Popeye solves neither form, so the plain solver is their only check.
+#[test]
+fn series_help_reflex_and_semi_reflex_give_the_plain_solvers_solutions() {
+    let check = |seed| {
+        let (form, play) =
+            (family::Form::make(&mut fastrand::Rng::with_seed(seed)), ["hr", "semi-r"][seed as usize % 2]);
+        let moves = 1 + seed as usize / 2 % if play == "hr" { 2 } else { 3 };
+        let form = family::Form { series: "ser-", play, introduction: 0, moves, ..form };
+        let (fen, stipulation, expected) = (form.fen(), form.stipulation(), form.solve());
+        let report = solve(&Problem::composed(&fen, &stipulation).unwrap(), options(1));
+        assert_eq!(report.count().to_u64(), Some(expected.len() as u64), "seed {seed}: {fen} {stipulation}");
+        assert!(
+            lines(&report).iter().all(|line| expected.contains(line)),
+            "seed {seed}: {fen} {stipulation}"
+        );
+        (!expected.is_empty() && moves > 1).then_some((play, form.goal))
+    };
+    let solved = Vec::from_par_iter(seeds(600).into_par_iter().filter_map(check));
+    for kind in [("hr", "#"), ("hr", "="), ("semi-r", "#"), ("semi-r", "=")] {
+        assert!(solved.contains(&kind), "no problem with {kind:?} has a solution");
+    }
+}
+
 /// These are too long or too crowded for the plain solver. The searches without their cuts stand in for it.
 #[test]
 fn the_cuts_lose_no_solution_of_the_wider_family() {

@@ -163,3 +163,31 @@ fn options_choose_the_play_that_is_shown() {
     let flags = run("-heartbeat", &["-notraceptr", "-maxpos", "9"], format!("begin {rook} stip #1 end"));
     assert!(flags.status == 0 && flags.out.contains("1.Rh1-h8 # !"), "{}", flags.err);
 }
+
+/// Each is as Popeye 4.104 has it. Its manual gives other bounds than its code.
+#[test]
+fn restrictions_keep_the_keys_that_popeye_keeps() {
+    let (rook, late) = ("1k6/8/8/2K5/8/8/8/7R stip #3", "8/8/1R6/8/2p5/8/k2K4/8 stip #3");
+    let cases = [
+        (rook, "maxflight 3", "1.Kc5-b6 ! 1.Kc5-c6 !"),
+        (rook, "maxflight 2", "1.Kc5-b6 !"),
+        ("1B1K4/1k6/8/8/8/R1R5/8/8 stip =3", "maxflight 0", "1.Bb8-c7 = !"),
+        (late, "nontrivial 0 0", "1.Kd2-c3 !"),
+        (late, "threat 2", ""),
+    ];
+    for (problem, option, keys) in cases {
+        let found = play(&format!("fors {problem} opt {option}"));
+        assert_eq!(found.split("Partial").next().unwrap().trim(), keys, "{problem} {option}");
+    }
+}
+
+/// Each is as Popeye 4.104 has it.
+#[test]
+fn half_moves_early_goals_and_deep_move_numbers_are_shown_as_in_popeye() {
+    let rook = "fors k7/8/1K6/8/8/8/8/7R";
+    assert!(popeye(&format!("{rook} stip h#1.5 opt set")).contains("\n  1...  ...  2.Ka8-b8 Rh1-h8 #\n"));
+    assert_eq!(play(&format!("{rook} stip h#2 opt start 3:21")), "1.Ka8-b8 Kb6-c6 2.Kb8-c8 Rh1-h8 #");
+    assert_eq!(play("fors k2K4/B7/R7/8/8/8/8/8 stip exact-sx2"), "1.Kd8-d7 !");
+    let tries = play("pieces white Kh1 Qd1 Se1 Pf3d2 black Kf2 Bg1 Ph2g3h4 stip exact-s#2 opt try");
+    assert!(tries.contains("1.Se1-c2 ? but 1...g3-g2 # !"), "{tries}");
+}

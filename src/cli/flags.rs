@@ -25,7 +25,7 @@ pub struct GameFlags {
     /// Rule words joined by commas, which `seriatim rules` lists [default: italian]
     #[arg(long, value_name = "WORDS")]
     rules: Option<String>,
-    /// The letters of a score: english, german, french or italian [default: whichever fits]
+    /// The letters of the men in scores and solutions, such as german, russian or problemist (S for the knight) [default: those of the input]
     #[arg(long)]
     language: Option<String>,
 }
@@ -58,10 +58,10 @@ pub struct ProblemFlags {
     /// In a direct problem or a selfmate, try only moves that check or threaten to win in N moves
     #[arg(long, value_name = "N", help_heading = RESTRICTIONS)]
     threat: Option<u8>,
-    /// Try only moves that leave the defender's king fewer than N flights
+    /// Try only moves that leave the defender's king at most N flights
     #[arg(long, value_name = "N", help_heading = RESTRICTIONS)]
     max_flights: Option<u8>,
-    /// Try only moves that leave one reply, and M more along a line, that does not lose in N moves
+    /// Try only moves that leave one reply, and M more along a line, that does not lose in N moves (N + 1 in a direct problem)
     #[arg(long, num_args = 2, value_names = ["M", "N"], action = clap::ArgAction::Set, help_heading = RESTRICTIONS)]
     non_trivial: Vec<u8>,
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Ply, Position};
-use crate::formats::intention::{self, WrittenSolutions};
+use crate::formats::intention::{self, Listed, WrittenSolutions};
 use crate::problem::Problem;
 use crate::rules::{Schedule, Task};
 use crate::search::{Control, Count, Ending, Extent, Stop, search};
@@ -68,20 +68,31 @@ pub(super) fn stop_of(ending: Ending) -> Result<(), Stop> {
 }
 
 impl Problem {
-    /// The solutions that its composer wrote down. A written key counts if it is among `keys`, or with none given if
-    /// it is legal.
-    pub(crate) fn written(&self, keys: Option<&[Ply]>) -> WrittenSolutions {
+    /// The solutions that its composer wrote down, set against the keys or the lines that a search has found.
+    fn written(&self, keys: Option<&[Ply]>, listed: &Listed) -> WrittenSolutions {
         match &self.task {
-            Task::Lines(schedule) => intention::lines(self, schedule),
+            Task::Lines(schedule) => intention::lines(self, schedule, listed),
             Task::Keys(contest) if contest.game.has_stretches() => intention::stretches(self, contest),
             Task::Keys(it) => intention::keys(self, it, keys.unwrap_or(&it.game.plies(&it.start))),
             Task::Win(_) => WrittenSolutions::default(),
         }
     }
 
+    /// The same before any search. Every written key that is legal counts.
+    pub(crate) fn written_alone(&self) -> WrittenSolutions {
+        self.solution_text().map(|_| self.written(None, &Listed::default())).unwrap_or_default()
+    }
+
+    /// The problem with the letters in which its answers are printed: those of the language that was asked for, or else
+    /// those of its written solution, or else those of its file.
+    pub(crate) fn in_its_letters(&self) -> Problem {
+        let written = (!self.has_chosen_letters).then(|| self.written_alone().lettering.letters).flatten();
+        Problem { letters: written.unwrap_or(self.letters), ..self.clone() }
+    }
+
     /// With more solutions than this it is cooked, whichever they are.
     pub(crate) fn most_intended(&self) -> u64 {
-        self.intended_solutions().unwrap_or_else(|| self.written(None).count(u64::MAX))
+        self.intended_solutions().unwrap_or_else(|| self.written_alone().count(u64::MAX))
     }
 }
 
@@ -105,13 +116,17 @@ impl Report {
 
     /// The written solutions, set against those that were found.
     pub(crate) fn written(&self) -> WrittenSolutions {
-        self.problem.written(Some(&self.keys()))
+        let Some(_) = self.problem.solution_text() else { return WrittenSolutions::default() };
+        let lines = self.listed_lines(MOST_LINES);
+        let is_all = self.is_complete() && self.count() == Count::from(lines.len() as u64);
+        self.problem.written(Some(&self.keys()), &Listed { lines, is_all })
     }
 
     /// How many solutions the composer intends: the number that he gives, or as many as he has written down, or one.
     pub fn intended(&self) -> u64 {
-        let written = || self.written().count(self.count().to_u64().unwrap_or(u64::MAX));
-        self.problem.intended_solutions().unwrap_or_else(written)
+        let found = self.count().to_u64().unwrap_or(u64::MAX);
+        let unclaimed = self.review().filter(|review| review.is_unclaimed).map(|_| found);
+        unclaimed.or(self.problem.intended_solutions()).unwrap_or_else(|| self.written().count(found))
     }
 
     /// The [verdict](Report::verdict) in lower case.
@@ -126,6 +141,7 @@ impl Report {
         let fails =
             || self.review().map_or_else(|| !self.written().faults.is_empty(), |it| it.objection.is_some());
         match self.verdict_by_count() {
+            _ if self.review().is_some_and(|review| review.is_unclaimed) => Verdict::Sound,
             Verdict::Sound if fails() => Verdict::Mismatch,
             verdict => verdict,
         }

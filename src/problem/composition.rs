@@ -3,11 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::SourceLine;
+use super::family::Family;
 use super::fen::{passable, rooks_at_home, write_board};
 use super::fields::parsed;
 use super::intention::SolutionText;
 use super::twin::{Diagram, Twin, letter};
-use super::{Fields, InputError, Problem, caption, intention};
+use super::{Fields, InputError, Letters, Problem, caption, intention};
 use crate::board::{Bitboard, Color, Men, Piece, Position, Square, castling_king};
 use crate::rules::{Restrictions, Stipulation, Task};
 
@@ -69,6 +70,8 @@ pub struct Composition {
     pub twins: Vec<Twin>,
     /// Each option, with the number after it.
     pub switches: Vec<(Switch, Option<u64>)>,
+    /// What follows the first number of `StartMoveNumber` and of `UpToMoveNumber`, as in `2:3`.
+    pub deeper_move_numbers: [Vec<u64>; 2],
     pub restrictions: Restrictions,
     pub passed: Bitboard,
     /// The squares of the men that have moved, and so cannot castle.
@@ -146,8 +149,12 @@ impl Composition {
         if let Some(notice) = self.study() {
             return vec![Err(notice)];
         }
-        let mut parts = Vec::from_iter(self.versions(defaults).into_iter().flat_map(|version| version.parts));
-        parts.iter_mut().flatten().take(1).for_each(|first| first.notices = self.placed_notices());
+        let mut parts = Family::join(self.members(defaults));
+        parts
+            .iter_mut()
+            .flatten()
+            .take(1)
+            .for_each(|first| _ = first.notices.splice(..0, self.placed_notices()));
         parts
     }
 
@@ -243,13 +250,15 @@ impl Composition {
             if self.has(Switch::PostKeyPlay) && has_key && setting.rules.is_none() {
                 return Problem::after_key(fields(!starter), stipulation);
             }
-            Ok(Problem {
+            Problem {
                 has_set_play,
+                letters: Letters::PROBLEMIST,
                 is_duplex: self.has(Switch::Duplex),
                 borrowed_text: solution.filter(|(it, _)| it.is_shared).map(|(it, _)| (it.text.into(), true)),
                 set_passed: self.passed,
                 ..Problem::of_position(fields(starter), &Fields::default())?
-            })
+            }
+            .in_language(defaults.language.as_deref())
         };
         let is_half = self.has(Switch::HalfDuplex);
         let sides = [(!is_half).then_some(false), (is_half || self.has(Switch::Duplex)).then_some(true)];

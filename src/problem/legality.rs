@@ -1,6 +1,9 @@
 //! Diagrams that plainly cannot arise in a game. Each test is a proof, and together they are far from complete.
 
-use crate::board::{Bitboard, Color, File, Men, Rank, Role, Square, attacks, castling_rook, forward};
+use super::{InputError, Problem, Question, write_fen};
+use crate::board::{
+    Bitboard, Color, File, Men, Position, Rank, Role, Square, attacks, castling_rook, forward,
+};
 use crate::rules::{State, player_name};
 
 /// Why no game leads to this state, where kings are royal. A missing king is a convention, and is let pass.
@@ -11,10 +14,49 @@ pub fn faults(state: &State) -> Vec<String> {
             .into_iter()
             .filter_map(|color| material(men, color).map(|why| format!("{} {why}", player_name(color)))),
     );
-    if state.position.in_check(state.mover) && !has_last_ply(men, !state.mover) {
+    if state.position.in_check(state.mover) && !has_last_ply(men, !state.mover, Bitboard::FULL) {
         faults.push(format!("no last move can have given the check to {}", player_name(state.mover)));
     }
     faults
+}
+
+/// The rooks with which `them`, who have just moved, cannot castle: their last move was with the king or that rook,
+/// since no other man can have made it. With both rooks at home either may have made it, so neither is lost.
+pub fn lost_castlings(position: &Position, them: Color) -> Bitboard {
+    let men = position.men();
+    let is_lost = |&rook: &Square| {
+        let castlers = men.of(them, Role::King).with(rook);
+        !has_last_ply(men, them, !castlers) && has_last_ply(men, them, castlers)
+    };
+    position.castling(them).into_iter().filter(is_lost).collect()
+}
+
+impl Problem {
+    /// The composed problem without the castlings that its position rules out, and with a notice of each.
+    pub(crate) fn with_possible_castlings(mut self) -> Problem {
+        let (Question::Composed(stipulation), position) = (&self.question, self.start.position) else {
+            return self;
+        };
+        // The set play starts from the same diagram, in which the other side has just moved.
+        let them = self.start.mover ^ !self.is_set_play;
+        let lost = lost_castlings(&position, them);
+        if lost.is_empty() || self.is_after_key() {
+            return self;
+        }
+        let rooks = (position.castling(them) | position.castling(!them)) & !lost;
+        self.start.position = Position::new(*position.men(), rooks, position.passed(!self.start.mover));
+        self.task = stipulation.task(self.start.position, self.start.mover);
+        self.fields.fen = Some(write_fen(&self.start));
+        let notice = |rook| {
+            let why = format!(
+                "{} may not castle: his last move was with the king or the rook on {rook}",
+                player_name(them)
+            );
+            InputError::notice(why).of(self.fields.id.clone())
+        };
+        self.notices.extend(lost.into_iter().filter(|_| !self.is_set_play).map(notice));
+        self
+    }
 }
 
 fn material(men: &Men, color: Color) -> Option<String> {
@@ -63,10 +105,11 @@ fn pawn_captures(men: &Men, color: Color) -> Option<usize> {
     least.into_iter().flatten().min()
 }
 
-/// Whether some ply of `them` can be taken back, so that the other king is out of check.
-fn has_last_ply(men: &Men, them: Color) -> bool {
+/// Whether some ply of a man of `them` on `movers` can be taken back, so that the other king is out of check.
+fn has_last_ply(men: &Men, them: Color, movers: Bitboard) -> bool {
     let empty = !men.occupied();
     // What was taken only matters by standing in the way.
+    let may_take = men.side(!them).count() < 16;
     let victim = Role::Knight.of(!them);
     let takes_back = |to: Square, role: Role, from: Square, taken: Option<Square>| {
         let mut before = *men;
@@ -76,17 +119,19 @@ fn has_last_ply(men: &Men, them: Color) -> bool {
         before
     };
     let mut earlier = Vec::new();
-    for (to, man) in men.iter().filter(|(_, man)| man.color == them) {
+    for (to, man) in men.iter().filter(|&(to, man)| man.color == them && movers.contains(to)) {
         if man.role != Role::Pawn {
             let origins = attacks::attacks(to, man, men.occupied()) & empty;
-            earlier.extend(origins.into_iter().map(|from| takes_back(to, man.role, from, Some(to))));
+            earlier.extend(
+                origins.into_iter().map(|from| takes_back(to, man.role, from, may_take.then_some(to))),
+            );
         }
         let (behind, rank) = (forward(!them, to.into()) & empty, them.relative_rank(to.rank()));
         if man.role == Role::Pawn && rank > Rank::Second || man.role != Role::King && rank == Rank::Eighth {
             let double = if rank == Rank::Fourth { forward(!them, behind) & empty } else { Bitboard::EMPTY };
             earlier.extend((behind | double).into_iter().map(|from| takes_back(to, Role::Pawn, from, None)));
             let passed = behind.first().filter(|_| rank == Rank::Sixth);
-            for from in attacks::pawn_attacks(!them, to) & empty {
+            for from in (attacks::pawn_attacks(!them, to) & empty).into_iter().filter(|_| may_take) {
                 let victims = [to].into_iter().chain(passed);
                 earlier.extend(victims.map(|taken| takes_back(to, Role::Pawn, from, Some(taken))));
             }

@@ -32,7 +32,14 @@ impl Problem {
         };
         let borrowed_text = self.solution_text().map(|it| (it.text.into(), it.is_shared));
         let problem = Problem::new(fields, Question::Composed(set), start).ok()?;
-        Some(Problem { borrowed_text, is_duplex: self.is_duplex, ..problem })
+        Some(Problem {
+            borrowed_text,
+            is_set_play: true,
+            is_duplex: self.is_duplex,
+            letters: self.letters,
+            has_chosen_letters: self.has_chosen_letters,
+            ..problem
+        })
     }
 
     /// The problem of fields whose position is that after the key.

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::family::Family;
 use super::fen::{Fen, passable, rooks_at_home, write_board, write_fen};
 use super::fields::{Question, parse_number};
 use super::intention::SolutionText;
-use super::{Fields, InputError, caption};
+use super::{Fields, InputError, Letters, caption};
 use crate::board::{Bitboard, Color, Plies, Square};
 use crate::game::GameRecord;
 use crate::rules::{
@@ -21,6 +22,13 @@ pub struct Problem {
     pub(crate) question: Question,
     /// Its composer wants the set play too, where that is no problem of its own.
     pub(crate) has_set_play: bool,
+    /// It is the set play of a problem in which both sides help.
+    pub(crate) is_set_play: bool,
+    /// The other problems of its composition, if there are any.
+    pub(crate) family: Option<Family>,
+    /// The letters of its file or of the language that was asked for, and whether one was asked for.
+    pub(crate) letters: Letters,
+    pub(crate) has_chosen_letters: bool,
     /// It is one half of a duplex, and its written solution may be only the other's.
     pub(crate) is_duplex: bool,
     /// Its composer's text, where that is not among its fields or is for other twins too.
@@ -67,7 +75,9 @@ impl Problem {
                 (series.is_none() && problem.fields.rules.is_none()).then(why).map(InputError::notice);
             problem.notices.extend(notice);
         }
-        Ok(problem)
+        let states_castling = text.split_whitespace().nth(2).is_some();
+        if states_castling { problem } else { problem.with_possible_castlings() }
+            .in_language(defaults.language.as_deref())
     }
 
     pub(crate) fn new(fields: Fields, question: Question, start: State) -> Result<Problem, InputError> {
@@ -113,6 +123,13 @@ impl Problem {
         })
     }
 
+    /// The problem with the letters of a language, if one is given and it has none of its own.
+    pub(crate) fn in_language(self, name: Option<&str>) -> Result<Problem, InputError> {
+        let Some(name) = self.fields.language.as_deref().or(name) else { return Ok(self) };
+        let letters = Letters::named(name).map_err(|why| InputError::new(why).about(name))?;
+        Ok(Problem { letters, has_chosen_letters: true, ..self })
+    }
+
     /// A problem of which nothing is intended.
     pub(crate) fn of_task(fields: Fields, question: Question, start: State, task: Task) -> Problem {
         Problem {
@@ -124,6 +141,10 @@ impl Problem {
             idle: IdleCount::default(),
             intended: None,
             has_set_play: false,
+            is_set_play: false,
+            family: None,
+            letters: Letters::ENGLISH,
+            has_chosen_letters: false,
             is_duplex: false,
             borrowed_text: None,
             set_passed: Bitboard::EMPTY,

@@ -6,15 +6,16 @@ use std::str::FromStr;
 /// Ways in which the defender counts as having held out. They only take plies from the attacker.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Restrictions {
-    /// He is not in check, and no win in so many moves is threatened.
+    /// He is not in check, and no win in so many moves is threatened, although at least so many are left. In a
+    /// selfmate the threat must take one move fewer.
     pub threat: Option<u8>,
-    /// His king has at least so many flights.
+    /// His king has more than so many legal moves, and the attacker has more than one move left.
     pub flights: Option<u8>,
     pub non_trivial: Option<NonTrivial>,
 }
 
-/// At each of his turns the defender may have one reply that does not lose within `moves`, and along one line `more`
-/// others in all.
+/// A reply is trivial if it loses within `moves` moves in self play, or within one more in direct play. At each of his
+/// turns the defender may have one reply that is not trivial, and along one line `more` others in all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NonTrivial {
     pub more: u8,

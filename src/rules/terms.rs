@@ -104,14 +104,24 @@ impl Terms {
             Some(_) => self.turn(state).0 + 1,
             None => state.turn.0.min(self.introduction.0 + u16::from(self.has_stretches())) + 1,
         };
-        let is_decided = is_real && self.goal_counts(state) && goal.is_reached(before, us, ply, &position);
+        // In an `exact-` self play, a goal that comes too soon does not count, but it ends the play all the same. In
+        // direct and reflex play Popeye goes on after it, and so do we.
+        let is_self_play = self.self_play && self.reflex == Reflex::No;
+        let may_end =
+            self.goal_counts(state) || is_self_play && us != self.player && !self.is_introduction(state);
+        let is_decided = is_real && may_end && goal.is_reached(before, us, ply, &position);
         State { is_decided, ..State::new(position, !us, Turn(turn)) }
     }
 
     /// How a game in which there is no ply has ended.
     #[inline]
     pub(super) fn outcome(&self, state: &State) -> Outcome {
-        if state.is_decided { Outcome::Win(!state.mover ^ self.self_play) } else { Outcome::Draw }
+        let is_early = state.mover != self.striker() && self.exact.is_some_and(|turn| state.turn <= turn);
+        if state.is_decided && !is_early {
+            Outcome::Win(!state.mover ^ self.self_play)
+        } else {
+            Outcome::Draw
+        }
     }
 
     #[inline]
@@ -166,6 +176,11 @@ impl Game {
     #[inline]
     pub fn has_terms(&self) -> bool {
         self.terms().is_some()
+    }
+
+    /// Whether the side that is to reach the goal must do so as soon as it can.
+    pub fn is_reflex(&self) -> bool {
+        self.terms().is_some_and(|terms| terms.reflex != Reflex::No)
     }
 
     /// How the problem ends, if it has terms, its goal is mate, and the player is to move a man of his own.

@@ -156,7 +156,23 @@ impl Report {
     fn graphs(&self) -> impl Iterator<Item = (SolutionWriter<'_>, &SolutionGraph)> {
         let writers =
             self.findings.counts.iter().filter_map(|(written, _)| self.problem.writer(written.get()));
-        writers.zip(&self.findings.graphs)
+        writers
+            .map(|writer| SolutionWriter { letters: self.problem.letters, ..writer })
+            .zip(&self.findings.graphs)
+    }
+
+    /// Puts the lines that it holds, which are made in English, into its problem's letters.
+    pub(super) fn translate(&mut self) {
+        fn of_play(play: &mut [Variation]) -> Vec<&mut Solution> {
+            play.iter_mut().flat_map(|it| of_play(&mut it.next).into_iter().chain([&mut it.line])).collect()
+        }
+        let mut lines = Vec::from_iter(self.review.iter_mut().flat_map(Review::solutions_mut));
+        if let Some(Forced { solutions, play, first_moves, .. }) = &mut self.forced {
+            lines.extend(solutions.iter_mut().chain(of_play(play)));
+            lines
+                .extend(first_moves.iter_mut().flat_map(|it| it.refutation.iter_mut().chain([&mut it.line])));
+        }
+        lines.into_iter().for_each(|line| line.translate(self.problem.letters));
     }
 
     pub(crate) fn bytes(&self) -> usize {

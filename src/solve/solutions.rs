@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::board::{Plies, Ply, Position};
 use crate::formats::{SolutionWriter, write_stretch, write_turn};
-use crate::problem::{Problem, Uci};
+use crate::problem::{Letters, Problem, Uci};
 use crate::rules::{Game, State, Task};
 use crate::search::{NodeId, SolutionGraph};
 
@@ -77,6 +77,10 @@ impl Solution {
         Solution { text: format!("{}{dots}{}", ply / 2 + 1, self.text), ..self }
     }
 
+    pub(crate) fn translate(&mut self, letters: Letters) {
+        self.text = letters.translate(&self.text);
+    }
+
     /// Adds a ply made in `position` after so many places of the line, and returns the position after it.
     fn push(&mut self, writer: &SolutionWriter, position: &Position, place: usize, ply: Ply) -> Position {
         let (left, played) = (Plies(writer.length.0 - place as u16), self.uci.len());
@@ -89,7 +93,7 @@ impl Solution {
         &self.uci
     }
 
-    /// The line in short algebraic notation, in ASCII. It is for people, and its form may change.
+    /// The line in short algebraic notation, with the composer's letters for the men. It is for people, and its form may change.
     pub fn text(&self) -> &str {
         &self.text
     }

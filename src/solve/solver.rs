@@ -279,7 +279,9 @@ pub(crate) fn run(problem: &Problem, options: &Options, control: Control) -> Rep
         Task::Keys(contest) => forced::keys(problem, contest, options, &control),
     };
     let (elapsed, nodes) = (Duration::ZERO, control.progress.nodes());
-    let mut report = Report { problem: problem.clone(), findings, forced, review: None, elapsed, nodes };
+    let mut report =
+        Report { problem: problem.in_its_letters(), findings, forced, review: None, elapsed, nodes };
     report.review = options.review.then(|| review::of(&report, &control));
+    report.translate();
     Report { elapsed: started.elapsed(), ..report }
 }

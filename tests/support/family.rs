@@ -269,6 +269,13 @@ impl Form {
                     },
                 ),
             };
+        // In an exact self play, Black defends by reaching the goal too soon.
+        let is_early = |(m, end): &(Option<Move>, State)| {
+            m.is_some_and(|m| self.reaches(self.goal, next, Color::Black, &(m, end.clone())))
+        };
+        if self.play == "s" && going.iter().any(is_early) {
+            return None;
+        }
         let all = going.len();
         going.retain(|(_, end)| self.least(end, left - 1).is_some());
         (all > 0 && going.len() == all).then_some((going, !ending.is_empty()))

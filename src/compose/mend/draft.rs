@@ -4,8 +4,9 @@ use super::Setting;
 use super::part::PartCheck;
 use crate::board::{Bitboard, Men, Square};
 use crate::formats::Entry;
+use crate::problem::family::{Member, shifted};
 use crate::problem::twin::Change;
-use crate::problem::{Composition, InputError, Problem, legality, write_fen};
+use crate::problem::{Composition, InputError, legality, write_fen};
 use crate::search::{Control, Stop};
 
 pub struct Original {
@@ -14,13 +15,6 @@ pub struct Original {
     /// Where it takes one square, if it is a shift of the diagram.
     pub shift: Option<(Square, Square)>,
     pub parts: Vec<PartCheck>,
-}
-
-/// The square to which a shift takes another.
-pub fn shifted(square: Square, (from, to): (Square, Square)) -> Option<Square> {
-    let (file, rank) =
-        (square.file().offset(to.file() - from.file())?, square.rank().offset(to.rank() - from.rank())?);
-    Some(Square::from_coords(file, rank))
 }
 
 /// The squares that a twin's change names.
@@ -32,32 +26,8 @@ fn squares_of(change: &mut Change) -> Vec<&mut Square> {
     }
 }
 
-/// One part of a composition.
-pub struct PartPlace {
-    pub problem: Problem,
-    /// Its twin's letter, and the changes that make that from the diagram.
-    pub letter: String,
-    pub changes: Vec<Change>,
-    pub is_set_play: bool,
-}
-
-fn places(entry: &Entry, composition: &Composition) -> Result<Vec<PartPlace>, InputError> {
-    let (mut places, mut changes) = (Vec::new(), Vec::new());
-    for version in composition.versions(entry.defaults()) {
-        if let Some((twin, _)) = &version.twin {
-            changes.truncate(if twin.is_continued { usize::MAX } else { 0 });
-            changes.extend(twin.changes.iter().cloned());
-        }
-        let problems = version.parts.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let full = problems.last().map(Problem::setting);
-        places.extend(problems.into_iter().map(|problem| PartPlace {
-            is_set_play: Some(problem.setting()) != full,
-            problem,
-            letter: version.letter.clone(),
-            changes: changes.clone(),
-        }));
-    }
-    Ok(places)
+fn places(entry: &Entry, composition: &Composition) -> Result<Vec<Member>, InputError> {
+    composition.members(entry.defaults()).into_iter().collect()
 }
 
 impl Original {
@@ -119,7 +89,8 @@ impl Original {
 
     /// False if the diagram or a twin plainly cannot arise in a game.
     pub fn can_arise(&self, men: &Men) -> bool {
-        let judged = self.parts.iter().filter(|part| !part.place.is_set_play && part.laws().has_checks());
+        let judged =
+            self.parts.iter().filter(|part| !part.place.problem.is_set_play && part.laws().has_checks());
         judged.filter_map(|part| part.trial(men)).all(|trial| legality::faults(&trial.start).is_empty())
     }
 
@@ -130,13 +101,14 @@ impl Original {
         composition.diagram.men = *men;
         if trials.iter().any(|trial| !trial.keeps_text()) {
             let (mut rows, mut letter) = (Vec::new(), "");
-            for trial in trials.iter().filter(|trial| !trial.part.place.is_set_play) {
+            for trial in trials.iter().filter(|trial| !trial.part.place.problem.is_set_play) {
                 let opens = std::mem::replace(&mut letter, &trial.part.place.letter) != letter;
                 rows.push(if opens { format!("{letter}) {}", trial.text()) } else { trial.text() });
             }
             composition.solution = Some(rows.join("\n"));
         }
-        let first = trials.iter().find(|trial| !trial.part.place.is_set_play).expect("a problem has a part");
+        let first =
+            trials.iter().find(|trial| !trial.part.place.problem.is_set_play).expect("a problem has a part");
         let fen = match composition.is_zero {
             true => composition.fen(men, first.start.mover),
             false => write_fen(&first.start),

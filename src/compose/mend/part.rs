@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::draft::{PartPlace, shifted};
 use crate::board::{Bitboard, Men, Ply, Position, Role, castling_king};
 use crate::compose::verdict::{Verdict, has_no_cook, stop_of};
 use crate::formats::intention;
+use crate::problem::family::{Member, shifted};
 use crate::problem::fen::{passable, rooks_at_home};
 use crate::problem::twin::Diagram;
-use crate::problem::{Problem, Question};
+use crate::problem::{Problem, Question, legality};
 use crate::rules::{Contest, Goal, Laws, Schedule, State, Task, Turns};
 use crate::search::{Control, Ending, Extent, Progress, Prover, Stop};
 use crate::solve::{Options, Solution, solver};
@@ -23,7 +23,7 @@ const MOST_COOKS: usize = 2000;
 type Intended = Vec<Vec<Ply>>;
 
 pub struct PartCheck {
-    pub place: PartPlace,
+    pub place: Member,
     /// The men who have moved, and so cannot castle.
     no_castling: Bitboard,
     /// `None` if the written solution does not work as the problem stands, and so is to be read in each setting.
@@ -57,11 +57,12 @@ impl PartCheck {
     /// A part whose solution is not written down in full must be sound, and then keeps the solutions that it has. Set play
     /// that is neither is left out.
     pub fn new(
-        place: PartPlace,
+        place: Member,
         no_castling: Bitboard,
         control: &Control,
     ) -> Result<Result<Option<PartCheck>, String>, Stop> {
-        let (problem, written) = (&place.problem, place.problem.written(None));
+        let place = Member { problem: place.problem.in_its_letters(), ..place };
+        let (problem, written) = (&place.problem, place.problem.written_alone());
         let count = written.sure();
         let is_whole = count > 0
             && problem.intended_solutions().map_or(written.unread == 0, |intended| count >= intended);
@@ -69,7 +70,7 @@ impl PartCheck {
             true => written.faults.is_empty().then_some(written.solutions),
             false => match solutions_if_sound(problem, control)? {
                 Some(lines) => Some(lines),
-                None if place.is_set_play => return Ok(Ok(None)),
+                None if place.problem.is_set_play => return Ok(Ok(None)),
                 None => {
                     return Ok(Err("to be mended it needs each intended solution, written in full".into()));
                 }
@@ -83,7 +84,7 @@ impl PartCheck {
         Ok(Ok(Some(PartCheck::of(place, no_castling, intended, true))))
     }
 
-    fn of(place: PartPlace, no_castling: Bitboard, intended: Option<Intended>, is_as_written: bool) -> Self {
+    fn of(place: Member, no_castling: Bitboard, intended: Option<Intended>, is_as_written: bool) -> Self {
         PartCheck { place, no_castling, intended, is_as_written, cooks: RwLock::default() }
     }
 
@@ -92,12 +93,12 @@ impl PartCheck {
     }
 
     /// The same part with all its men shifted to this place, if its play can go with them.
-    pub fn shifted(&self, place: PartPlace) -> Option<PartCheck> {
+    pub fn shifted(&self, place: Member) -> Option<PartCheck> {
         let goal = match &place.problem.task {
             Task::Lines(schedule) => schedule.goal,
             Task::Keys(contest) | Task::Win(contest) => contest.game.goal,
         };
-        let first = |place: &PartPlace| place.problem.start.position.men().occupied().first();
+        let first = |place: &Member| place.problem.start.position.men().occupied().first();
         let shift = first(&self.place).zip(first(&place)).filter(|_| !matches!(goal, Goal::Target(_)))?;
         let ply = |&ply: &Ply| match ply {
             Ply::SKIP => Some(ply),
@@ -109,6 +110,8 @@ impl PartCheck {
             .iter()
             .map(|line| line.iter().map(ply).collect())
             .collect::<Option<_>>()?;
+        let problem = Problem { letters: self.place.problem.letters, ..place.problem };
+        let place = Member { problem, ..place };
         Some(PartCheck::of(place, self.no_castling, Some(intended), false))
     }
 
@@ -125,8 +128,13 @@ impl PartCheck {
             laws.castling && self.no_castling.is_disjoint(Bitboard::from(rook).with(castling_king(rook).0))
         };
         let passed = start.position.passed(!start.mover) & passable(&men, start.mover);
-        start.position =
-            Position::new(men, rooks_at_home(&men).into_iter().filter(may_castle).collect(), passed);
+        let rooks = rooks_at_home(&men).into_iter().filter(may_castle).collect();
+        start.position = Position::new(men, rooks, passed);
+        if self.no_castling.is_empty() && self.place.problem.is_composed() {
+            let lost =
+                legality::lost_castlings(&start.position, start.mover ^ !self.place.problem.is_set_play);
+            start.position = Position::new(men, rooks & !lost, passed);
+        }
         let has_stray_pawn = men.role(Role::Pawn).intersects(Bitboard::BACKRANKS);
         (is_possible && !has_stray_pawn).then_some(start)
     }
@@ -145,7 +153,7 @@ impl PartCheck {
                     lines.iter().map(|line| Some(trial.adapted(line)).filter(|line| trial.allows(line)));
                 adapted.collect::<Option<_>>()?
             }
-            None => Some(trial.problem().written(None)).filter(|it| it.faults.is_empty())?.solutions,
+            None => Some(trial.problem().written_alone()).filter(|it| it.faults.is_empty())?.solutions,
         };
         let is_full =
             |line: &Vec<Ply>| !matches!(&trial.task, Task::Lines(it) if it.played(line.len()) < it.longest);
@@ -216,8 +224,9 @@ impl Setup<'_> {
 
 fn text_of(problem: &Problem, lines: &Intended) -> String {
     let sign = if matches!(problem.task, Task::Keys(_)) { "!" } else { "" };
-    Vec::from_iter(lines.iter().map(|line| format!("{}{sign}", Solution::of(problem, line).text())))
-        .join("\n")
+    let rows =
+        Vec::from_iter(lines.iter().map(|line| format!("{}{sign}", Solution::of(problem, line).text())));
+    problem.letters.translate(&rows.join("\n"))
 }
 
 /// What solves the settings of one part. Where the opponent resists they share a prover, and so its table.

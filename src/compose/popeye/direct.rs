@@ -23,7 +23,6 @@ pub fn write(
     prover: &Prover,
     out: &mut impl Write,
 ) -> io::Result<Phrase> {
-    prover.solve_backwards(&contest.start, contest.within)?;
     let mut tree = Tree { run, contest, prover, out };
     if problem.is_after_key() { tree.after_key() } else { tree.root(problem) }
 }
@@ -69,6 +68,14 @@ impl<W: Write> Tree<'_, W> {
         self.put(&(numbered(place) + &self.run.language.ply(&state.position, state.mover, ply, checks, goal)))
     }
 
+    /// Writes the plies by which the reflex duty makes the solver reach the goal himself, and says whether there are any.
+    fn losses(&mut self, state: &State, place: usize) -> io::Result<bool> {
+        let mut losses = self.contest.game.forced_losses(state);
+        (self.style().sort)(&mut losses, true);
+        losses.iter().try_for_each(|&ply| self.ply(state, ply, place).and_then(|()| self.put(BOUND)))?;
+        Ok(!losses.is_empty())
+    }
+
     /// The defences in their order, with those that hold among them.
     fn after_key(&mut self) -> io::Result<Phrase> {
         let (Contest { start, within, .. }, prover) = (self.contest, self.prover);
@@ -104,10 +111,7 @@ impl<W: Write> Tree<'_, W> {
             prover.show_defences(&set, turns, style, &mut |shown| self.show(shown))?;
             self.put("\n")?;
         }
-        let mut losses = game.forced_losses(start);
-        if !losses.is_empty() {
-            (style.sort)(&mut losses, true);
-            losses.into_iter().try_for_each(|ply| self.ply(start, ply, 0).and_then(|()| self.put(BOUND)))?;
+        if self.losses(start, 0)? {
             return Ok(Phrase::Finished);
         }
         let most = composition.value(Switch::Defence).unwrap_or(self.has(Switch::Try).into());
@@ -116,7 +120,7 @@ impl<W: Write> Tree<'_, W> {
             if problem.restrictions.is_some() { (0, Phrase::Partial) } else { (most, Phrase::Finished) };
         let mut left = self.run.most_solutions();
         let mut plies = game.plies(start);
-        plies.retain(self.run.is_asked_for(problem));
+        plies.retain(|&ply| self.run.move_numbers.allow_key(&start.position, start.mover, ply));
         sort(&mut plies, false);
         for ply in plies {
             let next = game.after(start, ply);
@@ -140,6 +144,7 @@ impl<W: Write> Tree<'_, W> {
             for refutation in refutations {
                 self.ply(&next, refutation, 1)?;
                 self.put(" !")?;
+                self.losses(&game.after(&next, refutation), 2)?;
             }
             self.put("\n")?;
             self.out.flush()?;

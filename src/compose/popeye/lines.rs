@@ -11,7 +11,7 @@ use crate::board::Ply;
 use crate::formats::popeye::printer::{Phrase, order, order_of_mates};
 use crate::formats::popeye::row::PopeyeRow;
 use crate::problem::{Problem, Question, Switch};
-use crate::rules::{Goal, Order, Schedule};
+use crate::rules::{EarlyEnd, Goal, Order, Schedule};
 use crate::search::{Ending, Extent};
 
 /// Solutions wait so long for others, to be put in Popeye's order with them, unless they have so many plies in all.
@@ -29,10 +29,12 @@ pub fn write(
     if let Some(finish) = schedule.forbidden_finish(schedule.longest) {
         out.write_all(row.finishes(&finish, start, BOUND).as_bytes())?;
     }
+    // Popeye shows an answer that is forced before any move, though it is no solution.
+    let stopping = Schedule { early_end: EarlyEnd::Stops, ..*schedule };
     if schedule.introduction().0 == 0
         && matches!(problem.question, Question::Composed(it) if !it.is_exact())
         && schedule.alternates()
-        && schedule.is_over_early(start, schedule.longest)
+        && stopping.is_over_early(start, schedule.longest)
     {
         out.write_all(row.clone().solution(start, schedule, &[]).as_bytes())?;
     }
@@ -55,11 +57,10 @@ pub fn write(
     options.extent = if stops_on_short { Extent::Shortest } else { Extent::All };
     let (sender, receiver) = mpsc::sync_channel(1024);
     let (most, sent) = (run.most_solutions(), &AtomicU64::new(0));
-    let is_asked_for = &run.is_asked_for(problem);
     std::thread::scope(move |scope| {
         let solving = scope.spawn(move || {
             let listener = |line: &[Ply]| {
-                let goes_on = !line.first().is_none_or(is_asked_for)
+                let goes_on = !run.move_numbers.allow_line(start, schedule, line)
                     || sender.send(line.to_vec()).is_ok() && sent.fetch_add(1, Relaxed) + 1 < most;
                 if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };

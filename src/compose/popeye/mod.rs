@@ -2,20 +2,20 @@
 
 mod direct;
 mod lines;
+mod move_numbers;
 mod stretches;
 
 use std::io::{self, BufRead, Write};
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use crate::board::{Bitboard, Mover, Ply, PlyKind, Role};
 use crate::formats::popeye::Language;
-use crate::formats::popeye::printer::{Phrase, order};
+use crate::formats::popeye::printer::Phrase;
 use crate::formats::read_popeye;
 use crate::problem::{Composition, Fields, InputError, Problem, Switch};
 use crate::rules::Task;
 use crate::search::{Prover, Stop};
 use crate::solve::{Options, Solver};
+use move_numbers::MoveNumbers;
 
 /// What follows a first ply by which the solver, in reflex play, must reach the goal himself.
 const BOUND: &str = " ?!?";
@@ -25,6 +25,7 @@ struct PopeyeRun<'a> {
     solver: &'a Solver,
     composition: &'a Composition,
     language: Language,
+    move_numbers: MoveNumbers,
     /// The time limit is for all its twins together.
     deadline: Option<Instant>,
 }
@@ -49,7 +50,8 @@ pub fn solve_as_popeye(
         let (started, mut ending) = (Instant::now(), Phrase::Finished);
         let limits = [solver.options.time_limit, composition.value(Switch::MaxTime).map(Duration::from_secs)];
         let deadline = limits.into_iter().flatten().min().and_then(|limit| started.checked_add(limit));
-        let run = PopeyeRun { solver, composition, language, deadline };
+        let run =
+            PopeyeRun { solver, composition, language, move_numbers: MoveNumbers::of(composition), deadline };
         out.write_all(language.header(composition).as_bytes())?;
         composition.placed_notices().iter().for_each(&mut refuse);
         for version in composition.versions(&Fields::default()) {
@@ -95,32 +97,6 @@ impl PopeyeRun<'_> {
     fn options(&self) -> Options {
         let time_limit = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         Options { time_limit, max_solutions: None, review: false, ..self.solver.options.clone() }
-    }
-
-    /// Whether a first ply is within `StartMoveNumber` and `UpToMoveNumber`. Popeye numbers those that leave the king in
-    /// check too. In its intelligent mode the numbers mean lengths, and all is solved.
-    fn is_asked_for(&self, problem: &Problem) -> impl Fn(&Ply) -> bool + Sync + use<> {
-        let limit =
-            |switch| self.composition.value(switch).filter(|_| !self.composition.has(Switch::Intelligent));
-        let asked =
-            limit(Switch::StartMoveNumber).unwrap_or(1)..=limit(Switch::UpToMoveNumber).unwrap_or(u64::MAX);
-        let (position, us, mut plies) = (&problem.start.position, problem.start.mover, Vec::new());
-        for (mover, is_castling) in
-            [(Mover::commoners(position, us), false), (Mover::new(position, us), true)]
-        {
-            let each = |ply: Ply| {
-                let is_counted =
-                    (ply.kind == PlyKind::Castling) == is_castling && ply.promotion() != Some(Role::King);
-                plies.extend(is_counted.then_some(ply));
-                ControlFlow::<()>::Continue(())
-            };
-            let _ = mover.visit(|_, _| Bitboard::FULL, each);
-        }
-        plies.sort_by_key(|&ply| order(ply));
-        let skipped = Vec::from_iter(
-            (1..).zip(plies).filter(|(number, _)| !asked.contains(number)).map(|(_, ply)| ply),
-        );
-        move |ply| !skipped.contains(ply)
     }
 
     fn most_solutions(&self) -> u64 {

@@ -4,7 +4,7 @@ mod duals;
 
 use std::io::{self, Write};
 
-use super::review::{Kind, Line, Review};
+use super::review::{Intention, Kind, Line, Review};
 use crate::search::{Count, Ending};
 use crate::solve::wording::{cause, counted, first_moves, printable};
 use crate::solve::{Card, Report};
@@ -51,7 +51,19 @@ fn remarks(review: &Review) -> Vec<String> {
     });
     let impossible =
         review.impossibilities.iter().map(|why| format!("the diagram cannot arise in a game: {why}"));
+    let unchecked = review.intention.and_then(|intention| match intention {
+        Intention::Unread if review.lines.iter().any(|line| line.kind == Kind::Intended) => {
+            Some("part of the written solution could not be read, so that part was not checked")
+        }
+        Intention::Unread => Some("the written solution could not be read as play, so it was not checked"),
+        Intention::Unknown => Some("the written solution was not checked to its end"),
+        Intention::Holds | Intention::Fails => None,
+    });
+    let unclaimed =
+        review.is_unclaimed.then_some("the set play is another twin's, and none is claimed for this one");
     objection
+        .chain(unchecked.into_iter().chain(unclaimed).map(String::from))
+        .chain(review.proofreading.iter().map(|flaw| format!("proofreading: {}", printable(flaw))))
         .chain(en_passant)
         .chain(impossible)
         .chain(duals::remarks(review))

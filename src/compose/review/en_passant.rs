@@ -2,14 +2,14 @@
 
 use super::{EFFORT, further};
 use crate::board::{Bitboard, Color, Passing, Position, Role, attacks, forward};
-use crate::problem::Problem;
 use crate::problem::fen::passable;
+use crate::problem::{Fields, Problem};
 use crate::search::{Control, Extent};
 use crate::solve::{Options, Report, Solution, solver};
 
 /// For a problem with no solution: one that it has if the last move was some pawn's double step.
 pub fn solution(report: &Report, control: &Control) -> Option<Solution> {
-    let Problem { fields, question, start, .. } = &report.problem;
+    let Problem { fields, question, start, letters, .. } = &report.problem;
     let (position, men, us) = (&start.position, start.position.men(), start.mover);
     let could_be_taken = |&passed: &_| {
         let way = Bitboard::from(passed) | forward(us, Bitboard::from(passed));
@@ -19,7 +19,8 @@ pub fn solution(report: &Report, control: &Control) -> Option<Solution> {
     let solve = |passed| {
         let (mut start, rooks) = (*start, position.castling(Color::White) | position.castling(Color::Black));
         start.position = Position::new(*men, rooks, Bitboard::from_square(passed));
-        let problem = Problem::new(fields.clone(), question.clone(), start).ok()?;
+        let fields = Fields { solution: None, ..fields.clone() };
+        let problem = Problem { letters: *letters, ..Problem::new(fields, question.clone(), start).ok()? };
         let options = Options { extent: Extent::First, variations: 0, review: false, ..Options::default() };
         let found = further(control, |mut control| {
             // It is the search that has just been made, with one first ply more.

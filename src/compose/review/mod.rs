@@ -4,6 +4,7 @@ mod direct;
 mod duals;
 mod en_passant;
 mod lines;
+mod phases;
 mod spare;
 mod stretches;
 
@@ -44,6 +45,11 @@ pub struct Review {
     /// What became of the written solution, if the problem has one.
     #[serde(skip)]
     pub intention: Option<Intention>,
+    /// What is wrong with the written tries, threats and set play. It leaves the verdict as it is.
+    pub proofreading: Vec<String>,
+    /// It is the set play of a twin for which none is claimed, although another twin has some. Whatever it has is no flaw.
+    #[serde(rename = "unclaimed")]
+    pub is_unclaimed: bool,
     /// If there is no solution, one that there would be with a right to take en passant at once.
     pub en_passant: Option<Solution>,
     /// Why the diagram cannot arise in a game, where that is plain.
@@ -149,6 +155,11 @@ pub(crate) fn of(report: &Report, control: &Control) -> Review {
             Review { lines: lines.collect(), ..Review::default() }
         }
     };
+    review.is_unclaimed = phases::is_unclaimed_set_play(report, &written, control);
+    if let Task::Keys(contest) = &problem.task {
+        review.is_unfinished |=
+            phases::proofread(problem, contest, &report.keys(), control, &mut review.proofreading).is_err();
+    }
     if is_sound {
         let spare = spare::find(report, control);
         review.is_unfinished |= spare.is_none();
@@ -164,16 +175,23 @@ pub(crate) fn of(report: &Report, control: &Control) -> Review {
     let is_known = report.is_complete() || matches!(problem.task, Task::Lines(_));
     let fault = written.faults.first().filter(|_| is_known);
     review.objection = fault.cloned().or(review.objection);
+    if let (Some(objection), Some(rival)) = (&mut review.objection, written.lettering.rival) {
+        *objection += &format!(" (if its letters are {0}, give the language `{0}`)", rival.name());
+    }
+    // The text of a twin may leave out its set play, or the other half of its duplex.
+    let is_about_others = problem.is_set_play || written.theirs > 0;
+    let is_silent = is_about_others && written.sure() + written.unread == 0;
     let is_read =
         !written.solutions.is_empty() && (written.unread == 0 || written.sure() >= report.intended());
-    review.intention = problem.solution_text().map(|_| match review.intention {
+    review.intention = problem.solution_text().filter(|_| !is_silent).map(|_| match review.intention {
         _ if review.objection.is_some() => Intention::Fails,
         Some(unknown) => unknown,
         None if !written.faults.is_empty() => Intention::Unknown,
         None if is_read => Intention::Holds,
+        None if written.is_open => Intention::Unknown,
         None => Intention::Unread,
     });
-    if verdict == Verdict::Unsolvable {
+    if verdict == Verdict::Unsolvable && !review.is_unclaimed {
         review.en_passant = en_passant::solution(report, control);
     }
     if problem.game().ok().is_none_or(|game| game.laws.has_checks()) {
@@ -190,6 +208,14 @@ pub(crate) fn of(report: &Report, control: &Control) -> Review {
         others.for_each(|line| line.kind = Kind::Cook);
     }
     review
+}
+
+impl Review {
+    /// Its lines, but for the one with en passant, which comes from a report of its own.
+    pub(crate) fn solutions_mut(&mut self) -> impl Iterator<Item = &mut Solution> {
+        let duals = self.duals.iter_mut().flat_map(|dual| dual.choices.iter_mut().chain([&mut dual.after]));
+        self.lines.iter_mut().map(|line| &mut line.solution).chain(duals)
+    }
 }
 
 impl Line {

@@ -5,16 +5,17 @@ use std::ops::ControlFlow;
 
 use serde::{Serialize, Serializer};
 
-use super::{further, with_prover};
+use super::{further, phases, with_prover};
 use crate::board::{Bitboard, Piece, Ply, Role, Square};
 use crate::compose::verdict::{MOST_LINES, has_no_cook};
-use crate::formats::popeye::writer::man;
-use crate::problem::Problem;
+use crate::formats::intention;
+use crate::problem::family::{Family, Member};
+use crate::problem::{Letters, Problem, legality};
 use crate::rules::{Contest, Schedule, Task};
 use crate::search::{Branch, Control, Count, Ending, Extent, Prover, Stop};
-use crate::solve::Report;
+use crate::solve::{Options, Report, solver};
 
-/// A man without whom every solution still works.
+/// A man without whom every solution of every twin still works, and all the play that is written down.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Spare {
@@ -30,11 +31,12 @@ pub struct Spare {
 pub struct DiagramMan {
     piece: Piece,
     square: Square,
+    letters: Letters,
 }
 
 impl fmt::Display for DiagramMan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.piece.color.char(), man(self.piece, self.square))
+        write!(f, "{}{}{}", self.piece.color.char(), self.letters.letter(self.piece.role), self.square)
     }
 }
 
@@ -47,8 +49,44 @@ impl Serialize for DiagramMan {
 /// The play after a key must stay the same through so many defences.
 const DEPTH: usize = 3;
 
-/// The spare men of a sound problem, or `None` if the search for them was given up.
+/// The spare men of a sound problem, or `None` if the search for them was given up. Twins share their diagram, so a man
+/// is spare only if he is so in each, and he is named with the first.
 pub fn find(report: &Report, control: &Control) -> Option<Vec<Spare>> {
+    let family = Family::of(&report.problem);
+    if report.problem.is_set_play || !family.is_first() || family.others().any(|other| other.is_none()) {
+        return Some(Vec::new());
+    }
+    let on_diagram = |member: &Member, spare: &[Spare], square| {
+        spare.iter().find(|it| Some(it.man.square) == member.square_of(square)).cloned()
+    };
+    let own = alone(report, control)?;
+    let spare = Square::ALL.into_iter().filter_map(|it| Some((it, on_diagram(family.own(), &own, it)?)));
+    let mut spare = Vec::from_iter(spare);
+    let options = Options { max_solutions: Some(MOST_LINES as u64), ..Options::default() };
+    for other in family.others().flatten() {
+        if spare.is_empty() {
+            break;
+        }
+        let report = Some(further(control, |it| solver::run(&other.problem, &options, it)))
+            .filter(Report::is_complete)?;
+        if other.problem.is_set_play && report.count().is_zero() {
+            continue;
+        }
+        let theirs = alone(&report, control)?;
+        spare.retain_mut(|(square, spare)| {
+            let Some(Spare { is_idle, .. }) = on_diagram(other, &theirs, *square) else { return false };
+            // To stop cooks in one twin is enough.
+            if spare.is_idle != Some(false) && is_idle != Some(true) {
+                spare.is_idle = is_idle;
+            }
+            true
+        });
+    }
+    Some(spare.into_iter().map(|(_, spare)| spare).collect())
+}
+
+/// The spare men of one twin.
+fn alone(report: &Report, control: &Control) -> Option<Vec<Spare>> {
     match &report.problem.task {
         Task::Lines(schedule) => in_lines(report, schedule, control),
         Task::Keys(contest) if !contest.game.has_stretches() => after_keys(report, contest, control).ok(),
@@ -57,11 +95,15 @@ pub fn find(report: &Report, control: &Control) -> Option<Vec<Spare>> {
 }
 
 /// Each man who can be taken off, with the problem that is left. The play captures those on `taken`, so they are
-/// part of it.
+/// part of it. So is a man whose last move lets his side castle.
 fn removals(problem: &Problem, taken: Bitboard) -> impl Iterator<Item = (DiagramMan, Problem)> {
-    let men = problem.start.position.men().iter();
+    let (men, letters) = (problem.start.position.men().iter(), problem.letters);
+    let lost = |problem: &Problem| legality::lost_castlings(&problem.start.position, !problem.start.mover);
     men.filter(move |&(square, piece)| piece.role != Role::King && !taken.contains(square))
-        .filter_map(|(square, piece)| Some((DiagramMan { piece, square }, problem.without(square)?)))
+        .filter_map(move |(square, piece)| {
+            Some((DiagramMan { piece, square, letters }, problem.without(square)?))
+        })
+        .filter(move |(_, rest)| lost(rest).is_subset(lost(problem)))
 }
 
 fn in_lines(report: &Report, schedule: &Schedule, control: &Control) -> Option<Vec<Spare>> {
@@ -78,13 +120,18 @@ fn in_lines(report: &Report, schedule: &Schedule, control: &Control) -> Option<V
 }
 
 fn after_keys(report: &Report, contest: &Contest, control: &Control) -> Result<Vec<Spare>, Stop> {
-    let (keys, mut spare) = (report.keys(), Vec::new());
-    let play = with_prover(contest, control, |prover| play_of(prover, contest, &keys))?;
-    for (man, rest) in removals(&report.problem, targets(play.as_deref().unwrap_or_default())) {
-        let Task::Keys(rest) = &rest.task else { continue };
-        with_prover(rest, control, |prover| {
-            if play.is_some() && play_of(prover, rest, &keys)? == play {
-                let tested = prover.keys(&rest.start, rest.within, Extent::All, &[]);
+    let (problem, keys, mut spare) = (&report.problem, report.keys(), Vec::new());
+    let Some(play) = with_prover(contest, control, |prover| play_of(prover, problem, contest, &keys))? else {
+        return Ok(spare);
+    };
+    let flaws = written_flaws(problem, contest, &keys, control)?;
+    for (man, rest) in removals(problem, targets(&play) | intention::written_targets(problem, contest)) {
+        let Task::Keys(contest) = &rest.task else { continue };
+        with_prover(contest, control, |prover| {
+            if play_of(prover, &rest, contest, &keys)?.as_ref() == Some(&play)
+                && written_flaws(&rest, contest, &keys, control)? == flaws
+            {
+                let tested = prover.keys(&contest.start, contest.within, Extent::All, &[]);
                 let is_cooked = tested.found().len() > keys.len();
                 let is_idle = (is_cooked || tested.ending == Ending::Complete).then_some(!is_cooked);
                 spare.push(Spare { man, is_idle });
@@ -95,14 +142,34 @@ fn after_keys(report: &Report, contest: &Contest, control: &Control) -> Result<V
     Ok(spare)
 }
 
-/// The play after these keys, unless one of them does not win.
-fn play_of(prover: &Prover, contest: &Contest, keys: &[Ply]) -> Result<Option<Vec<Branch>>, Stop> {
+/// What is wrong with the written variations, tries, threats and set play.
+fn written_flaws(
+    problem: &Problem,
+    contest: &Contest,
+    keys: &[Ply],
+    control: &Control,
+) -> Result<Vec<String>, Stop> {
+    let mut flaws = Vec::from_iter(with_prover(contest, control, |prover| {
+        intention::flawed_variation(problem, contest, keys, |state, turns| prover.wins(state, turns))
+    })?);
+    phases::proofread(problem, contest, keys, control, &mut flaws).map(|()| flaws)
+}
+
+/// The play after these keys, and the set play if that is asked for. `None` if a key does not win.
+fn play_of(
+    prover: &Prover,
+    problem: &Problem,
+    contest: &Contest,
+    keys: &[Ply],
+) -> Result<Option<Vec<Branch>>, Stop> {
     let Contest { game, start, within, .. } = contest;
     let play = |&key: &Ply| {
         let wins = game.allows(start, key) && prover.wins(&game.after(start, key), within.less_one())?;
         wins.then(|| prover.key_play(start, key, *within, DEPTH)).transpose()
     };
-    keys.iter().map(play).collect()
+    let set = problem.set_start().filter(|_| problem.has_set_play).map(|set| prover.set_play(&set, *within));
+    let set = set.transpose()?.into_iter().flatten().map(|branch| Ok(Some(branch)));
+    keys.iter().map(play).chain(set).collect()
 }
 
 /// The squares on which the play takes whatever stands there.

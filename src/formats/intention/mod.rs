@@ -1,19 +1,26 @@
 //! What a composer says the solution is.
 //!
-//! He writes for people, so his text is held against him only where it plainly claims that some play works. Tries,
-//! threats, comments and whatever cannot be read are never faults.
+//! He writes for people, so his text makes a problem fail only where it plainly claims that some play is the solution.
+//! Tries, threats and set play are only proofread. Comments and whatever cannot be read are never faults.
+//!
+//! `words` cuts the text into plies, `outline` places them in a tree by their move numbers, and `language` reads their
+//! letters. `lines` then plays them where both sides help, and `play`, `keys` and `flaws` where one side resists.
 
+mod flaws;
 mod keys;
+mod language;
 mod lines;
 mod outline;
 mod play;
 mod words;
 
-pub use keys::{flawed_variation, keys};
-pub use lines::lines;
-pub use play::{stretches, written_states};
+pub use flaws::{flawed_variation, proofread};
+pub use keys::keys;
+pub use lines::{Listed, lines};
+pub use play::{stretches, written_moves, written_states, written_targets};
 
 use crate::board::Ply;
+use language::Lettering;
 
 /// The solutions that a text gives: whole lines, or keys.
 #[derive(Default)]
@@ -22,8 +29,13 @@ pub struct WrittenSolutions {
     pub solutions: Vec<Vec<Ply>>,
     /// What is wrong with each that does not.
     pub faults: Vec<String>,
-    /// How many more there may be, which are abridged or cannot be read.
+    /// How many more there may be, which cannot be read or are abridged.
     pub unread: u64,
+    /// Some abridged line can be judged only when all the solutions are known.
+    pub is_open: bool,
+    /// How many solve the other half of a duplex.
+    pub theirs: usize,
+    pub lettering: Lettering,
 }
 
 impl WrittenSolutions {

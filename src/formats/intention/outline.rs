@@ -1,9 +1,10 @@
 //! A solution as a tree: the move numbers say where each line leaves the one before.
 
+use super::language::{self, Lettering};
 use super::words::{self, Alternative, Assertion, MoveNumber, WrittenPly};
 use crate::board::Ply;
-use crate::formats::score::{Letters, PlyText, fitting_languages, is_man};
-use crate::problem::intention::SolutionText;
+use crate::formats::score::PlyText;
+use crate::problem::Problem;
 
 /// What the move numbers count.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,18 +38,34 @@ pub struct Layout {
 pub struct PlacedPly {
     pub ply: WrittenPly,
     /// For each of its choices, what that may mean.
-    readings: Vec<Vec<PlyText>>,
+    pub readings: Vec<Vec<PlyText>>,
     pub parent: Option<usize>,
     /// How many plies are played before it.
     pub place: usize,
-    /// It and every ply before it are written, and can be read. A threat is not, since it follows no defence.
-    pub is_read: bool,
     /// No one language has all the letters of the text, so they may mean other men than they are taken for.
     pub is_guessed: bool,
     pub is_leaf: bool,
+    /// It has no sign, and a reply with `!` ends its line.
+    is_refuted: bool,
 }
 
 impl PlacedPly {
+    /// Whether each of its choices can be read, but for those in brackets.
+    pub fn is_legible(&self) -> bool {
+        self.readings.iter().zip(&self.ply.choices).all(|(readings, it)| it.is_aside || !readings.is_empty())
+    }
+
+    /// In a direct problem, whether it is an attacker's move that the text says fails.
+    pub fn is_try(&self) -> bool {
+        self.place.is_multiple_of(2) && (self.is_refuted || self.ply.has_sign('?'))
+    }
+
+    /// In a direct problem, whether it is an attacker's move that follows his last one with no defence between.
+    pub fn is_threat(&self, nodes: &[PlacedPly]) -> bool {
+        self.place.is_multiple_of(2)
+            && self.parent.is_some_and(|parent| nodes[parent].place + 2 == self.place)
+    }
+
     /// The plies that a choice may mean, the likeliest first.
     pub fn meant(&self, choice: usize, legal: &[Ply]) -> Vec<Ply> {
         let mut meant = Vec::new();
@@ -68,38 +85,44 @@ impl Alternative {
     }
 }
 
-/// The nodes in the order of the text. Each has its parent's claim, if that is the weaker.
-pub fn outline(text: SolutionText, mut layout: Layout) -> Vec<PlacedPly> {
+/// The plies from the first of a line to this one.
+pub fn path_to(nodes: &[PlacedPly], last: usize) -> Vec<usize> {
+    let mut path = Vec::from_iter(std::iter::successors(Some(last), |&node| nodes[node].parent));
+    path.reverse();
+    path
+}
+
+/// The plies of a problem's text in their order, read in the language in which `legal` counts most. Each has its
+/// parent's claim, if that is the weaker.
+pub fn outline(
+    problem: &Problem,
+    mut layout: Layout,
+    legal: impl Fn(&[PlacedPly]) -> usize,
+) -> (Vec<PlacedPly>, Lettering) {
+    let Some(text) = problem.solution_text() else { return Default::default() };
     let plies = words::plies(text.text);
     let is_first = |ply: &WrittenPly| ply.number == Some(MoveNumber { count: 1, is_second: false });
     if layout.is_direct && plies.iter().any(is_first) {
         layout.numbering = Numbering::Pairs;
     }
     let mut nodes = place_all(plies, layout);
-    read_all(&mut nodes);
     for index in 0..nodes.len() {
         let PlacedPly { ply, parent, is_leaf, place, .. } = &nodes[index];
         let refutes = layout.is_direct && *is_leaf && place % 2 == 1 && ply.has_sign('!') && !ply.ends_play();
         if let Some(parent) = parent.filter(|&parent| refutes && !nodes[parent].ply.has_sign('!')) {
             nodes[parent].ply.claim = nodes[parent].ply.claim.max(Assertion::Aside);
+            nodes[parent].is_refuted = true;
         }
     }
     for index in 0..nodes.len() {
-        let root = (if text.is_shared { Assertion::Aside } else { Assertion::Play }, nodes[index].place == 0);
-        let (claim, is_read) = nodes[index].parent.map_or(root, |parent| {
-            let parent = &nodes[parent];
-            (parent.ply.claim, parent.is_read && parent.place + 1 == nodes[index].place)
-        });
-        let node = &mut nodes[index];
-        node.ply.claim = if node.ply.has_sign('?') { Assertion::Disowned } else { node.ply.claim.max(claim) };
-        node.is_read = is_read
-            && node
-                .readings
-                .iter()
-                .zip(&node.ply.choices)
-                .all(|(readings, it)| it.is_aside || !readings.is_empty());
+        let root = if text.is_shared { Assertion::Aside } else { Assertion::Play };
+        let claim = nodes[index].parent.map_or(root, |parent| nodes[parent].ply.claim);
+        let ply = &mut nodes[index].ply;
+        ply.claim = if ply.has_sign('?') { Assertion::Disowned } else { ply.claim.max(claim) };
+        ply.is_mention |= text.is_shared;
     }
-    nodes
+    let lettering = language::read(&mut nodes, problem.letters, legal);
+    (nodes, lettering)
 }
 
 fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<PlacedPly> {
@@ -164,10 +187,23 @@ fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<PlacedPly> {
             }
         };
         ply.claim = ply.claim.max(if is_sure { Assertion::Play } else { Assertion::Aside });
-        path.truncate(path.partition_point(|&node| nodes[node].place < place));
+        ply.is_mention |= !is_sure;
+        // Set play does not follow the try or the key that is written before it.
+        let kept = if ply.is_set_play && place == 1 { 0 } else { place };
+        path.truncate(path.partition_point(|&node| nodes[node].place < kept));
         let parent = path.last().copied().inspect(|&parent| nodes[parent].is_leaf = false);
+        let is_due =
+            |(count, _): &(usize, _)| is_direct && place.is_multiple_of(2) && *count == place / 2 + 2;
+        let threat = ply.threat.take().filter(is_due);
         path.push(nodes.len());
         nodes.push(PlacedPly { ply, parent, place, is_leaf: true, ..PlacedPly::default() });
+        // A threat in brackets is a branch of its own, and the line goes on from the move that makes it.
+        nodes.extend(threat.map(|(_, choices)| PlacedPly {
+            ply: WrittenPly { choices, claim: Assertion::Aside, ..WrittenPly::default() },
+            parent: path.last().copied(),
+            place: place + 2,
+            ..PlacedPly::default()
+        }));
     }
     nodes
 }
@@ -192,50 +228,5 @@ fn place_among_parts(
             .rev()
             .find(|&(_, other)| other == count)
             .map_or(next + 1, |(place, _)| place + usize::from(is_second)),
-    }
-}
-
-/// The spelling that scores have: `*` takes, a colour may go first, and what tells two men apart goes after the letter.
-fn respelt(text: &str, has_colors: bool) -> String {
-    let text =
-        ["W:", "B:"].iter().find_map(|lead| text.strip_prefix(lead).filter(|_| has_colors)).unwrap_or(text);
-    let mut letters = Vec::from_iter(text.replace('*', "x").chars());
-    if matches!(letters[..], ['a'..='h' | '1'..='8', man, _, ..] if is_man(man)) {
-        letters.swap(0, 1);
-    }
-    String::from_iter(letters)
-}
-
-/// Reads each ply in every language that has all the letters of the play. If none has, it tries them all.
-fn read_all(nodes: &mut [PlacedPly]) {
-    let choices =
-        || nodes.iter().flat_map(|node| node.ply.choices.iter().map(|it| (node.ply.claim, &it.text)));
-    let has_colors = choices().any(|(_, text)| text.starts_with("W:"));
-    let is_claimed = choices().any(|(claim, _)| claim == Assertion::Play);
-    let played =
-        choices().filter(|(claim, text)| text.is_ascii() && (*claim == Assertion::Play || !is_claimed));
-    let played = Vec::from_iter(played.map(|(_, text)| respelt(text, has_colors)));
-    let played = Vec::from_iter(played.iter().map(String::as_str));
-    let has_letters = |language: &Letters| {
-        let mut men =
-            played.iter().filter(|text| text.contains(char::is_numeric)).flat_map(|text| text.chars().next());
-        men.all(|man| !man.is_uppercase() || language.role(man).is_some())
-    };
-    let languages = Vec::from_iter(fitting_languages(&played).filter(has_letters));
-    let is_guessed = languages.is_empty();
-    let languages = if is_guessed { fitting_languages(&[]).collect() } else { languages };
-    for node in nodes {
-        node.is_guessed = is_guessed;
-        let first = respelt(&node.ply.choices[0].text, has_colors).chars().next().filter(|&man| is_man(man));
-        let read = |choice: &Alternative| {
-            let text = respelt(&choice.text, has_colors);
-            // In `Sd4/g5` the letter may stand for both.
-            let implied = first.filter(|_| !text.starts_with(is_man)).map(|man| format!("{man}{text}"));
-            let spellings = implied.iter().chain([&text]).filter(|_| !choice.text.ends_with(['*', '-']));
-            Vec::from_iter(
-                spellings.flat_map(|text| languages.iter().filter_map(|it| PlyText::of_solution(text, it))),
-            )
-        };
-        node.readings = node.ply.choices.iter().map(read).collect();
     }
 }

@@ -157,9 +157,10 @@ impl Parser {
     /// Its number of moves may stand apart.
     fn stipulation(&mut self) -> Result<String, InputError> {
         let text = self.word("the stipulation")?;
-        let is_length = |word: &str| {
-            !text.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit())
-        };
+        // The digit that ends `ser-zb8` is its square's.
+        let has_length = text.ends_with(|c: char| c.is_ascii_digit())
+            && !matches!(text.to_lowercase().as_bytes(), [.., b'z', b'a'..=b'h', _]);
+        let is_length = |word: &str| !has_length && word.starts_with(|c: char| c.is_ascii_digit());
         let length = self.take(|word| is_length(word).then(|| word.to_string()));
         // The comma of `h#2,5` has parted it.
         let half = self.take(|word| (word.trim_end_matches('*') == "5").then(|| format!(".{word}")));
@@ -297,6 +298,14 @@ impl Parser {
                 Bitboard::EMPTY => return Err("EnPassant needs a square on rank 3 or 6".into()),
                 passed => composition.passed |= passed,
             },
+            Switch::StartMoveNumber | Switch::UpToMoveNumber => {
+                let numbers =
+                    |word: &str| word.split(':').map(|it| it.parse().ok()).collect::<Option<Vec<_>>>();
+                let mut numbers = self.expect("a move number such as 2 or 2:3", numbers)?;
+                composition.switches.retain(|&(other, _)| other != option);
+                composition.switches.push((option, Some(numbers.remove(0))));
+                composition.deeper_move_numbers[usize::from(option == Switch::UpToMoveNumber)] = numbers;
+            }
             _ => {
                 let value = self.take(|word| is_number(word).then(|| word.parse().unwrap_or(u64::MAX)));
                 composition.switches.retain(|&(other, _)| other != option);

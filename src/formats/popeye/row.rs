@@ -6,7 +6,7 @@ use super::Language;
 use super::printer::{order, order_of_mates, sort};
 use crate::board::{Color, Plies, Ply, Position};
 use crate::problem::{Problem, Question};
-use crate::rules::{Contest, Goal, Reflex, Schedule};
+use crate::rules::{Contest, Goal, Reflex, Schedule, Task};
 
 /// A row so far. It starts with a new line.
 #[derive(Clone)]
@@ -23,7 +23,14 @@ pub struct PopeyeRow {
 impl PopeyeRow {
     pub fn new(language: Language, problem: &Problem) -> PopeyeRow {
         let restarts = matches!(problem.question, Question::Composed(it) if it.has_several_moves());
-        PopeyeRow { language, text: "\n".into(), numbered: None, number: 0, restarts }
+        let row = PopeyeRow { language, text: "\n".into(), numbered: None, number: 0, restarts };
+        // The set play of `h#n.5` leaves out the whole first move.
+        match problem.task {
+            Task::Lines(it) if problem.is_set_play && problem.start.mover != it.attacker => {
+                PopeyeRow { text: "\n  1...  ...".into(), number: 1, ..row }
+            }
+            _ => row,
+        }
     }
 
     fn end_introduction(&mut self) {

@@ -2,7 +2,7 @@
 
 use super::Language::{self, English};
 use super::words::{COLORS, COMMANDS, Directive, Keywords, OPTIONS, TWINNINGS, Twinning};
-use crate::board::{Color, Men, Piece, Role, Square};
+use crate::board::{Color, Men, Role, Square};
 use crate::formats::text::typography::flat;
 use crate::problem::composition::{Composition, Credit, Switch};
 use crate::problem::twin::{Change, Twin};
@@ -52,10 +52,6 @@ pub fn holds(text: &str) -> bool {
 
 /// A command, and the rest of its line.
 pub type Command = (Directive, String);
-
-pub fn man(man: Piece, square: Square) -> String {
-    English.man(man.role, square)
-}
 
 pub fn options(composition: &Composition) -> Vec<String> {
     English.options(composition)
@@ -129,7 +125,11 @@ impl Language {
 
     fn options(self, composition: &Composition) -> Vec<String> {
         let number = |value: Option<u64>| value.map(|it| it.to_string()).unwrap_or_default();
-        let switches = composition.switches.iter().map(|&(switch, value)| (switch, number(value)));
+        let switches = composition.switches.iter().map(|&(switch, value)| {
+            let place = [Switch::StartMoveNumber, Switch::UpToMoveNumber].iter().position(|&it| it == switch);
+            let deeper = place.map_or(&[][..], |place| &composition.deeper_move_numbers[place]);
+            (switch, deeper.iter().fold(number(value), |numbers, more| format!("{numbers}:{more}")))
+        });
         let moved = String::from_iter(composition.no_castling.into_iter().map(|square| square.to_string()));
         let moved = (!moved.is_empty()).then_some((Switch::NoCastling, moved));
         // Popeye wants all three squares of each double step.

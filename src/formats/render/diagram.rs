@@ -1,19 +1,21 @@
 //! Diagrams in ASCII.
 
 use crate::board::{Color, File, Men, Rank, Square};
-use crate::problem::Problem;
+use crate::problem::{Letters, Problem};
 
 /// White's men are capitals. The count at the foot is White's men, then Black's.
 pub fn draw(men: &Men) -> String {
+    draw_in(men, Letters::ENGLISH)
+}
+
+fn draw_in(men: &Men, letters: Letters) -> String {
     const EDGE: &str = "  +-----------------+\n";
     let mut text = String::from(EDGE);
     for rank in Rank::ALL.into_iter().rev() {
         text.extend([rank.char(), ' ', '|']);
         for file in File::ALL {
-            text.extend([
-                ' ',
-                men.piece_at(Square::from_coords(file, rank)).map_or('.', |piece| piece.char()),
-            ]);
+            let man = men.piece_at(Square::from_coords(file, rank));
+            text += &format!("{:>2}", man.map_or(".".into(), |man| letters.on_board(man)));
         }
         text += " |\n";
     }
@@ -22,8 +24,8 @@ pub fn draw(men: &Men) -> String {
 }
 
 impl Problem {
-    /// The position as a diagram in ASCII, with White at the bottom.
+    /// The position as a diagram in text, with White at the bottom.
     pub fn diagram(&self) -> String {
-        draw(self.start.position.men())
+        draw_in(self.start.position.men(), self.letters)
     }
 }

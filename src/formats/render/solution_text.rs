@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::notation::{color_prefix, write_move};
 use crate::board::{Plies, Ply, Position};
-use crate::problem::Problem;
+use crate::problem::{Letters, Problem};
 use crate::rules::{Order, Schedule, Task};
 
 /// Writes the solutions of one length in short algebraic notation, as their readers are used to them.
@@ -16,6 +16,7 @@ pub struct SolutionWriter<'a> {
     pub is_composed: bool,
     /// The length of the play.
     pub length: Plies,
+    pub letters: Letters,
 }
 
 impl SolutionWriter<'_> {
@@ -28,7 +29,7 @@ impl SolutionWriter<'_> {
         played: usize,
         ply: Ply,
     ) -> Position {
-        let schedule = &self.schedule;
+        let (schedule, before) = (&self.schedule, text.len());
         if ply == Ply::SKIP {
             return schedule.play(position, left, ply);
         }
@@ -42,6 +43,10 @@ impl SolutionWriter<'_> {
         if schedule.forced_answer && left.0 == 2 {
             self.write_lead(text, Plies(1), played + 1);
             write_finishes(text, schedule, &next);
+        }
+        if self.letters != Letters::ENGLISH {
+            let english = text.split_off(before);
+            *text += &self.letters.translate(&english);
         }
         next
     }
@@ -99,6 +104,7 @@ impl Problem {
             schedule: schedule.of_length(length),
             is_composed: self.is_composed(),
             length,
+            letters: Letters::ENGLISH,
         })
     }
 }

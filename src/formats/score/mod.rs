@@ -20,12 +20,12 @@ mod written_line;
 
 use std::io::BufRead;
 
-pub use language::{Letters, is_man};
+pub use language::is_man;
 use reading::{Lettering, Reading, other_rules, read_plies};
 pub use sheet::{Sheet, Sheets, is_tagged};
 pub use tokens::{is_ply, opens_score};
 use variations::Recorder;
-pub use written::{PlyText, fitting_languages, is_skip};
+pub use written::{PlyText, is_skip};
 use written_line::ScoreWord;
 
 use super::text::lines::lines;

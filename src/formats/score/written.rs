@@ -68,12 +68,13 @@ pub fn fitting_languages(plies: &[&str]) -> impl Iterator<Item = Letters> + use<
 }
 
 fn parse(text: &str, language: &Letters) -> Result<PlyText, String> {
-    let text = bare(text);
+    let text = Letters::transcribed(text);
+    let text = bare(&text);
     if let Some(special) = parse_special(text) {
         return Ok(special);
     }
     let role = |letter: char| {
-        language.role(letter).ok_or_else(|| format!("has `{letter}`, which is no man in {}", language.name))
+        language.role(letter).ok_or_else(|| format!("has `{letter}`, which is no man in {}", language.name()))
     };
     let is_man = |letter: &mut char| letter.is_uppercase() || is_figurine(*letter);
     let is_capture = |letter| matches!(letter, 'x' | ':' | '×');
