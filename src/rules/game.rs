@@ -62,7 +62,7 @@ impl Game {
         }
     }
 
-    /// Which plain problem it is, if any. The cuts that are argued for those alone ask this.
+    /// Whether it is a plain direct mate or a plain selfmate. Some cuts are sound only for those.
     pub fn mate_problem(&self) -> Option<MateProblem> {
         match (&self.turning, self.goal, self.laws) {
             (Turning::Duel { self_play: false }, Goal::Mate, Laws::ORTHODOX) => Some(MateProblem::Direct),
@@ -187,7 +187,7 @@ impl Game {
         (1..turns.get()).map(later).sum::<usize>() + self.plies_left(state).get()
     }
 
-    /// The legal plies, in a fixed order. There are none just when the game is over.
+    /// The legal plies, in a fixed order. The list is empty exactly when the game is over.
     pub fn plies(&self, state: &State) -> Vec<Ply> {
         let mut plies = Vec::with_capacity(64);
         self.each_ply(state, |ply| plies.push(ply));
@@ -302,7 +302,7 @@ impl Game {
             && self.outcome(state) == Some(Outcome::Win(player))
     }
 
-    /// The goal, if the ply that led to this state reached one that the position alone does not show.
+    /// The goal that the last ply reached, if it is one that the position does not show, such as a capture.
     pub fn goal_reached(&self, state: &State) -> Option<Goal> {
         state.is_decided.then_some(self.goal)
     }
@@ -317,7 +317,7 @@ impl Game {
             )
     }
 
-    /// Of the next `turns` turns, how many it takes to include the last in which the player can win.
+    /// Shortens `turns` so that it ends with the last turn in which the player can win.
     #[inline]
     pub fn last_chance(&self, state: &State, player: Color, turns: Turns) -> Turns {
         if let Some(turns) = self.terms().and_then(|terms| terms.exact_chance(state, turns)) {

@@ -130,7 +130,8 @@ impl State {
         format!("turn {}, ply {}, marks {marked}", self.turn, self.played.0 + 1)
     }
 
-    /// It is never the key of a position with a number of plies, since the turn makes the number larger.
+    /// Its key in the table. It cannot clash with the key of a position and its plies left, since the turn is mixed
+    /// in as a larger number than any count of plies.
     #[inline]
     pub fn key(&self) -> Key {
         let number = u32::from(self.turn.0) << 11 | u32::from(self.played.0) << 1 | self.mover as u32;

@@ -18,7 +18,7 @@ pub struct JobLimits<'a> {
 }
 
 impl JobLimits<'_> {
-    /// Runs a search on this thread, for so many nodes at most.
+    /// Runs a search on this thread, for `budget` nodes at most.
     pub fn with_budget<T>(&self, budget: u64, search: impl FnOnce(&Control) -> T) -> T {
         let progress = Progress::default();
         let mut limits = Limits::new(1, self.bytes, &progress, &self.options.cancel);
@@ -77,7 +77,7 @@ impl Solver {
         self.bytes / self.job_limits().bytes
     }
 
-    /// Whether a job is not another share's.
+    /// Whether this run is to do the job, and not leave it to another shard.
     pub(crate) fn is_to_do(&self, job: usize) -> bool {
         self.options.journal.as_ref().and_then(|journal| journal.share).is_none_or(|share| share.has(job))
     }
