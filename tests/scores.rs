@@ -335,9 +335,9 @@ fn words_inside_a_series_do_not_end_it() {
         "exd6 en-passant! dxc7 Nf3 Be2 castles short",
         "exd6 e. p. dxc7 Nf3 Be2 castles king side",
         "e takes d6 E.P. d x c7 N f3 Be2 O-O",
-        "exd6 i.V. dxc7 Sf3 Le2 0-0",
+        "exd6 i.V. dxc7 Nf3 Be2 0-0",
         "exd6 in passing dxc7 Nf3 Be2 O-O",
-        "exd6 dxc7 winning a second pawn, Nf3 Be2 and then O-O",
+        "exd6 dxc7 winning a second pawn, Nf3 Be2 and then O-O\n6. h5",
     ];
     for series in series {
         for more in ["", "\n6. a6"] {

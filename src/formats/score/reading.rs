@@ -42,10 +42,16 @@ impl Lettering {
 /// Unless a language is given, it tries those that have every letter used. It takes the first in which the words are
 /// legal, or else the one in which they go furthest.
 pub fn read_plies(game: &Game, start: &State, words: &[ScoreWord], lettering: Lettering) -> Reading {
-    let texts =
-        Vec::from_iter(words.iter().map(|word| with_capital(&word.text).unwrap_or(word.text.clone())));
-    let is_lower = words.iter().zip(&texts).any(|(word, text)| word.text != *text)
-        && !words.iter().any(|word| word.text.starts_with(super::is_man));
+    // Words that may be talk say nothing of the language.
+    let mut doubtful = 0;
+    let is_sure = |word: &&ScoreWord| {
+        doubtful = word.doubt.map_or(usize::saturating_sub(doubtful, 1), |(_, plies)| plies);
+        doubtful == 0
+    };
+    let sure = Vec::from_iter(words.iter().filter(is_sure).map(|word| &word.text));
+    let texts = Vec::from_iter(sure.iter().map(|&text| with_capital(text).unwrap_or(text.clone())));
+    let is_lower = sure.iter().zip(&texts).any(|(word, text)| *word != text)
+        && !sure.iter().any(|word| word.starts_with(super::is_man));
     let mut languages = Vec::from_iter(fitting_languages(&Vec::from_iter(texts.iter().map(String::as_str))));
     match lettering {
         Lettering::Given(language) => languages = vec![language],

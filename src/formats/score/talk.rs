@@ -77,9 +77,9 @@ impl Talk {
         if items.is_empty() {
             self.aside.take_if(|(sense, _)| *sense != Sense::Doubtful(Doubt::Numbered));
         }
-        let mut has_play = false;
+        let (mut has_play, mut opens_line) = (false, true);
         for (index, run) in runs.iter().enumerate() {
-            let sense = self.sense(run, index == 0, has_play, runs.get(index + 1));
+            let sense = self.sense(run, opens_line, has_play, runs.get(index + 1));
             let (lead, body) = (run.talk.clone(), run.talk.end..run.end);
             let is_new_condition = sense == Sense::Conditional && run.lead.iter().any(|word| IF.has(word));
             // A label or a link says nothing that is worth a comment.
@@ -98,7 +98,8 @@ impl Talk {
             let placed =
                 |part| if sense == Sense::Conditional { Part::Conditional(Box::new(part)) } else { part };
             parts.extend(own.into_iter().map(placed));
-            self.note(run, sense, index == 0);
+            self.note(run, sense, opens_line);
+            opens_line &= run.number.is_none() && run.plies.is_empty();
             has_play |= sense == Sense::Played && !run.plies.is_empty();
         }
         let rest = runs.last().map_or(0, |run| run.end);
@@ -216,7 +217,7 @@ impl Talk {
                 }
             }
             _ if run.lead.iter().all(|word| LINKS.has(word)) && !is_sentence => if_numbered(Doubt::Linked),
-            _ if opens_line => Sense::Mentioned,
+            _ if opens_line && (is_sentence || run.lead.len() > 1) => Sense::Mentioned,
             _ => Sense::Doubtful(Doubt::AfterTalk),
         }
     }

@@ -195,10 +195,7 @@ fn continued(word: &str, next: &[&str]) -> Option<(String, usize)> {
     // Only a pawn's ply to the last rank can be followed by what he becomes.
     let reaches_last_rank =
         ply.starts_with(|it| ('a'..='h').contains(&it)) && ply.trim_end_matches('=').ends_with(['1', '8']);
-    let promotion = vocabulary::promotion(next).filter(|&(_, count)| {
-        reaches_last_rank
-            && !(count == 1 && is_letter(next[0]) && next.get(1).is_some_and(|it| is_target(it)))
-    });
+    let promotion = vocabulary::promotion(next).filter(|_| reaches_last_rank);
     let (suffix, count) =
         promotion.map(|(man, count)| (format!("={man}"), count)).or(vocabulary::en_passant(next))?;
     Some((format!("{}{suffix}", word.trim_end_matches('=')), count))

@@ -2,7 +2,7 @@
 
 use super::reading::{Lettering, Reading, opens_number, read_plies};
 use super::written::bare;
-use super::written_line::{Notes, ScoreWord, WrittenLine, text_of};
+use super::written_line::{Doubt, Notes, ScoreWord, WrittenLine, text_of};
 use crate::game::record::{Mark, RecordedLine, RecordedPly};
 use crate::problem::InputError;
 use crate::rules::{Game, State};
@@ -36,6 +36,11 @@ impl Recorder<'_> {
                     line.last_comment().add(&text_of(words));
                 }
                 (None, Some(last)) if place < legal => {
+                    let is_last = || written.words[place..].iter().all(|word| word.number.is_none());
+                    if matches!(word.doubt, Some((Doubt::AfterTalk, _))) && is_last() {
+                        let why = format!("`{}` follows talk, and is played since its series is not yet whole", word.text);
+                        self.notices.push(InputError::notice(why).about(&word.text).at(word.line));
+                    }
                     let Notes { marks, comment, .. } = &word.notes;
                     last.marks.extend(marks_in(&word.text).chain(marks.iter().copied()));
                     last.comment.add(comment.text());

@@ -9,7 +9,7 @@ pub struct WordList(&'static str);
 impl WordList {
     /// Letter case and punctuation do not count.
     pub fn has(&self, word: &str) -> bool {
-        let word = word.trim_matches(|letter: char| !letter.is_alphabetic()).to_lowercase();
+        let word = word.trim_matches(|letter: char| !letter.is_alphanumeric()).to_lowercase();
         self.0.split_whitespace().any(|known| known == word)
     }
 }
@@ -94,7 +94,7 @@ fn without_signs(word: &str) -> (String, String) {
 pub fn en_passant(words: &[&str]) -> Option<(String, usize)> {
     (1..=words.len().min(2)).find_map(|count| {
         let (phrase, signs) = without_signs(&words[..count].concat());
-        let spellings = ["ep", "e.p", "enpassant", "en-passant", "i.v", "imvorübergehen", "alvarco"];
+        let spellings = ["ep", "e.p", "enpassant", "en-passant", "inpassing", "i.v", "imvorübergehen", "alvarco"];
         spellings.contains(&phrase.as_str()).then_some((signs, count))
     })
 }
@@ -112,7 +112,7 @@ pub fn promotion(words: &[&str]) -> Option<(String, usize)> {
         "rook" => '♖',
         "bishop" => '♗',
         "knight" => '♘',
-        "q" | "r" | "n" => word.chars().next()?.to_ascii_uppercase(),
+        "q" | "r" | "b" | "n" => word.chars().next()?.to_ascii_uppercase(),
         _ => word.chars().next().filter(|&letter| is_man(letter) && name.chars().count() == 1)?,
     };
     Some((format!("{letter}{signs}"), count + 1))
