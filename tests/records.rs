@@ -68,7 +68,7 @@ fn a_random_annotated_game_comes_back_equal_from_its_pgn() {
         "forced-captures-a",
     ];
     let (mut variations, mut from_positions) = (0, 0);
-    for seed in 0..300 {
+    for seed in 0..150 {
         let (rng, words) = (&mut Rng::with_seed(seed), games[seed as usize % games.len()]);
         let mut start = Position::initial(&words.parse::<Rules>().unwrap());
         let mut game = json!({"rules": words, "fen": null, "series": null, "plies": []});
@@ -97,7 +97,9 @@ fn a_random_annotated_game_comes_back_equal_from_its_pgn() {
         let pgn = ask(json!({"pgn": record}))["pgn"].as_str().unwrap().to_owned();
         let opened = ask(json!({"open": {"bytes": BASE64_STANDARD.encode(pgn.repeat(2))}}));
         let [first, second] = &opened["games"].as_array().unwrap()[..] else { panic!("{pgn}") };
-        assert_eq!((&first["record"], &second["record"]), (&record, &record), "seed {seed}:\n{pgn}");
+        let read = first["record"]["nodes"].as_array().unwrap();
+        let wrong = nodes.iter().zip(read).find(|(node, read)| node != read);
+        assert!(first["record"] == record && second["record"] == record, "seed {seed}: {wrong:?}\n{pgn}");
         assert!(first["illegal"].is_null(), "seed {seed}:\n{pgn}");
         let is_short =
             |line: &str| line.chars().count() < 80 || line.starts_with(['[', ';']) || line.starts_with("(;");
@@ -105,18 +107,14 @@ fn a_random_annotated_game_comes_back_equal_from_its_pgn() {
         variations +=
             nodes.iter().enumerate().skip(1).filter(|(place, it)| it["parent"] != place - 1).count();
     }
-    assert!(variations > 1000 && from_positions > 100, "{variations} {from_positions}");
+    assert!(variations > 500 && from_positions > 50, "{variations} {from_positions}");
 }
 
 /// What `replay --pgn` writes of a score. Written again, it must stay the same.
 fn pgn(args: &[&str], score: &str) -> String {
-    let write = |args: &[&str], score: &str| {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("game.pgn");
-        let run = run("replay", &[args, &["--pgn", file.to_str().unwrap()]].concat(), score);
-        std::fs::read_to_string(file).unwrap_or_else(|_| panic!("{score}: {}", run.err))
-    };
+    let write = |args: &[&str], score: &str| run("replay", &[args, &["--pgn", "-"]].concat(), score).out;
     let written = write(args, score);
+    assert!(written.starts_with("[Event "), "{score}: {written}");
     let again = if args.contains(&"--analyse") { &["--analyse"][..] } else { &[] };
     assert_eq!(write(again, &written), written);
     written

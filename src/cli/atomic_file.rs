@@ -11,9 +11,14 @@ use super::input::Source;
 /// A new file beside a path, which takes its place when it is finished. Every error names the path.
 pub struct AtomicFile {
     path: PathBuf,
-    out: BufWriter<File>,
-    /// A device or a pipe is written as it is.
-    temporary: Option<TempPath>,
+    out: BufWriter<Box<dyn Write + Send>>,
+    /// The new file, and its name until it is finished. Standard output, a device or a pipe is written as it is.
+    temporary: Option<(File, TempPath)>,
+}
+
+/// As the name of a file to write, `-` is standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
 pub fn folder(path: &Path) -> &Path {
@@ -22,14 +27,17 @@ pub fn folder(path: &Path) -> &Path {
 
 pub fn named(path: &Path, error: io::Error) -> io::Error {
     let (name, cause) = (format!("{}: ", path.display()), error.to_string());
-    io::Error::other(if cause.starts_with(&name) { cause } else { name + &cause })
+    io::Error::new(error.kind(), if cause.starts_with(&name) { cause } else { name + &cause })
 }
 
 impl AtomicFile {
     pub fn new(path: &Path) -> io::Result<AtomicFile> {
-        let open = || {
+        let open = || -> io::Result<(Box<dyn Write + Send>, _)> {
+            if is_stdout(path) {
+                return Ok((Box::new(io::stdout()), None));
+            }
             if path.exists() && !path.is_file() {
-                return Ok((File::options().write(true).open(path)?, None));
+                return Ok((Box::new(File::options().write(true).open(path)?), None));
             }
             // It is made as any file is, and not for its owner alone, unless the one that it replaces was.
             let create = |path: &Path| File::create_new(path);
@@ -37,7 +45,7 @@ impl AtomicFile {
             let (file, temporary) = made.into_parts();
             // A file system that keeps no permissions has none to lose.
             let _ = path.metadata().and_then(|old| file.set_permissions(old.permissions()));
-            Ok((file, Some(temporary)))
+            Ok((Box::new(file.try_clone()?), Some((file, temporary))))
         };
         let (file, temporary) = open().map_err(|error| named(path, error))?;
         Ok(AtomicFile { path: path.into(), out: BufWriter::new(file), temporary })
@@ -54,9 +62,9 @@ impl AtomicFile {
 
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
-        let Some(temporary) = self.temporary else { return Ok(()) };
+        let Some((file, temporary)) = self.temporary else { return Ok(()) };
         let replace = || {
-            self.out.get_ref().sync_all()?;
+            file.sync_all()?;
             let path = real(&self.path);
             temporary.persist(&path)?;
             // The new name lasts once its folder is written. Windows and some file systems cannot be asked to.

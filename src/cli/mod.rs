@@ -42,8 +42,12 @@ pub fn run(serve: commands::Serve) -> Exit {
             .try_get_matches_from_mut(&args)
             .unwrap_or_else(|_| Cli::in_full().get_matches_from(&args));
         let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        named_files::check(&program, &matches)
-            .and_then(|()| cli.run(&mut out, Origin::of(&program, &matches), serve))
+        named_files::check(&program, &matches).and_then(|uses_stdout| {
+            if uses_stdout {
+                out.discard();
+            }
+            cli.run(&mut out, Origin::of(&program, &matches), serve)
+        })
     };
     match result.and_then(|outcome| out.flush().map(|()| outcome)) {
         Ok(outcome) if signal::since().is_some() => {

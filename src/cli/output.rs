@@ -24,11 +24,16 @@ impl Output {
         Output { buffer: BufWriter::with_capacity(1 << 16, counted) }
     }
 
+    /// From now on nothing is printed.
+    pub fn discard(&mut self) {
+        self.buffer.get_mut().is_abandoned = true;
+    }
+
     /// After a failure, cuts a file back to its last whole answer, unless another program has written after it.
     pub fn abandon(&mut self) {
         let counted = self.buffer.get_mut();
-        counted.is_abandoned = true;
-        if let Ok(file) = &mut counted.file
+        if !std::mem::replace(&mut counted.is_abandoned, true)
+            && let Ok(file) = &mut counted.file
             && let (Ok(place), Ok(data)) = (io::Seek::stream_position(file), file.metadata())
             && data.is_file()
             && data.len() == place

@@ -38,7 +38,10 @@ impl Recorder<'_> {
                 (None, Some(last)) if place < legal => {
                     let is_last = || written.words[place..].iter().all(|word| word.number.is_none());
                     if matches!(word.doubt, Some((Doubt::AfterTalk, _))) && is_last() {
-                        let why = format!("`{}` follows talk, and is played since its series is not yet whole", word.text);
+                        let why = format!(
+                            "`{}` follows talk, and is played since its series is not yet whole",
+                            word.text
+                        );
                         self.notices.push(InputError::notice(why).about(&word.text).at(word.line));
                     }
                     let Notes { marks, comment, .. } = &word.notes;
@@ -121,9 +124,10 @@ impl Recorder<'_> {
     ) -> Vec<usize> {
         let (game, states) = (self.game, &reading.states);
         let (ply, turn) = (at - 1, turn_start(states, at));
+        let is_whole_series = states[turn].starts_turn() && states[at].starts_turn() && !game.mixes_colors();
         let mut starts = match variation.is_conditional {
             true => vec![at],
-            false if states[at].starts_turn() && !game.mixes_colors() => vec![turn, ply, at],
+            false if is_whole_series => vec![turn, ply, at],
             false => vec![ply, turn, at],
         };
         starts.dedup();

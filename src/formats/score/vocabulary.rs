@@ -94,7 +94,8 @@ fn without_signs(word: &str) -> (String, String) {
 pub fn en_passant(words: &[&str]) -> Option<(String, usize)> {
     (1..=words.len().min(2)).find_map(|count| {
         let (phrase, signs) = without_signs(&words[..count].concat());
-        let spellings = ["ep", "e.p", "enpassant", "en-passant", "inpassing", "i.v", "imvorübergehen", "alvarco"];
+        let spellings =
+            ["ep", "e.p", "enpassant", "en-passant", "inpassing", "i.v", "imvorübergehen", "alvarco"];
         spellings.contains(&phrase.as_str()).then_some((signs, count))
     })
 }
