@@ -1,5 +1,6 @@
 //! Hooks for this crate's own tests and benchmarks. They may change in any release.
 
+pub mod endgame;
 pub mod engine;
 
 use std::sync::Mutex;

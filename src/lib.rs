@@ -39,6 +39,7 @@ pub use game::*;
 pub use play::*;
 pub use problem::{Fields, InputError, Problem, Uci};
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
+pub use search::endgame::{Bishops, Material};
 pub use search::engine::Outlook;
 pub use search::{Cancel, Count, Ending, Extent, Part, Progress, Share};
 pub use solve::*;

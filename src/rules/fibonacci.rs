@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::State;
 use super::choice::Choice;
+use super::game::Turning;
+use super::{Game, State};
 use crate::board::{Bitboard, Color, Key, Mover, Ply, Position};
 
 /// The moves on which the players do not simply choose their own plies.
@@ -56,6 +57,13 @@ pub struct Fibonacci {
     /// After the first switch move, the players take whole switch moves in turn, Black first.
     pub double_trouble: bool,
     pub captures: Captures,
+}
+
+impl Game {
+    /// Whether a player who chooses a ply of the other colour is bound by a rule on captures.
+    pub fn restricts_choices(&self) -> bool {
+        matches!(&self.turning, Turning::Fibonacci(variant) if variant.captures != Captures::Free)
+    }
 }
 
 impl Fibonacci {

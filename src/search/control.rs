@@ -1,12 +1,15 @@
 //! The terms of one search of chess: its limits, its cuts, and who hears of its results.
 
 use std::ops::{ControlFlow, Deref};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::endgame::{Endgames, Probe};
 use super::runtime::{Limits, Progress};
 use super::table::SavedEntries;
 use super::{Cuts, ForcedCuts};
 use crate::board::{Plies, Ply};
+use crate::rules::{Game, State};
 
 /// Which solutions to look for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,16 +37,36 @@ pub struct Control<'a> {
     /// What earlier runs proved of this problem, and where this one notes what it proves.
     pub saved: Option<&'a SavedEntries>,
     pub listener: Option<Listener<'a>>,
+    /// The tablebases that this search and those nested in it have made.
+    pub endgames: Arc<Endgames>,
 }
 
 impl<'a> Control<'a> {
     pub fn new(limits: Limits<'a>, (cuts, forced_cuts): (Cuts, ForcedCuts)) -> Control<'a> {
-        Control { limits, cuts, forced_cuts, saved: None, listener: None }
+        Control { limits, cuts, forced_cuts, saved: None, listener: None, endgames: Arc::default() }
     }
 
     /// The control of a nested search, with its own number of threads and its own progress.
     pub fn inner<'b>(&'b self, threads: usize, progress: &'b Progress) -> Control<'b> {
-        Control::new(self.limits.inner(threads, progress), (self.cuts, self.forced_cuts))
+        let (limits, endgames) = (self.limits.inner(threads, progress), self.endgames.clone());
+        Control { limits, endgames, saved: None, listener: None, ..*self }
+    }
+
+    /// The way to the tablebases for a state, if it has at most `men` men. `saving` is as in [`Probe`].
+    #[inline]
+    pub fn probe<'b>(
+        &'b self,
+        game: &'b Game,
+        state: &State,
+        men: usize,
+        saving: usize,
+    ) -> Option<Probe<'b>> {
+        (state.position.men().occupied().count() <= men && self.forced_cuts.tablebase).then(|| Probe {
+            endgames: &self.endgames,
+            game,
+            limits: &self.limits,
+            saving,
+        })
     }
 
     /// The control of one part of this search, with or without its saved entries.

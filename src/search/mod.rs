@@ -1,9 +1,10 @@
 //! The searches. Each folder uses only those before it: `runtime`, `table`, `pictures`, `cooperative`, `series`,
-//! `forced`, `engine`.
+//! `endgame`, `forced`, `engine`.
 
 mod control;
 mod cooperative;
 mod cuts;
+pub mod endgame;
 pub mod engine;
 mod forced;
 mod pictures;

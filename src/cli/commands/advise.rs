@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use seriatim::api::Named;
-use seriatim::{Advice, Candidate, Outlook, Problem, Request, Solver, Status, Strength, Threat};
+use seriatim::{Advice, Ending, Outlook, Problem, Request, Solver, Status, Strength, Threat};
 
 use crate::cli::fault::Fault;
 use crate::cli::flags::{GameFlags, SearchFlags};
@@ -74,10 +74,6 @@ pub fn run(out: &mut impl Write, args: &AdviseArgs) -> io::Result<Exit> {
     })
 }
 
-pub fn candidate(candidate: &Candidate) -> serde_json::Value {
-    serde_json::json!(candidate)
-}
-
 fn text(out: &mut impl Write, problem: &Problem, advice: &Advice) -> io::Result<()> {
     heading(out, problem)?;
     writeln!(out, "{}, {} to play\n", advice.setting, advice.player)?;
@@ -95,6 +91,7 @@ fn text(out: &mut impl Write, problem: &Problem, advice: &Advice) -> io::Result<
     }
     let verdict = match (advice.mate, advice.candidates[0].outlook) {
         (_, Outlook::Wins(_)) => "The first wins by force.",
+        (_, Outlook::Draws) if advice.ending == Ending::Complete => "It is a draw with the best play.",
         (_, Outlook::Loses(_)) if advice.is_lost => {
             "Everything loses, and the first is the hardest to refute."
         }

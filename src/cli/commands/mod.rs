@@ -6,6 +6,7 @@ mod check;
 mod convert;
 mod defend;
 mod draw;
+mod endings;
 mod manual;
 mod mend;
 mod merge;
@@ -71,6 +72,8 @@ enum Command {
     Taylor(taylor::TaylorArgs),
     /// Say for each first turn of a game whether it is a proved loss, a proved win or open
     Openings(openings::OpeningsArgs),
+    /// Say how much of each ending of few men is won, and show the longest win
+    Endings(endings::EndingsArgs),
     /// Join the files that `--shard` writes into the whole answer
     Merge(merge::MergeArgs),
     /// Check the proofs that `--proof` writes, with the rules alone
@@ -108,6 +111,7 @@ impl Cli {
             Command::Draw(args) => draw::run(out, args),
             Command::Taylor(args) => taylor::run(out, args, origin),
             Command::Openings(args) => openings::run(out, args),
+            Command::Endings(args) => endings::run(out, args),
             Command::Merge(args) => merge::run(out, args, serve),
             Command::Check(args) => check::run(out, args),
             Command::Rules(args) => rules::run(out, args),

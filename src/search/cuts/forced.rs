@@ -11,7 +11,7 @@ switches! {
         last_moves: true,
         /// Give proof numbers a share of the time.
         proof_numbers: true,
-        /// Solve a direct problem with few men backwards.
+        /// Solve endings of few men backwards.
         tablebase: true,
         /// Play the series after many ends of the defender's once for all of them.
         ends_together: true,

@@ -88,6 +88,9 @@ impl AlphaBeta<'_> {
         let game = self.engine.game;
         self.nodes += 1;
         self.tick()?;
+        if let Some(fate) = self.fate(&node.state)? {
+            return Ok(Value::of_fate(fate, us, height));
+        }
         match game.outcome(&node.state) {
             Some(Outcome::Win(winner)) => {
                 Ok(if winner == us { Value::win(height) } else { -Value::win(height) })

@@ -6,6 +6,7 @@
 
 mod alpha_beta;
 mod effort;
+mod endings;
 mod features;
 mod mates;
 mod node;

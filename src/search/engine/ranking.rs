@@ -19,17 +19,20 @@ pub enum Outlook {
     Safe(Turns),
     /// The opponent can force a win within this many turns.
     Loses(Turns),
+    /// Neither player can force a win, in any number of turns.
+    Draws,
     /// None of these is proved.
     Unknown,
 }
 
 impl Outlook {
-    /// `wins`, `safe`, `loses` or `unknown`.
+    /// `wins`, `safe`, `loses`, `draws` or `unknown`.
     pub fn name(self) -> &'static str {
         match self {
             Outlook::Wins(_) => "wins",
             Outlook::Safe(_) => "safe",
             Outlook::Loses(_) => "loses",
+            Outlook::Draws => "draws",
             Outlook::Unknown => "unknown",
         }
     }
@@ -38,7 +41,17 @@ impl Outlook {
     pub fn turns(self) -> Option<Turns> {
         match self {
             Outlook::Wins(turns) | Outlook::Safe(turns) | Outlook::Loses(turns) => Some(turns),
-            Outlook::Unknown => None,
+            Outlook::Draws | Outlook::Unknown => None,
+        }
+    }
+
+    /// The value for its chooser, if that is proved.
+    pub(super) fn value(self) -> Option<Value> {
+        match self {
+            Outlook::Wins(turns) => Some(Value::win(turns)),
+            Outlook::Loses(turns) => Some(-Value::win(turns)),
+            Outlook::Draws => Some(Value::DRAW),
+            Outlook::Safe(_) | Outlook::Unknown => None,
         }
     }
 
@@ -66,6 +79,7 @@ impl fmt::Display for Outlook {
             Outlook::Wins(turns) | Outlook::Loses(turns) => format!("{} in {turns} turns", self.name()),
             Outlook::Safe(Turns(1 | 2)) => "safe".into(),
             Outlook::Safe(turns) => format!("safe for {turns} turns"),
+            Outlook::Draws => "draws".into(),
             Outlook::Unknown => "not known to be safe".into(),
         })
     }
@@ -116,11 +130,7 @@ impl Ranked {
 
     /// Its value for its chooser: the proved one, or else that of its deepest search.
     pub fn value(&self) -> Value {
-        match self.outlook {
-            Outlook::Wins(turns) => Value::win(turns),
-            Outlook::Loses(turns) => -Value::win(turns),
-            _ => self.last.map_or(self.screened, |(_, value)| value),
-        }
+        self.outlook.value().unwrap_or(self.last.map_or(self.screened, |(_, value)| value))
     }
 
     /// Whether it may yet prove to allow a mate.
@@ -148,7 +158,7 @@ impl Ranked {
     /// Whether both it and the other have been finalists, or one's value is proved.
     pub fn compares_with(&self, other: &Ranked) -> bool {
         let round = |it: &Ranked| it.last.map(|(round, _)| round);
-        self.outlook.is_decided() || other.outlook.is_decided() || round(self).and(round(other)).is_some()
+        self.outlook.value().or(other.outlook.value()).is_some() || round(self).and(round(other)).is_some()
     }
 
     /// The points that it should score. `risk` is the chance that a candidate which is not settled allows a mate.
@@ -173,6 +183,8 @@ impl Ranked {
             _ => Class::Playable,
         };
         let round = self.last.filter(|_| class == Class::Playable).map(|(round, _)| round);
-        (class, Reverse((round, points, value, self.resistance, self.outlook != Outlook::Unknown)))
+        // Draws are all worth the same, so the one that looks best goes first.
+        let looks = (self.outlook == Outlook::Draws).then_some(self.screened);
+        (class, Reverse((round, points, value, self.resistance, self.outlook != Outlook::Unknown, looks)))
     }
 }

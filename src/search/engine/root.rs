@@ -63,6 +63,8 @@ pub struct Engine<'a> {
     pub(super) game: &'a Game,
     pub(super) weights: &'a Weights,
     pub(super) notes: Notes,
+    /// The weaker levels of play do without the tablebases.
+    pub(super) uses_tables: bool,
     /// For the search for each player's mates.
     tables: ByColor<Table>,
     /// What threads that have finished had learnt.
@@ -113,6 +115,7 @@ impl<'a> Engine<'a> {
             weights,
             notes: Notes::new(memory, game.plies_left(start).get() + start.played.get() + 4),
             tables: ByColor::new_with(|_| Table::of_size(memory, memory.total() / 6)),
+            uses_tables: brief.noise < Value::of_pawns(1.0),
             idle: Mutex::default(),
         };
         let ranking =
@@ -168,7 +171,12 @@ impl Root<'_> {
             self.add(line.clone(), Value::DRAW);
         }
         self.publish(control);
-        if brief.seeks_mate && attempt_in_part(control, FIRST_LOOK, |part| self.seek_mate(part)).is_none() {
+        let is_open =
+            brief.seeks_mate && attempt_in_part(control, FIRST_LOOK, |part| self.seek_mate(part)).is_none();
+        if let Some(ended) = self.settle_ending(control) {
+            return ended;
+        }
+        if is_open {
             attempt_in_part(control, FALLBACK, |part| self.go_round(part));
             if self.ranking.mate == RootMate::Unknown {
                 // With too little memory for a proof, there is still time to choose a turn.
@@ -258,7 +266,7 @@ impl Root<'_> {
     }
 
     /// Adds the turns that a wider beam offers, as far as the memory allows.
-    fn gather(&mut self, control: &Control, round: &RootRound) -> Result<(), Stop> {
+    pub fn gather(&mut self, control: &Control, round: &RootRound) -> Result<(), Stop> {
         let Root { engine, brief, .. } = *self;
         let each = CANDIDATE_BYTES + 4 * (brief.start.state.turn.get() + 1) * size_of::<Ply>();
         let each = if engine.game.has_series() { each } else { CANDIDATE_BYTES };
@@ -299,7 +307,7 @@ impl Root<'_> {
         let (outlook, value) = match self.engine.game.outcome(&end.state) {
             Some(Outcome::Win(winner)) if winner == self.us => (Outlook::Wins(Turns(1)), value),
             Some(Outcome::Win(_)) => (Outlook::Loses(Turns(1)), value),
-            Some(Outcome::Draw) => (Outlook::Safe(self.brief.within), Value::DRAW),
+            Some(Outcome::Draw) => (Outlook::Draws, Value::DRAW),
             None => (Outlook::Unknown, value),
         };
         if outlook == Outlook::Wins(Turns(1)) {
@@ -342,7 +350,7 @@ impl Root<'_> {
             let best = &mut *best.lock().expect("no holder panics");
             best.insert(best.partition_point(|&other| other >= value), value);
             best.truncate(exact);
-            Ok((value, mate, note.best))
+            Ok((value, mate, note.best, searcher.fate(end)?))
         };
         let (results, ended) = parallel::try_map(
             control.threads,
@@ -354,9 +362,12 @@ impl Root<'_> {
             },
         );
         let record = |(&place, result): (&usize, Option<_>)| {
-            let (candidate, (value, mate, reply)) = (&mut self.ranking.candidates[place], result?);
+            let (candidate, (value, mate, reply, fate)) = (&mut self.ranking.candidates[place], result?);
             candidate.reply = Option::or(reply, candidate.reply.take());
             candidate.learn(mate, brief.within);
+            if let Some(fate) = fate {
+                candidate.outlook = Outlook::of_fate(fate, us, Turns(1));
+            }
             Some(value)
         };
         (places.iter().zip(results).map(record).collect(), ended)
@@ -376,7 +387,7 @@ impl Root<'_> {
     }
 
     /// Puts the candidates in order, gives those that are to be listed a reply, and reports them.
-    fn publish(&mut self, control: &Control) {
+    pub fn publish(&mut self, control: &Control) {
         self.sort();
         let engine = self.engine;
         for candidate in self.ranking.candidates.iter_mut().take(self.brief.top) {

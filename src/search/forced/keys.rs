@@ -87,7 +87,7 @@ impl Prover<'_> {
             }
             _ => self.all_keys(state, within, extent, written, &mut trials),
         };
-        let ending = self.solve_backwards(state, within).and_then(|()| search()).unwrap_or_else(Stop::ending);
+        let ending = search().unwrap_or_else(Stop::ending);
         Keys { trials, ending }
     }
 

@@ -2,9 +2,10 @@
 //!
 //! It is an AND/OR search, and a node fails only after all its turns have been tried or refuted. `queries` and `keys`
 //! have the questions that can be asked. `worker` has the recursion, which goes through `single` or `series` for the two
-//! kinds of turn. `last_moves`, `tablebase` and `ends` decide many states at once, and `proof_numbers` seeks long wins.
+//! kinds of turn. `last_moves` and `ends` decide many states at once, and `proof_numbers` seeks long wins.
 
 mod bounds;
+mod endings;
 mod ends;
 mod game_play;
 mod history;
@@ -24,7 +25,6 @@ mod shard;
 mod single;
 mod split;
 mod stretches;
-mod tablebase;
 #[cfg(test)]
 mod tests;
 mod variations;

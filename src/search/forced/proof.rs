@@ -50,7 +50,6 @@ impl Prover<'_> {
             emit,
         };
         let written = self.with_worker(|worker| {
-            self.solve_backwards(state, turns)?;
             if firsts.is_empty() {
                 return writer.fork(worker, state, turns).map(drop);
             }

@@ -1,9 +1,8 @@
 //! One adversarial search: what its threads share.
 
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Mutex, MutexGuard};
 
 use super::history::History;
-use super::tablebase::Tablebase;
 use crate::board::{Color, Plies, Ply};
 use crate::rules::{Game, MateProblem, Restrictions, State, Turns};
 use crate::search::runtime::Claim;
@@ -22,7 +21,6 @@ pub struct Prover<'a> {
     pub(super) restrictions: Option<Restrictions>,
     /// Where its work is noted for a later run.
     pub(super) saved: Option<&'a SavedEntries>,
-    pub(super) tablebase: OnceLock<Tablebase>,
     pub(super) control: &'a Control<'a>,
     /// Verdicts, and the counts of the player's series.
     pub(super) table: Table,
@@ -46,10 +44,6 @@ pub(super) struct TreeMemory {
 const TURN_BYTES: usize = 512;
 const PLY_BYTES: usize = 32;
 
-/// With few men, each turn about doubles the forward search. It costs what a tablebase does when the turns are so many
-/// short of the logarithm of its settings: at a mate in 5 with three men, and in 8 with four.
-const TABLEBASE_LEAD: u32 = 3;
-
 impl TreeMemory {
     pub fn pay_for(&mut self, turn: &[Ply]) -> Result<(), Stop> {
         self.bytes += TURN_BYTES + PLY_BYTES * turn.len();
@@ -72,7 +66,6 @@ impl<'a> Prover<'a> {
             seeks_wins: control.forced_cuts.proof_numbers && control.forced_cuts.table,
             restrictions: None,
             saved,
-            tablebase: OnceLock::new(),
             control,
             table,
             their_table,
@@ -91,23 +84,6 @@ impl<'a> Prover<'a> {
     /// A prover whose "no win" means only that none keeps to the restrictions, if there are any.
     pub fn restricted(self, restrictions: Option<Restrictions>) -> Prover<'a> {
         Prover { restrictions, seeks_wins: self.seeks_wins && restrictions.is_none(), ..self }
-    }
-
-    /// Makes the tablebase of a direct problem, if it has few men and is long enough to repay that. Every later
-    /// question must be of a state that can come from this one, and of no more turns.
-    pub fn solve_backwards(&self, state: &State, within: Turns) -> Result<(), Stop> {
-        let men = state.position.men();
-        let is_argued =
-            self.game.mate_problem() == Some(MateProblem::Direct) && self.control.forced_cuts.tablebase;
-        let repays = |settings: usize| u32::from(within.0) + TABLEBASE_LEAD >= settings.ilog2();
-        if is_argued
-            && self.tablebase.get().is_none()
-            && Tablebase::settings(men, self.player).is_some_and(repays)
-            && let Some(tablebase) = Tablebase::new(men, self.player, within, self.control)?
-        {
-            let _ = self.tablebase.set(tablebase);
-        }
-        Ok(())
     }
 
     pub(super) fn with_history<T>(&self, work: impl FnOnce(&mut History) -> T) -> T {

@@ -31,11 +31,25 @@ impl Prover<'_> {
             return Quickest { safe_for: if win.is_some() { Turns(0) } else { within }, win: Ok(win) };
         }
         let is_his = self.game.chooser(state) == self.player;
+        let mut least_by_table = None;
         for turns in self.chances(state, Turns(0), within) {
             self.begin(state, turns);
-            let found = self.with_worker(|worker| match is_his {
-                true => worker.steady_turn(state, turns),
-                false => Ok(worker.wins(state, turns)?.then(TurnPlies::new)),
+            let found = self.with_worker(|worker| {
+                if let Some(probe) = self.root_probe(state, turns) {
+                    if least_by_table.is_none() {
+                        least_by_table = probe.least(state, self.player, turns.less_one(), within)?;
+                    }
+                    if least_by_table.is_some_and(|least| least != Some(turns)) {
+                        return Ok(None);
+                    }
+                    if is_his && let Some(line) = probe.winning_trade(state, turns)? {
+                        return Ok(Some(line));
+                    }
+                }
+                match is_his {
+                    true => worker.steady_turn(state, turns),
+                    false => Ok(worker.wins(state, turns)?.then(TurnPlies::new)),
+                }
             });
             if found != Ok(None) {
                 return Quickest {

@@ -176,7 +176,11 @@ impl Worker<'_> {
             worker.history.nodes += 1;
             let slot = Slot::of_state(next.key());
             let bounds = worker.recall(slot);
-            if bounds.answer(turns) == Some(!attacker_chooses) {
+            if bounds
+                .answer(turns)
+                .map_or_else(|| worker.wins_by_table(&next, turns), |wins| Ok(Some(wins)))?
+                == Some(!attacker_chooses)
+            {
                 return Ok(None);
             }
             let started = worker.cost_so_far();

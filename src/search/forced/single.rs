@@ -37,11 +37,6 @@ impl Worker<'_> {
     pub fn wins_at_once(&mut self, state: &State, turns: Turns) -> Option<bool> {
         let Prover { game, player, problem, .. } = *self.prover;
         let position = &state.position;
-        if let Some(tablebase) = self.prover.tablebase.get().filter(|_| state.mover == player)
-            && let Some(wins) = tablebase.wins(position, turns)
-        {
-            return Some(wins);
-        }
         if problem.is_none()
             && let Some(wins) = self.wins_last_moves(state, turns)
         {

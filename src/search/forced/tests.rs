@@ -234,34 +234,6 @@ fn proof_numbers_find_the_wins_of_the_full_search_and_no_others() {
 }
 
 #[test]
-fn a_tablebase_has_the_wins_of_the_forward_search() {
-    let game = &duel("#9");
-    let keys = |start: &State, turns, tablebase| {
-        let cuts = ForcedCuts { tablebase, ..ForcedCuts::default() };
-        with_prover(game, start.mover, cuts, |prover| {
-            prover.solve_backwards(start, Turns(if turns > 9 { turns } else { 17 })).unwrap();
-            assert_eq!(prover.tablebase.get().is_some(), tablebase, "{}", write_fen(start));
-            prover.keys(start, Turns(turns), Extent::All, &[]).found()
-        })
-    };
-    // Castling, which the table leaves out; a promotion to a rook; a defender's check that his own king screens.
-    let traps = traps(["8/8/8/8/8/8/1k6/4K2R w K", "8/k1P5/8/1K6/8/8/8/8 w", "8/8/8/r1k1K3/8/8/8/7Q w"]);
-    let mut wins = 0;
-    let drawn = seeds(20)
-        .zip(0..)
-        .map(|(mut rng, case)| crowd(&mut rng, game, Turn::FIRST, if case % 10 == 0 { 2 } else { 1 }));
-    for start in traps.chain(drawn).filter(|start| {
-        start.position.men().role(Role::Pawn).count() == 0 || start.position.men().occupied().count() < 4
-    }) {
-        let turns = if start.position.men().occupied().count() > 3 { 9 } else { 19 };
-        let expected = keys(&start, turns, false);
-        assert_eq!(keys(&start, turns, true), expected, "{}", write_fen(&start));
-        wins += usize::from(!expected.is_empty());
-    }
-    assert!(wins > 3, "{wins} wins");
-}
-
-#[test]
 fn a_search_that_is_cut_short_has_tested_the_written_key_and_names_real_refutations() {
     let (game, start) = &composed("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -", "#7");
     let written =

@@ -83,6 +83,9 @@ impl Worker<'_> {
             return Ok(wins);
         }
         self.tick()?;
+        if let Some(wins) = self.wins_by_table(state, turns)? {
+            return Ok(wins);
+        }
         let started = self.cost_so_far();
         let is_his = game.chooser(state) == player;
         // A short win is far cheaper to find than a long one, so the player deepens at every turn of his.

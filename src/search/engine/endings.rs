@@ -1,0 +1,114 @@
+//! What the tablebases add to the engine: exact values at the leaves, and the whole answer if the root is an ending.
+
+use std::time::Instant;
+
+use super::alpha_beta::AlphaBeta;
+use super::effort::RootRound;
+use super::root::{Root, RootMate};
+use super::{Outlook, Value};
+use crate::board::Color;
+use crate::rules::{State, Turns};
+use crate::search::endgame::{Fate, MOST_MEN, Probe, QUICK_MEN, has_tables};
+use crate::search::{Control, Stop};
+
+/// What a leaf adds to the case for making its table. It is little, because a fate takes many more steps than the first
+/// question about it.
+const LEAF_SAVING: usize = 10;
+
+/// The tables at the root have this fraction of the time, if they are quick ones and if not. The rest is for the rounds,
+/// in case they are not finished.
+const SHARES: [f64; 2] = [0.9, 0.5];
+
+impl Outlook {
+    /// The outlook of a fate for `us`, who has `before` turns to go until it begins.
+    pub(super) fn of_fate(fate: Fate, us: Color, before: Turns) -> Outlook {
+        match fate {
+            Fate::Wins(winner, turns) if winner == us => Outlook::Wins(Turns(turns.0 + before.0)),
+            Fate::Wins(_, turns) => Outlook::Loses(Turns(turns.0 + before.0)),
+            Fate::Draw => Outlook::Draws,
+        }
+    }
+}
+
+impl AlphaBeta<'_> {
+    /// The fate of a state, if it has few men and its tables have been worth making.
+    #[inline]
+    pub fn fate(&self, state: &State) -> Result<Option<Fate>, Stop> {
+        let probe = self.control.probe(self.engine.game, state, QUICK_MEN, LEAF_SAVING);
+        probe.filter(|_| self.engine.uses_tables).map_or(Ok(None), |probe| probe.fate(state))
+    }
+}
+
+impl Root<'_> {
+    /// Gives the candidates their exact outlooks, with the best turn among them, if the tables can. Then nothing is left
+    /// to learn, but for the runners-up that the time was too short for.
+    pub fn settle_ending(&mut self, control: &Control) -> Option<Result<(), Stop>> {
+        let Root { engine, brief, us, .. } = *self;
+        let now = Instant::now();
+        let (start, mut part) = (&brief.start.state, control.inner(control.threads, control.progress));
+        let is_quick = start.position.men().occupied().count() <= QUICK_MEN;
+        let share = SHARES[usize::from(!is_quick)];
+        // A budget of nodes stands for a moment's work, which the quick tables are allowed to exceed.
+        part.limits.budget = if is_quick { u64::MAX } else { (control.budget as f64 * share) as u64 };
+        part.limits.deadline =
+            control.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
+        let probe = part.probe(engine.game, start, MOST_MEN, 0).filter(|_| engine.uses_tables)?.insisting();
+
+        let fate = if self.ranking.mate == RootMate::Found && is_quick && has_tables(engine.game) {
+            Fate::Wins(us, Turns(1))
+        } else if self.ranking.mate == RootMate::Found {
+            return None;
+        } else {
+            let fate = probe.fate(start).ok()??;
+            let line = probe.best_turn(start, fate).ok()??;
+            let looks = engine.weights.evaluate(engine.game, &brief.start.after_line(engine.game, &line), us);
+            self.add(line, looks).outlook = Outlook::of_fate(fate, us, Turns(0));
+            fate
+        };
+        self.ranking.mate = if fate == Fate::Wins(us, Turns(1)) { RootMate::Found } else { RootMate::None };
+        self.ranking.is_lost = matches!(fate, Fate::Wins(winner, _) if winner != us);
+        self.publish(control);
+        Some(self.settle_others(probe, &part, fate))
+    }
+
+    /// Of equal turns the one that looks best goes first, so that a drawn ending is not played by giving men away.
+    fn settle_others(&mut self, probe: Probe, control: &Control, fate: Fate) -> Result<(), Stop> {
+        let Root { engine, brief, us, .. } = *self;
+        let round = RootRound::new(engine.game, 0);
+        let players: &[Color] =
+            if matches!(fate, Fate::Wins(winner, _) if winner == us) { &[us, !us] } else { &[!us] };
+        self.find_threat(control, &round)?;
+        self.gather(control, &round)?;
+        let (best, candidates) = (Outlook::of_fate(fate, us, Turns(0)), &mut self.ranking.candidates);
+        candidates.sort_by_key(|it| (brief.played.as_ref() != Some(&it.line), -it.screened));
+        let mut equals = usize::from(fate != Fate::Draw);
+        for candidate in candidates.iter_mut().filter(|it| it.outlook != best) {
+            if equals >= brief.top && brief.played.as_ref() != Some(&candidate.line) {
+                break;
+            }
+            if let Some(fate) = probe.fate_among(&candidate.end.state, players)? {
+                candidate.outlook = Outlook::of_fate(fate, us, Turns(1));
+            }
+            equals += usize::from(candidate.outlook == best);
+        }
+        self.publish(control);
+        for candidate in self.ranking.candidates.iter_mut().take(brief.top) {
+            let fate = match candidate.outlook {
+                _ if engine.game.outcome(&candidate.end.state).is_some() => continue,
+                Outlook::Wins(turns) => Fate::Wins(us, turns.less_one()),
+                Outlook::Loses(turns) => Fate::Wins(!us, turns.less_one()),
+                Outlook::Draws => Fate::Draw,
+                _ => continue,
+            };
+            candidate.reply = probe.best_turn(&candidate.end.state, fate)?.or(candidate.reply.take());
+        }
+        Ok(())
+    }
+}
+
+impl Value {
+    /// The value of a fate for `us`, at a node that is `height` turns from the root.
+    pub(super) fn of_fate(fate: Fate, us: Color, height: Turns) -> Value {
+        Outlook::of_fate(fate, us, height).value().unwrap_or(Value::DRAW)
+    }
+}
