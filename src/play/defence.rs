@@ -1,8 +1,9 @@
 //! Safe series: what a player can play so as not to lose in the next turn.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
+use web_time::Instant;
 
 use crate::game::Player;
 use crate::problem::{InputError, Problem, write_fen};

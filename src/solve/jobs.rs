@@ -1,6 +1,8 @@
 //! The many small jobs of a study, side by side.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::journal::Stored;
 use super::{Options, Solver};

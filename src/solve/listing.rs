@@ -1,6 +1,8 @@
 //! Listing solutions, which can be too many to wait for.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Report, Solution};
 use crate::search::{Cancel, Ending};

@@ -8,9 +8,10 @@ mod draft;
 mod part;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
+use web_time::Instant;
 
 use crate::board::{Bitboard, Key, Men, Position};
 use crate::formats::Entry;

@@ -6,7 +6,9 @@ mod move_numbers;
 mod stretches;
 
 use std::io::{self, BufRead, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::formats::popeye::Language;
 use crate::formats::popeye::printer::Phrase;

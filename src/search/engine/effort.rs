@@ -1,6 +1,6 @@
 //! How hard each round of the engine looks, and how one search takes a part of another's means.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::rules::{Game, Turns};
 use crate::search::{Control, Progress, Stop};

@@ -1,6 +1,6 @@
 //! What the tablebases add to the engine: exact values at the leaves, and the whole answer if the root is an ending.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::alpha_beta::AlphaBeta;
 use super::effort::RootRound;

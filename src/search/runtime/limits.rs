@@ -1,7 +1,8 @@
 //! What one search may spend.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::{Cancel, Memory, Progress, Stop};
 

@@ -82,9 +82,16 @@ impl Ending {
 pub struct Cancel {
     is_cancelled: Arc<AtomicBool>,
     parent: Option<Arc<Cancel>>,
+    poll: Option<fn() -> bool>,
 }
 
 impl Cancel {
+    /// A switch for a program that has no second thread to throw it. The search calls `poll` very often, and the switch
+    /// is thrown once that returns true.
+    pub fn polling(poll: fn() -> bool) -> Cancel {
+        Cancel { poll: Some(poll), ..Cancel::default() }
+    }
+
     /// Stops the search that is running, and every later one. Each reports what it has found. To stop
     /// just one, give it a [job](crate::Solver::job) of its own.
     pub fn cancel(&self) {
@@ -93,11 +100,14 @@ impl Cancel {
 
     /// Whether that has been done.
     pub fn is_cancelled(&self) -> bool {
+        if self.poll.is_some_and(|poll| poll()) {
+            self.cancel();
+        }
         self.is_cancelled.load(Relaxed) || self.parent.as_deref().is_some_and(Cancel::is_cancelled)
     }
 
     /// A new switch. It is cancelled when this one is, but cancelling it leaves this one as it was.
     pub fn child(&self) -> Cancel {
-        Cancel { is_cancelled: Arc::default(), parent: Some(Arc::new(self.clone())) }
+        Cancel { parent: Some(Arc::new(self.clone())), ..Cancel::default() }
     }
 }

@@ -3,22 +3,33 @@
 
 use std::sync::atomic::AtomicU64;
 
-use memmap2::{MmapMut, MmapRaw};
+#[cfg(not(target_family = "wasm"))]
+use memmap2::MmapRaw as Pages;
+
+#[cfg(target_family = "wasm")]
+use super::pages::Pages;
 
 /// One cache line.
 pub type CacheLine = [AtomicU64; 8];
 
 /// Zeroed lines that threads share.
-pub struct TableMemory(MmapRaw);
+pub struct TableMemory(Pages);
+
+/// A table of this many lines is worth large pages.
+#[cfg(target_os = "linux")]
+const LARGE_PAGES: usize = 1 << 15;
 
 impl TableMemory {
     /// Reserves `lines` cache lines, or as many as the system allows; `None` if that is fewer than `least`.
     pub fn reserve(lines: usize, least: usize) -> Option<TableMemory> {
         let mut sizes =
             std::iter::successors(Some(lines), |lines| Some(lines / 2)).take_while(|&lines| lines >= least);
-        sizes
-            .find_map(|lines| MmapMut::map_anon(lines * size_of::<CacheLine>()).ok())
-            .map(|map| TableMemory(map.into()))
+        #[cfg(not(target_family = "wasm"))]
+        let map = |bytes| memmap2::MmapMut::map_anon(bytes).ok().map(Pages::from);
+        #[cfg(target_family = "wasm")]
+        let map = Pages::new;
+        let memory = sizes.find_map(|lines| map(lines * size_of::<CacheLine>())).map(TableMemory);
+        memory.inspect(|memory| memory.will_use(least))
     }
 
     #[inline]
@@ -30,12 +41,16 @@ impl TableMemory {
         }
     }
 
-    /// Asks for large pages for the first `lines` cache lines, which avoids most page faults and TLB misses.
-    pub fn use_large_pages(&self, lines: usize) {
+    /// Must be called before any of the first `lines` lines is written. On Linux it asks for large pages, which spares
+    /// most page faults and TLB misses.
+    #[allow(unused_variables, reason = "other systems need no notice")]
+    pub fn will_use(&self, lines: usize) {
         #[cfg(target_os = "linux")]
-        let _ = self.0.advise_range(memmap2::Advice::HugePage, 0, lines * size_of::<CacheLine>());
-        #[cfg(not(target_os = "linux"))]
-        let _ = lines;
+        if lines >= LARGE_PAGES {
+            let _ = self.0.advise_range(memmap2::Advice::HugePage, 0, lines * size_of::<CacheLine>());
+        }
+        #[cfg(target_family = "wasm")]
+        self.0.will_use(lines * size_of::<CacheLine>());
     }
 }
 

@@ -3,6 +3,8 @@
 mod count;
 mod key_set;
 mod memory;
+#[cfg(target_family = "wasm")]
+mod pages;
 mod saved;
 mod transposition;
 

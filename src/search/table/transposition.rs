@@ -58,9 +58,8 @@ const LARGE: u64 = (1 << 24) - 1;
 /// A generous size for an entry of `Table::large`, with its share of a map that doubles.
 const LARGE_ENTRY: usize = 160;
 
-/// The number of buckets at the start, and the number from which the table asks for large pages.
+/// The number of buckets at the start.
 const FIRST: usize = 256;
-const LARGE_PAGES: usize = 1 << 15;
 
 /// Only one store in this many is counted, so that threads seldom touch the shared counter.
 const SAMPLE: usize = 32;
@@ -210,9 +209,7 @@ impl Table {
         if !self.is_crowded() || !claim.grow_to(new * size_of::<CacheLine>()) {
             return;
         }
-        if new >= LARGE_PAGES {
-            self.memory.use_large_pages(new);
-        }
+        self.memory.will_use(new);
         let moves = |entry: &&TableEntry| read(entry).0 as usize & old != 0;
         for (from, to) in lines.iter().zip(&lines[old..new]) {
             from.as_chunks()
