@@ -132,11 +132,8 @@ fn a_bad_request_is_refused_with_its_cause_and_stops_nothing() {
     assert_refused(board.post("open", &json!({"bytes": "*"})), 422, "Base64");
     assert_refused(board.post("open", &json!({"bytes": ""})), 422, "no game and no problem");
     assert_refused(board.post("open", &json!({"bytes": "AAEC"})), 422, "text");
-    assert_refused(
-        board.post("save", &json!({"changed": {"7": endless()}, "added": []})),
-        422,
-        "no problem 8",
-    );
+    let (status, saved) = board.post("save", &json!({"changed": {"7": endless()}, "added": []}));
+    assert!(status == 200 && saved.contains("no problem 8"), "{saved}");
     assert_refused(answer(board.send("POST /api/open", &board.headers(1 << 30), "")), 413, "12 MiB");
     assert!(board.post("search/verify", &json!({"board": "x"})).1.contains(r#""message":"the board `x`"#));
     assert!(

@@ -97,8 +97,9 @@ pub fn mistakes(job: &Job, game: PageGame) -> Result<(), Refusal> {
 pub struct AskPuzzles {
     rules: Rules,
     seed: u64,
-    /// With none, the engine plays one under those rules.
+    /// With none, the engine plays one under those rules, at this strength.
     game: Option<PageGame>,
+    strength: Strength,
 }
 
 /// A win within so many `turns`, of which `solution` is the first.
@@ -120,10 +121,10 @@ impl From<Puzzle> for PuzzleGame {
 }
 
 /// Sends the puzzles of one game.
-pub fn puzzles(job: &Job, AskPuzzles { rules, seed, game }: AskPuzzles) -> Result<(), Refusal> {
+pub fn puzzles(job: &Job, AskPuzzles { rules, seed, game, strength }: AskPuzzles) -> Result<(), Refusal> {
     let (solver, own) = (job.solver(|_| ()), game.as_ref().map(PageGame::record).transpose()?);
     let seeds = (0..MOST_GAMES).take_while(|_| game.is_none()).map(|more| seed.wrapping_add(more));
-    let played = seeds.map_while(|seed| GameRecord::self_play(&solver, &rules, Strength::Casual, seed));
+    let played = seeds.map_while(|seed| GameRecord::self_play(&solver, &rules, strength, seed));
     let mut found = own.into_iter().chain(played).map(|record| Puzzles::of(&solver, &record).found);
     match found.find(|found| !found.is_empty()) {
         Some(found) => {

@@ -201,13 +201,27 @@ pub struct Save {
 #[derive(Serialize)]
 pub struct Saved {
     bytes: String,
+    /// Why some problems could not be written. Each is left as the file had it, or is left out if it is new.
+    faults: Vec<Refusal>,
 }
 
-pub fn save(Save { bytes, changed, added }: Save) -> Result<Saved, Refusal> {
+pub fn save(Save { bytes, mut changed, mut added }: Save) -> Result<Saved, Refusal> {
     let collection = match bytes {
         Some(bytes) => Collection::read(decode(&bytes)?),
         None => Some(Collection::default()),
     };
     let collection = collection.ok_or_else(|| Refusal::new("the file is neither Olive's nor Popeye's"))?;
-    Ok(Saved { bytes: BASE64_STANDARD.encode(collection.with(&changed, &added)?) })
+    let mut faults = Vec::new();
+    let bytes = collection.with(&changed, &added).or_else(|_| {
+        let mut can_write = |draft: &Draft, alone: Result<_, InputError>| {
+            let refusal = |why| Refusal { id: Some(draft.name.clone()), ..Refusal::from(why) };
+            alone.map_err(|why| faults.push(refusal(why))).is_ok()
+        };
+        changed
+            .retain(|&place, draft| can_write(draft, collection.with(&[(place, draft.clone())].into(), &[])));
+        added
+            .retain(|draft| can_write(draft, collection.with(&BTreeMap::new(), std::slice::from_ref(draft))));
+        collection.with(&changed, &added)
+    })?;
+    Ok(Saved { bytes: BASE64_STANDARD.encode(bytes), faults })
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::analysis::{Mistakes, PuzzleGame};
-use super::composing::{Marks, Settings};
+use super::composing::{Marks, PartVerdict, Settings};
 use super::{Refusal, Search};
 use crate::play::Advice;
 use crate::solve::{Card, Options, Solver};
@@ -36,8 +36,14 @@ pub enum Event {
     Puzzles(Vec<PuzzleGame>),
     /// How many cards will follow: one for each twin, set play and duplex of the problem.
     Parts(usize),
-    /// The verdict on one of those parts.
+    /// The solutions that have been found of the part in hand.
+    SoFar(Box<Card>),
+    /// The lines and remarks of one of those parts.
     Card(Box<Card>),
+    /// The verdict on the part whose card came last.
+    Verdict(PartVerdict),
+    /// What a search that was cut short has proved, for another to go on from.
+    Work(String),
     /// The search is over. Either this or an error comes last.
     End(End),
     /// The request is refused.

@@ -75,7 +75,7 @@ pub enum Search {
     /// The puzzles of a game.
     Puzzles(analysis::AskPuzzles),
     /// The verdict on each part of one problem, with its lines.
-    Verify(Draft),
+    Verify(composing::Verify),
     /// A quick verdict on each problem of a collection.
     Verdicts(Vec<Draft>),
     /// The sound settings of an unsound problem.
@@ -88,7 +88,7 @@ impl Search {
             Search::Advice(request) => analysis::advice(job, request),
             Search::Mistakes(game) => analysis::mistakes(job, game),
             Search::Puzzles(request) => analysis::puzzles(job, request),
-            Search::Verify(draft) => composing::verify(job, draft),
+            Search::Verify(request) => composing::verify(job, request),
             Search::Verdicts(drafts) => composing::verdicts(job, drafts),
             Search::Mend(request) => composing::mend(job, request),
         }

@@ -11,14 +11,17 @@ macro_rules! embedded {
 
 const FILES: &[(&str, &[u8])] = embedded!(
     "game/engine.js" "game/game-board.js" "game/gestures.js" "game/move-list.js" "game/promotion.js"
-    "game/rules-picker.js" "game/tree.js" "game/turns.js" "icon.svg" "index.html"
-    "shared/arrows.js" "shared/base.css" "shared/board.css" "shared/board.js" "shared/dom.js"
-    "shared/lines.js" "shared/men.js" "shared/notices.js" "shared/shapes.js" "shared/steps.js" "shell/api.js"
-    "shell/examples.js" "shell/export.js" "shell/main.js" "shell/open.js" "shell/search.js" "shell/store.js"
-    "shell/views.css" "views/analyse/advice.js" "views/analyse/analyse.js" "views/analyse/mistakes.js"
+    "game/rules-picker.js" "game/tree.js" "game/turns.js" "help/games.js" "help/rules.js" "icon.svg"
+    "index.html" "library/database.js" "library/dialog.js" "library/document.js" "library/library.js"
+    "library/release-2.js" "shared/arrows.js" "shared/base.css" "shared/board.css" "shared/board.js"
+    "shared/dom.js" "shared/lines.js" "shared/men.js" "shared/notices.js" "shared/shapes.js" "shared/steps.js"
+    "shell/api.js" "shell/examples.js" "shell/export.js" "shell/files.js" "shell/main.js" "shell/open.js"
+    "shell/search.js" "shell/store.js" "shell/undo.js" "shell/views.css" "shell/wording.js"
+    "views/analyse/advice.js" "views/analyse/analyse.js" "views/analyse/games.js" "views/analyse/mistakes.js"
+    "views/analyse/notes.js" "views/analyse/reply.js" "views/analyse/tags.js"
     "views/compose/collection-list.js" "views/compose/collection.js" "views/compose/compose.js"
-    "views/compose/editor.js" "views/compose/mend.js" "views/compose/verdict.js" "views/play/play.js"
-    "views/puzzles/puzzles.js"
+    "views/compose/editor.js" "views/compose/mend.js" "views/compose/transforms.js" "views/compose/verdict.js"
+    "views/play/play.js" "views/puzzles/outcomes.js" "views/puzzles/puzzles.js" "views/puzzles/supply.js"
 );
 
 pub async fn serve(method: Method, uri: Uri) -> Result<Response, Rejection> {

@@ -5,15 +5,8 @@ import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { FOLDER, User, serve, until } from "./support.js";
 
-/** With the advice off, which these tests have no use for. */
-async function analyst(t, settings) {
-  const user = await User.at(t, "#analyse", settings);
-  await user.page.getByRole("switch", { name: "Advice" }).uncheck();
-  return user;
-}
-
 test("plies are dragged, tapped, typed and keyed, and a refusal says why", async (t) => {
-  const user = await analyst(t);
+  const user = await User.analysing(t);
   await user.sees(".standing", "Series 1: White A white man moves, 1 ply left");
   await user.drag("e2", "e4");
   await user.sees(".standing", "Series 2: Black A black man moves, 2 plies left");
@@ -37,7 +30,7 @@ test("plies are dragged, tapped, typed and keyed, and a refusal says why", async
 });
 
 test("the special plies of every family of games work", async (t) => {
-  const user = await analyst(t);
+  const user = await User.analysing(t);
   await user.follow("analyse", { rules: "scottish", fen: "k7/2p4p/8/1P6/8/8/p7/4K2R b K -", series: 4 });
   await user.type("c5 h6 h5 h4");
   await user.sees(".standing", /Series 5/);
@@ -77,7 +70,7 @@ test("the special plies of every family of games work", async (t) => {
 });
 
 test("variations are stepped through, undone, exported, and kept across a reload", async (t) => {
-  const user = await analyst(t);
+  const user = await User.analysing(t);
   await user.type("e4 e5 d5");
   await user.sees(".moves .now", "d5");
   await user.keys("ArrowLeft");
@@ -116,20 +109,20 @@ test("a file of games is opened, bad text is explained, and names stay text", as
   const name = "<img src=x onerror=alert(1)>";
   const games = `[White "${name}"]\n1. e4 2. e5 f6 3. Qh5+ 4. g6\n\n[White "B"]\n1. d4 2. Ke3\n`;
   writeFileSync(`${FOLDER}/games.pgn`, games);
-  const user = await analyst(t, { args: [`${FOLDER}/games.pgn`] });
+  const user = await User.analysing(t, { args: [`${FOLDER}/games.pgn`] });
   await user.sees("#game-name", name);
   assert.equal(await user.view.getByLabel("Game", { exact: true }).inputValue(), "scottish");
   assert.equal(await user.view.locator("img").count(), 0);
   await user.view.getByLabel("The games of the file").selectOption({ index: 1 });
-  await user.sees(".notices", /line 5: B: `Ke3` in series 2 is illegal/);
+  await user.sees(".notices", /line 5: B: “Ke3” in series 2 is illegal/);
   await user.reload();
   await user.sees("#game-name", "B");
   await user.paste("8/8/8/8/8/8/8/7X w - - 0 3");
-  await user.sees("dialog .refusal", /`X` in rank 1 is not a man/);
+  await user.sees("dialog .refusal", /“X” in rank 1 is not a man/);
 });
 
 test("the page says when the server has gone, and goes on when it is back", async (t) => {
-  const user = await analyst(t);
+  const user = await User.analysing(t);
   const men = await user.men();
   await user.server.stop();
   await user.page.locator("#gone").waitFor();

@@ -1,11 +1,10 @@
 // The Compose view.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { ROOT, User, until } from "./support.js";
-
-const field = (user, name) => user.view.locator(`[data-field=${name}]`);
 
 test("the verdict follows each change to the diagram, the stipulation and the twins", async (t) => {
   const user = await User.at(t, "#compose");
@@ -21,14 +20,14 @@ test("the verdict follows each change to the diagram, the stipulation and the tw
   await user.keys("ArrowUp", "ArrowLeft", "N");
   await user.sees(".cards", /^sound 1 solution, 1 intended 1\.Qf6 Nc5 2\.Qb2 Ra4#/);
 
-  await field(user, "twins").fill("b) Add black Ra6\nRemove h1");
+  await user.field("twins").fill("b) Add black Ra6\nRemove h1");
   await user.sees(".cards", /a\) sound .* b\) sound .* c\) refused The twin needs a man on h1/);
   await user.view.getByText("2.Rb3").click();
   assert.equal(await user.men(), "Kg4 Nd3 Rb1 ka3 rb3");
   await user.keys("ArrowRight");
   await user.sees(".standing", /b\) after Ra1#/);
   await user.press("Back to the diagram");
-  await field(user, "twins").fill("");
+  await user.field("twins").fill("");
 
   const diagram = await user.men();
   await user.press("Shift left");
@@ -43,9 +42,9 @@ test("the verdict follows each change to the diagram, the stipulation and the tw
   await user.press("Rotate clockwise");
   assert.equal(await user.men(), diagram);
 
-  await field(user, "stipulation").fill("h#");
+  await user.field("stipulation").fill("h#");
   await user.sees(".cards", /^refused/);
-  await field(user, "stipulation").fill("h#3");
+  await user.field("stipulation").fill("h#3");
   await user.reload();
   await user.sees(".cards", /^short/);
   assert.equal(await user.men(), diagram);
@@ -60,7 +59,7 @@ test("a collection is judged, edited and saved with nothing else changed", async
   await user.screenshot("collection");
   await user.press("Remove men");
   await user.tap("h1");
-  await field(user, "author").fill("<b>Me</b>");
+  await user.field("author").fill("<b>Me</b>");
   await user.reload();
   await user.sees(".problems [aria-current]", /^2\* h#0\.5 <b>Me<\/b> cooked$/);
 
@@ -98,16 +97,121 @@ test("a long search shows progress, and ends when it is stopped, replaced or lef
   await user.sees("#verdict .search", /\d s/);
   await user.press("Stop");
   await user.sees(".cards", /^unknown/);
-
-  await field(user, "stipulation").fill("h=10.5");
+  await user.press("Go on");
   await until(user.server.searches, 1);
-  await field(user, "stipulation").fill("h#1");
+
+  await user.field("stipulation").fill("h=10.5");
+  await until(user.server.searches, 1);
+  await user.field("stipulation").fill("h#1");
   await user.sees(".cards", /^unsolvable 0 solutions/);
   await until(user.server.searches, 0);
   assert.equal(await user.view.locator(".card").count(), 1);
 
-  await field(user, "stipulation").fill("h=9.5");
+  await user.field("stipulation").fill("h=9.5");
   await until(user.server.searches, 1);
   await user.page.close();
   await until(user.server.searches, 0);
+});
+
+test("a search shows its cooks as it runs, and the credits do not restart it", async (t) => {
+  const user = await User.at(t, "#compose", { args: ["--threads", "1"] });
+  // The shortest solutions are found at once, and the longest take for ever.
+  await user.follow("compose", { board: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR", stipulation: "h#9" });
+  await user.sees(".cards", /^cooked \d+ solutions so far/);
+  await user.press("Stop");
+  await user.sees("#verdict > .search", "Stopped.");
+  await user.field("author").fill("Somebody");
+  await user.field("source").fill("Somewhere");
+  assert.equal(await user.text("#verdict > .search"), "Stopped.");
+});
+
+test("the source and the solutions that were found are saved, and an unfinished twin blocks nothing", async (t) => {
+  const user = await User.at(t, "#compose");
+  await user.field("author").fill("Henry Forsberg");
+  await user.field("source").fill("Revista de Şah, 1935");
+  await user.field("twins").fill("Add black Ra6");
+  await user.paste("8/8/q7/8/1R4K1/k2N4/8/8");
+  await user.sees(".cards", /a\) sound .* b\) sound/);
+  await user.paste("kbK5/pp6/1P6/8/8/8/8/R7");
+  await user.field("twins").fill("");
+  await user.field("stipulation").fill("#2");
+  await user.sees(".problems .mark", "sound sound");
+  await user.paste("k7/8/1K6/8/8/8/8/7R");
+  await user.field("twins").fill("Move h1");
+  const saved = String((await user.downloaded("Save")).bytes);
+  assert.equal(saved.match(/Revista de Şah, 1935/g).length, 3);
+  assert.match(saved, /a\) 1\.Qf6 Nc5 2\.Qb2 Ra4#.*b\) 1\.Rb6 .*1\.Ra6!.*1\.\.\.bxa6.*2\.b7#/s);
+
+  await user.choose("saved.olv", saved);
+  await user.sees(".problems .mark", "sound sound refused");
+  await user.view.locator(".problems button").nth(2).click();
+  await until(() => user.field("twins").inputValue(), "Move h1");
+  await user.field("twins").fill("Move h1 g1");
+  await user.sees(".cards", /a\) short .* b\) short/);
+});
+
+test("the play of a direct mate is shown whole, and stepped through", async (t) => {
+  const user = await User.at(t, "#compose");
+  // After the key both rooks threaten mate, and no defence stops both.
+  await user.follow("compose", { board: "k7/8/2K5/8/8/2p5/8/3RR1n1", stipulation: "#2" });
+  await user.sees(".cards", /1\.\.\.Ne2 2\.Rd8#/);
+  await user.follow("compose", { board: "8/8/8/8/8/3K4/7R/k7", stipulation: "#3" });
+  await user.sees(".cards", /3\.R\S+#/);
+  await user.view.locator(".lines li").first().click();
+  await user.press("To the end");
+  await user.sees(".standing", /after 3\.R\S+#/);
+});
+
+test("a mirror takes the twins and the solution along, and a selection stays in its problem", async (t) => {
+  const user = await User.at(t, "#compose");
+  await user.follow("compose", {
+    board: "8/8/q7/8/1R4K1/k2N4/8/8",
+    stipulation: "h#2",
+    twins: "Add black Ra6\nMirror a1<-->h1",
+    solution: "a) 1.Qf6 Sc5 2.Qb2 Ra4#\nb) 1.Rab6 Rb4-b1 2.Rb3 Ra1#\nc) 1.Qc6 Sf5 2.Qg2 Rh4#",
+  });
+  await user.press("Mirror left and right");
+  assert.equal(await user.field("twins").inputValue(), "Add black Rh6\nMirror a1<-->h1");
+  await user.press("Rotate clockwise");
+  assert.equal(await user.field("twins").inputValue(), "Add black Rf1\nMirror a1<-->a8");
+  assert.match(await user.field("solution").inputValue(), /b\) 1\.R1f2 Rd2-a2 /);
+  await user.sees(".cards", /a\) sound .* b\) sound .* c\) sound/);
+
+  await user.paste("k7/8/1K6/8/8/8/8/5R2");
+  await user.tap("f1");
+  await user.view.locator(".problems button").first().click();
+  const men = await user.men();
+  await user.tap("c1");
+  assert.equal(await user.men(), men);
+});
+
+test("a long list fills its panel, and a problem that is not understood has no false count", async (t) => {
+  const user = await User.at(t, "#compose");
+  const problem = (men) => `---\nalgebraic:\n  white: [${men}]\n  black: [Ka8]\nstipulation: '#1'\n`;
+  await user.choose("many.olv", problem("Kb6, XYd4, Rh1") + problem("Kb6, Rh1").repeat(19));
+  await user.sees(".cards", /Refused/);
+  assert.equal(await user.men(), "Kb6 Rh1 ka8");
+  await user.sees(".standing", "#1");
+  const [list, row] = [user.view.locator(".problems"), user.view.locator(".problems button").first()];
+  assert.ok((await list.boundingBox()).height > 10 * (await row.boundingBox()).height);
+});
+
+test("Popeye itself reads what is saved", { skip: !process.env.POPEYE && "POPEYE is not set" }, async (t) => {
+  const user = await User.at(t, "#compose");
+  await user.choose(
+    "mine.inp",
+    "BeginProblem\nPieces White Kg4 Rb4 Sd3 Black Ka3 Qa5\nStipulation h#2\nEndProblem\n",
+  );
+  await user.drag("a5", "a6");
+  await user.field("source").fill("A book");
+  await user.field("twins").fill("Add black Ra6");
+  await user.press("Mirror left and right");
+  await user.sees(".cards", /a\) sound .* b\) sound/);
+  const { bytes } = await user.downloaded("Save");
+  const { stdout, stderr } = spawnSync(process.env.POPEYE, ["-maxmem", "16M"], {
+    input: bytes,
+    encoding: "utf8",
+  });
+  assert.doesNotMatch(stdout + stderr, /error/i);
+  assert.match(stdout, /A book.*1\.Qh6-c6 Se3-f5 .*1\.Rh6-g6 Rg4-g1 /s);
 });

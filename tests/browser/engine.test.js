@@ -59,9 +59,26 @@ test("analysing a game marks its mistakes, and opens at the turn that lost it", 
   await user.sees(".moves", /a3\?\?/);
   await user.view.locator(".decisive button").last().click();
   await user.sees(".variation", /^3 /);
+  assert.doesNotMatch(await user.text(".mistakes"), /has changed/);
   await user.page.getByRole("switch", { name: "Advice" }).check();
   await user.sees(".finding", "No mate in this series.");
   await user.screenshot("mistakes");
+});
+
+test("the mistakes follow the game, and leave the board to a user who is typing", async (t) => {
+  const user = await User.analysing(t, ONE_THREAD);
+  const fen = "6k1/5ppp/8/8/8/8/r4PPP/6K1 w - -";
+  await user.follow("analyse", { rules: "scottish", fen, series: 1, plies: "g1h1 a2a1" });
+  await user.view.getByPlaceholder("Type plies").fill("e");
+  await user.press("Analyse the game");
+  await user.sees(".decisive", /lost the game/);
+  await user.sees(".moves .now", "Ra1#");
+  await user.view.getByRole("button", { name: "Kh1??" }).click();
+  await user.press("Delete");
+  await user.sees(".mistakes", /^The game has changed since/);
+  assert.equal(await user.text(".decisive"), "");
+  await user.press("Undo");
+  await user.sees(".decisive", /lost the game/);
 });
 
 test("the engine is played, with a hint and a take-back", async (t) => {
@@ -73,9 +90,21 @@ test("the engine is played, with a hint and a take-back", async (t) => {
   await user.sees(".standing", /^Series 2: Black/);
   const men = await user.men();
   await user.press("Hint");
-  await user.sees(".words", /^Hint: \S+/);
-  await user.type("a6 h6 a3");
+  await user.sees(".words", /^Hint: \S+ \S+$/);
+  const [, first, second] = (await user.text(".words")).split(" ");
+  await user.type(first);
+  await user.sees(".words", `Hint: ${second}`);
+  await user.press("Take back");
+  // Whenever the page says that it is the user's turn, the board must say so too.
+  await user.view.evaluate((view) => {
+    const text = (selector) => view.querySelector(selector).textContent;
+    const check = () =>
+      /your turn/.test(text(".words")) && /^Series 3/.test(text(".standing")) && (view.dataset.early = "yes");
+    new MutationObserver(check).observe(view, { childList: true, subtree: true });
+  });
+  await user.type("a6 h6");
   await user.sees(".standing", /^Series 4: Black/);
+  assert.equal(await user.view.getAttribute("data-early"), null);
   await user.reload();
   await user.sees("#match", "Scottish progressive: you are Black, against beginner strength");
   await user.keys("Home");
@@ -108,7 +137,35 @@ test("a puzzle is solved by any mate, and not by another series", async (t) => {
   await user.sees("#about-puzzle", /^Scottish/);
   await user.press("Solution");
   await user.sees(".standing", /wins Mate/);
+  await user.reload();
+  await user.sees(".words", /no longer counts/);
   await user.sees("#about-puzzle", /You have solved 1\./);
+
+  // The same puzzle, met again in another tab, counts no second time.
+  const other = await user.inNewTab("#analyse");
+  await other.press("As puzzles");
+  await other.sees("#about-puzzle", /^Italian/);
+  await other.type("a6 Bc5 Qh4 Qxf2");
+  await other.sees(".words", /^Solved/);
+  await other.sees("#about-puzzle", /You have solved 1\./);
+});
+
+test("the next puzzle has the difficulty that is chosen, and is no repeat", async (t) => {
+  const user = await User.analysing(t, ONE_THREAD);
+  const puzzle = (rook, grade) => ({
+    game: { rules: "italian", fen: `7k/8/6K1/8/8/8/8/${rook} w - - 0 1`, series: 1, plies: [] },
+    turns: 1,
+    solution: { uci: [], text: "" },
+    grade,
+  });
+  const [first, second, third] = [puzzle("R7", "hard"), puzzle("1R6", "easy"), puzzle("2R5", "hard")];
+  const kept = JSON.stringify({ puzzle: first, plies: [], waiting: [first, second, third] });
+  await user.page.evaluate((it) => sessionStorage.setItem("seriatim-1:puzzle", it), kept);
+  await user.reload();
+  await user.goTo("Puzzles");
+  await until(() => user.men(), "Kg6 Ra1 kh8");
+  await user.view.getByLabel("Difficulty").selectOption("hard");
+  await until(() => user.men(), "Kg6 Rc1 kh8");
 });
 
 test("in Fibonacci chess the engine defends a puzzle", async (t) => {
@@ -120,4 +177,18 @@ test("in Fibonacci chess the engine defends a puzzle", async (t) => {
   await user.sees(".standing", /^Move 16: White/);
   await user.type((await user.men()).includes("pa6") ? "b7" : "Rxa7");
   await user.sees(".words", /^Solved/);
+  await user.press("Solution");
+  await user.sees(".words", /^A solution is \S*Ra6 \S+ \S+#$/);
+});
+
+test("the engine can be asked again after its search has failed", async (t) => {
+  const user = await User.at(t, "#play", ONE_THREAD);
+  // The page is given a match whose strength the solver refuses.
+  const match = { rules: "italian", match: { color: "black", strength: "none", seed: 1 } };
+  await user.page.evaluate((it) => sessionStorage.setItem("seriatim-1:match", JSON.stringify(it)), match);
+  await user.reload();
+  await user.page.getByRole("button", { name: "Let the engine move" }).waitFor();
+  await user.view.getByLabel("The engine's strength").selectOption("beginner");
+  await user.press("Start");
+  await user.sees(".words", "It is your turn.");
 });

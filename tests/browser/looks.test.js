@@ -1,10 +1,11 @@
-// Every view at both widths. The screenshots are left in `target/tmp/browser`.
+// Every view on a desk and on a phone. The screenshots are left in `target/tmp/browser`.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, User, WIDE } from "./support.js";
+import { PHONE, PHONE_ON_ITS_SIDE, User, WIDE, until } from "./support.js";
+import { LESSONS } from "../../src/web/page/help/games.js";
 
-for (const [width, settings] of Object.entries({ wide: WIDE, phone: PHONE })) {
+for (const [width, settings] of Object.entries({ wide: WIDE, phone: PHONE, sideways: PHONE_ON_ITS_SIDE })) {
   test(`a first visit offers examples, and each view fits a ${width} screen`, async (t) => {
     const user = await User.at(t, "", { settings });
     await user.screenshot(`examples-${width}`);
@@ -33,21 +34,36 @@ for (const [width, settings] of Object.entries({ wide: WIDE, phone: PHONE })) {
         await user.page.evaluate(() => document.documentElement.scrollWidth),
         settings.viewport.width,
       );
+      const { y, height } = await user.view.locator(".board").boundingBox();
+      assert.ok(y >= 0 && y + height <= settings.viewport.height, `${example}: the board is not all in view`);
       await user.screenshot(`${example.toLowerCase().replaceAll(" ", "-")}-${width}`);
       await user.press("Light or dark");
     }
   });
 }
 
-test("men are moved by touch, and the dark look is kept", async (t) => {
-  const user = await User.at(t, "#analyse", { settings: PHONE });
-  await user.square("e2").tap();
-  await user.square("e4").tap();
-  await user.sees(".standing", /Series 2/);
+test("the dark look is kept", async (t) => {
+  const user = await User.analysing(t);
   await user.press("Light or dark");
   await user.reload();
   assert.equal(
     await user.page.evaluate(() => getComputedStyle(document.body).backgroundColor),
     "rgb(23, 22, 20)",
   );
+});
+
+test("each game is taught with an example that is legal in it", async (t) => {
+  const user = await User.analysing(t);
+  for (const [rules, { plies, line, example }] of Object.entries(LESSONS)) {
+    await user.view.getByLabel("Game", { exact: true }).selectOption(rules);
+    await user.press("Rules");
+    await user.sees("dialog figcaption", example);
+    if (rules === "italian") await user.screenshot("rules");
+    await user.press("Close");
+    const all = `${plies} ${line}`.trim();
+    await user.follow("analyse", { rules, plies: all });
+    await until(() => user.view.locator(".moves button").count(), all.split(" ").length);
+    await user.press("New game");
+    await user.sees(".moves", "");
+  }
 });

@@ -21,6 +21,7 @@ mkdirSync(FOLDER, { recursive: true });
 
 export const WIDE = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 844, height: 390 } };
 
 /** How long a loaded machine may take over anything, in milliseconds. */
 const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
@@ -48,9 +49,9 @@ export async function visit(t, url, settings = WIDE) {
   const permissions = ["clipboard-read", "clipboard-write"];
   const context = await browser.newContext({ ...settings, permissions, reducedMotion: "reduce" });
   const [page, errors] = [await context.newPage(), []];
-  page.setDefaultTimeout(PATIENCE);
-  page.on("pageerror", (error) => errors.push(error.stack));
-  page.on("console", (message) => /Content.Security/.test(message.text()) && errors.push(message.text()));
+  context.setDefaultTimeout(PATIENCE);
+  context.on("weberror", (error) => errors.push(error.error().stack));
+  context.on("console", (message) => /Content.Security/.test(message.text()) && errors.push(message.text()));
   t.after(async () => {
     await context.close();
     assert.deepEqual(errors, []);
@@ -90,6 +91,66 @@ export class User {
     if (address && (await user.page.locator("#examples").isVisible()))
       await user.page.keyboard.press("Escape");
     return user;
+  }
+
+  /** The same, in Analyse with the advice off. */
+  static async analysing(t, options) {
+    const user = await User.at(t, "#analyse", options);
+    await user.page.getByRole("switch", { name: "Advice" }).uncheck();
+    return user;
+  }
+
+  /** Another tab of the same browser. `prepare` runs in it before the page does. */
+  async inNewTab(address, prepare, argument) {
+    const other = Object.assign(new User(), {
+      server: this.server,
+      page: await this.page.context().newPage(),
+    });
+    other.view = other.page.locator("[data-view]:not([hidden])");
+    if (prepare) await other.page.addInitScript(prepare, argument);
+    await other.page.goto(this.server.url + address);
+    await other.page.locator("[data-ready]").waitFor();
+    return other;
+  }
+
+  async goTo(view) {
+    await this.page.getByRole("link", { name: view, exact: true }).click();
+    await this.page.locator(`[data-view=${view.toLowerCase()}]`).waitFor();
+  }
+
+  field(name) {
+    return this.view.locator(`[data-field=${name}]`);
+  }
+
+  /** Opens a file with this name and text. */
+  async choose(name, text) {
+    await this.press("Open…");
+    await this.page
+      .locator("[type=file]")
+      .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+    await this.page.locator("#open").waitFor({ state: "hidden" });
+  }
+
+  /** The names in the library, sorted. */
+  async documents() {
+    await this.press("Library");
+    await this.page.locator("#library").waitFor();
+    const names = await this.page.locator(".documents input").evaluateAll((all) => all.map((it) => it.value));
+    await this.press("Done");
+    return names.sort();
+  }
+
+  /** Presses a button of the library's row that has this name, or else whose summary matches this pattern. */
+  async inLibrary(row, name) {
+    await this.press("Library");
+    const filter = row instanceof RegExp ? { hasText: row } : { has: this.page.locator(`[value="${row}"]`) };
+    await this.page.locator(".documents li").filter(filter).getByRole("button", { name }).click();
+    if (name !== "Open") await this.press("Done");
+    await this.page.locator("#library").waitFor({ state: "hidden" });
+  }
+
+  async touch(...squares) {
+    for (const square of squares) await this.square(square).tap();
   }
 
   async reload() {
@@ -150,6 +211,10 @@ export class User {
     await this.press("Open…");
     await this.page.getByLabel("What to open").fill(text);
     await this.press("Open");
+    await this.page
+      .locator("#open:not([open]), #open .refusal:not(:empty)")
+      .first()
+      .waitFor({ state: "attached" });
   }
 
   async copied(name) {

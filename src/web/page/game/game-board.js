@@ -6,11 +6,11 @@ import { button, fill, find, html } from "../shared/dom.js";
 import { Gestures } from "./gestures.js";
 import { SKIP, afterPly, colorOf, readMen } from "../shared/men.js";
 import { showMoves } from "./move-list.js";
-import { capitalised, messageOf } from "../shared/notices.js";
+import { sentence } from "../shell/wording.js";
 import { choosePromotion } from "./promotion.js";
 import { stepButtons, stepOfKey } from "../shared/steps.js";
 import { Tree } from "./tree.js";
-import { showTurn } from "./turns.js";
+import { explainResult, showTurn } from "./turns.js";
 
 /** @import { StepKind } from "../shared/steps.js" */
 /** @import { TreeNode } from "./tree.js" */
@@ -61,9 +61,11 @@ export class GameBoard {
     this.list = find(view, ".moves", HTMLElement);
     this.turn = html("div", { class: "standing", role: "status" });
     this.refusal = html("p", { class: "refusal", role: "alert" });
+    this.explanation = html("p", { class: "explanation" });
+    this.table = find(view, ".table", HTMLElement);
     this.skip = button("Skip this ply", () => this.enter("--"), { class: "primary" });
     /** Plies are sent one request at a time, each from where the last has led. */
-    this.queue = Promise.resolve(true);
+    this.queue = Promise.resolve("");
     this.unanswered = 0;
     this.gestures = new Gestures(this.board, {
       press: () => false,
@@ -93,7 +95,8 @@ export class GameBoard {
       event.preventDefault();
       this.submit();
     });
-    fill(find(view, ".table", HTMLElement), this.turn, this.board.element, form, this.refusal);
+    const remarks = html("div", { class: "remarks" }, this.refusal, this.explanation);
+    fill(this.table, this.turn, this.board.element, form, remarks);
     this.show();
   }
 
@@ -128,7 +131,23 @@ export class GameBoard {
     this.refusal.textContent = "";
     this.skip.hidden = position.legal !== SKIP || this.keeper.objection(tree.current) !== null;
     showTurn(this.turn, position);
-    showMoves(this.list, tree, (node) => this.go(node));
+    this.explanation.textContent = explainResult(position);
+    this.showList();
+  }
+
+  showList() {
+    showMoves(this.list, this.tree, (node) => this.go(node));
+  }
+
+  /** Scrolls the page to the board, on a screen that is too small for all of it. */
+  reveal() {
+    this.board.element.scrollIntoView({ block: "nearest" });
+    this.turn.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Whether the user has begun a ply. */
+  get isBusy() {
+    return Boolean(this.unanswered || this.gestures.selected || this.field.value);
   }
 
   /** @param {StepKind} kind */
@@ -166,7 +185,7 @@ export class GameBoard {
 
   /** @param {string} why */
   refuse(why) {
-    this.refusal.textContent = `${capitalised(why).replaceAll("`", "")}.`;
+    this.refusal.textContent = sentence(why);
   }
 
   /** @param {string} square */
@@ -219,18 +238,28 @@ export class GameBoard {
       this.board.markLast(ply);
       this.board.draw([]);
     }
-    await this.enter(ply ?? this.castling(from, to)?.[1] ?? from + to);
-  }
-
-  async submit() {
-    const [text, node] = [this.field.value.trim(), this.tree.current];
-    this.field.value = "";
-    // A text that was refused outright comes back, to be mended.
-    if (text && !(await this.enter(text)) && node === this.tree.current) this.field.value ||= text;
+    await this.enter(ply ?? this.castling(from, to)?.[1] ?? this.written(from, to));
   }
 
   /**
-   * Plays the user's plies, and says whether all were played.
+   * A ply that is not legal, as a player would write it: the refusal quotes it.
+   * @param {string} from
+   * @param {string} to
+   */
+  written(from, to) {
+    const { men } = this.board;
+    return `${men.get(from)?.toUpperCase().replace("P", "") ?? ""}${from}${men.has(to) ? "x" : "-"}${to}`;
+  }
+
+  /** What was not played stays in the field, to be mended. */
+  async submit(text = this.field.value.trim()) {
+    this.field.value = "";
+    const rest = text && (await this.enter(text));
+    if (rest) this.field.value = `${rest} ${this.field.value}`.trim();
+  }
+
+  /**
+   * Plays the user's plies, and gives the part of the text that was not played.
    * @param {string} text As a score has them.
    */
   enter(text) {
@@ -246,15 +275,21 @@ export class GameBoard {
     /** @type {Omit<Played, "start">} */
     const played = await ask("play", { game: tree.gameTo(), text }).catch((error) => ({
       steps: [],
-      refusal: messageOf(error),
+      refusal: sentence(error),
+      rest: text,
     }));
-    if (tree !== this.tree || from !== tree.current) return false;
-    let { refusal } = played;
+    if (tree !== this.tree || from !== tree.current) return text;
+    let { refusal, rest } = played;
     let isEdited = false;
-    for (const step of played.steps) {
+    for (const [place, step] of played.steps.entries()) {
       const objection = keeper.objection(tree.current);
-      refusal = objection ?? refusal;
-      if (objection) break;
+      if (objection) {
+        [refusal, rest] = [
+          objection,
+          [...played.steps.slice(place).map((it) => it.text), rest].join(" ").trim(),
+        ];
+        break;
+      }
       if (!isEdited && !tree.current.children.some(({ uci }) => uci === step.uci)) {
         keeper.editing?.();
         isEdited = true;
@@ -265,6 +300,6 @@ export class GameBoard {
       String([...this.board.men].sort()) !== String([...readMen(from.position.fen)].sort());
     if (tree.current !== from || wasShownEarly) this.go(tree.current);
     if (refusal) this.refuse(refusal);
-    return !refusal;
+    return rest;
   }
 }

@@ -1,7 +1,6 @@
 // A tree as a list: a row for each turn, with the variations under the row in which they start.
 
 import { button, fill, html, reveal } from "../shared/dom.js";
-import { marksOf } from "./tree.js";
 import { bareText, turnNumber } from "./turns.js";
 
 /** @import { Tree, TreeNode } from "./tree.js" */
@@ -24,7 +23,7 @@ export function showMoves(list, tree, go) {
     const face = [
       mover && html("i", { class: `swatch ${mover}`, role: "img", "aria-label": mover }),
       text,
-      ...marksOf(node).map((mark) => html(mark.startsWith("?") ? "b" : "span", {}, mark)),
+      ...(node.marks ?? []).map((mark) => html(mark.startsWith("?") ? "b" : "span", {}, mark)),
     ];
     return button(
       face,
@@ -53,14 +52,20 @@ export function showMoves(list, tree, go) {
           ),
         );
       }
-      plies.append(...comment(node.before), ply(node), ...comment(node.comment), ...comment(node.result));
+      plies.append(...comment(node.before), ply(node), ...comment(node.comment));
       if (children[0] === node)
         rows.push(...children.slice(1).map((other) => html("div", { class: "variation" }, ...line(other))));
     }
     return rows;
   };
 
-  fill(list, ...comment(tree.root.comment), ...line(tree.root.children.at(0)));
+  const { result } = tree.end(tree.root);
+  fill(
+    list,
+    ...comment(tree.root.comment),
+    ...line(tree.root.children.at(0)),
+    result && html("b", { class: "result" }, result),
+  );
   const current = list.querySelector(".now");
   if (!(current instanceof HTMLElement)) return list.scrollTo(0, 0);
   reveal(list, current);

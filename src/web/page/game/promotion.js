@@ -24,7 +24,10 @@ export function choosePromotion(board, plies, color) {
   dialog.append(...choices.map(choice));
   const { left, top, width } = board.element.getBoundingClientRect();
   Object.assign(dialog.style, { left: `${left + width / 2}px`, top: `${top + width / 2}px` });
-  dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
+  // The touch that opened it ends in a click on it. Only a press that starts on it is an answer.
+  let isPressed = false;
+  dialog.addEventListener("pointerdown", () => (isPressed = true));
+  dialog.addEventListener("click", ({ target }) => target === dialog && isPressed && dialog.close());
   dialog.addEventListener("keydown", ({ key }) => {
     const typed = choices.find((ply) => ply[4] === key.toLowerCase());
     if (typed) dialog.close(typed);

@@ -1,6 +1,6 @@
 // Choosing a game: one of the usual ones, or any rule words.
 
-import { fill, html } from "../shared/dom.js";
+import { button, fill, html } from "../shared/dom.js";
 
 /** @import { RuleWord } from "../shell/types.js" */
 
@@ -55,7 +55,9 @@ export class RulesPicker {
       else this.words.focus();
     });
     this.words.addEventListener("change", () => chosen?.());
-    fill(place, this.menu, this.words);
+    // The shell hears this event, and teaches the game.
+    const teach = () => place.dispatchEvent(new CustomEvent("rules", { detail: this.value, bubbles: true }));
+    fill(place, this.menu, this.words, !any && button("Rules", teach));
   }
 
   get value() {

@@ -6,7 +6,6 @@
  * What is written about a ply. The root has only a comment.
  * @typedef {object} Notes
  * @property {string[]} [marks] Such as `!?`.
- * @property {string} [sign] The mark that the analysis gave it.
  * @property {string} [before] The comment before the first ply of a variation.
  * @property {string} [comment]
  * @property {Position["result"]} [result] At the last ply of a game, the result that its players state.
@@ -21,13 +20,6 @@
  * A tree as JSON. Each node names its parent by its place in the list, and `tags` are those of PGN.
  * @typedef {{game: Game, tags?: Record<string, string>, nodes: (Step & Notes & {parent: number})[], current: number}} SavedTree
  */
-
-/**
- * A ply's marks. That of the analysis counts only if the ply has no `!` or `?` of its own.
- * @param {Notes} notes
- */
-export const marksOf = ({ marks = [], sign }) =>
-  sign && !marks.some((mark) => /[!?]/.test(mark)) ? [sign, ...marks] : marks;
 
 export class Tree {
   /**
@@ -57,6 +49,17 @@ export class Tree {
     return tree;
   }
 
+  /**
+   * The record of a game with no variations.
+   * @param {Game} game
+   * @param {Record<string, string>} tags
+   * @returns {GameRecord}
+   */
+  static recordOf(game, tags = {}) {
+    const nodes = [{}, ...game.plies.map((uci, parent) => ({ parent, uci }))];
+    return { game: { ...game, plies: [] }, tags, nodes };
+  }
+
   /** @returns {SavedTree} */
   toJSON() {
     const nodes = [this.root];
@@ -74,8 +77,8 @@ export class Tree {
    */
   record() {
     const nodes = this.toJSON().nodes.map((node) => {
-      const { parent, uci, before, comment, result } = node;
-      return { parent, uci: uci || undefined, marks: marksOf(node), before, comment, result };
+      const { parent, uci, marks, before, comment, result } = node;
+      return { parent, uci: uci || undefined, marks, before, comment, result };
     });
     return { game: this.game, tags: this.tags, nodes };
   }
@@ -98,6 +101,36 @@ export class Tree {
   extend(node, steps) {
     for (const step of steps) node = this.add(node, step);
     return node;
+  }
+
+  /**
+   * Adds the plies of another tree with the same start, and its notes where this one has none.
+   * @param {Tree} other
+   */
+  merge(other) {
+    this.tags = { ...other.tags, ...this.tags };
+    const pairs = [[this.root, other.root]];
+    for (const [own, { marks, before, comment, result, children }] of pairs) {
+      own.marks = own.marks?.length ? own.marks : marks;
+      own.before ||= before;
+      own.comment ||= comment;
+      own.result ??= result;
+      pairs.push(...children.map((child) => [this.add(own, child), child]));
+    }
+  }
+
+  /**
+   * The root, and the node of each of these plies as far as the tree has them.
+   * @param {string[]} plies
+   */
+  along(plies) {
+    const nodes = [this.root];
+    for (const ply of plies) {
+      const next = nodes[nodes.length - 1].children.find(({ uci }) => uci === ply);
+      if (!next) break;
+      nodes.push(next);
+    }
+    return nodes;
   }
 
   /** The plies from the root to a node. */

@@ -41,9 +41,16 @@ export class Lines {
     return this.lines[Number(line.dataset.from)];
   }
 
-  /** @param {HTMLLIElement} line */
+  /**
+   * A key may be listed twice, with its play under the second.
+   * @param {HTMLLIElement} line
+   */
   after(line) {
-    const next = this.lines.filter((other) => this.before(other) === line);
+    const start = (/** @type {HTMLElement} */ it) => String(pliesOf(it).map((ply) => ply.dataset.ply));
+    const alike = this.lines.filter(
+      (other) => other.dataset.from === line.dataset.from && start(other) === start(line),
+    );
+    const next = this.lines.filter((other) => alike.some((it) => it === this.before(other)));
     return next.find((other) => other.style.marginLeft === line.style.marginLeft) ?? next.at(0);
   }
 

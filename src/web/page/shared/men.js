@@ -9,6 +9,8 @@ export const SQUARES = [..."87654321"].flatMap((rank) => [...FILES].map((file) =
 
 export const SKIP = "0000";
 
+export const INITIAL_ARRAY = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
+
 /** @type {Record<string, string>} */
 const ROLES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 

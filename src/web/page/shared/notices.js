@@ -1,19 +1,28 @@
 // Short messages at the foot of the page, and copying, which gives one.
 
-import { button, html } from "./dom.js";
+import { button, fill, html } from "./dom.js";
 
 const notices = document.body.appendChild(html("div", { class: "notices", role: "status" }));
 
+// A message that stays gives way as soon as the user turns to something else.
+addEventListener(
+  "click",
+  ({ target }) => target instanceof Node && !notices.contains(target) && fill(notices),
+  true,
+);
+
 /**
+ * All messages share one box. A new one takes the place of those that would go by themselves.
  * @param {string} text
- * @param {boolean} stays Whether it waits to be closed.
+ * @param {boolean} stays Whether it waits for the user.
  */
 export function notify(text, stays = false) {
   const close = button("×", () => notice.remove(), { "aria-label": "Close this message" });
   const notice = html("p", { class: stays ? "stays" : "" }, html("span", {}, text), stays && close);
-  for (const old of notices.children) if (!stays && !old.className) old.remove();
-  if (notices.children.length > 2) notices.firstChild?.remove();
-  notices.append(notice);
+  const staying = [...notices.querySelectorAll(".stays")].filter(
+    (old) => old.firstChild?.textContent !== text,
+  );
+  fill(notices, staying.at(-1), notice);
   if (!stays) setTimeout(() => notice.remove(), 2500 + 40 * text.length);
 }
 

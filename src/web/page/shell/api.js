@@ -61,7 +61,9 @@ export async function ask(route, request = {}) {
  * @param {AbortSignal} signal
  */
 export async function* listen(route, request, signal) {
-  const reader = (await post(`search/${route}`, request, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = (await post(`search/${route}`, request, signal)).body
+    ?.pipeThrough(new TextDecoderStream())
+    .getReader();
   let rest = "";
   for (;;) {
     const piece = await reader?.read().catch(() => Promise.reject(new Error(GONE)));

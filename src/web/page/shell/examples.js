@@ -3,9 +3,7 @@
 import { Board } from "../shared/board.js";
 import { bind, button, fill, find, html } from "../shared/dom.js";
 import { linkTo } from "./export.js";
-import { afterPly, readMen } from "../shared/men.js";
-
-const ARRAY = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
+import { INITIAL_ARRAY, afterPly, readMen } from "../shared/men.js";
 
 /** @type {{title: string, about: string, view: string, fields: Record<string, string>, picture?: string}[]} */
 const EXAMPLES = [
@@ -63,7 +61,9 @@ export function makeExamples() {
   const dialog = find(document, "#examples", HTMLDialogElement);
   const cards = EXAMPLES.map(({ title, about, view, fields, picture }) => {
     const board = new Board();
-    board.show((fields.plies?.split(" ") ?? []).reduce(afterPly, readMen(picture ?? fields.board ?? ARRAY)));
+    board.show(
+      (fields.plies?.split(" ") ?? []).reduce(afterPly, readMen(picture ?? fields.board ?? INITIAL_ARRAY)),
+    );
     board.element.ariaHidden = "true";
     return button([board.element, html("span", {}, html("b", {}, title), html("small", {}, about))], () => {
       dialog.close();

@@ -3,7 +3,6 @@
 import { ask } from "./api.js";
 import { html } from "../shared/dom.js";
 
-/** @import { Tree } from "../game/tree.js" */
 /** @import { Game } from "./types.js" */
 
 /**
@@ -25,22 +24,13 @@ export async function downloadDiagram(fen, arrows) {
 }
 
 /**
- * @param {Tree} tree
- * @param {string} name It becomes the event, if the game has no tags.
- */
-export async function downloadPgn(tree, name) {
-  const tags = name && !Object.keys(tree.tags).length ? { Event: name } : tree.tags;
-  download("game.pgn", (await ask("pgn", { ...tree.record(), tags })).pgn);
-}
-
-/**
  * A link that opens a view with these fields.
  * @param {string} view
  * @param {Record<string, string | number | null>} fields
  */
 export function linkTo(view, fields) {
   const given = Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-  return `${location.origin}/#${view}?${new URLSearchParams(given)}`;
+  return new URL(`#${view}?${new URLSearchParams(given)}`, location.href).href;
 }
 
 /** @param {Game} game */

@@ -1,48 +1,60 @@
 // The page as a whole: its views, their addresses, and the keys.
 
-import { AnalyseView } from "../views/analyse/analyse.js";
 import { ask, connection, watchServer } from "./api.js";
-import { BLANK, Collection, fingerprint } from "../views/compose/collection.js";
-import { ComposeView } from "../views/compose/compose.js";
-import { bind, find } from "../shared/dom.js";
 import { makeExamples } from "./examples.js";
 import { gameOfLink } from "./export.js";
-import { loadTree, newGame } from "../game/game-board.js";
-import { capitalised, messageOf, notify } from "../shared/notices.js";
+import { fingerprint } from "./files.js";
 import { Opener } from "./open.js";
+import { keep, recall } from "./store.js";
+import { sentence, spoken } from "./wording.js";
+import { loadTree, newGame } from "../game/game-board.js";
+import { Tree } from "../game/tree.js";
+import { RulesDialog } from "../help/rules.js";
+import { LibraryDialog } from "../library/dialog.js";
+import { recoverUnsaved } from "../library/document.js";
+import { Library } from "../library/library.js";
+import { moveRelease2 } from "../library/release-2.js";
+import { bind, find } from "../shared/dom.js";
+import { capitalised, notify } from "../shared/notices.js";
+import { learnShapes } from "../shared/shapes.js";
+import { AnalyseView } from "../views/analyse/analyse.js";
+import { ComposeView } from "../views/compose/compose.js";
 import { PlayView } from "../views/play/play.js";
 import { PuzzlesView } from "../views/puzzles/puzzles.js";
-import { learnShapes } from "../shared/shapes.js";
-import { keep, recall } from "./store.js";
-import { Tree } from "../game/tree.js";
 
 /** @import { Game, Start, View } from "./types.js" */
 
+/** The view of each kind of document. */
+const VIEW_OF = { games: "analyse", match: "play", problems: "compose" };
+
 // Whatever a button asks for and is refused ends here.
-addEventListener("unhandledrejection", (event) => notify(`${capitalised(messageOf(event.reason))}.`, true));
+addEventListener("unhandledrejection", (event) => notify(sentence(event.reason), true));
 
 const [root, gone] = [document.documentElement, find(document, "#gone", HTMLElement)];
 const theme = recall("theme");
 if (theme) root.dataset.theme = theme;
 connection.addEventListener("gone", () => (gone.hidden = false));
 
-/** @type {[Start, Tree, Collection]} */
-const [start, initial, collection] = await Promise.all([
-  ask("start"),
-  loadTree(newGame("italian")),
-  Collection.recall(),
-]);
+/** @type {[Start, Tree]} */
+const [start, initial] = await Promise.all([ask("start"), loadTree(newGame("italian"))]);
 learnShapes(new DOMParser().parseFromString(start.men, "image/svg+xml"));
+await Promise.allSettled([moveRelease2(), recoverUnsaved()]);
 
+const library = new Library();
 const blank = () => Tree.restore(initial.toJSON());
 const section = (/** @type {string} */ name) => find(document, `[data-view=${name}]`, HTMLElement);
-const analyse = new AnalyseView(section("analyse"), start.words, blank());
-const compose = new ComposeView(section("compose"), collection);
+const analyse = new AnalyseView(section("analyse"), start.words, blank(), library);
+const compose = new ComposeView(section("compose"), library);
 const puzzles = new PuzzlesView(section("puzzles"), start.words, blank(), (game) => analyseGame(game));
-const play = new PlayView(section("play"), start.words, blank(), async (game) => {
-  await analyseGame(game);
+const play = new PlayView(section("play"), start.words, blank(), library, async (game, tags) => {
+  await analyseGame(game, tags);
   await analyse.mistakes.analyse();
 });
+await Promise.all([
+  library.start("games", analyse),
+  library.start("match", play),
+  library.start("problems", compose),
+]);
 
 /** @type {Record<string, View>} */
 const views = { analyse, play, puzzles, compose };
@@ -60,12 +72,16 @@ function show(name) {
     find(document, `nav [href="#${each}"]`, HTMLElement).ariaCurrent = each === name ? "page" : null;
   }
   document.title = `${capitalised(name)} · seriatim`;
+  scrollTo(0, 0);
   views[name].enter();
 }
 
-/** @param {Game} game */
-async function analyseGame(game) {
-  await analyse.load(game);
+/**
+ * @param {Game} game
+ * @param {Record<string, string>} [tags]
+ */
+async function analyseGame(game, tags) {
+  await analyse.load(game, tags);
   show("analyse");
 }
 
@@ -75,37 +91,43 @@ async function followAddress() {
   const fields = new URLSearchParams(query);
   try {
     if (name === "analyse" && query) await analyse.load(gameOfLink(fields));
-    if (name === "compose" && query)
-      compose.add(Object.fromEntries([...fields].filter(([field]) => Object.hasOwn(BLANK, field))));
+    if (name === "compose" && query) await compose.openLink(fields);
   } catch (error) {
-    notify(`The link cannot be opened: ${messageOf(error)}.`, true);
+    notify(`The link cannot be opened: ${spoken(error)}.`, true);
   }
   show([name, recall("view")].find((known) => Object.hasOwn(views, known)) ?? "analyse");
 }
 
 const opener = new Opener(start, {
-  async show(file, { games, collection: problems }) {
-    if (games.length) await analyse.open(games);
-    if (problems) await compose.open(file, problems);
+  async show(file, { games, collection: problems }, isFile) {
+    if (games.length) await analyse.open(games, isFile ? file.name : undefined);
+    if (problems) await compose.open(file, problems, isFile);
     show(problems && (!games.length || shown === "compose") ? "compose" : "analyse");
   },
   diagram(board) {
-    if (shown === "compose") compose.add({ board: board.replaceAll("S", "N").replaceAll("s", "n") });
+    if (shown === "compose") compose.paste(board.replaceAll("S", "N").replaceAll("s", "n"));
     return shown === "compose";
   },
+  reply: async (text, bytes) => shown === "analyse" && analyse.takeReply(text, bytes),
   rules: () => analyse.game.tree.game.rules,
 });
 
 const [examples, keys] = [makeExamples(), find(document, "#keys", HTMLDialogElement)];
+const [documents, lessons] = [
+  new LibraryDialog(library, (kind) => show(VIEW_OF[kind])),
+  new RulesDialog(start.words),
+];
+document.addEventListener("rules", (event) => event instanceof CustomEvent && lessons.show(event.detail));
 bind(keys, { close: () => keys.close() });
 bind(section("analyse"), {
   async puzzles() {
     show("puzzles");
-    await puzzles.make(analyse.game.tree.gameTo(analyse.game.tree.end()));
+    await puzzles.poseFrom(analyse.game.tree.gameTo(analyse.game.tree.end()));
   },
 });
 bind(find(document, "header", HTMLElement), {
   open: () => opener.ask(),
+  library: () => documents.show(),
   examples: () => examples.showModal(),
   keys: () => keys.showModal(),
   theme() {
@@ -140,13 +162,13 @@ watchServer();
 const [isFirstVisit, isLink] = [!recall("view"), location.hash.includes("?")];
 await followAddress();
 const named = start.file && (await fingerprint(start.file));
-if (start.file && !isLink && named !== recall("named", true)) {
+if (start.file && !isLink && named !== recall("named", "own")) {
   const { name } = start.file;
   await opener
     .read(start.file, start.rules)
-    .catch((error) => notify(`${name} cannot be opened: ${messageOf(error)}.`, true));
+    .catch((error) => notify(`${name} cannot be opened: ${spoken(error)}.`, true));
 } else if (isFirstVisit && !isLink) {
   examples.showModal();
 }
-keep("named", named);
+keep("named", named, "own");
 root.dataset.ready = "";

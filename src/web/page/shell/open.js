@@ -2,7 +2,9 @@
 
 import { ask, placed } from "./api.js";
 import { bind, find } from "../shared/dom.js";
-import { capitalised, messageOf, notify } from "../shared/notices.js";
+import { base64 } from "./files.js";
+import { sentence, spoken } from "./wording.js";
+import { notify } from "../shared/notices.js";
 import { RulesPicker, gameName } from "../game/rules-picker.js";
 
 /** @import { NamedFile, Opened, Start } from "./types.js" */
@@ -10,25 +12,14 @@ import { RulesPicker, gameName } from "../game/rules-picker.js";
 /**
  * Where things go once they are read.
  * @typedef {object} Destinations
- * @property {(file: NamedFile, opened: Opened) => Promise<void>} show
+ * @property {(file: NamedFile, opened: Opened, isFile: boolean) => Promise<void>} show
+ * @property {(text: string, bytes: string) => Promise<boolean>} reply Adds plies that go on with the game on the board, and says if they do.
  * @property {(board: string) => boolean} diagram Takes a bare board if a problem is being composed, and says if it did.
  * @property {() => string} rules Those of the game that is being analysed.
  */
 
+const OWN_LINK = /^\S*(#(?:analyse|compose)\?\S*)$/;
 const BARE_FEN = /^(?:[1-8a-z]+\/){7}[1-8a-z]+(?: [^\s;]+){0,5}$/i;
-
-/**
- * @param {Blob} blob
- * @returns {Promise<string>}
- */
-function base64(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.addEventListener("load", () => resolve(String(reader.result).split(";base64,")[1] ?? ""));
-    reader.addEventListener("error", () => reject(reader.error));
-    reader.readAsDataURL(blob);
-  });
-}
 
 export class Opener {
   /**
@@ -89,7 +80,7 @@ export class Opener {
     } catch (error) {
       if (!isAsked) this.ask();
       if (typeof source === "string") this.text.value = source;
-      this.refusal.textContent = `${source instanceof File ? `${source.name}: ${messageOf(error)}` : capitalised(messageOf(error))}.`;
+      this.refusal.textContent = `${source instanceof File ? `${source.name}: ` : ""}${sentence(error)}`;
     }
   }
 
@@ -99,16 +90,17 @@ export class Opener {
    * @param {number | null} series
    */
   async open(source, rules, series = null) {
+    const link = typeof source === "string" && OWN_LINK.exec(source.trim())?.[1];
+    if (link) return location.assign(link);
     const fen = typeof source === "string" && BARE_FEN.exec(source.trim())?.[0];
     if (fen && !rules && !series && this.destinations.diagram(fen.split(" ")[0])) return;
     if (fen) rules ??= this.destinations.rules();
     const blob = new Blob([source]);
     if (blob.size > this.largestFile) throw new Error(`it is larger than ${this.largestFile / 2 ** 20} MiB`);
-    await this.read(
-      { name: source instanceof File ? source.name : "pasted.txt", bytes: await base64(blob) },
-      rules,
-      series,
-    );
+    const bytes = await base64(blob);
+    const isFile = source instanceof File;
+    if (!isFile && !rules && !series && (await this.destinations.reply(source, bytes))) return;
+    await this.read({ name: isFile ? source.name : "pasted.txt", bytes }, rules, series, isFile);
   }
 
   /**
@@ -116,13 +108,16 @@ export class Opener {
    * @param {string | null} rules
    * @param {number | null} series
    */
-  async read(file, rules, series = null) {
+  async read(file, rules, series = null, isFile = true) {
     /** @type {Opened} */
     const opened = await ask("open", { bytes: file.bytes, rules, series });
-    await this.destinations.show(file, opened);
+    await this.destinations.show(file, opened, isFile);
     if (opened.games.length && !rules)
       notify(`It is read as ${gameName(opened.games[0].record.game.rules)}.`);
     if (opened.faults.length)
-      notify(`Not all of ${file.name} could be read:\n${opened.faults.map(placed).join("\n")}`, true);
+      notify(
+        `Not all of ${file.name} could be read:\n${opened.faults.map(placed).map(spoken).join("\n")}`,
+        true,
+      );
   }
 }

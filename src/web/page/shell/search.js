@@ -2,7 +2,8 @@
 
 import { ask, listen } from "./api.js";
 import { button, html } from "../shared/dom.js";
-import { capitalised, messageOf } from "../shared/notices.js";
+import { capitalised } from "../shared/notices.js";
+import { sentence } from "./wording.js";
 
 /** @import { Progress } from "./types.js" */
 
@@ -62,7 +63,7 @@ export class Search {
       throw new Error("the search broke off");
     } catch (error) {
       if (signal.aborted) return "replaced";
-      this.rest(`${capitalised(messageOf(error))}.`, "failed");
+      this.fail(error);
       return "failed";
     }
   }
@@ -72,6 +73,11 @@ export class Search {
     if (fraction > 0) this.bar.value = fraction;
     const counted = nodes ? `, ${COMPACT.format(nodes)} positions` : "";
     this.words.textContent = `${capitalised(stage) || this.label}: ${Math.floor(seconds)} s${counted}`;
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.rest(sentence(error), "failed");
   }
 
   /** @param {string} words */

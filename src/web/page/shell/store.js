@@ -1,73 +1,49 @@
-// Keeping work across a reload. Each tab has its own, and a new tab starts from the last that was kept.
+// Settings and small things that outlive a reload. Each tab has its own, and a new tab starts from the last that any
+// tab kept. The user's games and problems are in the library.
 
-import { notify } from "../shared/notices.js";
+/** @typedef {"own" | "shared"} Scope What only this tab sees, or what all tabs do. */
 
-/** It changes whenever the form of what is kept does. */
 const PREFIX = "seriatim-1:";
 
-let hasWarned = false;
-
 /**
- * @param {string} name
- * @param {unknown} value
+ * A browser may have no room, or forbid storage. The page then works on, and remembers nothing.
+ * @template Result
+ * @param {Scope | undefined} scope With none, both are used, and the tab's own first.
+ * @param {(storage: Storage) => Result} use
  */
-export function keep(name, value) {
+function withStorage(scope, use) {
   try {
-    for (const storage of [sessionStorage, localStorage])
-      storage.setItem(PREFIX + name, JSON.stringify(value));
+    const storages = scope
+      ? [scope === "own" ? sessionStorage : localStorage]
+      : [sessionStorage, localStorage];
+    return storages.map(use);
   } catch {
-    if (!hasWarned)
-      notify("The browser has no room for all this work, so save it before you reload the page.", true);
-    hasWarned = true;
+    return [];
   }
 }
+
+/** @type {(name: string, value: unknown, scope?: Scope) => void} */
+export const keep = (name, value, scope) =>
+  void withStorage(scope, (storage) => storage.setItem(PREFIX + name, JSON.stringify(value)));
+
+/** @type {(name: string, scope?: Scope) => any} What was kept, or null. */
+export const recall = (name, scope) =>
+  withStorage(scope, (storage) => JSON.parse(storage.getItem(PREFIX + name) ?? "null")).find(
+    (it) => it !== null,
+  ) ?? null;
+
+/** @type {(name: string, scope: Scope) => void} */
+export const forget = (name, scope) =>
+  void withStorage(scope, (storage) => storage.removeItem(PREFIX + name));
 
 /**
- * What was kept, or null.
- * @param {string} name
- * @param {boolean} ofThisTab Whether only this tab's will do.
+ * What all tabs share under the names that start so.
+ * @param {string} start
+ * @returns {[string, any][]}
  */
-export function recall(name, ofThisTab = false) {
-  try {
-    const own = sessionStorage.getItem(PREFIX + name);
-    return JSON.parse(own ?? (ofThisTab ? null : localStorage.getItem(PREFIX + name)) ?? "null");
-  } catch {
-    return null;
-  }
-}
-
-/** Earlier states of some work, to go back to and forth again. Each is kept as JSON. */
-export class UndoHistory {
-  constructor() {
-    /** @type {string[]} */
-    this.past = [];
-    /** @type {string[]} */
-    this.future = [];
-  }
-
-  /** @param {unknown} state The state before a change. */
-  record(state) {
-    this.past = [...this.past.slice(-199), JSON.stringify(state)];
-    this.future = [];
-  }
-
-  /**
-   * The state to go to, or null if there is none.
-   * @param {unknown} present
-   * @param {boolean} isRedo
-   */
-  travel(present, isRedo) {
-    const [from, to] = isRedo ? [this.future, this.past] : [this.past, this.future];
-    if (from.length) to.push(JSON.stringify(present));
-    return JSON.parse(from.pop() ?? "null");
-  }
-}
-
-/**
- * Whether a key asks to undo or to redo, if it does.
- * @param {KeyboardEvent} event
- */
-export function undoOfKey({ key, ctrlKey, metaKey, shiftKey }) {
-  const letter = ctrlKey || metaKey ? key.toLowerCase() : "";
-  return letter === "y" || (letter === "z" && shiftKey) ? "redo" : letter === "z" ? "undo" : null;
+export function keptUnder(start) {
+  const keys = withStorage("shared", Object.keys)
+    .flat()
+    .filter((key) => key.startsWith(PREFIX + start));
+  return keys.map((key) => key.slice(PREFIX.length)).map((name) => [name, recall(name, "shared")]);
 }

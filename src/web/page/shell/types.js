@@ -28,18 +28,19 @@
  * @property {"1-0" | "0-1" | "1/2-1/2" | "*"} result
  * @property {string | null} [note] What the ten-turn rule says, if it comes into question.
  * @property {boolean} [alternates] The colours alternate at every ply.
+ * @property {boolean} [italianMate] Each parry would give check.
  * @property {boolean} [hasMate] The game is won by mate.
  */
 
 /** @typedef {{uci: string, text: string, position: Position}} Step */
-/** @typedef {{start: Position, steps: Step[], refusal: string | null}} Played */
+/** @typedef {{start: Position, steps: Step[], refusal: string | null, rest: string}} Played `rest` is the text that was not played. */
 /** @typedef {{uci: string[], text: string}} Line */
 
 /**
  * @typedef {object} Candidate
  * @property {string[]} uci
  * @property {string} text
- * @property {"wins" | "safe" | "loses" | "unknown"} outlook All but the last are proved.
+ * @property {"wins" | "safe" | "draws" | "loses" | "unknown"} outlook All but the last are proved.
  * @property {number | null} depth How many turns the outlook speaks of, counting this one.
  * @property {string} words The outlook in words.
  * @property {number} score In pawns, for the chooser. It is a judgement.
@@ -74,7 +75,17 @@
  */
 
 /** @typedef {"name" | "source" | "author" | "board" | "stipulation" | "options" | "twins" | "solutions" | "solution"} DraftField */
-/** @typedef {Record<DraftField, string>} Draft */
+/** @typedef {Record<DraftField, string> & {award?: string}} Draft */
+
+/**
+ * The verdict on a twin, a set play or a duplex.
+ * @typedef {object} PartVerdict
+ * @property {string} name
+ * @property {string} mark
+ * @property {string} solution The text of its solutions, if it is sound.
+ * @property {boolean} isFinal Its search was not cut short.
+ * @property {boolean} hasMorePlay Some line is not followed to its end.
+ */
 
 /**
  * A line of a card. It is played from the diagram, or from the end of the line at the place `from`.
@@ -82,12 +93,7 @@
  */
 
 /** @typedef {{name: string, mark: string, texts: string[], fen: string | null, lines: CardLine[]}} Card */
-/** @typedef {{name: string | null, record: GameRecord, illegal: Refusal | null}} OpenedGame */
-
-/**
- * A game of a file as the browser may still hold it from an earlier release. `score` is its text, if that has variations.
- * @typedef {{name: string | null, game: Game, illegal: string | null, score?: string}} StoredGame
- */
+/** @typedef {{record: GameRecord, illegal: Refusal | null}} OpenedGame */
 
 /** @typedef {{problems: {draft: Draft, refusal: string | null}[], converted: string | null}} OpenedCollection */
 /** @typedef {{games: OpenedGame[], collection: OpenedCollection | null, faults: Refusal[]}} Opened */

@@ -28,6 +28,7 @@ export class AdvicePanel {
     this.game = game;
     this.findings = find(panel, ".findings", HTMLElement);
     this.candidates = find(panel, ".candidates", HTMLElement);
+    this.legend = find(panel, ".legend", HTMLElement);
     this.search = new Search("Thinking");
     this.seconds = FIRST_THOUGHT;
     this.longer = button("Think longer", () => this.think(this.seconds * LONGER), { hidden: "" });
@@ -43,6 +44,7 @@ export class AdvicePanel {
     [this.arrows, this.pointed, this.longer.hidden] = [[], null, true];
     fill(this.findings);
     fill(this.candidates);
+    this.legend.textContent = "";
     this.draw();
   }
 
@@ -113,6 +115,7 @@ export class AdvicePanel {
       if (hadFocus && row.isConnected) row.focus();
     }
     while (this.candidates.children.length > rows.length) this.candidates.lastChild?.remove();
+    this.legend.textContent = `Choose a line to play it. A number is a judgement, in pawns, for ${capitalised(position.chooser)}. “Wins”, “loses” and “draws” are proved, unless a question mark follows.`;
     this.arrows = candidates.slice(0, 1).map(({ uci }) => ({ plies: uci, kind: "advice" }));
     this.draw();
   }
@@ -120,17 +123,16 @@ export class AdvicePanel {
   /** @param {Candidate} candidate */
   row({ uci, text, outlook, words, score, reply }) {
     const line = { uci, text };
-    const isDecided = outlook === "wins" || outlook === "loses";
+    const isDecided = ["wins", "loses", "draws"].includes(outlook);
     const pawns = `${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(1)}`;
     const judged = Math.abs(score) < SEEN_WIN ? pawns : score > 0 ? "wins?" : "loses?";
     const badge = isDecided ? outlook : judged;
-    const title = isDecided ? "Proved" : "A judgement, in pawns, for the player whose turn it is";
     const face = [
-      html("b", { class: `mark ${isDecided ? outlook : "score"}`, title }, badge),
+      html("b", { class: `mark ${isDecided ? outlook : "score"}` }, badge),
       html("span", { class: "plies" }, line.text),
       html("small", {}, capitalised(words), reply?.text && `. Expected reply: ${reply.text}`),
     ];
-    const row = button(face, () => this.play(line), { "data-plies": line.uci.join(" "), title: "Play this" });
+    const row = button(face, () => this.play(line), { "data-plies": line.uci.join(" ") });
     return this.previews(row, { plies: line.uci, kind: "advice" });
   }
 

@@ -1,5 +1,6 @@
 // The analysis of a whole game: its mistakes, and the turn that lost it.
 
+import { judgesPly } from "./notes.js";
 import { button, fill, find, html } from "../../shared/dom.js";
 import { capitalised } from "../../shared/notices.js";
 import { Search } from "../../shell/search.js";
@@ -15,10 +16,12 @@ export class MistakesPanel {
   /**
    * @param {HTMLElement} panel
    * @param {GameBoard} game
+   * @param {(change: () => void) => void} annotate Makes a change to the notes of the game.
    */
-  constructor(panel, game) {
+  constructor(panel, game, annotate) {
     this.panel = panel;
     this.game = game;
+    this.annotate = annotate;
     this.list = find(panel, ".mistakes", HTMLElement);
     this.search = new Search("Analysing the game");
     /** @type {Findings | null} */
@@ -26,53 +29,62 @@ export class MistakesPanel {
     this.list.before(this.search.element);
   }
 
-  /** Analyses the line through the current ply to its end, marks it, and goes to the turn that lost. */
+  /** Analyses the line through the current ply, and marks it. The board goes to the turn that lost, unless it is in use. */
   async analyse() {
     const { tree } = this.game;
-    const game = tree.gameTo(tree.end());
+    const [game, start] = [tree.gameTo(tree.end()), tree.current];
     this.show(null);
     this.panel.hidden = false;
-    await this.search.run("mistakes", game, ({ mistakes, isComplete }) => {
-      this.show({ game, mistakes, isComplete });
-      const nodes = this.nodes(game);
-      for (const node of nodes) delete node.sign;
-      for (const { end, isDecisive, missed, allowed } of this.findings?.mistakes ?? []) {
-        if (nodes[end]) nodes[end].sign = isDecisive || missed || allowed ? "??" : "?";
-      }
-      const decisive = this.findings?.mistakes.find(({ isDecisive }) => isDecisive);
-      this.game.go(nodes[decisive?.first ?? NaN] ?? this.game.tree.current);
+    this.panel.scrollIntoView({ block: "nearest" });
+    await this.search.run("mistakes", game, (/** @type {Findings} */ { mistakes, isComplete }) => {
+      const nodes = this.game.tree.along(game.plies);
+      this.findings = { game, mistakes, isComplete };
+      this.annotate(() => {
+        for (const { end, isDecisive, missed, allowed } of mistakes) {
+          const { marks = [] } = nodes[end] ?? {};
+          if (nodes[end] && !marks.some(judgesPly))
+            nodes[end].marks = [isDecisive || missed || allowed ? "??" : "?", ...marks];
+        }
+      });
+      this.update();
+      if (this.game.tree.current !== start || this.game.isBusy) return;
+      const decisive = mistakes.find(({ isDecisive }) => isDecisive);
+      if (decisive && nodes[decisive.first]) this.game.go(nodes[decisive.first]);
+      this.panel.scrollIntoView({ block: "nearest" });
     });
-  }
-
-  /**
-   * The root, and the node of each ply of a game as far as the tree has them.
-   * @param {Game} game
-   */
-  nodes({ plies }) {
-    const nodes = [this.game.tree.root];
-    for (const ply of plies) {
-      const next = nodes[nodes.length - 1].children.find(({ uci }) => uci === ply);
-      if (!next) break;
-      nodes.push(next);
-    }
-    return nodes;
   }
 
   /** @param {Findings | null} findings */
   show(findings) {
-    [this.findings, this.panel.hidden] = [findings, !findings];
-    if (!findings) {
-      this.search.cancel();
-      return fill(this.list);
-    }
-    const { game, mistakes, isComplete } = findings;
-    fill(
-      this.list,
-      ...mistakes.map((mistake) => this.item(game, mistake)),
-      !mistakes.length && html("p", {}, "No mistake was found."),
+    this.search.cancel();
+    [this.findings, this.panel.hidden] = [findings, true];
+    fill(this.list);
+    this.update();
+  }
+
+  /** Lists the mistakes of the turns that the game still has, and says if it is no longer the game that was analysed. */
+  update() {
+    if (!this.findings) return;
+    const { game, mistakes, isComplete } = this.findings;
+    const nodes = this.game.tree.along(game.plies);
+    const isStale = nodes.length <= game.plies.length || nodes[game.plies.length].children.length > 0;
+    const rows = [
+      isStale &&
+        html(
+          "p",
+          { class: "muted" },
+          "The game has changed since. ",
+          button("Analyse it again", () => this.analyse(), { class: "link" }),
+        ),
+      ...mistakes.filter(({ end }) => end < nodes.length).map((mistake) => this.item(game, mistake)),
+      !mistakes.length && !isStale && html("p", {}, "No mistake was found."),
       !isComplete &&
         html("p", { class: "muted" }, "Some searches were cut short, so there may be other mistakes."),
-    );
+    ];
+    // A list that has not changed stays, with its focus.
+    if (rows.map((row) => (row ? row.textContent : "")).join("") !== this.list.textContent)
+      fill(this.list, ...rows);
+    this.panel.hidden = false;
   }
 
   /**
@@ -83,8 +95,9 @@ export class MistakesPanel {
     /** @type {(place: number, line?: Line) => void} */
     const visit = (place, line) => {
       /** @type {TreeNode | undefined} */
-      const node = this.nodes(game)[place];
+      const node = this.game.tree.along(game.plies)[place];
       if (node) this.game.go(node);
+      this.game.reveal();
       if (node && line?.uci.length) this.game.enter(line.uci.join(" "));
     };
     /** @type {(words: string, place: number, line: Line) => HTMLElement} */

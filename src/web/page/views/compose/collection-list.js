@@ -1,8 +1,9 @@
 // The list of a collection's problems, whose verdicts fill in as they are found.
 
+import { taskOf } from "./collection.js";
 import { button, fill, find, html, reveal } from "../../shared/dom.js";
 import { Search } from "../../shell/search.js";
-import { worstMark } from "./verdict.js";
+import { findingOf } from "./verdict.js";
 
 /** @import { Collection } from "./collection.js" */
 
@@ -18,8 +19,6 @@ export class CollectionList {
   constructor(panel, collection, choose) {
     this.collection = collection;
     this.choose = choose;
-    this.heading = find(panel, "h2", HTMLElement);
-    this.saver = find(panel, "[data-do=save]", HTMLElement);
     this.remover = find(panel, "[data-do=remove]", HTMLElement);
     this.list = find(panel, ".problems", HTMLElement);
     this.tally = find(panel, ".tally", HTMLElement);
@@ -73,11 +72,6 @@ export class CollectionList {
       this.showRow(collection.place);
       if (old !== current) reveal(this.list, current);
     }
-    this.heading.textContent = collection.file?.name ?? "Your problems";
-    this.saver.classList.toggle("primary", collection.isUnsaved);
-    this.saver.title = collection.isUnsaved
-      ? "Download the collection: it has changes that are not saved"
-      : "Download the collection";
     this.remover.hidden = collection.place < collection.problems.length || rows.length < 2;
     this.list.parentElement?.toggleAttribute("hidden", rows.length < 2);
     this.showTally();
@@ -85,7 +79,7 @@ export class CollectionList {
 
   /** @param {number} place */
   mark(place) {
-    return this.collection.refusal(place) ? "refused" : this.collection.marks[place];
+    return this.collection.refusal(place) ? "refused" : this.collection.findings[place]?.mark;
   }
 
   /** @param {number} place */
@@ -95,7 +89,7 @@ export class CollectionList {
       this.mark(place),
       this.rows[place],
     ];
-    const changed = place in this.collection.drafts ? "*" : "";
+    const changed = this.collection.original.file && place in this.collection.drafts ? "*" : "";
     row.dataset.mark = mark ?? "";
     fill(
       row,
@@ -121,9 +115,9 @@ export class CollectionList {
     while (due.length) {
       const places = due.splice(0, BATCH);
       const drafts = places.map((place) => collection.draft(place));
-      const end = await this.search.run("verdicts", drafts, ({ place, marks }) => {
-        if (collection.draft(places[place]) !== drafts[place]) return;
-        collection.marks[places[place]] ??= worstMark(marks);
+      const end = await this.search.run("verdicts", drafts, ({ place, parts }) => {
+        if (taskOf(collection.draft(places[place])) !== taskOf(drafts[place])) return;
+        collection.findings[places[place]] ??= findingOf(parts, drafts[place]);
         this.showRow(places[place]);
         this.showTally();
       });

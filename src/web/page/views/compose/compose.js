@@ -1,54 +1,66 @@
 // The Compose view: a diagram with its stipulation and twins, and a verdict that follows each change.
 
-import { Board } from "../../shared/board.js";
-import { BLANK, Collection, fingerprint } from "./collection.js";
+import { BLANK, Collection, taskOf } from "./collection.js";
 import { CollectionList } from "./collection-list.js";
-import { bind, button, fill, find, html } from "../../shared/dom.js";
 import { Editor } from "./editor.js";
-import { downloadDiagram, linkTo } from "../../shell/export.js";
-import { colorOf, readMen, writeMen } from "../../shared/men.js";
 import { MendPanel } from "./mend.js";
+import { VerdictPanel, findingOf } from "./verdict.js";
+import { OpenDocument, newStored } from "../../library/document.js";
+import { Board } from "../../shared/board.js";
+import { bind, button, fill, find, html } from "../../shared/dom.js";
+import { colorOf, readMen, writeMen } from "../../shared/men.js";
 import { copy, notify } from "../../shared/notices.js";
 import { stepButtons, stepOfKey } from "../../shared/steps.js";
-import { UndoHistory, keep, undoOfKey } from "../../shell/store.js";
-import { VerdictPanel, worstMark } from "./verdict.js";
+import { downloadDiagram, linkTo } from "../../shell/export.js";
+import { withExtension } from "../../shell/files.js";
+import { UndoHistory, undoOfKey } from "../../shell/undo.js";
+import { spoken } from "../../shell/wording.js";
 
-/** @import { Draft, DraftField, NamedFile, OpenedCollection } from "../../shell/types.js" */
+/** @import { Library } from "../../library/library.js" */
+/** @import { Draft, DraftField, NamedFile, OpenedCollection, PartVerdict } from "../../shell/types.js" */
 
 export class ComposeView {
   /**
    * @param {HTMLElement} view
-   * @param {Collection} collection
+   * @param {Library} library
    */
-  constructor(view, collection) {
-    this.collection = collection;
+  constructor(view, library) {
+    this.library = library;
+    /** @type {OpenDocument | null} */
+    this.document = null;
+    this.collection = new Collection();
+    /** The problem that the verdict is of, by its place and its task. */
+    this.verified = "";
+    this.title = find(view, ".name", HTMLElement);
+    this.writesSolutions = find(view, "#with-solutions", HTMLInputElement);
     this.history = new UndoHistory();
     this.isShown = false;
     /** Whether the board shows a twin or a line, and not the diagram. */
     this.isAway = false;
     this.board = new Board();
     this.caption = html("div", { class: "standing", role: "status" });
-    const editor = new Editor(this.board, {
-      men: () => readMen(this.collection.draft().board),
-      change: (men) => this.change({ board: writeMen(men) }),
+    this.editor = new Editor(this.board, {
+      draft: () => this.collection.draft(),
+      change: (changes) => this.change(changes),
       regain: () => this.isAway && (this.showDiagram(), true),
     });
     fill(
       find(view, ".table", HTMLElement),
       this.caption,
       this.board.element,
-      editor.palette,
-      editor.transforms,
+      this.editor.palette,
+      this.editor.transforms,
     );
-    this.verdict = new VerdictPanel(find(view, "#verdict", HTMLElement), this.board, (words) =>
-      this.showAway(words),
-    );
+    this.verdict = new VerdictPanel(find(view, "#verdict", HTMLElement), this.board, {
+      shown: (words) => this.showAway(words),
+      judged: (parts, draft) => this.judged(parts, draft),
+    });
     find(view, "#verdict .steps", HTMLElement).append(...stepButtons((kind) => this.verdict.step(kind)));
     this.mender = new MendPanel(find(view, "#mend", HTMLElement), {
       take: ({ board, twins, options, solution }) => this.change({ board, twins, options, solution }),
       chosen: () => this.verdict.chosenLine(),
     });
-    this.list = new CollectionList(find(view, "#collection", HTMLElement), collection, (place) =>
+    this.list = new CollectionList(find(view, "#collection", HTMLElement), this.collection, (place) =>
       this.choose(place),
     );
     this.fields = [...view.querySelectorAll("[data-field]")].filter(
@@ -76,7 +88,7 @@ export class ComposeView {
   }
 
   enter() {
-    this.isShown = true;
+    [this.isShown, this.verified] = [true, ""];
     this.refresh();
     this.list.verifyAll();
   }
@@ -95,6 +107,27 @@ export class ComposeView {
     else if (step) this.verdict.step(step);
     else if (event.key === "Escape") this.showDiagram();
     return Boolean(travel ?? step);
+  }
+
+  blank() {
+    return new OpenDocument(newStored("problems", "Your problems"));
+  }
+
+  /**
+   * @param {OpenDocument} next
+   * @param {boolean} isUpdate
+   */
+  async prepare(next, isUpdate) {
+    const collection = await Collection.of(next);
+    return () => {
+      if (isUpdate) collection.place = Math.max(Math.min(this.collection.place, collection.length - 1), 0);
+      else this.verified = "";
+      [this.collection, this.history] = [collection, new UndoHistory()];
+      this.writesSolutions.parentElement?.toggleAttribute("hidden", !collection.isFile);
+      this.list.use(collection);
+      this.refresh();
+      if (this.isShown) this.list.verifyAll();
+    };
   }
 
   /** @param {number} place */
@@ -122,12 +155,21 @@ export class ComposeView {
     const last = collection.length - 1;
     collection.place =
       collection.drafts[last]?.board === BLANK.board && last >= collection.problems.length ? last : last + 1;
-    const hasOwnWork = collection.file || collection.isUnsaved;
-    collection.change({ ...BLANK, ...fields, name: String(collection.place + 1) });
-    // An example that was only looked at is no work to be warned about.
-    if (!hasOwnWork) collection.saved = JSON.stringify(collection.drafts);
-    if (collection.file) notify(`Problem ${collection.place + 1} is added to ${collection.file.name}.`);
+    collection.change({ ...fields, name: String(collection.place + 1) });
     this.refresh();
+  }
+
+  /**
+   * Takes a pasted diagram. If the problem has men already, it stays, and a copy of it gets the diagram.
+   * @param {string} board
+   */
+  paste(board) {
+    const draft = this.collection.draft();
+    if (draft.board === BLANK.board) return this.change({ board });
+    this.add({ ...draft, board });
+    notify(
+      `The diagram is added as problem ${this.collection.place + 1}, with the fields of problem ${draft.name}.`,
+    );
   }
 
   remove() {
@@ -148,35 +190,44 @@ export class ComposeView {
   }
 
   /**
-   * The same file again keeps the changes that were made to it.
    * @param {NamedFile} file
    * @param {OpenedCollection} opened
+   * @param {boolean} isFile It was not pasted.
    */
-  async open(file, { problems, converted }) {
-    const base = converted ? { name: `${file.name.replace(/\.\w+$/, "")}.olv`, bytes: converted } : file;
-    const id = await fingerprint(base);
-    if (id === this.collection.id) return;
-    if (
-      this.collection.isUnsaved &&
-      !confirm(`Your changes to the problems are not saved. Drop them, and open ${file.name}?`)
-    )
-      return;
-    [this.collection, this.history] = [new Collection(base, id, problems), new UndoHistory()];
-    keep("collection", base);
-    this.collection.keep();
-    this.list.use(this.collection);
-    if (converted) notify(`These problems will be saved as an Olive collection, ${base.name}.`);
-    if (this.isShown) this.enter();
+  async open(file, { converted }, isFile) {
+    const base = converted ? { name: withExtension(file.name, "olv"), bytes: converted } : file;
+    await this.library.add(
+      "problems",
+      isFile ? base.name : "Pasted problems",
+      isFile ? { file: base } : { file: base, isPasted: true },
+      isFile,
+    );
+    if (converted && isFile) notify(`These problems will be saved as an Olive collection, ${base.name}.`);
+  }
+
+  /** @param {URLSearchParams} link */
+  openLink(link) {
+    const fields = Object.fromEntries([...link].filter(([field]) => Object.hasOwn(BLANK, field)));
+    const draft = { ...BLANK, ...fields, name: "1" };
+    const name = [draft.author, draft.stipulation].filter(Boolean).join(", ");
+    return this.library.add("problems", name, { drafts: { 0: draft } });
   }
 
   async save() {
-    await this.collection.save();
-    this.collection.keep();
-    this.list.update();
+    const faults = await this.collection.download(this.writesSolutions.checked);
+    const lines = faults.map((fault) => `Problem ${fault.id}: ${spoken(fault.message)}.`);
+    if (lines.length)
+      notify(
+        [
+          "The file is saved without your changes to these problems. The library still has them.",
+          ...lines,
+        ].join("\n"),
+        true,
+      );
   }
 
   showDiagram() {
-    const { board, stipulation, author, source } = this.collection.draft();
+    const { board, stipulation, author, source, award } = this.collection.draft();
     const men = readMen(board);
     const whites = [...men.values()].filter((man) => colorOf(man) === "white").length;
     this.isAway = false;
@@ -184,22 +235,19 @@ export class ComposeView {
     this.board.show(men);
     this.board.markLast(undefined);
     this.board.draw([]);
-    const credits = [author, source].filter(Boolean).join("; ");
+    // A problem that was not understood may have men that are not drawn.
+    const count = this.collection.refusal() ? "" : ` (${whites} + ${men.size - whites})`;
+    const credits = [author, source, award].filter(Boolean).join("; ");
     fill(
       this.caption,
-      html(
-        "p",
-        {},
-        html("b", {}, `${stipulation} (${whites} + ${men.size - whites})`),
-        " ",
-        html("span", { title: credits }, credits),
-      ),
+      html("p", {}, html("b", {}, stipulation + count), " ", html("span", { title: credits }, credits)),
     );
   }
 
   /** @param {string} words */
   showAway(words) {
     this.isAway = true;
+    this.editor.gestures.select(null);
     const caption = html(
       "p",
       {},
@@ -214,27 +262,37 @@ export class ComposeView {
     );
   }
 
-  /** Shows the current problem, and asks for its verdict. */
-  async refresh() {
+  /** Shows the current problem, and asks for its verdict unless that is the one on show. */
+  refresh() {
     const { collection } = this;
-    const [draft, refusal, { place }] = [collection.draft(), collection.refusal(), collection];
+    const [draft, refusal] = [collection.draft(), collection.refusal()];
     collection.keep();
+    this.editor.gestures.select(null);
     this.showDiagram();
     this.list.update();
-    this.mender.offer(null);
     for (const field of this.fields) {
       const text = draft[/** @type {DraftField} */ (field.dataset.field)];
       if (field.value !== text) field.value = text;
       field.readOnly = refusal !== null;
     }
-    if (refusal) return this.verdict.clear(`Refused: ${refusal}.`);
-    if (draft.board === BLANK.board || !this.isShown)
-      return this.verdict.clear("Put men on the board, and the verdict follows each change.");
-    const marks = await this.verdict.verify(draft);
-    if (!marks) return;
-    collection.marks[place] = worstMark(marks);
+    const asked = collection.place + taskOf(draft);
+    if (asked === this.verified) return;
+    this.verified = asked;
+    this.mender.offer(null);
+    if (refusal) this.verdict.clear(`Refused: ${spoken(refusal)}. The board shows only orthodox men.`);
+    else if (draft.board !== BLANK.board && this.isShown) this.verdict.verify(draft);
+    else this.verdict.clear("Put men on the board, and the verdict follows each change.");
+  }
+
+  /**
+   * @param {PartVerdict[]} parts
+   * @param {Draft} draft
+   */
+  judged(parts, draft) {
+    const { collection } = this;
+    collection.findings[collection.place] = findingOf(parts, draft);
     collection.keep();
     this.list.update();
-    if (marks.includes("cooked") || marks.includes("short")) this.mender.offer(draft);
+    if (parts.some(({ mark }) => mark === "cooked" || mark === "short")) this.mender.offer(draft);
   }
 }

@@ -2,17 +2,20 @@
 
 import { button, html } from "../../shared/dom.js";
 import { Gestures, followPointer } from "../../game/gestures.js";
-import { colorOf, coordinates, manName, squareOf } from "../../shared/men.js";
+import { transformed, withColorsSwapped } from "./transforms.js";
+import { manName, readMen, writeMen } from "../../shared/men.js";
 import { notify } from "../../shared/notices.js";
 import { iconButton, manShape } from "../../shared/shapes.js";
+import { sentence } from "../../shell/wording.js";
 
 /** @import { Board } from "../../shared/board.js" */
-/** @import { Men } from "../../shared/men.js" */
+/** @import { Image } from "./transforms.js" */
+/** @import { Draft } from "../../shell/types.js" */
 
 /**
  * @typedef {object} Diagram
- * @property {() => Men} men
- * @property {(men: Men) => void} change
+ * @property {() => Draft} draft
+ * @property {(changes: Partial<Draft>) => void} change
  * @property {() => boolean} regain Brings the diagram back if the board shows something else, and says if it did.
  */
 
@@ -32,7 +35,7 @@ export class Editor {
       press: (square) => diagram.regain() || this.apply(square),
       lift: (square) => (board.men.has(square) ? [] : null),
       switches: () => false,
-      move: (from, to) => this.put([from, undefined], [to, diagram.men().get(from)]),
+      move: (from, to) => this.put([from, undefined], [to, this.men().get(from)]),
       type: (square, key) => this.type(square, key),
     });
     this.tools = new Map([
@@ -52,6 +55,10 @@ export class Editor {
       ...this.transformButtons(),
     );
     this.choose(HAND);
+  }
+
+  men() {
+    return readMen(this.diagram.draft().board);
   }
 
   /** @param {string} tool */
@@ -96,14 +103,14 @@ export class Editor {
    * @param {...[string | null, string | undefined]} changes
    */
   put(...changes) {
-    const men = new Map(this.diagram.men());
+    const men = this.men();
     for (const [square, letter] of changes) {
       if (!square) continue;
       if (letter?.toLowerCase() === "k") men.forEach((man, old) => man === letter && men.delete(old));
       if (letter) men.set(square, letter);
       else men.delete(square);
     }
-    this.diagram.change(men);
+    this.diagram.change({ board: writeMen(men) });
   }
 
   /**
@@ -112,10 +119,7 @@ export class Editor {
    */
   apply(square) {
     if (this.tool === HAND) return false;
-    this.put([
-      square,
-      this.tool === ERASER || this.diagram.men().get(square) === this.tool ? undefined : this.tool,
-    ]);
+    this.put([square, this.tool === ERASER || this.men().get(square) === this.tool ? undefined : this.tool]);
     return true;
   }
 
@@ -138,8 +142,6 @@ export class Editor {
       const sign = this.board.isFlipped ? -1 : 1;
       this.transform((file, rank) => [file + sign * right, rank + sign * up]);
     };
-    const swapped = (/** @type {string} */ man) =>
-      colorOf(man) === "white" ? man.toLowerCase() : man.toUpperCase();
     return [
       iconButton("left", "Shift left", shift(-1, 0)),
       iconButton("up", "Shift up", shift(0, 1)),
@@ -149,20 +151,21 @@ export class Editor {
       iconButton("invert", "Mirror top and bottom", () => this.transform((file, rank) => [file, 7 - rank])),
       iconButton("turn", "Rotate clockwise", () => this.transform((file, rank) => [rank, 7 - file])),
       iconButton("colors", "Swap the colours", () =>
-        this.diagram.change(new Map([...this.diagram.men()].map(([at, man]) => [at, swapped(man)]))),
+        this.diagram.change(withColorsSwapped(this.diagram.draft())),
       ),
-      iconButton("clear", "Clear the board", () => this.diagram.change(new Map())),
+      iconButton("clear", "Clear the board", () => this.diagram.change({ board: writeMen(new Map()) })),
     ];
   }
 
-  /** @param {(file: number, rank: number) => [number, number]} image */
+  /** @param {Image} image */
   transform(image) {
-    const men = new Map();
-    for (const [square, man] of this.diagram.men()) {
-      const to = squareOf(...image(...coordinates(square)));
-      if (!to) return notify(`That would push the ${manName(man)} on ${square} off the board.`);
-      men.set(to, man);
+    try {
+      const { changes, left } = transformed(this.diagram.draft(), image);
+      this.diagram.change(changes);
+      if (left.length)
+        notify(`The ${left.join(" and the ")} cannot follow, since a square would leave the board.`, true);
+    } catch (error) {
+      notify(sentence(error));
     }
-    this.diagram.change(men);
   }
 }
