@@ -113,7 +113,7 @@ fn what_advice_calls_proved_is_so_in_every_game() {
             let opening = Opening::random(&rules, rng, 1..=3).advanced(rng, plies);
             if rules.outcome(&opening.node).is_none() {
                 let mut fields = opening.fields();
-                fields.within = (seed % 4 == 3).then(|| "4".into());
+                fields.within = (seed % 4 == 3).then(|| "4".parse().unwrap());
                 let advice = Advice::of(
                     &solver,
                     &Problem::from_fields(fields).unwrap(),

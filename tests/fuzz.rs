@@ -235,7 +235,7 @@ fn proofs() {
 #[test]
 fn checkpoints_of_openings() {
     let mut fields = Fields::default();
-    (fields.moves, fields.rules, fields.within) = (Some("".into()), Some("poc".into()), Some("2".into()));
+    (fields.moves, fields.rules, fields.within) = (Some("".into()), Some("poc".into()), "2".parse().ok());
     let book = OpeningStudy::new(&Problem::from_fields(fields).unwrap(), false).unwrap();
     let seed = include_str!("stored/openings-2.jsonl");
     let rows = &seed.as_bytes()[..seed.rfind("{\"sha256").unwrap()];

@@ -284,7 +284,8 @@ fn forced_wins_have_the_depth_of_plain_minimax() {
         let solvers = [options(1), options(3), cramped(2), bare(longest)].map(Solver::new);
         for (color, expected) in depths {
             let (mut fields, node) = (opening.fields(), &opening.node);
-            (fields.within, fields.player) = (Some(within.to_string()), Some(color.to_string()));
+            (fields.within, fields.player) =
+                (within.to_string().parse().ok(), color.to_string().parse().ok());
             let (problem, case) = (problem(fields), format!("{color} within {within}: {opening}"));
             let reports = solvers.each_ref().map(|solver| solver.solve(&problem));
             for report in &reports {
@@ -486,7 +487,7 @@ fn the_safe_turns_are_those_of_plain_minimax() {
             *expected.entry(final_position(rules, end)).or_default() += count;
         }
         let mut fields = opening.fields();
-        fields.within = (within != 2 || !rules.has_series()).then(|| within.to_string());
+        fields.within = (within != 2 || !rules.has_series()).then(|| within.to_string().parse().unwrap());
         let (problem, case) = (problem(fields), format!("within {within}: {opening}"));
         let defend = |mut options: Options, extent| {
             (options.extent, options.max_solutions) = (extent, None);

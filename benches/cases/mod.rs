@@ -68,7 +68,8 @@ pub fn with_games(paths: &[&str]) -> Classes {
     ] {
         let mut fields = Fields::default();
         (fields.moves, fields.rules) = (Some(moves.into()), Some(rules.into()));
-        (fields.within, fields.player) = (Some(within.to_string()), moves.is_empty().then(|| "black".into()));
+        (fields.within, fields.player) =
+            (within.to_string().parse().ok(), moves.is_empty().then_some(seriatim::Player::Black));
         add(&mut classes, class, Problem::from_fields(fields).expect("the score is legal"));
     }
     classes

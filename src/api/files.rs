@@ -13,6 +13,7 @@ use crate::formats::{
 use crate::game::Rules;
 use crate::problem::{Fields, InputError};
 use crate::rules::RULE_WORDS;
+use crate::rules::Turn;
 
 /// The most bytes in a file that the board opens.
 pub const LARGEST_FILE: usize = 8 << 20;
@@ -117,7 +118,8 @@ struct OpenedProblem {
 
 pub fn open(Open { bytes, rules, series }: Open) -> Result<Opened, Refusal> {
     let (bytes, mut opened, mut defaults) = (decode(&bytes)?, Opened::default(), Fields::default());
-    (defaults.rules, defaults.series) = (rules, series.map(|series| series.to_string()));
+    (defaults.rules, defaults.series) =
+        (rules, series.map(Turn::try_from).transpose().map_err(Refusal::new)?);
     let mut collection = Collection::read(bytes.clone());
     if collection.is_none() && holds_scores(&bytes) {
         opened.scores(&bytes, defaults);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use seriatim::{Fields, Options, Share};
+use seriatim::{Fields, Options, Share, Turn};
 
 use super::input::{self, Source};
 use super::signal::CANCEL;
@@ -21,7 +21,7 @@ pub struct GameFlags {
     moves: Option<String>,
     /// The number of the position's series, which is its length in plies
     #[arg(long, value_name = "N")]
-    series: Option<String>,
+    series: Option<Turn>,
     /// Rule words joined by commas, which `seriatim rules` lists [default: italian]
     #[arg(long, value_name = "WORDS")]
     rules: Option<String>,
@@ -33,8 +33,7 @@ pub struct GameFlags {
 impl GameFlags {
     pub fn fields(&self) -> Fields {
         let mut fields = Fields::default();
-        (fields.fen, fields.moves, fields.series) =
-            (self.fen.clone(), self.moves.clone(), self.series.clone());
+        (fields.fen, fields.moves, fields.series) = (self.fen.clone(), self.moves.clone(), self.series);
         (fields.rules, fields.language) = (self.rules.clone(), self.language.clone());
         fields
     }

@@ -58,7 +58,7 @@ fn opened_by(line: &SourceLine) -> Option<Syntax> {
 fn suspicion(line: &SourceLine) -> Option<InputError> {
     let text = line.text();
     let is_operation = |operation: &str| match Vec::from_iter(words(operation))[..] {
-        [.., name, _] => Fields::default().named(&name.to_lowercase()).is_some(),
+        [.., name, _] => Fields::is_name(&name.to_lowercase()),
         _ => false,
     };
     let has_side =

@@ -13,7 +13,7 @@ use crate::problem::composition::{AND, Composition, Credit, Switch};
 use crate::problem::fen::{rooks_at_home, write_fen};
 use crate::problem::twin::{Change, letter};
 use crate::problem::{Fields, InputError, Problem, Question, caption, intention};
-use crate::rules::{Stipulation, Task};
+use crate::rules::{Stipulation, Task, Turn};
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,7 +123,8 @@ fn credit(composition: &mut Composition, fields: &Fields) {
     let authors = fields.author.iter().flat_map(|names| names.split(AND));
     composition.credits.extend(authors.map(|name| (Credit::Author, name.into())));
     composition.credits.extend(fields.source.iter().map(|text| (Credit::Origin, text.clone())));
-    (composition.id, composition.intended) = (fields.id.clone(), fields.solutions.clone());
+    (composition.id, composition.intended) =
+        (fields.id.clone(), fields.solutions.map(|count| count.to_string()));
     composition.solution = fields.solution.clone();
 }
 
@@ -266,7 +267,7 @@ fn row(fields: &Fields, problem: &Problem, format: Format) -> String {
                 Some(crate::problem::fen::INITIAL_ARRAY.into()),
                 problem.game().is_ok_and(|game| game.has_series()),
             );
-            epd::write(&Fields { fen, series: series.then(|| "1".into()), stip: None, ..fields.clone() })
+            epd::write(&Fields { fen, series: series.then_some(Turn::FIRST), stip: None, ..fields.clone() })
         }
         Format::Epd => epd::write(fields),
         _ => serde_json::Value::Object(json::write(fields)).to_string(),

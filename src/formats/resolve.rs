@@ -10,7 +10,7 @@ use crate::rules::{Contest, Game};
 impl Problem {
     /// Series number `series` of the game that the rule words name, such as `italian` or `poc`.
     pub fn series(fen: &str, rules: &str, series: usize) -> Result<Problem, InputError> {
-        let (rules, series) = (Some(rules.into()), Some(series.to_string()));
+        let (rules, series) = (Some(rules.into()), Some(series.try_into()?));
         Problem::from_fields(Fields { fen: Some(fen.into()), rules, series, ..Fields::default() })
     }
 

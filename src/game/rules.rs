@@ -19,6 +19,10 @@ pub enum Player {
 }
 
 impl Player {
+    pub(crate) fn color(self) -> Color {
+        Color::from_white(self == Player::White)
+    }
+
     pub(crate) fn of(color: Color) -> Player {
         color.fold_wb(Player::White, Player::Black)
     }
@@ -32,7 +36,7 @@ impl Player {
 /// `White` or `Black`.
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(player_name(Color::from_white(*self == Player::White)))
+        f.pad(player_name(self.color()))
     }
 }
 

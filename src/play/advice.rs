@@ -235,7 +235,7 @@ fn brief(game: &Game, problem: &Problem) -> Result<Brief, String> {
         return Err(format!("it is {}'s turn, so the advice is for him", player_name(us)));
     }
     let brief = usual_brief(game, Node { state: *start, idle: problem.idle });
-    Ok(Brief { within: problem.fields.within()?.unwrap_or(brief.within), ..brief })
+    Ok(Brief { within: problem.fields.within.unwrap_or(brief.within), ..brief })
 }
 
 /// A candidate that was searched less deeply, or is not known to be safe, is never shown as better than one that is ranked above it.

@@ -211,11 +211,11 @@ fn problem(record: &GameRecord, position: &Position, before: &[Ply], found: &Fou
         id: Some(record.name().map_or(name.clone(), |id| format!("{id}, {name}"))),
         rules: Some(game.to_string()),
         fen: Some(start.fen()),
-        series: start.series().map(|series| series.to_string()),
+        series: start.series(),
         source: record.tag("Event").filter(|&event| Some(event) != record.name().as_deref()).map(Into::into),
         solution: Some(write_line(&found.line)),
-        within: is_contest.then(|| found.turns.to_string()),
-        player: is_contest.then(|| game.chooser(&position.state).to_string()),
+        within: is_contest.then_some(found.turns),
+        player: is_contest.then(|| position.chooser()),
         ..Fields::default()
     };
     let game = GameRecord::of_plies(start.clone(), plies.iter().copied());

@@ -234,7 +234,7 @@ impl Composition {
                 fen: Some(self.fen(&setting.men, mover)),
                 stip: Some(stipulation.to_string()),
                 rules: setting.rules.clone(),
-                solutions: intended.map(|count| count.to_string()),
+                solutions: intended,
                 solution: solution.filter(|&(_, is_own)| is_own).map(|(it, _)| it.text.into()),
                 author: join(&[Credit::Author], AND),
                 restrictions: Some(self.restrictions.to_string())

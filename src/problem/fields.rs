@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::fen::is_number;
-use super::{InputError, caption};
-use crate::board::{Color, Plies};
+use super::{InputError, caption, intention};
+use crate::board::Plies;
+use crate::game::Player;
 use crate::rules::{Game, MAX_PLIES, Stipulation, Turn, Turns, suggestion};
 
-/// A problem's fields as text. `docs/formats.md` describes each.
+/// A problem's fields as they are given, before they are known to fit together. `docs/formats.md` describes each.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Fields {
@@ -23,17 +24,17 @@ pub struct Fields {
     /// Rule words, joined by commas.
     pub rules: Option<String>,
     /// The number of the series, which is its length.
-    pub series: Option<String>,
+    pub series: Option<Turn>,
     /// The most turns for a forced win.
-    pub within: Option<String>,
-    /// Who is to force it: `white` or `black`.
-    pub player: Option<String>,
+    pub within: Option<Turns>,
+    /// Who is to force it.
+    pub player: Option<Player>,
     /// A stipulation such as `h#3`.
     pub stip: Option<String>,
     /// A helpmate's length in plies.
-    pub hm: Option<String>,
+    pub(crate) hm: Option<Plies>,
     /// The number of solutions that the composer intends.
-    pub solutions: Option<String>,
+    pub solutions: Option<u64>,
     /// The composer.
     pub author: Option<String>,
     /// Where it was published or played.
@@ -76,20 +77,36 @@ impl Fields {
         "composition",
     ];
 
-    /// The field of this name, if there is one.
-    pub(crate) fn named(&mut self, name: &str) -> Option<&mut Option<String>> {
+    pub(crate) fn is_name(name: &str) -> bool {
+        name == "fen" || Fields::NAMES.contains(&name)
+    }
+
+    /// Reads `text` into the field of this name, and says whether there is such a field.
+    pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<bool, InputError> {
+        // A table that has been through a program for statistics has 7.0 for 7.
+        let number = text.strip_suffix(".0").filter(|it| is_number(it)).unwrap_or(text).trim();
+        match name {
+            "series" => self.series = Some(number.parse()?),
+            "within" => {
+                self.within = Some(Turns(parse_number(name, number, 1..=Turns::MOST.0.into())? as u8))
+            }
+            "player" => self.player = Some(text.parse()?),
+            "hm" => self.hm = Some(Plies(parse_number(name, number, 1..=MAX_PLIES.0)?)),
+            "solutions" => self.solutions = Some(intention::count(number)?),
+            _ => return Ok(self.text(name).map(|field| *field = Some(text.into())).is_some()),
+        }
+        Ok(true)
+    }
+
+    /// The field of this name, if it holds a text.
+    fn text(&mut self, name: &str) -> Option<&mut Option<String>> {
         Some(match name {
             "id" => &mut self.id,
             "fen" => &mut self.fen,
             "moves" => &mut self.moves,
             "language" => &mut self.language,
             "rules" => &mut self.rules,
-            "series" => &mut self.series,
-            "within" => &mut self.within,
-            "player" => &mut self.player,
             "stip" => &mut self.stip,
-            "hm" => &mut self.hm,
-            "solutions" => &mut self.solutions,
             "author" => &mut self.author,
             "source" => &mut self.source,
             "solution" => &mut self.solution,
@@ -102,8 +119,15 @@ impl Fields {
     /// The name and text of each field that is given, `fen` first.
     pub(crate) fn given(&self) -> Vec<(&'static str, String)> {
         let mut fields = self.clone();
-        let take = |name| Some((name, fields.named(name)?.take()?));
-        ["fen"].into_iter().chain(Fields::NAMES).filter_map(take).collect()
+        let mut text = |name| match name {
+            "series" => self.series.map(|it| it.to_string()),
+            "within" => self.within.map(|it| it.to_string()),
+            "player" => self.player.map(|it| it.to_string().to_lowercase()),
+            "hm" => self.hm.map(|it| it.to_string()),
+            "solutions" => self.solutions.map(|it| it.to_string()),
+            _ => fields.text(name)?.take(),
+        };
+        ["fen"].into_iter().chain(Fields::NAMES).filter_map(|name| Some((name, text(name)?))).collect()
     }
 
     /// Takes from `defaults` what the fields leave out. A problem with a stipulation of its own takes
@@ -119,38 +143,37 @@ impl Fields {
             && !has_series_in_fen
             && !self.rules.as_deref().is_some_and(has_no_series)
         {
-            (self.series, self.stip, self.hm) =
-                (defaults.series.clone(), defaults.stip.clone(), defaults.hm.clone());
+            (self.series, self.stip, self.hm) = (defaults.series, defaults.stip.clone(), defaults.hm);
         }
-        let Fields { rules, within, player, language, .. } = defaults;
-        for (field, default) in [
-            (&mut self.rules, rules),
-            (&mut self.within, within),
-            (&mut self.player, player),
-            (&mut self.language, language),
-        ] {
-            *field = field.take().or_else(|| default.clone());
+        (self.within, self.player) = (self.within.or(defaults.within), self.player.or(defaults.player));
+        self.rules = self.rules.take().or_else(|| defaults.rules.clone());
+        self.language = self.language.take().or_else(|| defaults.language.clone());
+    }
+
+    /// The series that the fields or their FEN give.
+    pub(crate) fn series_with(&self, in_fen: Option<&str>) -> Result<Option<Turn>, InputError> {
+        match (in_fen.map(str::parse::<Turn>).transpose()?, self.series) {
+            (Some(in_fen), Some(series)) if in_fen != series => {
+                Err(format!("the position says series {in_fen}, but the problem says series {series}").into())
+            }
+            (in_fen, series) => Ok(series.or(in_fen)),
         }
     }
 
     pub(crate) fn question(&self, series_in_fen: Option<&str>) -> Result<Question, InputError> {
-        let parse_series = |text| parse_plies("series", text).map(|plies| Turn(plies.0));
-        let in_fen = series_in_fen.map(parse_series).transpose()?;
-        let series = self.series.as_deref().map(parse_series).transpose()?;
-        if let Some((in_fen, series)) = in_fen.zip(series).filter(|(a, b)| a != b) {
-            return Err(
-                format!("the position says series {in_fen}, but the problem says series {series}").into()
-            );
-        }
         let game: Option<Game> = self.rules.as_deref().map(parsed).transpose()?;
-        let stipulation = match (series.or(in_fen), &self.stip, &self.hm) {
+        let stipulation = match (self.series_with(series_in_fen)?, &self.stip, self.hm) {
             (series, None, None) => return game_question(game.unwrap_or_default(), series),
             (None, Some(stip), None) => parsed(caption::without_marks(stip).0)?,
-            (None, None, Some(plies)) => Stipulation::helpmate(parse_plies("hm", plies)?),
+            (None, None, Some(plies)) => Stipulation::helpmate(plies),
             _ => return Err("the problem must have only one of a series, a stipulation and `hm`".into()),
         };
-        let of_games = [("within", &self.within), ("player", &self.player), ("moves", &self.moves)];
-        match (game, stipulation.series_mate(), of_games.iter().find(|(_, field)| field.is_some())) {
+        let of_games = [
+            ("within", self.within.is_some()),
+            ("player", self.player.is_some()),
+            ("moves", self.moves.is_some()),
+        ];
+        match (game, stipulation.series_mate(), of_games.iter().find(|(_, is_given)| *is_given)) {
             (Some(game), Some(series), _) => game_question(game, Some(Turn(series.0))),
             (Some(game), None, _) => {
                 Err(format!("the rule word `{game}` does not apply to `{stipulation}`").into())
@@ -161,24 +184,31 @@ impl Fields {
             (None, _, None) => Ok(Question::Composed(stipulation)),
         }
     }
+}
 
-    pub(crate) fn within(&self) -> Result<Option<Turns>, InputError> {
-        let parse =
-            |text| parse_number("within", text, 1..=Turns::MOST.0.into()).map(|turns| Turns(turns as u8));
-        self.within.as_deref().map(parse).transpose()
+/// The number of a series.
+impl FromStr for Turn {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Turn, InputError> {
+        parse_number("series", text, 1..=MAX_PLIES.0).map(Turn)
     }
+}
 
-    pub(crate) fn player(&self) -> Result<Option<Color>, InputError> {
-        let parse = |text: &str| match text.to_ascii_lowercase().as_str() {
-            "white" | "w" => Ok(Color::White),
-            "black" | "b" => Ok(Color::Black),
-            _ => Err(InputError::new(format!(
-                "`player` must be white or black, not `{text}`{}",
-                suggestion(text, ["white", "black"])
-            ))
-            .about(text)),
-        };
-        self.player.as_deref().map(parse).transpose()
+/// `white` or `black`, or the first letter.
+impl FromStr for Player {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Player, InputError> {
+        match &*text.trim().to_ascii_lowercase() {
+            "white" | "w" => Ok(Player::White),
+            "black" | "b" => Ok(Player::Black),
+            _ => {
+                let hint = suggestion(text, ["white", "black"]);
+                Err(InputError::new(format!("`player` must be white or black, not `{text}`{hint}"))
+                    .about(text))
+            }
+        }
     }
 }
 
@@ -192,10 +222,6 @@ fn game_question(game: Game, series: Option<Turn>) -> Result<Question, InputErro
         return Err(format!("`{game}` has no series: a FEN's last field gives the move number").into());
     }
     Ok(Question::Game(game, series))
-}
-
-fn parse_plies(name: &str, text: &str) -> Result<Plies, InputError> {
-    parse_number(name, text, 1..=MAX_PLIES.0).map(Plies)
 }
 
 pub fn parse_number(name: &str, text: &str, range: RangeInclusive<u16>) -> Result<u16, InputError> {

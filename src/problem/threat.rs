@@ -4,6 +4,7 @@ use super::uci::write_line;
 use super::validated::contest;
 use super::{Fields, InputError, Problem};
 use crate::board::Ply;
+use crate::game::Player;
 use crate::rules::{Contest, Task, player_name};
 
 impl Problem {
@@ -16,10 +17,10 @@ impl Problem {
             if game.outcome(&self.start).is_some() {
                 return Err("the game is already over".into());
             }
-            if self.fields.player()?.is_some_and(|player| player != us) {
+            if self.named_player().is_some_and(|player| player != us) {
                 return Err(format!("it is {}'s turn, so only he can defend", player_name(us)));
             }
-            let (game, within) = match self.fields.within()? {
+            let (game, within) = match self.fields.within {
                 Some(within) => (game.clone(), within),
                 None => game.until_safe(&self.start),
             };
@@ -33,9 +34,9 @@ impl Problem {
         let moves = format!("{} {}", self.fields.moves.as_deref().unwrap_or_default(), write_line(line));
         let fields = Fields {
             moves: Some(moves.trim().into()),
-            series: self.fields.series.clone().filter(|_| self.fields.fen.is_some()),
-            player: Some(contest.player.to_string()),
-            within: Some(contest.within.to_string()),
+            series: self.fields.series.filter(|_| self.fields.fen.is_some()),
+            player: Some(Player::of(contest.player)),
+            within: Some(contest.within),
             solutions: None,
             solution: None,
             ..self.fields.clone()

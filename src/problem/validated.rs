@@ -9,7 +9,7 @@ use super::fields::{Question, parse_number};
 use super::intention::SolutionText;
 use super::{Fields, InputError, Letters, caption};
 use crate::board::{Bitboard, Color, Plies, Square};
-use crate::game::GameRecord;
+use crate::game::{GameRecord, Player};
 use crate::rules::{
     Contest, Game, Goal, IdleCount, Laws, MAX_PLIES, Restrictions, State, Task, Turn, Turns, player_name,
 };
@@ -83,7 +83,7 @@ impl Problem {
     pub(crate) fn new(fields: Fields, question: Question, start: State) -> Result<Problem, InputError> {
         let task = match &question {
             Question::Composed(stipulation) => stipulation.task(start.position, start.mover),
-            Question::Game(game, _) => match (fields.within()?, fields.player()?) {
+            Question::Game(game, _) => match (fields.within, fields.player.map(Player::color)) {
                 (None, None) if game.has_series() => Task::Lines(game.schedule(&start)),
                 (None, Some(_)) if game.has_series() => return Err("`player` needs `within`".into()),
                 (within, player) => {
@@ -105,18 +105,13 @@ impl Problem {
                 return Err(impossible(format!("{} has no king to be {fate}", player_name(loser))).into());
             }
         }
-        let intended = fields.solutions.as_deref().map(|text| {
-            text.parse().map_err(|_| {
-                InputError::new(format!("`solutions` must be a whole number, not `{text}`")).about(text)
-            })
-        });
         let restrictions = fields.restrictions.as_deref().map(str::parse).transpose()?;
         let restrictions = restrictions.filter(|&it| {
             it != Restrictions::default() && matches!(&task, Task::Keys(it) if !it.game.has_stretches())
         });
         let has_set_play = fields.stip.as_deref().is_some_and(|text| caption::without_marks(text).1);
         Ok(Problem {
-            intended: intended.transpose()?,
+            intended: fields.solutions,
             has_set_play,
             restrictions,
             ..Problem::of_task(fields, question, start, task)
@@ -226,7 +221,7 @@ impl Problem {
 
     /// The `player` that it was given.
     pub(crate) fn named_player(&self) -> Option<Color> {
-        self.fields.player().ok()?
+        self.fields.player.map(Player::color)
     }
 
     /// Its game, unless it has a stipulation.

@@ -90,7 +90,7 @@ impl Opening {
         fields.fen =
             Some(format!("{} 0 {}", self.first.fen(), if self.rules.has_series() { 1 } else { number }));
         fields.rules = Some(self.rules.words.into());
-        fields.series = self.rules.has_series().then(|| number.to_string());
+        fields.series = self.rules.has_series().then(|| number.try_into().unwrap());
         fields.moves = (!self.moves.is_empty()).then(|| self.moves.join(" "));
         fields
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use seriatim::api::Named;
-use seriatim::{Advice, Ending, Outlook, Problem, Request, Solver, Status, Strength, Threat};
+use seriatim::{Advice, Ending, Outlook, Problem, Request, Solver, Status, Strength, Threat, Turns};
 
 use crate::cli::fault::Fault;
 use crate::cli::flags::{GameFlags, SearchFlags};
@@ -38,7 +38,7 @@ pub struct AdviseArgs {
     /// Call a series safe only if it is so for this many turns, counting itself [default: until the opponent has
     /// replied]
     #[arg(long, value_name = "K")]
-    within: Option<String>,
+    within: Option<Turns>,
     /// How well to play: beginner, casual, club, expert or full
     #[arg(long, default_value_t = Strength::Full)]
     strength: Strength,
@@ -54,7 +54,7 @@ pub struct AdviseArgs {
 
 pub fn run(out: &mut impl Write, args: &AdviseArgs) -> io::Result<Exit> {
     let (mut fields, mut request) = (args.setting.fields(), Request::default());
-    fields.within = args.within.clone();
+    fields.within = args.within;
     (request.top, request.strength, request.seed) = (args.top.get(), args.strength, args.seed);
     let (solver, mut outcome) = (Solver::new(args.means.options()), Exit::Success);
     with_bar(solver.progress(), |bar| {

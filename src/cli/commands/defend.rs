@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use seriatim::api::{Named, Tested};
-use seriatim::{Count, Defence, Ending, Extent, Problem, Report, Solver, Status};
+use seriatim::{Count, Defence, Ending, Extent, Problem, Report, Solver, Status, Turns};
 
 use crate::cli::fault::Fault;
 use crate::cli::flags::{GameFlags, ListFlags, SearchFlags};
@@ -34,7 +34,7 @@ pub struct DefendArgs {
     setting: GameFlags,
     /// Be safe for so many turns, counting this one [default: until the opponent's next run ends]
     #[arg(long, value_name = "K")]
-    within: Option<String>,
+    within: Option<Turns>,
     /// Test this series: say that it is safe, or show how it loses
     #[arg(long, value_name = "PLIES", conflicts_with = "first", allow_hyphen_values = true)]
     propose: Option<String>,
@@ -50,7 +50,7 @@ pub struct DefendArgs {
 pub fn run(out: &mut impl Write, args: &DefendArgs) -> io::Result<Exit> {
     let (mut options, mut fields) = (args.means.options(), args.setting.fields());
     options.extent = if args.first { Extent::First } else { Extent::All };
-    (options.max_solutions, fields.within) = (args.listing.max_solutions.0, args.within.clone());
+    (options.max_solutions, fields.within) = (args.listing.max_solutions.0, args.within);
     let (solver, mut outcome) = (Solver::new(options), Exit::Success);
     with_bar(solver.progress(), |bar| {
         for item in input::problems(input::Source::all(&args.files), fields) {

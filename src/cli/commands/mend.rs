@@ -35,7 +35,7 @@ pub struct MendArgs {
     solution: Option<String>,
     /// With --fen: how many solutions are intended [default: as many as are written]
     #[arg(long, value_name = "N", requires = "fen")]
-    solutions: Option<String>,
+    solutions: Option<u64>,
     /// The most changes, 1 or 2. Each adds, removes, moves or replaces a man, or shifts the position
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=2))]
     changes: u8,
@@ -58,7 +58,7 @@ pub struct MendArgs {
 pub fn run(out: &mut impl Write, args: &MendArgs) -> io::Result<Exit> {
     let (mut options, mut fields) = (args.means.options(), args.problems.fields());
     options.max_solutions = args.max_solutions.0;
-    (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions.clone());
+    (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions);
     let is_written = args.to.is_some() || args.output.is_some();
     let mut writer = match is_written.then(|| convert::format(args.to, args.output.as_deref())).transpose() {
         Ok(format) => format.map(EntryWriter::new),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use seriatim::{Ending, InputError, Opening, OpeningStudy, Player, Problem, Solver};
+use seriatim::{Ending, InputError, Opening, OpeningStudy, Player, Problem, Solver, Turns};
 
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{GameFlags, SearchFlags};
@@ -31,10 +31,10 @@ pub struct OpeningsArgs {
     setting: GameFlags,
     /// Look so many turns ahead, counting the first. Both players' turns count
     #[arg(long, value_name = "K")]
-    within: String,
+    within: Turns,
     /// Look only for this player's wins: white or black
     #[arg(long, value_name = "COLOUR")]
-    player: Option<String>,
+    player: Option<Player>,
     /// Judge each reply to each first turn too
     #[arg(long)]
     replies: bool,
@@ -53,7 +53,7 @@ pub struct OpeningsArgs {
 
 fn open(args: &OpeningsArgs) -> Result<OpeningStudy, Fault> {
     let mut fields = args.setting.fields();
-    (fields.within, fields.player) = (Some(args.within.clone()), args.player.clone());
+    (fields.within, fields.player) = (Some(args.within), args.player);
     fields.moves = fields.moves.or_else(|| fields.fen.is_none().then(String::new));
     let of_flags = |error: InputError| Fault::new(&Place::Flag("openings"), &error);
     let book = Problem::from_fields(fields)

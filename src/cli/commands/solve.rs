@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use seriatim::{Ending, Extent, Options};
+use seriatim::{Ending, Extent, Options, Player, Turns};
 
 use crate::cli::atomic_file::{self, AtomicFile};
 use crate::cli::batch::{Answer, Batch, Printer};
@@ -31,10 +31,10 @@ pub struct SolveArgs {
     problems: ProblemFlags,
     /// Find the least number of turns, up to K, in which a player forces a win. Both players' turns count
     #[arg(long, value_name = "K")]
-    within: Option<String>,
+    within: Option<Turns>,
     /// Who is to force it: white or black [default: the one whose series it is]
     #[arg(long, value_name = "COLOUR")]
-    player: Option<String>,
+    player: Option<Player>,
     /// Follow a forced win through so many defences [default: 2, or 0 with --json]
     #[arg(long, value_name = "N")]
     variations: Option<usize>,
@@ -86,7 +86,7 @@ struct Solving<'a> {
 
 pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result<Exit> {
     let (sources, mut fields) = (args.problems.sources(), args.problems.fields());
-    (fields.within, fields.player) = (args.within.clone(), args.player.clone());
+    (fields.within, fields.player) = (args.within, args.player);
     atomic_file::distinct([&args.proof, &args.running.html])?;
     let proofs = args.proof.as_ref().map(|path| AtomicFile::apart_from(&sources, path)).transpose()?;
     let mut solving = Solving { args, proofs: proofs.map(|draft| (draft, false)) };

@@ -60,8 +60,7 @@ impl Position {
     /// A position of a game. With no `series`, the FEN's move number gives it.
     pub fn of_fen(rules: &Rules, fen: &str, series: Option<Turn>) -> Result<Position, InputError> {
         let fen = Fen::parse(fen).map_err(|why| why.under("bad FEN"))?;
-        let in_fen =
-            fen.series.and_then(|series| series.parse::<usize>().ok()).map(Turn::try_from).transpose()?;
+        let in_fen = fen.series.map(str::parse).transpose()?;
         let state = game_start(&fen, &rules.game, series.or(in_fen))?;
         Ok(Position::new(rules.game.clone(), state, fen.idle_count(&rules.game, &state)))
     }
@@ -91,6 +90,7 @@ impl Score {
     }
 
     fn read(sheet: &mut Sheet, defaults: &Fields) -> Result<Score, InputError> {
+        sheet.tags.get("Series").map(|series| series.parse::<Turn>()).transpose()?;
         sheet.take_variant(defaults.rules.is_some(), false)?;
         let (fields, words) = (&mut sheet.fields, &sheet.main.words);
         fields.fen = fields.fen.take().or_else(|| defaults.fen.clone());
@@ -117,7 +117,7 @@ impl Score {
             });
         let (fields, end) = (&mut sheet.fields, score.record.end().state.turn);
         if text.is_some() && game.has_series() {
-            fields.series = (fields.stip.is_none() && state.starts_turn()).then(|| state.turn.to_string());
+            fields.series = (fields.stip.is_none() && state.starts_turn()).then_some(state.turn);
         } else if let Some(series) = series.filter(|&series| series != end && score.illegal.is_none()) {
             return Err(format!("the score ends at series {end}, not {series}").into());
         }

@@ -299,7 +299,7 @@ impl Sheet {
                         Some(if let Variant::Rules(words) = variant(value) { words } else { value.clone() })
                 }
                 "FEN" => fields.fen = Some(value.clone()),
-                "Series" => fields.series = Some(value.clone()),
+                "Series" => fields.series = value.parse().ok(),
                 "Language" => fields.language = Some(value.clone()),
                 _ => fields.ignored.extend(value.contains(char::is_alphanumeric).then(|| name.clone())),
             }

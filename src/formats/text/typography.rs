@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use crate::problem::Fields;
-use crate::problem::fen::is_number;
 
 pub const DOUBLE_QUOTES: [char; 6] = ['“', '”', '„', '‟', '«', '»'];
 const SINGLE_QUOTES: [char; 4] = ['‘', '’', '‚', '‛'];
@@ -56,18 +55,11 @@ pub fn flat(text: &str) -> String {
 }
 
 impl Fields {
-    /// Undoes other programs' work on the fields that are not names.
+    /// Undoes a word processor's work on the fields that are not names.
     pub(crate) fn straighten(&mut self) {
-        let Fields { fen, rules, series, within, player, stip, hm, solutions, language, .. } = self;
-        for text in [fen, rules, series, within, player, stip, hm, solutions, language].into_iter().flatten()
+        for text in [&mut self.fen, &mut self.rules, &mut self.stip, &mut self.language].into_iter().flatten()
         {
-            if !text.is_ascii() {
-                *text = plain(&spaces(std::mem::take(text))).into();
-            }
-            // A table that has been through a program for statistics has 7.0 for 7.
-            if text.strip_suffix(".0").is_some_and(is_number) {
-                text.truncate(text.len() - 2);
-            }
+            *text = plain(&spaces(std::mem::take(text))).into();
         }
     }
 }

@@ -89,7 +89,7 @@ fn witness(game: &Game, series: Turn, line: &str, mate: &str) -> Option<Witness>
     let end = game.after_line(array, &line);
     let state = State::new(end.position, end.mover, series);
     let (id, fen) = (Some(format!("witness-{series}")), write_fen(&state));
-    let (rules, number) = (Some(game.to_string()), Some(series.to_string()));
+    let (rules, number) = (Some(game.to_string()), Some(series));
     let problem = Problem::from_fields(Fields {
         id,
         fen: Some(fen.clone()),

@@ -34,7 +34,7 @@ pub struct VerifyArgs {
     solution: Option<String>,
     /// With --fen: how many solutions are intended [default: as many as --solution has, or 1]
     #[arg(long, value_name = "N", requires = "fen")]
-    solutions: Option<String>,
+    solutions: Option<u64>,
     /// Stop each problem at its first cook or short solution
     #[arg(long)]
     first_cook: bool,
@@ -51,7 +51,7 @@ pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Resul
     let (mut options, mut fields) = (args.running.means.options(), args.problems.fields());
     (options.max_solutions, options.review) = (args.running.listing.max_solutions.0, true);
     options.extent = if args.first_cook { Extent::UntilUnsound } else { Extent::All };
-    (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions.clone());
+    (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions);
     let mut verifying = Verifying { is_json: args.running.listing.json, summary: Summary::default() };
     Batch { sources: args.problems.sources(), fields, options, flags: &args.running }.solve(
         out,
