@@ -37,6 +37,7 @@ pub use formats::{Collection, Draft, draw_board, holds_scores};
 pub use formats::{Entry, Format, Score, Written, escape_html, read_entries, read_problems, read_scores};
 pub use game::*;
 pub use play::*;
+pub use problem::fairy::FairyProblem;
 pub use problem::{Fields, InputError, Problem, Uci};
 pub use rules::{RULE_WORDS, RuleWord, Turn, Turns};
 pub use search::endgame::{Bishops, Material};

@@ -125,7 +125,7 @@ fn what_a_format_cannot_hold_is_reported_and_the_rest_is_written() {
         ),
         (
             COLLECTION.replace("Option SetPlay", "Condition Circe Option").replace("Series", "good"),
-            "olive",
+            "epd",
             2,
             "`Circe`",
         ),
@@ -185,7 +185,12 @@ fn names_stay_text_in_every_output() {
 #[test]
 fn problems_keep_their_numbers_when_one_is_left_out() {
     for format in FORMATS {
-        let written = run("convert", &["--to", format], include_str!("../docs/collection.olv")).out;
+        let written = run(
+            "convert",
+            &["--to", format],
+            include_str!("../docs/collection.olv").replace("options: [Circe]", "twin: x"),
+        )
+        .out;
         let ids = Value::from_iter(fields(&written).iter().map(|fields| fields["id"].clone()));
         assert_eq!(ids, json!(["1a", "1b", "2", "3", "5"]), "{format}");
     }

@@ -9,7 +9,19 @@ use serde_json::json;
 const ROOK: &str = "k7/8/1K6/8/8/8/8/7R";
 
 /// A clean file of each format, and the keywords in it.
-const FILES: [(&str, &[&str]); 7] = [
+const FILES: [(&str, &[&str]); 10] = [
+    (
+        "\\documentclass{article}\n\\begin{diagram}\n\\author{René, A}\n\\pieces{wKb6, wTh1, sKa8}\n\\stip{ser-\\#2}\n\\twins{b) -wTh1, +wDh2}\n\\end{diagram}\n",
+        &["ser"],
+    ),
+    (
+        "[\n    {\"authors\": [\"René\"], \"algebraic\": {\"white\": [\"Kb6\", \"Rh1\"], \"black\": [\"Ka8\"]},\n    \"stipulation\": \"ser-#2\"}\n]\n",
+        &["algebraic", "white", "authors", "stipulation"],
+    ),
+    (
+        "note,PuzzleId,FEN,Moves\n,a,r5k1/5ppp/8/8/8/8/5PPP/4R1K1 b - - 0 30,a8a7 e1e8\n",
+        &["PuzzleId", "Moves"],
+    ),
     (
         "k7/8/1K6/8/8/8/8/7R w - - id \"é; a\"; stip ser-#2; author \"René\";\n\
          k7/8/1K6/8/8/8/8/7R w - - rules no-en-passant; series 2;\n",
@@ -109,7 +121,7 @@ fn every_form_of_every_format_gives_the_clean_files_result() {
             )
         };
         let clean = solve(text.into());
-        assert!(clean.0 < 2 && clean.1.contains("solution"), "{clean:?}");
+        assert!(clean.0 < 2 && ["solution", "1 key"].iter().any(|it| clean.1.contains(it)), "{clean:?}");
         for (form, bytes) in forms(text, keywords) {
             assert_eq!(solve(bytes), clean, "{form}: {text}");
         }
@@ -222,7 +234,10 @@ fn each_limit_is_a_clear_refusal() {
     );
     let cases = [
         (format!("{ROOK} w 1 id {}", "x".repeat(1 << 20)), "longer than 1048576 bytes"),
-        (format!("{{\"fen\": \"{ROOK} w 1\", \"x\": {}}}", "[".repeat(100_000)), "recursion limit"),
+        (
+            format!("{{\"fen\": \"{ROOK} w 1\", \"x\": {}{}}}", "[".repeat(100_000), "]".repeat(100_000)),
+            "recursion limit",
+        ),
         (olive(&format!("x: {}{}", "[".repeat(65), "]".repeat(65))), "bad YAML"),
         (olive(&format!("x: {}", "[".repeat(500_000))), "bad YAML"),
         (olive(&format!("k0: &a0 x\n{bomb}")), "bad YAML"),

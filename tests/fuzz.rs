@@ -125,8 +125,20 @@ fn epd() {
 }
 
 #[test]
+fn latex() {
+    let seeds = [
+        "\\begin{diagram}\\author{M\\\"uller, \\script{Ж}{Zh}}% x\n\\pieces[2+1]{wKb6, wTh1, sKa8}\\stip{h\\#1\\newline 2.1\\dots}\n\
+         \\twins{b) \\wT h1\\ra g1; +c) --wTg1, +sBh2h3; d) wKb6 tauschen mit h1}\\sol{1.T\\x h8}\\end{diagram}",
+        "\\begin{diagram}[8x8]\\pieces{wKb6, wDUh1, nBa2, sKa8}\\stip{\\#1 duplex}\\cond{Circe}\\rem{x}\\end{diagram}",
+    ];
+    fuzz(3000, &seeds, problems);
+}
+
+#[test]
 fn json() {
     let seeds = [
+        r#"{"fen": "k7/8/1K6/8/8/8/8/7R", "stip": "h#1 duplex", "twins": ["b) -wRh1, +wQh2", "Kb6 → c7"], "options": "SetPlay"}"#,
+        "[{\n\"algebraic\": {\"white\": [\"Kb6\", \"Rh1\"], \"black\": [\"Ka8\"]}, \"stipulation\": \"#1\"}]",
         r#"{"id": 1, "fen": "k7/8/1K6/8/8/8/8/7R", "stip": "ser-s=4", "solutions": 2, "x": [{"a": null}], "author": "é"}"#,
         r#"{"moves": "1. e4 2. e5 d5", "rules": "scottish", "within": 2, "player": "b"}"#,
         r#"{"start": "k7/8/1K6/8/8/8/8/7R w 5", "moves": "Rh2", "Rules": "take-all", "solution": "1.Rh8#"}"#,

@@ -158,12 +158,16 @@ pub fn is_given(fields: &Fields) -> bool {
     fields.fen.is_some() || fields.moves.is_some()
 }
 
+/// The problems that the flags give: one, or more with set play, duplex or twins.
+fn given(fields: Fields) -> Vec<Result<Problem, InputError>> {
+    Entry::from_fields(fields).map_or_else(|why| vec![Err(why)], |entry| entry.problems())
+}
+
 /// The problem of the flags, or else those of the sources.
 pub fn problems(sources: Vec<Source>, fields: Fields) -> Items<Problem> {
     if is_given(&fields) {
-        let (place, problem) = (flag(&fields), Problem::from_fields(fields));
-        let set_play = problem.as_ref().ok().and_then(Problem::set_play).map(Ok);
-        return Items::of(set_play.into_iter().chain([problem]).map(|read| placed(read, &place)));
+        let place = flag(&fields);
+        return Items::of(given(fields).into_iter().map(|read| placed(read, &place)));
     }
     read(sources, "problem", move |input| read_problems(input, fields.clone()))
 }
@@ -179,7 +183,7 @@ pub fn scores(sources: Vec<Source>, fields: Fields) -> Items<Score> {
 /// How many problems the sources hold, counting up to `most`; and faults too if `with_faults`.
 pub fn count(sources: &[Source], fields: &Fields, with_faults: bool, most: usize) -> usize {
     if is_given(fields) {
-        return 1 + usize::from(Problem::from_fields(fields.clone()).is_ok_and(|it| it.set_play().is_some()));
+        return given(fields.clone()).len();
     }
     let all = sources.iter().flat_map(Source::open).flat_map(|input| read_problems(input, fields.clone()));
     all.take_while(|_| !CANCEL.is_cancelled()).filter(|read| with_faults || read.is_ok()).take(most).count()

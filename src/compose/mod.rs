@@ -2,6 +2,7 @@
 
 pub mod mend;
 mod popeye;
+mod printing;
 pub mod remarks;
 pub mod review;
 mod verdict;

@@ -3,16 +3,20 @@
 use std::collections::VecDeque;
 
 use super::records::csv::Columns;
+use super::records::json;
 use super::score::{Sheets, is_ply, is_tagged, opens_score};
 use super::text::lines::Line;
-use super::{olive, popeye};
+use super::{latex, olive, popeye};
 use crate::problem::fen::is_board;
 use crate::problem::{Fields, InputError, SourceLine};
 
 pub enum Syntax {
     /// JSON or EPD.
     Lines,
+    /// JSON that is not one problem to a line.
+    Json,
     Csv(Columns),
+    Latex,
     Scores(Box<Sheets>),
     Popeye(popeye::PopeyeReader),
     Olive,
@@ -43,6 +47,10 @@ fn opened_by(line: &SourceLine) -> Option<Syntax> {
         Syntax::Popeye(popeye::PopeyeReader::new(language))
     } else if olive::opens_olive(line) {
         Syntax::Olive
+    } else if latex::opens_latex(text) {
+        Syntax::Latex
+    } else if json::opens_document(text) {
+        Syntax::Json
     } else if is_object || words(text).next().is_some_and(is_board) {
         Syntax::Lines
     } else if let Some(columns) = Columns::of_headings(line) {
@@ -84,7 +92,9 @@ fn suspicion(line: &SourceLine) -> Option<InputError> {
 pub fn detect(input: &mut impl Iterator<Item = Line>) -> Detected {
     let mut head = Vec::new();
     let mut last = None;
-    let is_blank = |line: &SourceLine| line.is_blank() && Columns::of_headings(line).is_none();
+    let is_blank = |line: &SourceLine| {
+        (line.is_blank() || line.text().starts_with('%')) && Columns::of_headings(line).is_none()
+    };
     for line in input.filter(|line| !line.as_ref().is_ok_and(is_blank)).take(HEAD) {
         let Ok(line) = line else {
             last = Some(line);
@@ -108,7 +118,8 @@ pub fn detect(input: &mut impl Iterator<Item = Line>) -> Detected {
                 return Detected { syntax, faults, lines: keys.into_iter().chain([line]).map(Ok).collect() };
             }
             Some(syntax) => {
-                let lines = (!matches!(syntax, Syntax::Csv(_))).then_some(Ok(line)).into_iter().collect();
+                let is_headings = matches!(&syntax, Syntax::Csv(columns) if !columns.lack_headings);
+                let lines = (!is_headings).then_some(Ok(line)).into_iter().collect();
                 return Detected { syntax, faults: head.iter().filter_map(suspicion).collect(), lines };
             }
             None => head.push(line),

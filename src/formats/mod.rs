@@ -1,6 +1,8 @@
 //! Readers and writers: text to problems and games, and positions and plies to text.
 
+mod caption;
 mod collection;
+mod convert;
 mod detect;
 mod entry;
 pub mod intention;
@@ -16,7 +18,8 @@ mod score;
 mod text;
 
 pub use collection::{Collection, Draft, holds_scores};
-pub use entry::{Entry, Format, Written, read_entries};
+pub use convert::{Format, Written};
+pub use entry::{Entry, read_entries};
 pub use reader::{read_popeye, read_problems};
 pub use records::json::write as problem_fields;
 pub use render::diagram::draw;

@@ -1,11 +1,14 @@
 //! Files of problems, in any format.
 
+use std::collections::HashSet;
 use std::io::BufRead;
 
+use super::caption::Lettering;
 use super::detect::{Detected, Syntax, detect};
+use super::records::cells;
 use super::records::{epd, json};
 use super::text::lines::{Line, lines};
-use super::{olive, popeye};
+use super::{latex, olive, popeye};
 use crate::problem::composition::Composition;
 use crate::problem::{Fields, InputError, Problem, SourceLine};
 
@@ -17,8 +20,8 @@ pub enum Record {
     Composition(Box<Composition>),
 }
 
-/// Reads problems as they come, from JSON Lines, EPD, bare FENs, CSV, Popeye's input, Olive's collections or
-/// game scores. Each twin, set play and duplex is a problem of its own, and a game gives the problem of the turn
+/// Reads problems as they come, from JSON, EPD, bare FENs, CSV, Popeye's input, Olive's collections,
+/// LaTeX diagrams or game scores. Each twin, set play and duplex is a problem of its own, and a game gives the problem of the turn
 /// that is due. `docs/formats.md` describes them all.
 ///
 /// `defaults` supplies the rules and the question where a problem leaves them out. A bad problem gives an
@@ -34,11 +37,40 @@ pub fn read_problems<'a>(
     input: impl BufRead + 'a,
     defaults: Fields,
 ) -> impl Iterator<Item = Result<Problem, InputError>> {
-    records(input, defaults.clone()).flat_map(move |record| match record {
-        Ok(Record::Problem(problem, _)) => problem.set_play().into_iter().chain([*problem]).map(Ok).collect(),
-        Ok(Record::Composition(composition)) => composition.parts(&defaults),
-        Err(error) => vec![Err(error)],
-    })
+    records(input, defaults.clone())
+        .flat_map(move |record| record.map_or_else(|why| vec![Err(why)], |it| it.problems(&defaults)))
+}
+
+impl Record {
+    /// Each twin, set play and duplex as a problem of its own.
+    pub fn problems(self, defaults: &Fields) -> Vec<Result<Problem, InputError>> {
+        match self {
+            Record::Problem(problem, _) => problem.set_play().into_iter().chain([*problem]).map(Ok).collect(),
+            Record::Composition(composition) => composition.problems(defaults),
+        }
+    }
+
+    /// Places it and its notices in the lines that it was read from.
+    fn read_from(self, lines: &[SourceLine]) -> Record {
+        match self {
+            Record::Problem(mut problem, _) => {
+                let (id, line) = (problem.fields.id.clone(), lines.first().map(|line| line.number));
+                problem.notices = problem
+                    .notices
+                    .into_iter()
+                    .map(|it| it.of(id.clone()).at(line).shown_in(lines))
+                    .collect();
+                Record::Problem(problem, line)
+            }
+            Record::Composition(composition) => Composition { lines: lines.into(), ..*composition }.into(),
+        }
+    }
+}
+
+impl From<Composition> for Record {
+    fn from(composition: Composition) -> Record {
+        Record::Composition(Box::new(composition))
+    }
 }
 
 type Records<'a> = Box<dyn Iterator<Item = Result<Record, InputError>> + 'a>;
@@ -48,17 +80,21 @@ pub fn records<'a>(
     defaults: Fields,
 ) -> impl Iterator<Item = Result<Record, InputError>> {
     // Nothing is read before the first record is asked for.
-    let records = std::iter::once((lines(input), defaults)).flat_map(|(mut input, defaults)| {
+    std::iter::once((lines(input), defaults)).flat_map(|(mut input, defaults)| {
         let Detected { syntax, faults, lines } = detect(&mut input);
-        faults.into_iter().map(Err).chain(records_of(syntax, lines.into_iter().chain(input), defaults))
-    });
-    let mut number = 0;
-    records.map(move |mut record| {
-        if let Ok(Record::Composition(composition)) = &mut record {
-            number += 1;
-            composition.number = number;
-        }
-        record
+        let records = records_of(syntax, lines.into_iter().chain(input), defaults.clone());
+        let records = records.zip(1..).map(move |(mut record, number)| {
+            if let Ok(Record::Composition(composition)) = &mut record {
+                composition.number = number;
+                if let Some(caption) =
+                    defaults.stip.as_ref().filter(|_| composition.diagram.stipulation.is_none())
+                {
+                    composition.add_caption(caption, Lettering::Popeye);
+                }
+            }
+            record
+        });
+        faults.into_iter().map(Err).chain(records)
     })
 }
 
@@ -67,31 +103,39 @@ fn records_of<'a>(
     mut lines: impl Iterator<Item = Line> + 'a,
     defaults: Fields,
 ) -> Records<'a> {
-    let record = |problem, line: &SourceLine| Record::Problem(Box::new(problem), Some(line.number));
-    let whole = |read: Result<Composition, _>| read.map(|it| Record::Composition(Box::new(it)));
+    let whole = |read: Result<Composition, _>| read.map(Record::from);
     match syntax {
         Syntax::Unknown => Box::new(std::iter::empty()),
-        Syntax::Lines => {
-            let lines = lines.filter(|line| !line.as_ref().is_ok_and(SourceLine::is_blank));
-            Box::new(
-                lines.map(move |line| line.and_then(|line| Ok(record(read_line(&line, &defaults)?, &line)))),
-            )
+        Syntax::Lines => Box::new(lines.flat_map(move |line| match line {
+            Err(why) => vec![Err(why)],
+            Ok(line) if line.is_blank() => Vec::new(),
+            Ok(line) if line.text().starts_with(['{', '[']) => {
+                json::objects(&[line]).into_iter().map(|object| read_object(object, &defaults)).collect()
+            }
+            Ok(line) => vec![read_with(
+                |fields| epd::parse(line.text(), fields),
+                std::slice::from_ref(&line),
+                &defaults,
+            )],
+        })),
+        Syntax::Json => {
+            Box::new(json::document(lines).into_iter().map(move |object| read_object(object, &defaults)))
         }
         Syntax::Csv(columns) => Box::new(columns.rows(lines).map(move |row| {
             let (cells, lines) = row?;
-            let parse = |fields: &mut Fields| columns.parse(&cells, fields).map_err(InputError::new);
-            Ok(record(read_with(parse, &lines, &defaults)?, &lines[0]))
+            read_with(|fields| columns.parse(&cells, fields), &lines, &defaults)
         })),
-        Syntax::Scores(mut sheets) => Box::new(std::iter::from_fn(move || {
-            Some(sheets.next(&mut lines)?.and_then(|sheet| {
-                let line = sheet.first_line;
-                Ok(Record::Problem(Box::new(Problem::of_sheet(sheet, &defaults)?), line))
-            }))
-        })),
+        Syntax::Scores(mut sheets) => {
+            let (sheets, mut names) = (std::iter::from_fn(move || sheets.next(&mut lines)), HashSet::new());
+            Box::new(
+                sheets.zip(1..).map(move |(sheet, number)| sheet?.into_record(&defaults, number, &mut names)),
+            )
+        }
         Syntax::Popeye(mut reader) => {
             Box::new(std::iter::from_fn(move || reader.next(&mut lines)).map(whole))
         }
         Syntax::Olive => Box::new(olive::compositions(lines).map(whole)),
+        Syntax::Latex => Box::new(latex::compositions(lines).map(whole)),
     }
 }
 
@@ -116,25 +160,35 @@ pub fn read_popeye(
     faults.into_iter().map(Err).chain(problems)
 }
 
-/// The problem on a line of JSON or EPD.
+/// One of our problems, or an entry of YACPDB's, which goes by its number there.
+fn read_object((object, lines): json::Object, defaults: &Fields) -> Result<Record, InputError> {
+    let object = object.map_err(|why| why.shown_in(&lines))?;
+    if !object.keys().any(|key| cells::bare(key) == "algebraic") {
+        return read_with(|fields| json::parse(&object, fields), &lines, defaults);
+    }
+    let id = object.get("id").map(json::text_of).filter(|id| !id.is_empty());
+    let composition = olive::composition(Ok(object), lines);
+    Ok(Composition { id: composition.id.clone().or(id), ..composition }.into())
+}
+
+/// The plain problem on a line of JSON.
 pub(super) fn read_line(line: &SourceLine, defaults: &Fields) -> Result<Problem, InputError> {
-    let parse = |fields: &mut Fields| match line.text().starts_with('{') {
-        true => json::parse(line, fields),
-        false => epd::parse(line.text(), fields),
-    };
-    read_with(parse, std::slice::from_ref(line), defaults)
+    let object = json::objects(std::slice::from_ref(line)).pop().ok_or("the line holds no problem")?;
+    match read_object(object, defaults)? {
+        Record::Problem(problem, _) => Ok(*problem),
+        Record::Composition(composition) => {
+            Err(composition.fault("it must be one problem, without twins".into(), None))
+        }
+    }
 }
 
 fn read_with(
     parse: impl Fn(&mut Fields) -> Result<(), InputError>,
     lines: &[SourceLine],
     defaults: &Fields,
-) -> Result<Problem, InputError> {
+) -> Result<Record, InputError> {
     let mut fields = Fields::default();
-    let parsed = parse(&mut fields);
-    let (id, line) = (fields.id.clone(), Some(lines[0].number));
-    let placed = |error: InputError| error.of(id.clone()).at(line).shown_in(lines);
-    let mut problem = parsed.and_then(|()| Problem::resolve(fields, defaults)).map_err(placed)?;
-    problem.notices = problem.notices.into_iter().map(placed).collect();
-    Ok(problem)
+    let (parsed, id) = (parse(&mut fields), fields.id.clone());
+    let record = parsed.and_then(|()| fields.record(defaults));
+    record.map(|record| record.read_from(lines)).map_err(|why| why.of(id).at(None).shown_in(lines))
 }

@@ -1,11 +1,16 @@
 //! From fields as they were typed, which may hold a game score, to a problem.
 
+use std::collections::HashSet;
+
+use super::caption::split_stipulation;
+use super::reader::Record;
+use super::records::cells::field_name;
 use super::score::{Score, Sheet, is_skip, read_turn};
 use crate::game::{GameRecord, GameResult};
 use crate::problem::fen::{Fen, write_fen};
 use crate::problem::uci::write_line;
-use crate::problem::{Fields, InputError, Problem, Question};
-use crate::rules::{Contest, Game};
+use crate::problem::{Composition, Fields, InputError, Problem, Question, caption};
+use crate::rules::{Contest, Game, Stipulation};
 
 impl Problem {
     /// Series number `series` of the game that the rule words name, such as `italian` or `poc`.
@@ -34,11 +39,15 @@ impl Problem {
             return Problem::of_sheet(Sheet::of_fields(fields)?, defaults);
         }
         fields.straighten();
+        if let Some(stip) = fields.stip.as_deref().filter(|text| text.contains(' ')) {
+            let (stipulation, rest) = split_stipulation(stip);
+            fields.stip = Some(if rest.is_empty() { stipulation } else { stip.into() });
+        }
         Problem::of_position(fields, defaults)
     }
 
     /// The problem of the turn that is due when a game's score ends, unless it is given a stipulation.
-    pub(super) fn of_sheet(mut sheet: Sheet, defaults: &Fields) -> Result<Problem, InputError> {
+    fn of_sheet(mut sheet: Sheet, defaults: &Fields) -> Result<Problem, InputError> {
         let (id, line) = (sheet.fields.id.clone(), sheet.first_line);
         let mut asked = Fields {
             stip: sheet.stipulation().cloned().or(sheet.fields.stip.clone()),
@@ -108,15 +117,7 @@ impl Problem {
             return Ok(Problem { notices, ..Problem::of_position(fields, &Fields::default())? });
         }
         let mut problem = Problem::of_position(fields, &Fields::default())?;
-        let is_direct = problem.has_keys();
-        // A series is written with a null move after each ply.
-        let plies = sheet.main.words.iter().filter(|word| !is_skip(&word.text)).enumerate();
-        let words = Vec::from_iter(plies.map(|(place, word)| match is_direct && place % 2 == 0 {
-            true => format!("{}.{}", place / 2 + 1, word.text),
-            false => word.text.clone(),
-        }));
-        problem.fields.solution.get_or_insert(words.join(" "));
-        problem.fields.solution.take_if(|text| text.is_empty());
+        problem.fields.solution = problem.fields.solution.take().or(sheet.solution(problem.has_keys()));
         Ok(problem)
     }
 
@@ -128,5 +129,67 @@ impl Problem {
             .map_err(|error| error.of(self.fields.id.clone()))?;
         let (start, within) = (threat.game.after_line(&self.start, &line), threat.within.less_one());
         Ok(Problem { is_trial: true, ..self.after_line(&line, Contest { start, within, ..threat }) })
+    }
+}
+
+impl Sheet {
+    /// Its main line as a problem's solution, with move numbers if the opponent resists.
+    fn solution(&self, is_direct: bool) -> Option<String> {
+        // A series is written with a null move after each ply.
+        let plies = self.main.words.iter().filter(|word| !is_skip(&word.text)).enumerate();
+        let words = Vec::from_iter(plies.map(|(place, word)| match is_direct && place % 2 == 0 {
+            true => format!("{}.{}", place / 2 + 1, word.text),
+            false => word.text.clone(),
+        }));
+        (!words.is_empty()).then(|| words.join(" "))
+    }
+
+    /// The problem of the game at place `number` in its file. If it has no name, or one of the `names` that earlier games
+    /// have, its number tells it apart.
+    pub(super) fn into_record(
+        mut self,
+        defaults: &Fields,
+        number: usize,
+        names: &mut HashSet<String>,
+    ) -> Result<Record, InputError> {
+        self.fields.id = match self.fields.id.take() {
+            Some(name) if !names.insert(name.clone()) => Some(format!("{name} ({number})")),
+            None if number > 1 || self.has_diagram() => Some(number.to_string()),
+            name => name,
+        };
+        let (id, line) = (self.fields.id.clone(), self.first_line);
+        let composition =
+            self.composition(defaults).map_err(|why| why.of(id).at(line).shown_in(&self.lines))?;
+        Ok(match composition {
+            Some(composition) => Record::from(Composition { lines: self.lines, ..composition }),
+            None => Record::Problem(Box::new(Problem::of_sheet(self, defaults)?), line),
+        })
+    }
+
+    /// Reads the tags that a composed problem may have. If they give twins, options or conditions, it is a composition.
+    fn composition(&mut self, defaults: &Fields) -> Result<Option<Composition>, InputError> {
+        for (name, value) in self
+            .tags
+            .iter()
+            .filter(|(name, value)| *name != "Variant" && !["", "?"].contains(&value.as_str()))
+        {
+            let field = field_name(name);
+            let is_credit = ["author", "solution", "solutions"].contains(&&*field);
+            if is_credit && self.fields.set(&field, value)? || self.fields.add_other(name, value)? {
+                self.fields.ignored.retain(|other| other != name);
+            }
+        }
+        let moves = (!self.has_diagram()).then(String::new);
+        let fields = Fields { stip: self.stipulation().cloned(), moves, ..self.fields.clone() };
+        if !fields.is_composition(defaults) {
+            return Ok(None);
+        }
+        self.take_variant(false, true)?;
+        let mut composition = Fields { rules: self.fields.rules.clone(), ..fields }.composition(defaults)?;
+        let stipulation =
+            composition.diagram.stipulation.as_deref().map(|text| caption::without_marks(text).0.parse());
+        let is_direct = stipulation.is_some_and(|it| it.is_ok_and(|it: Stipulation| it.is_resisted()));
+        composition.solution = composition.solution.take().or(self.solution(is_direct));
+        Ok(Some(composition))
     }
 }

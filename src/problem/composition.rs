@@ -4,13 +4,22 @@ use serde_json::{Map, Value};
 
 use super::SourceLine;
 use super::family::Family;
-use super::fen::{passable, rooks_at_home, write_board};
+use super::fen::{passable_under, rooks_at_home, write_board};
 use super::fields::parsed;
 use super::intention::SolutionText;
-use super::twin::{Diagram, Twin, letter};
+use super::twin::{Change, Diagram, Twin, letter};
 use super::{Fields, InputError, Letters, Problem, caption, intention};
-use crate::board::{Bitboard, Color, Men, Piece, Position, Square, castling_king};
-use crate::rules::{Restrictions, Stipulation, Task};
+use crate::board::{Bitboard, Color, Men, Passing, Piece, Position, Square, castling_king};
+use crate::rules::{Game, Restrictions, Stipulation, Task};
+
+/// One of Popeye's languages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    English,
+    German,
+    French,
+}
 
 /// What a text above the diagram is, in the order in which Popeye prints them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +87,14 @@ pub struct Composition {
     pub no_castling: Bitboard,
     /// What an Olive collection says of it besides, and its credits in Olive's own form.
     pub extras: Map<String, Value>,
+    /// The names of fields that were given and are not kept.
+    pub unread: Vec<String>,
+    /// Remarks that are printed under the diagram, unlike the comments among its credits.
+    pub printed_remarks: Vec<String>,
+    /// The solver has proved it sound, so it may be printed with C+.
+    pub is_tested: bool,
+    /// The language of its file, and so of its fairy words.
+    pub language: Language,
     /// What was overruled in reading it.
     pub notices: Vec<InputError>,
     /// The lines that it was read from.
@@ -94,7 +111,7 @@ pub struct Version<'a> {
 }
 
 /// The most twins of one problem.
-const MOST_TWINS: usize = 1000;
+pub const MOST_TWINS: usize = 1000;
 
 /// What joins the names of joint authors in one field.
 pub const AND: &str = " & ";
@@ -106,6 +123,90 @@ impl Composition {
 
     pub fn value(&self, switch: Switch) -> Option<u64> {
         self.switches.iter().rfind(|(other, _)| *other == switch)?.1
+    }
+
+    pub fn switch_on(&mut self, switch: Switch) {
+        self.switches.extend((!self.has(switch)).then_some((switch, None)));
+    }
+
+    /// Takes the number of solutions. A form such as `0.2.1.1` also says that the first move is left out, unless that
+    /// is the set play.
+    pub fn intend(&mut self, text: &str) {
+        let has_star = self.diagram.stipulation.as_deref().is_some_and(|text| caption::without_marks(text).1);
+        let is_whole = self.diagram.stipulation.as_deref().is_some_and(|text| !text.contains(".5"));
+        if text.split('+').all(|form| form.starts_with("0."))
+            && is_whole
+            && !has_star
+            && !self.has(Switch::SetPlay)
+        {
+            self.switch_on(Switch::WhiteToPlay);
+        }
+        self.intended = Some(text.into());
+    }
+
+    /// Takes the name, the credits and the intention of a plain problem.
+    pub fn credit(&mut self, fields: &Fields) {
+        let authors = fields.author.iter().flat_map(|names| names.split(AND));
+        self.credits.extend(authors.map(|name| (Credit::Author, name.into())));
+        self.credits.extend(fields.source.iter().map(|text| (Credit::Origin, text.clone())));
+        (self.id, self.intended) = (fields.id.clone(), fields.solutions.map(|count| count.to_string()));
+        self.solution = fields.solution.clone();
+    }
+
+    /// The authors in one text, and where it was published in another.
+    pub fn byline(&self) -> [Option<String>; 2] {
+        [(&[Credit::Author][..], AND), (&[Credit::Origin, Credit::Award, Credit::Title], ", ")].map(
+            |(kinds, between)| {
+                let texts = Vec::from_iter(kinds.iter().flat_map(|&kind| self.credited(kind)));
+                Some(texts.join(between)).filter(|text| !text.is_empty())
+            },
+        )
+    }
+
+    /// Each word of the diagram or of a twin that was not understood.
+    pub fn refusals(&self) -> impl Iterator<Item = &InputError> {
+        let changes = self.twins.iter().flat_map(|twin| &twin.changes);
+        let of_twins =
+            changes.filter_map(|change| if let Change::Refusal(why) = change { Some(why) } else { None });
+        self.diagram.refusal.iter().chain(of_twins)
+    }
+
+    /// Spells each stipulation as Popeye does, with an option for the star of set play.
+    pub fn in_plain_terms(mut self) -> Composition {
+        if self.diagram.stipulation.as_deref().is_some_and(|text| caption::without_marks(text).1) {
+            self.switch_on(Switch::SetPlay);
+        }
+        // The option holds for all twins, so a star that only one twin has must stay.
+        let keeps_stars = !self.has(Switch::SetPlay);
+        let changes = self.twins.iter_mut().flat_map(|twin| &mut twin.changes);
+        let of_twins =
+            changes.filter_map(|it| if let Change::Stipulation(text) = it { Some(text) } else { None });
+        for text in self.diagram.stipulation.iter_mut().chain(of_twins) {
+            let (bare, has_star) = caption::without_marks(text);
+            let Ok(stipulation) = bare.parse::<Stipulation>() else { continue };
+            *text = format!("{stipulation}{}", if has_star && keeps_stars { "*" } else { "" });
+        }
+        self
+    }
+
+    /// The diagram, and then each twin's setting.
+    pub fn settings(&self) -> impl Iterator<Item = Diagram> {
+        let twins = self.twins.iter().scan(self.diagram.clone(), |setting, twin| {
+            if !twin.is_continued {
+                setting.clone_from(&self.diagram);
+            }
+            let placed = |error: &InputError| error.clone().at(error.line().or(twin.line));
+            for change in &twin.changes {
+                match (change, setting.change(change)) {
+                    (_, Ok(())) => {}
+                    (Change::Refusal(_), Err(why)) => setting.refuse(placed(&why)),
+                    // A man that is not found may be a fairy one, so an earlier refusal stands.
+                    (_, Err(why)) => _ = setting.refusal.get_or_insert(placed(&why)),
+                }
+            }
+            Some(setting.clone())
+        });
+        [self.diagram.clone()].into_iter().chain(twins)
     }
 
     pub fn credited(&self, kind: Credit) -> impl Iterator<Item = &str> {
@@ -130,7 +231,18 @@ impl Composition {
 
     /// Its notices, placed in its lines.
     pub fn placed_notices(&self) -> Vec<InputError> {
-        self.notices.iter().map(|notice| self.fault(notice.clone(), None)).collect()
+        let passing = if self.diagram.rules.is_some() { Passing::WholeSeries } else { Passing::LastPly };
+        let of_setting = |it: Diagram| Color::ALL.map(|starter| passable_under(&it.men, starter, passing));
+        let possible = self
+            .settings()
+            .take(MOST_TWINS)
+            .flat_map(of_setting)
+            .fold(Bitboard::EMPTY, |all, more| all | more);
+        let idle = (self.passed & !possible).into_iter();
+        let idle = idle.map(|square| {
+            InputError::notice(format!("no pawn can just have passed {square}, so none is taken there"))
+        });
+        self.notices.iter().cloned().chain(idle).map(|notice| self.fault(notice, None)).collect()
     }
 
     /// Places an error in its lines.
@@ -173,15 +285,11 @@ impl Composition {
             let parts = refused(InputError::new(format!("the limit is {MOST_TWINS} twins")), &self.name());
             return vec![Version { letter: String::new(), twin: None, parts }];
         }
-        let mut settings = vec![(None, self.diagram.clone())];
-        for twin in &self.twins {
-            let before = settings[if twin.is_continued { settings.len() - 1 } else { 0 }].1.clone();
-            let mut setting = before.clone();
-            let fault = twin.changes.iter().find_map(|change| setting.change(change).err());
-            let fault = fault.map(|error| error.clone().at(error.line().or(twin.line)));
-            setting.refusal = setting.refusal.or(fault);
-            settings.push((Some((twin, before)), setting));
-        }
+        let all = Vec::from_iter(self.settings());
+        let twins = self.twins.iter().enumerate();
+        let twins =
+            twins.map(|(place, twin)| Some((twin, all[if twin.is_continued { place } else { 0 }].clone())));
+        let mut settings = Vec::from_iter([None].into_iter().chain(twins).zip(all.iter().cloned()));
         settings.drain(..usize::from(self.is_zero));
         let letters = self.letters();
         let sections = self.solution.as_deref().map(|text| intention::sections(text, &letters));
@@ -201,7 +309,10 @@ impl Composition {
     pub fn stipulation(&self, setting: &Diagram, defaults: &Fields) -> Result<Stipulation, InputError> {
         let text = setting.stipulation.as_ref().or(defaults.stip.as_ref());
         let text = text.ok_or("the problem has no stipulation")?;
-        let stipulation: Stipulation = parsed(caption::without_marks(text).0)?;
+        let bare = caption::without_marks(text).0;
+        let for_popeye =
+            |why: InputError| if Stipulation::is_popeyes_only(bare) { why.for_popeye(None) } else { why };
+        let stipulation: Stipulation = parsed(bare).map_err(for_popeye)?;
         let name = stipulation.to_string();
         // Popeye takes no notice of it in direct play, nor where a move is already left out.
         let is_idle = name.ends_with(".5") || !name.starts_with('h') && !name.contains("ser-");
@@ -221,26 +332,28 @@ impl Composition {
         setting.refusal.clone().map_or(Ok(()), Err)?;
         let stipulation = self.stipulation(setting, defaults)?;
         let intended = self.intended.as_deref().map(intention::count).transpose()?;
-        let join = |kinds: &[Credit], between| {
-            let texts = Vec::from_iter(kinds.iter().flat_map(|&kind| self.credited(kind)));
-            Some(texts.join(between)).filter(|text| !text.is_empty())
-        };
+        let [author, source] = self.byline();
         let caption = setting.stipulation.as_ref().or(defaults.stip.as_ref());
-        let has_set_play =
-            self.has(Switch::SetPlay) || caption.is_some_and(|text| caption::without_marks(text).1);
+        let has_set_play = self.has(Switch::SetPlay)
+            || caption
+                .into_iter()
+                .chain(&self.diagram.stipulation)
+                .any(|text| caption::without_marks(text).1);
+        let game = setting.rules.as_deref().and_then(|words| words.parse::<Game>().ok());
+        let passing = game.map_or(Passing::LastPly, |game| game.laws.passing);
         let part = |name: &str, starter: Color| {
             let fields = |mover| Fields {
                 id: Some(name.into()),
-                fen: Some(self.fen(&setting.men, mover)),
+                fen: Some(self.fen_under(&setting.men, mover, passing)),
                 stip: Some(stipulation.to_string()),
                 rules: setting.rules.clone(),
                 solutions: intended,
                 solution: solution.filter(|&(_, is_own)| is_own).map(|(it, _)| it.text.into()),
-                author: join(&[Credit::Author], AND),
+                author: author.clone(),
                 restrictions: Some(self.restrictions.to_string())
                     .filter(|text| !text.is_empty())
                     .or(defaults.restrictions.clone()),
-                source: join(&[Credit::Origin, Credit::Award, Credit::Title], ", "),
+                source: source.clone(),
                 ..Fields::default()
             };
             let has_key = matches!(
@@ -252,7 +365,7 @@ impl Composition {
             }
             Problem {
                 has_set_play,
-                letters: Letters::PROBLEMIST,
+                letters: [Letters::PROBLEMIST, Letters::GERMAN, Letters::FRENCH][self.language as usize],
                 is_duplex: self.has(Switch::Duplex),
                 borrowed_text: solution.filter(|(it, _)| it.is_shared).map(|(it, _)| (it.text.into(), true)),
                 set_passed: self.passed,
@@ -275,9 +388,13 @@ impl Composition {
 
     /// An en passant square serves the parts in which it is a pawn's of the side that has just moved.
     pub fn fen(&self, men: &Men, starter: Color) -> String {
+        self.fen_under(men, starter, Passing::LastPly)
+    }
+
+    fn fen_under(&self, men: &Men, starter: Color, passing: Passing) -> String {
         let is_unmoved =
             |&rook: &_| self.no_castling.is_disjoint(Bitboard::from(rook).with(castling_king(rook).0));
-        let passed = self.passed & passable(men, starter);
+        let passed = self.passed & passable_under(men, starter, passing);
         write_board(men, starter, rooks_at_home(men).into_iter().filter(is_unmoved).collect(), passed)
     }
 }

@@ -1,8 +1,10 @@
 //! What is wrong with some input, and where.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::SourceLine;
+use super::fairy::FairyProblem;
 
 /// What is wrong with some input, with its line and the span in that line.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -12,7 +14,15 @@ pub struct InputError {
     id: Option<String>,
     line: Option<usize>,
     mark: Option<Box<Mark>>,
-    is_notice: bool,
+    kind: Severity,
+}
+
+#[derive(Clone, Debug)]
+enum Severity {
+    Fault,
+    Notice,
+    /// The input is fairy chess, or something else that Popeye has and the solver does not.
+    Fairy(Option<Arc<FairyProblem>>),
 }
 
 /// The text at fault.
@@ -26,7 +36,7 @@ enum Mark {
 
 impl From<String> for InputError {
     fn from(message: String) -> InputError {
-        InputError { message, id: None, line: None, mark: None, is_notice: false }
+        InputError { message, id: None, line: None, mark: None, kind: Severity::Fault }
     }
 }
 
@@ -49,12 +59,27 @@ impl InputError {
     }
 
     pub(crate) fn notice(message: impl Into<String>) -> InputError {
-        InputError { is_notice: true, ..InputError::new(message) }
+        InputError { kind: Severity::Notice, ..InputError::new(message) }
     }
 
-    /// Turns a notice into an error, for input that cannot be passed over.
+    /// The refusal of a fairy man, condition or option. `what` says which of them `name` is.
+    pub(crate) fn fairy(what: &str, name: &str) -> InputError {
+        InputError::new(format!("the {what} `{name}` is not supported")).about(name).for_popeye(None)
+    }
+
+    /// Marks it as the refusal of fairy chess, with the problem for Popeye once that is known.
+    pub(crate) fn for_popeye(self, problem: Option<FairyProblem>) -> InputError {
+        InputError { kind: Severity::Fairy(problem.map(Arc::new)), ..self }
+    }
+
+    /// Ends the message with a hint such as [`suggestion`](crate::rules::suggestion) gives.
+    pub(crate) fn hinting(self, hint: &str) -> InputError {
+        InputError { message: self.message + hint, ..self }
+    }
+
+    /// Makes it a plain error, for input that can be neither passed over nor handed to Popeye.
     pub(crate) fn insisted_on(self) -> InputError {
-        InputError { is_notice: false, ..self }
+        InputError { kind: Severity::Fault, ..self }
     }
 
     /// Adds a sentence to the message.
@@ -119,7 +144,17 @@ impl InputError {
 
     /// Whether it only tells of something that was passed over, such as an endgame study, and is no fault.
     pub fn is_notice(&self) -> bool {
-        self.is_notice
+        matches!(self.kind, Severity::Notice)
+    }
+
+    /// Whether the problem is refused as fairy chess, or for a stipulation that only Popeye has.
+    pub fn is_fairy(&self) -> bool {
+        matches!(self.kind, Severity::Fairy(_))
+    }
+
+    /// The refused problem as Popeye's input, if it [is fairy chess](InputError::is_fairy) and can be put so.
+    pub fn fairy_problem(&self) -> Option<&FairyProblem> {
+        if let Severity::Fairy(problem) = &self.kind { problem.as_deref() } else { None }
     }
 
     /// The problem's name, if it had one that could be read.

@@ -12,8 +12,8 @@ pub struct Fen<'a> {
     pub side: Option<Color>,
     /// The third field of `BOARD w 7`.
     pub series: Option<&'a str>,
-    castling: Option<Bitboard>,
-    passed: Bitboard,
+    pub castling: Option<Bitboard>,
+    pub passed: Bitboard,
     /// The fifth field: the plies since a capture or a pawn move.
     clock: u16,
     /// The sixth field.
@@ -145,7 +145,7 @@ impl<'a> Fen<'a> {
             }
         }
         let passed = if laws.passing == Passing::Never { Bitboard::EMPTY } else { self.passed };
-        for square in passed & !passable(men, starter) {
+        for square in passed & !passable_under(men, starter, laws.passing) {
             faults.push(format!("no {} pawn has passed the en passant square {square}", !starter));
         }
         if faults.is_empty() { Ok(Position::new(*men, castling, passed)) } else { Err(faults.join("; ")) }
@@ -161,9 +161,17 @@ pub fn rooks_at_home(men: &Men) -> Bitboard {
     Bitboard::CORNERS.into_iter().filter(is_at_home).collect()
 }
 
-/// The squares that pawns of the side that has just moved may have passed.
+/// The squares that pawns of the side that has just moved may have passed. If the double step was the last ply, the
+/// two squares behind the pawn are still empty. In a series, later plies may have filled them.
+pub fn passable_under(men: &Men, starter: Color, passing: Passing) -> Bitboard {
+    let behind = forward(starter, men.of(!starter, Role::Pawn)) & starter.relative_rank(Rank::Sixth);
+    let is_clear = !men.occupied() & forward(!starter, !men.occupied());
+    if passing == Passing::WholeSeries { behind } else { behind & is_clear }
+}
+
+/// The same in orthodox chess.
 pub fn passable(men: &Men, starter: Color) -> Bitboard {
-    forward(starter, men.of(!starter, Role::Pawn)) & starter.relative_rank(Rank::Sixth)
+    passable_under(men, starter, Passing::LastPly)
 }
 
 /// Problemists write S for the knight.

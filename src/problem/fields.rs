@@ -45,6 +45,11 @@ pub struct Fields {
     pub restrictions: Option<String>,
     /// The diagram, options and twins that this problem and the next ones were made from, in Popeye's words.
     pub(crate) composition: Option<String>,
+    /// Conditions and options, and then twins, as they were written.
+    pub(crate) conditions: Vec<String>,
+    pub(crate) twins: Vec<String>,
+    /// It is one of lichess's puzzles, which need not ask for a mate.
+    pub(crate) is_puzzle: bool,
     /// The names of what was given besides, and is not kept.
     pub(crate) ignored: Vec<String>,
 }

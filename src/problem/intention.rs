@@ -10,15 +10,24 @@ pub struct SolutionText<'a> {
     pub is_shared: bool,
 }
 
-/// The number of lines in `2`, or in a form such as `2.1.1.1`, which gives the branches at each ply.
+/// The number of lines in `2`, in a form such as `2.1.1.1`, which gives the branches at each ply, or in a sum of
+/// such forms.
 pub fn count(text: &str) -> Result<u64, InputError> {
-    let mut branches =
-        text.split('.').map(str::trim).filter(|part| !part.is_empty()).map(|part| part.parse::<u64>().ok());
-    // A leading 0 stands for the move that is left out when White starts.
-    let lines = branches
-        .try_fold(1_u64, |lines, branches| lines.checked_mul(branches?.max(u64::from(text.contains('.')))));
+    let lines = |form: &str| {
+        let parts = form.split('.').map(str::trim).filter(|part| !part.is_empty());
+        // A leading 0 stands for the move that is left out when White starts.
+        let mut branches =
+            parts.map(|part| Some(part.parse::<u64>().ok()?.max(u64::from(form.contains('.')))));
+        branches.next()?.and_then(|first| branches.try_fold(first, |lines, more| lines.checked_mul(more?)))
+    };
+    // Beside other forms, one that leaves out the first move is the set play's.
+    let is_set_play =
+        |form: &&str| form.starts_with("0.") && !text.split('+').all(|it| it.trim().starts_with("0."));
+    let mut forms = text.split('+').map(str::trim).filter(|form| !is_set_play(form));
     let why = || format!("the intended solutions must be a number or such as 2.1.1.1, not `{text}`");
-    lines.ok_or_else(|| InputError::new(why()).about(text))
+    forms
+        .try_fold(0_u64, |sum, form| sum.checked_add(lines(form)?))
+        .ok_or_else(|| InputError::new(why()).about(text))
 }
 
 /// Where a twin's section starts: at `b)`, `+b)`, `(B)` or the like, or at `b:` if that opens a row.

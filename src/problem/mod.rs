@@ -3,6 +3,7 @@
 pub mod caption;
 pub mod composition;
 mod error;
+pub mod fairy;
 pub mod family;
 pub mod fen;
 mod fields;

@@ -1,6 +1,7 @@
 //! A diagram, and the changes that make its twins.
 
 use super::InputError;
+use super::fairy::{Fairy, FairyMan};
 use crate::board::{Men, Piece, Role, Square};
 
 /// What one twin is solved on.
@@ -9,6 +10,7 @@ pub struct Diagram {
     pub men: Men,
     pub stipulation: Option<String>,
     pub rules: Option<String>,
+    pub fairy: Vec<Fairy>,
     /// Why it cannot be solved, such as a fairy man.
     pub refusal: Option<InputError>,
 }
@@ -49,6 +51,8 @@ pub struct Twin {
     /// It starts from the twin before, and not from the diagram.
     pub is_continued: bool,
     pub changes: Vec<Change>,
+    /// Its changes as they were written, if they could not all be read.
+    pub words: Option<String>,
     /// Its name, if its file gives one.
     pub letter: Option<String>,
     /// Where it stands in its file.
@@ -64,6 +68,26 @@ pub fn letter(index: usize) -> String {
 }
 
 impl Diagram {
+    /// Keeps the first reason, unless that is only fairy chess and this one is a fault.
+    pub fn refuse(&mut self, why: InputError) {
+        if self.refusal.as_ref().is_none_or(|first| first.is_fairy() && !why.is_fairy()) {
+            self.refusal = Some(why);
+        }
+    }
+
+    pub fn add_fairy(&mut self, fairy: Fairy, why: InputError) {
+        self.fairy.push(fairy);
+        self.refuse(why);
+    }
+
+    pub fn fairy_men(&self) -> impl Iterator<Item = &FairyMan> {
+        self.fairy.iter().filter_map(|fairy| if let Fairy::Man(man) = fairy { Some(man) } else { None })
+    }
+
+    pub fn add_rules(&mut self, words: &str) {
+        self.rules = Some(self.rules.take().map_or(words.into(), |earlier| format!("{earlier},{words}")));
+    }
+
     pub fn put(&mut self, man: Piece, square: Square) {
         self.take(square).ok();
         self.men.toggle(man, square);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::family::Family;
-use super::fen::{Fen, passable, rooks_at_home, write_board, write_fen};
+use super::fen::{Fen, passable_under, rooks_at_home, write_board, write_fen};
 use super::fields::{Question, parse_number};
 use super::intention::SolutionText;
 use super::{Fields, InputError, Letters, caption};
@@ -154,9 +154,10 @@ impl Problem {
         let (position, mut men) = (&self.start.position, *self.start.position.men());
         men.toggle(men.piece_at(square)?, square);
         let rooks = (position.castling(Color::White) | position.castling(Color::Black)) & rooks_at_home(&men);
-        let passed = position.passed(!self.start.mover) & passable(&men, self.start.mover);
-        let text = write_board(&men, self.start.mover, rooks, passed);
         let laws = self.game().map_or(Laws::ORTHODOX, |game| game.laws);
+        let passed =
+            position.passed(!self.start.mover) & passable_under(&men, self.start.mover, laws.passing);
+        let text = write_board(&men, self.start.mover, rooks, passed);
         let mut start = self.start;
         start.position = Fen::parse(&text).ok()?.position(start.mover, &laws).ok()?;
         start.position.set_marks(position.marks().without(square));

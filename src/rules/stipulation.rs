@@ -113,7 +113,7 @@ impl Stipulation {
     }
 
     /// Whether the other side chooses some of its plies against the solver.
-    pub(super) fn is_resisted(self) -> bool {
+    pub(crate) fn is_resisted(self) -> bool {
         !self.play.is_helped() && matches!(self.series, Series::No | Series::Parried)
     }
 

@@ -148,6 +148,17 @@ fn parse(whole: &str) -> Result<Stipulation, String> {
     if length <= limit { Ok(stipulation) } else { Err(format!("the limit is {limit} plies")) }
 }
 
+impl Stipulation {
+    /// Whether the text is one word with a goal that Popeye has and the solver does not.
+    pub(crate) fn is_popeyes_only(text: &str) -> bool {
+        let word = text.to_ascii_lowercase().replace("exact-", "");
+        let has_goal = REFUSED.iter().any(|(goal, _)| word.contains(goal));
+        has_goal
+            && word.ends_with(|it: char| it.is_ascii_digit())
+            && !word.contains([' ', '\t', '\n', ',', ';'])
+    }
+}
+
 impl FromStr for Stipulation {
     type Err = String;
 

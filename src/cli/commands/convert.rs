@@ -2,14 +2,15 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use seriatim::{Entry, Fields, Format, Problem, read_entries};
+use seriatim::{Entry, Fields, Format, Solver, read_entries};
 
 use crate::cli::Exit;
 use crate::cli::atomic_file::AtomicFile;
 use crate::cli::fault::{Fault, Place};
-use crate::cli::flags::ProblemFlags;
+use crate::cli::flags::{MachineFlags, ProblemFlags, parse_seconds};
 use crate::cli::input::{self, Items};
 use crate::cli::signal::CANCEL;
 
@@ -17,6 +18,9 @@ const HELP: &str = "\
 Examples:
   seriatim convert --example --to olive
   seriatim convert collection.olv --output collection.inp
+  seriatim convert column.olv --output column.tex
+
+LaTeX is made ready to print: each problem is solved, and marked C+ if it is proved sound.
 
 What the format cannot hold is named on standard error. Exit status: 2 if a whole problem was left
 out, and otherwise 0.";
@@ -46,6 +50,17 @@ pub struct ConvertArgs {
     /// Write to this file, and not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Print the computed solution even where the composer has written one
+    #[arg(long, help_heading = "LaTeX")]
+    computed: bool,
+    /// Solve nothing: print no C+, and only the solutions that the composers have written
+    #[arg(long, conflicts_with = "computed", help_heading = "LaTeX")]
+    no_solve: bool,
+    /// Give up solving a twin after so long
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds, help_heading = "LaTeX")]
+    time_limit: Duration,
+    #[command(flatten)]
+    machine: MachineFlags,
 }
 
 /// The format that `--to` names, or else the extension of `--output`.
@@ -68,9 +83,9 @@ pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Exit> {
         Err(fault) => return Ok(fault.complain()),
     };
     let (sources, fields) = (args.problems.sources(), args.problems.fields());
-    let Some(path) = &args.output else { return Ok(write(out, entries(sources, fields), format)?.0) };
+    let Some(path) = &args.output else { return Ok(write(out, entries(sources, fields), format, args)?.0) };
     let mut draft = AtomicFile::apart_from(&sources, path)?;
-    let (outcome, has_any) = write(&mut draft, entries(sources, fields), format)?;
+    let (outcome, has_any) = write(&mut draft, entries(sources, fields), format, args)?;
     if has_any && !CANCEL.is_cancelled() {
         draft.finish()?;
     }
@@ -79,17 +94,29 @@ pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Exit> {
 
 pub fn entries(sources: Vec<input::Source>, fields: Fields) -> Items<Entry> {
     if input::is_given(&fields) {
-        return input::of_flags(fields, |fields| Problem::from_fields(fields).map(Into::into));
+        return input::of_flags(fields, Entry::from_fields);
     }
     input::read(sources, "problem", move |input| read_entries(input, fields.clone()))
 }
 
 /// Also says whether any problem was written.
-fn write(out: &mut impl Write, entries: Items<Entry>, format: Format) -> io::Result<(Exit, bool)> {
+fn write(
+    out: &mut impl Write,
+    entries: Items<Entry>,
+    format: Format,
+    args: &ConvertArgs,
+) -> io::Result<(Exit, bool)> {
     let (mut writer, mut outcome) = (EntryWriter::new(format), Exit::Success);
+    let mut options = args.machine.options();
+    options.time_limit = Some(args.time_limit);
+    let solver = (format == Format::Latex && !args.no_solve).then(|| Solver::new(options));
     for item in entries {
         outcome = outcome.max(match item {
-            Ok((entry, place)) => writer.write(out, &entry, &place)?,
+            Ok((mut entry, place)) => {
+                let doubts = solver.iter().flat_map(|solver| entry.solve_for_print(solver, args.computed));
+                doubts.for_each(|doubt| _ = Fault::new(&place, &doubt).complain());
+                writer.write(out, &entry, &place)?
+            }
             Err(fault) => fault.complain(),
         });
         out.flush()?;

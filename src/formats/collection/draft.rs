@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Bitboard, Color};
+use crate::formats::caption::Lettering;
 use crate::formats::popeye::{Parser, writer};
 use crate::formats::text::typography::plain;
 use crate::problem::composition::{AND, Credit};
 use crate::problem::fen::{parse_men, write_board};
-use crate::problem::twin::{Change, Twin, letter};
+use crate::problem::twin::{Twin, letter};
 use crate::problem::{Composition, Fields, InputError, Problem};
 
 /// A problem that is being composed. Options and twins are in Popeye's English words. A text may be empty.
@@ -73,11 +74,9 @@ impl Field {
     }
 }
 
-/// The first word of the diagram or of a twin that was not understood.
+/// The first word of the diagram that was not understood. A twin that was not keeps its words, and so can be edited.
 pub fn refusal(composition: &Composition) -> Option<InputError> {
-    let mut changes = composition.twins.iter().flat_map(|twin| &twin.changes);
-    let of_twin = changes.find_map(|change| if let Change::Refusal(why) = change { Some(why) } else { None });
-    composition.diagram.refusal.as_ref().or(of_twin).map(|why| composition.fault(why.clone(), None))
+    composition.diagram.refusal.as_ref().map(|why| composition.fault(why.clone(), None))
 }
 
 impl Draft {
@@ -114,10 +113,10 @@ impl Draft {
     }
 
     pub(super) fn composition(&self) -> Result<Composition, InputError> {
-        self.parse().map_err(|why| InputError::new(why).of(Some(self.name.clone())))
+        self.parse().map_err(|why| why.of(Some(self.name.clone())))
     }
 
-    fn parse(&self) -> Result<Composition, String> {
+    fn parse(&self) -> Result<Composition, InputError> {
         let given = |text: &str| Some(text.trim().to_string()).filter(|text| !text.is_empty());
         let notation = |text| given(&plain(text).replace(char::is_whitespace, ""));
         let mut composition = Composition {
@@ -140,12 +139,12 @@ impl Draft {
             twins.split_at_checked(ZERO.len()).filter(|(word, _)| word.eq_ignore_ascii_case(ZERO));
         for line in after_zero.map_or(twins, |(_, rest)| rest).lines().filter_map(given) {
             let named = line.split_once(')').filter(|(letter, _)| (1..=3).contains(&letter.len()));
-            let mut twin = Twin { letter: named.map(|(letter, _)| letter.to_lowercase()), ..Twin::default() };
-            let mut parser = Parser::of_text(named.map_or(&line, |(_, words)| words));
-            parser.twin(&mut twin).and_then(|()| parser.finish())?;
-            composition.twins.push(twin);
+            let (letter, words) = named.map_or((None, &*line), |(letter, words)| {
+                (Some(letter.trim_start_matches('+').to_lowercase()), words)
+            });
+            composition.add_twin(letter, named.is_some() && line.starts_with('+'), words, Lettering::Popeye);
         }
-        composition.is_zero = after_zero.is_some() && !composition.twins.is_empty();
+        composition.is_zero |= after_zero.is_some() && !composition.twins.is_empty();
         Ok(composition)
     }
 }

@@ -1,15 +1,18 @@
-//! Olive's collections: a YAML document for each problem.
+//! Olive's collections: a YAML document for each problem. YACPDB's entries have the same keys, in YAML or JSON.
 
 pub mod yaml;
 
 use serde_json::{Map, Value, json};
 
+use super::caption::Lettering;
 use super::popeye::{Language::English, Parser, writer};
+use super::records::cells::{Effect, effect};
+use super::records::json::text_of;
 use super::text::lines::Line;
 use super::text::typography::{self, plain};
-use crate::board::{Color, Square};
+use crate::board::Color;
 use crate::problem::composition::{Composition, Credit};
-use crate::problem::twin::{Change, Twin};
+use crate::problem::fairy::Fairy;
 use crate::problem::{InputError, SourceLine};
 use crate::rules::{nearest, suggestion};
 
@@ -20,7 +23,7 @@ const TASK: [&str; 5] = ["algebraic", "stipulation", "options", "twins", "intend
 pub const CREDITS: [&str; 5] = ["source", "date", "award", "distinction", "title"];
 
 /// Olive has no name for a problem. Its `id` is a database's number.
-const ID: &str = "seriatim-id";
+pub const ID: &str = "seriatim-id";
 
 fn has_key(line: &SourceLine, keys: &[&str]) -> bool {
     line.text().split_once(':').is_some_and(|(key, _)| keys.contains(&key.to_lowercase().as_str()))
@@ -40,11 +43,18 @@ pub fn compositions(
 ) -> impl Iterator<Item = Result<Composition, InputError>> {
     let is_empty = |(value, _): &yaml::Document| matches!(value, Ok(Value::Null));
     let documents = yaml::documents(input).filter(move |document| !document.as_ref().is_ok_and(is_empty));
-    documents.map(|document| {
-        let ((value, lines), mut composition) = (document?, Composition::default());
-        composition.diagram.refusal = keys(value, &lines).and_then(|keys| read(keys, &mut composition)).err();
-        Ok(Composition { lines, ..composition })
-    })
+    documents.map(|document| document.map(|(value, lines)| composition(keys(value, &lines), lines)))
+}
+
+/// The composition of one document, which is refused if it cannot be read.
+pub fn composition(keys: Result<Map<String, Value>, InputError>, lines: Vec<SourceLine>) -> Composition {
+    let mut composition = Composition { lines, ..Composition::default() };
+    let in_lower_case =
+        |keys: Map<_, _>| keys.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect();
+    if let Err(why) = keys.and_then(|keys| read(in_lower_case(keys), &mut composition)) {
+        composition.diagram.refuse(why);
+    }
+    composition
 }
 
 /// The document read again with straight quotes, if it has none and some value opens with a curly one.
@@ -59,7 +69,7 @@ fn requoted(lines: &[SourceLine]) -> Option<Value> {
     yaml::documents(lines).next()?.ok()?.0.ok()
 }
 
-/// The document's keys, in lower case, with their values.
+/// The document's keys with their values.
 fn keys(as_typed: Result<Value, InputError>, lines: &[SourceLine]) -> Result<Map<String, Value>, InputError> {
     // Curly quotes around a name are part of it, unless the men or the stipulation have them too.
     let is_curled = |(key, value): (&String, &Value)| {
@@ -78,9 +88,7 @@ fn keys(as_typed: Result<Value, InputError>, lines: &[SourceLine]) -> Result<Map
         return Err(InputError::new(why).marking(line, line.whole.find('#').unwrap_or(0)..line.whole.len()));
     }
     match document {
-        Value::Object(object) => {
-            Ok(object.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect())
-        }
+        Value::Object(object) => Ok(object),
         _ => Err(InputError::new("the problem has no `algebraic`")),
     }
 }
@@ -102,10 +110,9 @@ fn entries(value: &Value, name: &str) -> Result<Vec<String>, InputError> {
 fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Result<(), InputError> {
     let mut take = |key: &str| document.remove(key).unwrap_or_default();
     let [men, stipulation, options, twins, intended] = TASK.map(&mut take);
-    let conditions = [take("condition"), take("conditions")];
-    let notation = |value| scalar(value).map(|text| plain(&text).replace([' ', '\'', '"'], ""));
+    let rules = take("rules");
+    let notation = |value| scalar(value).map(|text| plain(&text).replace(['\'', '"'], ""));
     (composition.id, composition.solution) = (scalar(&take(ID)), scalar(&take("solution")));
-    (composition.diagram.stipulation, composition.intended) = (notation(&stipulation), notation(&intended));
     composition
         .credits
         .extend(entries(&take("authors"), "authors")?.into_iter().map(|name| (Credit::Author, name)));
@@ -119,73 +126,43 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
             InputError::new(format!("`{key}` is no key of Olive's{}", suggestion(key, TASK))).about(key)
         );
     }
-    composition.extras = document;
     // White's go first, as Olive hands them to Popeye.
     for (color, men) in men.as_object().ok_or("the problem has no `algebraic`")?.iter().rev() {
         for man in entries(men, color)? {
             let mut parser = Parser::of_text(&format!("{color} {man}"));
-            parser.men()?.into_iter().for_each(|(man, square)| composition.put(man, square));
+            parser.put_men(composition)?;
             parser.finish()?;
         }
     }
+    composition.add_caption(&notation(&stipulation).unwrap_or_default(), Lettering::Popeye);
     // Olive lists options and conditions together.
-    for option in [
-        entries(&options, "options")?,
-        entries(&conditions[0], "condition")?,
-        entries(&conditions[1], "conditions")?,
-    ]
-    .concat()
-    {
-        let mut parser = Parser::of_text(&option);
-        if !parser.option(composition)? {
-            let words = [composition.diagram.rules.take(), Some(parser.condition()?)];
-            composition.diagram.rules = Some(Vec::from_iter(words.into_iter().flatten()).join(","));
+    [entries(&options, "options")?, entries(&rules, "rules")?]
+        .concat()
+        .iter()
+        .for_each(|it| composition.add_option(it));
+    for (key, value) in document {
+        match effect(&key, &text_of(&value))? {
+            Effect::Conditions(text) => composition.add_conditions(&text, Lettering::Popeye),
+            Effect::Twins(text) => composition.add_twins(&text, Lettering::Popeye),
+            Effect::None => _ = composition.extras.insert(key, value),
         }
-        parser.finish()?;
     }
-    if !twins.is_null() && !twins.is_object() {
-        return Err(InputError::new("`twins` must map letters to commands").about("twins"));
-    }
-    let mut twins = Vec::from_iter(twins.as_object().into_iter().flatten());
-    twins.sort_by_key(|(letter, _)| (letter.len(), letter.to_lowercase()));
-    for (letter, commands) in twins {
-        let (letter, commands) =
-            (letter.trim_end_matches(')').to_lowercase(), scalar(commands).unwrap_or_default());
-        if letter == "a"
-            && ["", "diagram", "diagramm", "diagramme"].contains(&commands.trim().to_lowercase().as_str())
-        {
-            continue;
-        }
-        composition.is_zero |= letter == "a";
+    notation(&intended).iter().for_each(|text| composition.intend(&text.replace(' ', "")));
+    let Some(twins) = twins.as_object() else {
+        composition.add_twins(&text_of(&twins), Lettering::Popeye);
+        return Ok(());
+    };
+    let mut twins = Vec::from_iter(
+        twins.iter().map(|(key, commands)| (key.trim_matches(['+', ')']).to_lowercase(), key, commands)),
+    );
+    twins.sort_by_key(|(letter, ..)| (letter.len(), letter.clone()));
+    for (letter, key, commands) in twins {
         let is_letter = letter.starts_with(|it: char| it.is_ascii_lowercase())
             && letter.chars().all(|it| it.is_ascii_alphanumeric());
-        let mut twin = Twin { letter: is_letter.then_some(letter), ..Twin::default() };
-        let mut parser = Parser::of_text(&in_popeyes_words(&commands));
-        if let Err(why) = parser.twin(&mut twin).and_then(|()| parser.finish()) {
-            twin.changes.push(Change::Refusal(why));
-        }
-        composition.notices.extend(parser.notices);
-        composition.twins.push(twin);
+        let commands = text_of(commands).replace('\n', " ");
+        composition.add_twin(is_letter.then_some(letter), key.starts_with('+'), &commands, Lettering::Popeye);
     }
     Ok(())
-}
-
-/// Old collections have twins as they are printed: `Kb8-g8`, or `Shift a1 => b1`.
-fn in_popeyes_words(commands: &str) -> String {
-    let bare = plain(commands).replace(['-', '=', '>', '→'], " ");
-    let is_square = |word: &str| word.parse::<Square>().is_ok();
-    match Vec::from_iter(bare.split_whitespace())[..] {
-        [shift, _, _] if shift.eq_ignore_ascii_case("shift") => bare,
-        [man, to]
-            if is_square(to)
-                && man.is_ascii()
-                && (3..=4).contains(&man.len())
-                && is_square(&man[man.len() - 2..]) =>
-        {
-            format!("Move {} {to}", &man[man.len() - 2..])
-        }
-        _ => commands.into(),
-    }
 }
 
 /// The origin, the award and the title, each as one text. Old collections have texts where new ones have maps.
@@ -211,8 +188,21 @@ pub fn write(composition: &Composition) -> String {
     let Composition { diagram, extras, .. } = composition;
     let texts = |kind| Vec::from_iter(composition.credited(kind));
     let joined = |kind| Some(texts(kind).join(", ")).filter(|text| !text.is_empty());
-    let sides = Color::ALL.map(|color| (color.to_string(), json!(English.men(&diagram.men, color))));
-    let conditions = diagram.rules.iter().flat_map(|words| words.split(',')).map(String::from);
+    let mut sides =
+        Map::from_iter(Color::ALL.map(|color| (color.to_string(), json!(English.men(&diagram.men, color)))));
+    let rules = diagram.rules.as_deref().map(writer::rule_words).unwrap_or_default();
+    let mut conditions = Vec::from_iter(rules.split_whitespace().map(String::from));
+    for fairy in &diagram.fairy {
+        match fairy {
+            Fairy::Man(man) => {
+                let side = sides
+                    .entry(man.color.map_or("neutral".into(), |color| color.to_string()))
+                    .or_insert(json!([]));
+                side.as_array_mut().into_iter().for_each(|men| men.push(writer::fairy_man(man).into()));
+            }
+            Fairy::Condition(words) | Fairy::Option(words) => conditions.push(words.clone()),
+        }
+    }
     let twins = composition
         .letters()
         .into_iter()
@@ -222,7 +212,7 @@ pub fn write(composition: &Composition) -> String {
         ID: composition.id,
         "authors": texts(Credit::Author),
         "comments": texts(Credit::Remark),
-        "algebraic": Map::from_iter(sides),
+        "algebraic": sides,
         "stipulation": diagram.stipulation,
         "options": Vec::from_iter(writer::options(composition).into_iter().chain(conditions)),
         "twins": Map::from_iter(twins.map(|(letter, commands)| (letter, commands.into()))),

@@ -1,5 +1,6 @@
 //! Popeye's input, which is free-form words in English, German or French; and its output.
 
+mod hand_over;
 mod parser;
 pub mod printer;
 mod reader;

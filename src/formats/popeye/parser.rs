@@ -3,19 +3,27 @@
 use std::collections::VecDeque;
 
 use super::Language;
-use super::words::{COLORS, COMMANDS, Directive, Keywords, OPTIONS, TWINNINGS, Twinning, Word, split};
+use super::words::{
+    COLORS, COMMANDS, Directive, FAIRY_OPTIONS, Keywords, LOSING, OPTIONS, TWINNINGS, Twinning, Word, split,
+};
 use super::writer::note_of;
-use crate::board::{Bitboard, Color, Men, Piece, Rank, Role, Square};
+use crate::board::{Bitboard, Color, Piece, Rank, Role, Square};
 use crate::formats::text::typography::plain;
 use crate::problem::InputError;
 use crate::problem::composition::{Composition, Credit, Switch};
+use crate::problem::fairy::{Fairy, FairyMan, FairyName};
 use crate::problem::fen::{initial_array, is_number};
 use crate::problem::twin::{Change, MIRRORS, ROTATIONS, Transform, Twin};
-use crate::rules::{Game, Laws, RULE_WORDS, Restrictions, RuleWord, suggestion};
+use crate::rules::{Game, Laws, RULE_WORDS, Restrictions, RuleWord, Stipulation, suggestion};
+
+/// The most words such as `Royal` that one man may have.
+const MOST_KINDS: usize = 8;
 
 pub struct Parser {
     language: Language,
     words: VecDeque<Word>,
+    /// The words were written for this program, so `losing` is our rule word.
+    is_ours: bool,
     /// What it has overruled in twins, as Popeye would.
     pub notices: Vec<InputError>,
 }
@@ -26,8 +34,22 @@ fn squares(text: &str) -> Option<Vec<Square>> {
     text.as_bytes().chunks(2).map(square).collect::<Option<Vec<_>>>().filter(|squares| !squares.is_empty())
 }
 
-fn fairy(kind: &str, name: &str, hint: &str) -> InputError {
-    InputError::new(format!("the {kind} `{name}` is not supported{hint}")).about(name)
+/// A man who is put on the board: an orthodox one, or a fairy one with his refusal.
+type Placed = Result<(Piece, Square), (FairyMan, InputError)>;
+
+fn put(men: Vec<Placed>, line: Option<usize>, composition: &mut Composition) {
+    for man in men {
+        match man {
+            Ok((man, square)) => composition.put(man, square),
+            Err((man, why)) => composition.diagram.add_fairy(Fairy::Man(man), why.at(line)),
+        }
+    }
+}
+
+/// The name and the squares of a word such as `Pa2b2`. A name has one letter or two.
+fn name_and_squares(word: &str) -> Option<(&str, Vec<Square>)> {
+    let (name, rest) = word.split_at_checked(2 - word.len() % 2)?;
+    Some((name, squares(rest).filter(|_| name.bytes().all(|byte| byte.is_ascii_alphanumeric()))?))
 }
 
 /// The error that `word` is something that it should not be.
@@ -37,13 +59,17 @@ fn wrong(word: &str, what: &str) -> InputError {
 
 impl Parser {
     pub(super) fn new(language: Language, words: VecDeque<Word>) -> Parser {
-        Parser { language, words, notices: Vec::new() }
+        Parser { language, words, is_ours: true, notices: Vec::new() }
     }
 
     /// A parser of one line in English.
     pub fn of_text(text: &str) -> Parser {
+        Parser::of_words(Language::English, text)
+    }
+
+    pub fn of_words(language: Language, text: &str) -> Parser {
         let word = |word: &str| Word { text: word.into(), line: None };
-        Parser::new(Language::English, split(&plain(text)).map(word).collect())
+        Parser::new(language, split(&plain(text)).map(word).collect())
     }
 
     fn peek(&self) -> Option<&str> {
@@ -66,6 +92,18 @@ impl Parser {
         self.take(|word| language.find(table, word))
     }
 
+    /// How many words come before the next command. In a twin, the twin's own commands do not count.
+    fn arguments(&self, in_twin: bool) -> usize {
+        // A single letter names a man.
+        let is_command = |word: &str| word.len() > 1 && self.language.find(COMMANDS, word).is_some();
+        let is_own = |word| in_twin && self.language.find(TWINNINGS, word).is_some();
+        self.words.iter().take_while(|word| !is_command(&word.text) || is_own(&word.text)).count()
+    }
+
+    fn next_words(&self, count: usize) -> String {
+        Vec::from_iter(self.words.iter().take(count).map(|word| &*word.text)).join(" ")
+    }
+
     /// Whether the arguments of a command have come to an end.
     fn is_at_keyword(&self) -> bool {
         self.peek().is_none_or(|word| {
@@ -85,13 +123,13 @@ impl Parser {
 
     /// The problem as far as it can be read. What cannot be refuses the diagram, or the twin in which it stands.
     pub fn composition(mut self) -> Composition {
-        let mut composition = Composition::default();
+        let mut composition = Composition { language: self.language, ..Composition::default() };
         while let Some(line) = self.words.front().map(|word| word.line) {
             if let Err(why) = self.command(&mut composition) {
                 let why = why.at(line);
                 match composition.twins.last_mut() {
                     Some(twin) => twin.changes.push(Change::Refusal(why)),
-                    None => _ = composition.diagram.refusal.get_or_insert(why),
+                    None => composition.diagram.refuse(why),
                 }
                 while self.peek().is_some_and(|word| self.language.find(COMMANDS, word).is_none()) {
                     self.words.pop_front();
@@ -110,6 +148,7 @@ impl Parser {
                 &format!("is no command that is known here{}", self.language.suggestion(COMMANDS, &word)),
             )
         })?;
+        self.is_ours = composition.id.is_some();
         let diagram = &mut composition.diagram;
         match command {
             Directive::Text(kind) => {
@@ -128,22 +167,16 @@ impl Parser {
                 self.twin(&mut composition.twins[index])?;
             }
             _ if !composition.twins.is_empty() => return Err(wrong(&word, "must come before the twins")),
-            Directive::Pieces => {
-                self.men()?.into_iter().for_each(|(man, square)| composition.put(man, square))
-            }
-            Directive::Forsyth => {
-                self.forsyth()?.iter().for_each(|(square, man)| composition.put(man, square))
-            }
+            Directive::Pieces => self.put_men(composition)?,
+            Directive::Forsyth => put(self.forsyth()?, line, composition),
             Directive::Array => diagram.men = *initial_array(&Laws::ORTHODOX).position.men(),
             Directive::Stipulation => diagram.stipulation = Some(self.stipulation()?),
-            Directive::Condition => diagram.rules = Some(self.condition()?),
+            Directive::Condition => self.add_condition(composition)?,
             Directive::Option => {
                 while self.option(composition)? {}
-                if let Some(word) = self.peek().filter(|_| !self.is_at_keyword()) {
-                    return Err(fairy("option", word, &self.hint(OPTIONS, word)));
-                }
+                self.add_fairy_option(composition);
             }
-            _ => return Err(fairy("command", &word, "")),
+            _ => return Err(InputError::new(format!("the command `{word}` is not supported")).about(word)),
         }
         Ok(())
     }
@@ -154,13 +187,14 @@ impl Parser {
         if hint.is_empty() { self.language.suggestion(COMMANDS, word) } else { hint }
     }
 
-    /// Its number of moves may stand apart.
+    /// Its number of moves may stand apart, even after a goal that ends in a digit, as in `ser-zb8 5`.
     fn stipulation(&mut self) -> Result<String, InputError> {
         let text = self.word("the stipulation")?;
-        // The digit that ends `ser-zb8` is its square's.
-        let has_length = text.ends_with(|c: char| c.is_ascii_digit())
-            && !matches!(text.to_lowercase().as_bytes(), [.., b'z', b'a'..=b'h', _]);
-        let is_length = |word: &str| !has_length && word.starts_with(|c: char| c.is_ascii_digit());
+        let is_length = |word: &str| {
+            let lacks_one = !text.ends_with(|c: char| c.is_ascii_digit())
+                || text.parse::<Stipulation>().is_err() && !Stipulation::is_popeyes_only(&text);
+            lacks_one && word.starts_with(|c: char| c.is_ascii_digit())
+        };
         let length = self.take(|word| is_length(word).then(|| word.to_string()));
         // The comma of `h#2,5` has parted it.
         let half = self.take(|word| (word.trim_end_matches('*') == "5").then(|| format!(".{word}")));
@@ -169,62 +203,92 @@ impl Parser {
 
     /// A board in which one number may stand for several empty ranks, a sign may give a man's colour, and the empty
     /// squares at the end may be left out.
-    fn forsyth(&mut self) -> Result<Men, InputError> {
-        let (board, mut men, mut filled) = (self.word("the board")?, Men::default(), 0_usize);
+    fn forsyth(&mut self) -> Result<Vec<Placed>, InputError> {
+        let (board, mut men, mut filled) = (self.word("the board")?, Vec::new(), 0_usize);
         let rows = Vec::from_iter(board.split('/').filter(|row| !row.is_empty()));
-        // With all its eight ranks each digit is a number, as in `11k11111`.
-        let is_one_word = |a: &char, b: &char| match a {
-            '+' | '-' | '=' | '.' => true,
-            _ => rows.len() < 8 && a.is_ascii_digit() && b.is_ascii_digit(),
-        };
         for (place, row) in (1..).zip(&rows) {
-            let (letters, before) = (Vec::from_iter(row.chars()), filled);
-            for text in letters.chunk_by(is_one_word).map(String::from_iter) {
-                if is_number(&text) {
-                    filled += text.parse::<u8>().map_or(usize::from(u8::MAX), usize::from);
+            let (mut rest, before) = (*row, filled);
+            while !rest.is_empty() {
+                // With all its eight ranks each digit is a number, as in `11k11111`.
+                let digits = rest
+                    .bytes()
+                    .take_while(u8::is_ascii_digit)
+                    .take(if rows.len() < 8 { 99 } else { 1 })
+                    .count();
+                if digits > 0 {
+                    filled += rest[..digits].parse::<u8>().map_or(usize::from(u8::MAX), usize::from);
+                    rest = &rest[digits..];
                     continue;
                 }
-                let name = text.strip_prefix(['+', '-']).unwrap_or(&text);
-                let role =
-                    self.language.role(name).ok_or_else(|| fairy("fairy man", &text, "").about(&board))?;
-                let color =
-                    Color::from_white(text.starts_with(|first: char| first == '+' || first.is_uppercase()));
-                if let Some(square) = Square::ALL.get(filled) {
-                    men.toggle(role.of(color), square.flip_vertical());
-                }
-                filled += 1;
+                // A dot goes before a name of two letters.
+                let (sign, unsigned) = rest.split_at(usize::from(rest.starts_with(['+', '-', '='])));
+                let named = unsigned
+                    .strip_prefix('.')
+                    .map_or(unsigned.split_at_checked(1), |it| it.split_at_checked(2));
+                let named = named.filter(|(name, _)| name.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+                let (name, after) =
+                    named.ok_or_else(|| wrong(rest, "starts with no man").under("bad Forsyth"))?;
+                let color = (sign != "=").then(|| {
+                    Color::from_white(sign == "+" || sign != "-" && name.starts_with(char::is_uppercase))
+                });
+                men.extend(
+                    Square::ALL
+                        .get(filled)
+                        .map(|square| self.placed(color, &[], name, square.flip_vertical(), &board)),
+                );
+                (rest, filled) = (after, filled + 1);
             }
             if filled % 8 != 0 && place < rows.len() {
                 return Err(wrong(row, &format!("has {} squares, and a rank has 8", filled - before))
                     .under("bad Forsyth"));
             }
         }
-        if filled <= 64 {
-            Ok(men)
-        } else {
-            Err(wrong(&board, &format!("has {filled} squares, and not 64")).under("bad Forsyth"))
+        if filled > 64 {
+            return Err(wrong(&board, &format!("has {filled} squares, and not 64")).under("bad Forsyth"));
         }
+        Ok(men)
     }
 
-    /// Colours, each followed by its men.
-    pub fn men(&mut self) -> Result<Vec<(Piece, Square)>, InputError> {
+    /// `word` is the one in which the man stands.
+    fn placed(
+        &self,
+        color: Option<Color>,
+        kinds: &[String],
+        name: &str,
+        square: Square,
+        word: &str,
+    ) -> Placed {
+        let why = match (kinds.first(), self.language.role(name), color) {
+            (None, Some(role), Some(color)) => return Ok((role.of(color), square)),
+            (Some(kind), ..) => InputError::fairy("fairy man", &format!("{kind} {word}")),
+            (_, None, _) => InputError::fairy("fairy man", name).about(word),
+            (.., None) => InputError::fairy("neutral man", name).about(word),
+        };
+        let name = FairyName::Letters(name.to_uppercase());
+        Err((FairyMan { color, kinds: kinds.into(), name, square }, why))
+    }
+
+    /// Reads colours, each followed by its men, and puts the men on the diagram.
+    pub fn put_men(&mut self, composition: &mut Composition) -> Result<(), InputError> {
+        let line = self.words.front().and_then(|word| word.line);
+        self.men().map(|men| put(men, line, composition))
+    }
+
+    fn men(&mut self) -> Result<Vec<Placed>, InputError> {
         let mut men = Vec::new();
         while let Some(color) = self.keyword(COLORS) {
-            let color = color.ok_or("neutral men are not supported")?;
+            // A word such as `Royal` after the colour holds for all of that colour's men.
+            let (mut kinds, first) = (Vec::new(), men.len());
             while let Some(word) = self.peek().filter(|word| self.language.find(COLORS, word).is_none()) {
-                // A name has one letter or two, and the squares an even number.
-                match word
-                    .split_at_checked(2 - word.len() % 2)
-                    .and_then(|(name, rest)| Some((name, squares(rest)?)))
-                {
-                    Some((name, squares)) => {
-                        let role = self
-                            .language
-                            .role(name)
-                            .ok_or_else(|| fairy("fairy man", name, "").about(word))?;
-                        men.extend(squares.into_iter().map(|square| (role.of(color), square)));
-                    }
+                let is_kind = men.len() == first
+                    && word.len() > 2
+                    && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+                match name_and_squares(word) {
+                    Some((name, squares)) => men.extend(
+                        squares.into_iter().map(|square| self.placed(color, &kinds, name, square, word)),
+                    ),
                     None if self.is_at_keyword() => break,
+                    None if is_kind && kinds.len() < MOST_KINDS => kinds.push(word.into()),
                     None => {
                         return Err(wrong(
                             word,
@@ -233,6 +297,9 @@ impl Parser {
                     }
                 }
                 self.words.pop_front();
+            }
+            if let Some(word) = kinds.first().filter(|_| men.len() == first) {
+                return Err(wrong(word, "is no orthodox man with his squares"));
             }
         }
         match self.peek() {
@@ -251,12 +318,63 @@ impl Parser {
         while !self.is_at_keyword() {
             words.push(self.word("the condition")?);
         }
-        let Some(stranger) = words.iter().find(|word| word.parse::<Game>().is_err()) else {
-            return Ok(words.join(","));
+        let ours = |word: &String| match word.to_lowercase() {
+            lower if lower == LOSING => Some("losing".into()),
+            lower if lower == "losing" && !(self.is_ours && *word == lower) => None,
+            _ => word.parse::<Game>().ok().map(|_| word.clone()),
         };
-        let hint = suggestion(stranger, RULE_WORDS.iter().map(RuleWord::name));
-        let hint = if hint.is_empty() { self.language.suggestion(OPTIONS, stranger) } else { hint };
-        Err(fairy("fairy condition", &words.join(" "), &hint))
+        let Some(stranger) = words.iter().find(|word| ours(word).is_none()) else {
+            return Ok(Vec::from_iter(words.iter().filter_map(ours)).join(","));
+        };
+        let hint = match suggestion(stranger, RULE_WORDS.iter().map(RuleWord::name)) {
+            _ if stranger.eq_ignore_ascii_case("losing") => {
+                format!(": it is short for LosingChess, and our game is `{LOSING}` here")
+            }
+            hint if hint.is_empty() => self.language.suggestion(OPTIONS, stranger),
+            hint => hint,
+        };
+        Err(InputError::fairy("fairy condition", &words.join(" ")).hinting(&hint))
+    }
+
+    /// Adds a condition to those that the diagram has.
+    fn add_condition(&mut self, composition: &mut Composition) -> Result<(), InputError> {
+        let (line, count) = (self.words.front().and_then(|word| word.line), self.arguments(false).max(1));
+        let (words, after) = (self.next_words(count), self.words.len().saturating_sub(count));
+        match self.condition() {
+            Ok(rules) => composition.diagram.add_rules(&rules),
+            Err(why) if why.is_fairy() => {
+                composition.diagram.add_fairy(Fairy::Condition(words), why.at(line));
+                self.words.drain(..self.words.len().saturating_sub(after));
+            }
+            Err(why) => return Err(why),
+        }
+        Ok(())
+    }
+
+    /// Keeps the words up to the next command, if there are any, as an option that only Popeye has.
+    fn add_fairy_option(&mut self, composition: &mut Composition) {
+        let count = self.arguments(false);
+        if let Some(Word { text, line }) = self.words.front().filter(|_| count > 0) {
+            let why = InputError::fairy("option", text).hinting(&self.hint(OPTIONS, text)).at(*line);
+            composition.diagram.add_fairy(Fairy::Option(self.next_words(count)), why);
+            self.words.drain(..count);
+        }
+    }
+
+    /// Reads all its words as options, or from the first that is none as a condition.
+    pub fn options_or_condition(&mut self, composition: &mut Composition) -> Result<(), InputError> {
+        self.is_ours = composition.id.is_some();
+        // A colour or a few letters would pass for the start of an option, as in `White Maximummer`.
+        let is_option = |word: &str| word.len() > 2 && Language::English.find(COLORS, word).is_none();
+        while self.peek().is_some_and(is_option) && self.option(composition)? {}
+        match self.peek() {
+            Some(word) if FAIRY_OPTIONS.iter().any(|name| name.eq_ignore_ascii_case(word)) => {
+                self.add_fairy_option(composition)
+            }
+            Some(_) => self.add_condition(composition)?,
+            None => {}
+        }
+        self.finish()
     }
 
     /// Reads an option, if one is next.
@@ -315,8 +433,21 @@ impl Parser {
         Ok(true)
     }
 
-    /// Reads the commands of a twin, of which there must be one.
+    /// Reads the commands of a twin, of which there must be one. If that fails, the twin keeps their words.
     pub fn twin(&mut self, twin: &mut Twin) -> Result<(), InputError> {
+        let language = self.language;
+        twin.is_continued |= self
+            .take(|word| language.find(TWINNINGS, word).filter(|&it| it == Twinning::Continued))
+            .is_some();
+        let count = self.arguments(true);
+        let (words, after) = (self.next_words(count), self.words.len() - count);
+        self.changes(twin).inspect_err(|_| {
+            twin.words = Some(words);
+            self.words.drain(..self.words.len().saturating_sub(after));
+        })
+    }
+
+    fn changes(&mut self, twin: &mut Twin) -> Result<(), InputError> {
         while let Some(twinning) = self.keyword(TWINNINGS) {
             let language = self.language;
             let mut named = |what, table: &[Transform]| {
@@ -324,7 +455,7 @@ impl Parser {
                 let bare = |word: &str| word.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
                 self.expect(what, |word| table.iter().copied().find(|(name, _)| bare(name) == bare(word)))
             };
-            twin.changes.extend(match twinning {
+            let changes = match twinning {
                 Twinning::Rotate => vec![Change::Rotate(named("90, 180 or 270", &ROTATIONS)?)],
                 Twinning::Mirror => vec![Change::Mirror(named("an axis such as a1<-->h1", &MIRRORS)?)],
                 Twinning::Move => self.two_squares().map(|(from, to)| vec![Change::Move(from, to)])?,
@@ -334,26 +465,36 @@ impl Parser {
                     self.expect("a list of squares", squares)?.into_iter().map(Change::Remove).collect()
                 }
                 Twinning::Add => {
-                    self.men()?.into_iter().map(|(man, square)| Change::Add(man, square)).collect()
+                    let add = |man: Placed| {
+                        man.map(|(man, square)| Change::Add(man, square)).map_err(|(_, why)| why)
+                    };
+                    self.men()?.into_iter().map(add).collect::<Result<_, _>>()?
                 }
                 Twinning::Substitute => {
-                    let mut role =
-                        || -> Result<Role, _> { self.expect("an orthodox man", |name| language.role(name)) };
+                    let mut role = || -> Result<Role, InputError> {
+                        let name =
+                            self.expect("a man", |name| (name.len() <= 2).then(|| name.to_string()))?;
+                        language.role(&name).ok_or_else(|| InputError::fairy("fairy man", &name))
+                    };
                     vec![Change::Substitute(role()?, role()?)]
                 }
                 Twinning::Polish => vec![Change::SwapColors],
                 Twinning::Stipulation => vec![Change::Stipulation(self.stipulation()?)],
-                Twinning::Condition => vec![Change::Rules(self.condition()?)],
-                Twinning::Continued if !twin.changes.is_empty() => {
+                Twinning::Condition => {
+                    match (twin.changes.pop_if(|it| matches!(it, Change::Rules(_))), self.condition()?) {
+                        (Some(Change::Rules(earlier)), words) => {
+                            vec![Change::Rules(format!("{earlier},{words}"))]
+                        }
+                        (_, words) => vec![Change::Rules(words)],
+                    }
+                }
+                Twinning::Continued => {
                     let why = "`Continued` counts only as a twin's first word, so this twin starts from the diagram";
                     self.notices.push(InputError::notice(why).at(twin.line));
                     Vec::new()
                 }
-                Twinning::Continued => {
-                    twin.is_continued = true;
-                    Vec::new()
-                }
-            });
+            };
+            twin.changes.extend(changes);
         }
         match self.peek().filter(|_| !self.is_at_keyword()) {
             Some(word) => Err(wrong(word, &format!("is no command of a twin{}", self.hint(TWINNINGS, word)))),

@@ -1,15 +1,9 @@
 //! Popeye's keywords in its three languages. Any unique prefix of one stands for it, in any letter case.
 
 use crate::board::{Color, Role};
+pub use crate::problem::composition::Language;
 use crate::problem::composition::{Credit, Switch};
 use crate::rules::{nearest, suggestion};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    English,
-    German,
-    French,
-}
 
 /// The words of a line. Popeye takes commas and semicolons for spaces.
 pub fn split(text: &str) -> impl Iterator<Item = &str> {
@@ -112,6 +106,13 @@ pub const OPTIONS: Keywords<Switch> = &[
     (Switch::Restriction(1), ["MaxFlightsquares", "MaxFluchtFelder", "MaxCasesFuites"]),
     (Switch::Restriction(2), ["NonTrivial", "NichtTrivial", "NonTrivial"]),
 ];
+
+/// Popeye's options that change the rules. Olive lists them among the conditions.
+pub const FAIRY_OPTIONS: [&str; 5] =
+    ["Quodlibet", "CastlingMutuallyExclusive", "LastCapture", "NullMoves", "GoalIsEnd"];
+
+/// How the rule word `losing` is written for Popeye, to whom `losing` is short for its own LosingChess.
+pub const LOSING: &str = "progressive-losing";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Twinning {

@@ -1,10 +1,11 @@
 //! Compositions as Popeye's input. Olive's men, options and twins are in the same words.
 
 use super::Language::{self, English};
-use super::words::{COLORS, COMMANDS, Directive, Keywords, OPTIONS, TWINNINGS, Twinning};
+use super::words::{COLORS, COMMANDS, Directive, Keywords, LOSING, OPTIONS, TWINNINGS, Twinning};
 use crate::board::{Color, Men, Role, Square};
 use crate::formats::text::typography::flat;
 use crate::problem::composition::{Composition, Credit, Switch};
+use crate::problem::fairy::{Fairy, FairyMan, FairyName};
 use crate::problem::twin::{Change, Twin};
 
 /// Popeye's lines have 255 bytes at most, and this leaves room for the command.
@@ -61,6 +62,20 @@ pub fn twin(twin: &Twin) -> String {
     English.twin(twin)
 }
 
+/// Rule words as the arguments of `Condition`.
+pub fn rule_words(words: &str) -> String {
+    let word = |word: &str| {
+        if word.trim().eq_ignore_ascii_case("losing") { LOSING.into() } else { word.trim().to_string() }
+    };
+    Vec::from_iter(words.split(',').map(word)).join(" ")
+}
+
+/// Such as `Royal Ga1`.
+pub fn fairy_man(man: &FairyMan) -> String {
+    let (FairyName::Letters(name) | FairyName::Figure(name)) = &man.name;
+    man.kinds.iter().map(|kind| format!("{kind} ")).chain([format!("{name}{}", man.square)]).collect()
+}
+
 impl Language {
     pub fn lines(self, commands: impl IntoIterator<Item = Command>) -> String {
         let line = |(directive, rest)| self.keyword_and(COMMANDS, directive, rest) + "\n";
@@ -104,8 +119,13 @@ impl Language {
             sides.map(|(color, men)| (Directive::Pieces, self.keyword_and(COLORS, color, men))),
         );
         commands.extend(diagram.stipulation.clone().map(|text| (Directive::Stipulation, text)));
-        commands.extend(diagram.rules.iter().map(|words| (Directive::Condition, words.replace(',', " "))));
+        commands.extend(diagram.rules.iter().map(|words| (Directive::Condition, rule_words(words))));
         commands.extend((!options.is_empty()).then(|| (Directive::Option, options.join(" "))));
+        commands.extend(diagram.fairy.iter().map(|fairy| match fairy {
+            Fairy::Man(man) => (Directive::Pieces, self.keyword_and(COLORS, man.color, fairy_man(man))),
+            Fairy::Condition(words) => (Directive::Condition, words.clone()),
+            Fairy::Option(words) => (Directive::Option, words.clone()),
+        }));
         for (index, twin) in composition.twins.iter().enumerate() {
             let directive = if index == 0 && composition.is_zero { Directive::Zero } else { Directive::Twin };
             commands.push((directive, self.twin(twin)));
@@ -147,7 +167,7 @@ impl Language {
     }
 
     /// A twin's commands.
-    fn twin(self, twin: &Twin) -> String {
+    pub(super) fn twin(self, twin: &Twin) -> String {
         let change = |change: &Change| {
             Some(match change {
                 Change::Move(from, to) => (Twinning::Move, format!("{from} {to}")),
@@ -165,12 +185,13 @@ impl Language {
                 Change::Shift(from, to) => (Twinning::Shift, format!("{from} {to}")),
                 Change::SwapColors => (Twinning::Polish, String::new()),
                 Change::Stipulation(text) => (Twinning::Stipulation, text.clone()),
-                Change::Rules(words) => (Twinning::Condition, words.replace(',', " ")),
+                Change::Rules(words) => (Twinning::Condition, rule_words(words)),
                 Change::Refusal(_) => return None,
             })
         };
-        let continued = twin.is_continued.then_some((Twinning::Continued, String::new()));
-        let commands = continued.into_iter().chain(twin.changes.iter().filter_map(change));
-        Vec::from_iter(commands.map(|(twinning, rest)| self.keyword_and(TWINNINGS, twinning, rest))).join(" ")
+        let command = |(twinning, rest)| self.keyword_and(TWINNINGS, twinning, rest);
+        let changes = || Vec::from_iter(twin.changes.iter().filter_map(change).map(command)).join(" ");
+        let words = twin.words.clone().unwrap_or_else(changes);
+        if twin.is_continued { command((Twinning::Continued, words)) } else { words }
     }
 }

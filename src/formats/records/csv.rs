@@ -3,30 +3,21 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
+use super::{cells, lichess};
 use crate::formats::text::lines::{Line, TakenLines};
 use crate::formats::text::typography;
 use crate::problem::{Fields, InputError, SourceLine};
-use crate::rules::{nearest, suggestion};
 
 #[derive(Clone)]
 pub struct Columns {
     delimiter: u8,
     names: Vec<String>,
+    /// The line that they were told from is already a row of lichess's database.
+    pub lack_headings: bool,
 }
 
 /// A spreadsheet takes a cell that starts so for a formula, unless an apostrophe goes before it.
 const FORMULA: [char; 4] = ['=', '+', '-', '@'];
-
-/// Other headings for the fields.
-const SYNONYMS: [(&str, &str); 7] = [
-    ("stipulation", "stip"),
-    ("stipulations", "stip"),
-    ("composer", "author"),
-    ("authors", "author"),
-    ("intended solutions", "solutions"),
-    ("intended-solutions", "solutions"),
-    ("intended_solutions", "solutions"),
-];
 
 /// Hands the CSV reader one line at a time, so that the lines taken are those of its row.
 struct Feed<I> {
@@ -55,19 +46,22 @@ impl Columns {
     /// The columns, if the line is one of headings. A line that opens with `#` is a comment, unless `#` is a heading.
     pub fn of_headings(line: &SourceLine) -> Option<Columns> {
         let columns = |delimiter| {
-            let bare = Columns { delimiter, names: Vec::new() };
+            let bare = Columns { delimiter, names: Vec::new(), lack_headings: false };
             let cells = bare.reader(bare.requoted(line).as_bytes()).records().next()?.ok()?;
-            let names = Vec::from_iter(cells.iter().map(|cell| cell.trim().to_lowercase()));
-            let name = |name: &String| {
-                let synonym = SYNONYMS
-                    .iter()
-                    .find(|(other, field)| other == name && !names.iter().any(|it| it == field));
-                synonym.map_or(name.clone(), |&(_, field)| field.into())
-            };
-            let is_table = names.iter().any(|name| name == "fen") && (!line.is_blank() || names[0] == "#");
-            is_table.then(|| Columns { delimiter, names: names.iter().map(name).collect() })
+            let cells = Vec::from_iter(cells.iter().map(|cell| cell.trim().to_string()));
+            if lichess::is_row(&cells) {
+                return Some(Columns {
+                    names: lichess::HEADINGS.map(String::from).into(),
+                    lack_headings: true,
+                    ..bare
+                });
+            }
+            let is_table = cells.iter().any(|name| name.eq_ignore_ascii_case("fen"))
+                && (!line.is_blank() || cells[0] == "#");
+            is_table.then_some(Columns { names: cells, ..bare })
         };
-        let may_be = !line.text().starts_with('{') && line.whole.to_lowercase().contains("fen");
+        let may_be =
+            !line.text().starts_with('{') && (line.whole.to_lowercase().contains("fen") || !line.is_blank());
         [b',', b';', b'\t', b'|'].into_iter().filter(|_| may_be).find_map(columns)
     }
 
@@ -96,7 +90,7 @@ impl Columns {
         };
         let has_cells = text.split(char::from(self.delimiter)).count() >= self.names.len();
         let is_cell = rest.starts_with(|first: char| first.is_ascii_digit() || has_cells && first != ' ');
-        self.names[0] == "fen" || !is_cell
+        self.names[0].eq_ignore_ascii_case("fen") || !is_cell
     }
 
     /// Each row's cells, and the lines that they were on.
@@ -126,34 +120,23 @@ impl Columns {
         })
     }
 
-    /// Fills in the fields that have a column. Other columns are ignored, as is a score beside the position.
-    pub fn parse(&self, cells: &[String], fields: &mut Fields) -> Result<(), String> {
-        let (found, due) = (cells.len(), self.names.len());
-        for (name, cell) in self.names.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
+    /// Fills in the fields that have a column.
+    pub fn parse(&self, cells: &[String], fields: &mut Fields) -> Result<(), InputError> {
+        let named = self.names.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()).map(|(name, cell)| {
             let text = cell.strip_prefix('\'').filter(|text| is_guarded(text)).unwrap_or(cell);
-            match fields.named(name).filter(|_| name != "moves") {
-                Some(field) if name == "solution" => *field = Some(text.replace("\\n", "\n")),
-                Some(field) => *field = Some(typography::flat(text)),
-                // To ignore these would be to solve another problem.
-                None if nearest(name, ["condition"]).is_some() => {
-                    return Err(format!(
-                        "the condition `{cell}` is not supported: our rule words go under `rules`"
-                    ));
-                }
-                None if nearest(name, ["rules", "solutions"]).is_some() => {
-                    return Err(format!(
-                        "the heading `{name}` is not known{}",
-                        suggestion(name, ["rules", "solutions"])
-                    ));
-                }
-                None => fields.ignored.push(name.clone()),
-            }
+            let text = match &*cells::field_name(name) {
+                "solution" => text.replace("\\n", "\n"),
+                "id" | "author" | "source" => typography::flat(text),
+                _ => text.into(),
+            };
+            (name.clone(), text)
+        });
+        let (read, found, due) = (cells::read(&Vec::from_iter(named), fields), cells.len(), self.names.len());
+        // A cell too many or too few shifts the others, and so is the cause of any other fault.
+        if found != due && !self.lack_headings {
+            return Err(format!("the line has {found} cells, and there are {due} headings").into());
         }
-        if found == due {
-            Ok(())
-        } else {
-            Err(format!("the line has {found} cells, and there are {due} headings"))
-        }
+        read
     }
 }
 
