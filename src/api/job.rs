@@ -1,9 +1,10 @@
 //! One search of the board's while it runs, and what it tells the page.
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
+use web_time::Instant;
 
 use super::analysis::{Mistakes, PuzzleGame};
 use super::composing::{Marks, PartVerdict, Settings};

@@ -1,9 +1,10 @@
 //! What to play: the best few turns of a position, with what is proved and what is judged of each.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use crate::game::Player;
 use crate::problem::{InputError, Problem, write_fen};

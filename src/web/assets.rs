@@ -15,7 +15,7 @@ const FILES: &[(&str, &[u8])] = embedded!(
     "index.html" "library/database.js" "library/dialog.js" "library/document.js" "library/library.js"
     "library/release-2.js" "shared/arrows.js" "shared/base.css" "shared/board.css" "shared/board.js"
     "shared/dom.js" "shared/lines.js" "shared/men.js" "shared/notices.js" "shared/shapes.js" "shared/steps.js"
-    "shell/api.js" "shell/examples.js" "shell/export.js" "shell/files.js" "shell/main.js" "shell/open.js"
+    "shell/api.js" "shell/backend.js" "shell/examples.js" "shell/export.js" "shell/files.js" "shell/main.js" "shell/open.js"
     "shell/search.js" "shell/store.js" "shell/undo.js" "shell/views.css" "shell/wording.js"
     "views/analyse/advice.js" "views/analyse/analyse.js" "views/analyse/games.js" "views/analyse/mistakes.js"
     "views/analyse/notes.js" "views/analyse/reply.js" "views/analyse/tags.js"

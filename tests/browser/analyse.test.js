@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { FOLDER, User, serve, until } from "./support.js";
+import { FOLDER, SERVER_ONLY, User, serve, until } from "./support.js";
 
 test("plies are dragged, tapped, typed and keyed, and a refusal says why", async (t) => {
   const user = await User.analysing(t);
@@ -121,7 +121,7 @@ test("a file of games is opened, bad text is explained, and names stay text", as
   await user.sees("dialog .refusal", /“X” in rank 1 is not a man/);
 });
 
-test("the page says when the server has gone, and goes on when it is back", async (t) => {
+test("the page says when the server has gone, and goes on when it is back", SERVER_ONLY, async (t) => {
   const user = await User.analysing(t);
   const men = await user.men();
   await user.server.stop();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { User, until } from "./support.js";
+import { SERVER_ONLY, User, until } from "./support.js";
 
 const ONE_THREAD = { args: ["--threads", "1"] };
 
@@ -25,7 +25,7 @@ test("a mate, a threat and advice come unasked, and never for an earlier positio
   await until(user.server.searches, 0);
 });
 
-test("a late answer to an old question is not shown", async (t) => {
+test("a late answer to an old question is not shown", SERVER_ONLY, async (t) => {
   const user = await User.at(t, "#analyse", ONE_THREAD);
   let release = null;
   await user.page.route("**/api/search/advice", async (route) => {

@@ -1,19 +1,27 @@
 // Starting the program and a browser, and using the page as a person does.
 //
 // `SERIATIM` names the program, by default the debug build. `BROWSER` names Chromium, by default the one on the path.
+// If `SITE` names the folder of the static site, the tests use that instead of the server.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync } from "node:fs";
+import { basename, isAbsolute } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
+import { host } from "./host.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PROGRAM = process.env.SERIATIM ?? `${ROOT}target/debug/seriatim`;
+
+const { SITE } = process.env;
+
+/** The settings of a test that the static site cannot take. */
+export const SERVER_ONLY = { skip: Boolean(SITE) && "it needs the server" };
 
 /** The pages and screenshots that the tests leave. */
 export const FOLDER = `${ROOT}target/tmp/browser`;
@@ -84,12 +92,16 @@ export class User {
   /** Starts a server, and opens its page at an address such as `#play`. */
   static async at(t, address = "#analyse", { args = [], settings = WIDE } = {}) {
     const user = new User();
-    user.server = await serve(t, args);
+    user.server = await (SITE ? host(t, SITE) : serve(t, args));
     user.page = await visit(t, user.server.url + address, settings);
     user.view = user.page.locator("[data-view]:not([hidden])");
     await user.page.locator("[data-ready]").waitFor();
-    if (address && (await user.page.locator("#examples").isVisible()))
+    // On the site each search is a worker, beside the one that answers queries.
+    user.server.searches ??= async () => user.page.workers().slice(1).length;
+    const file = SITE && args.find(isAbsolute);
+    if ((address || file) && (await user.page.locator("#examples").isVisible()))
       await user.page.keyboard.press("Escape");
+    if (file) await user.choose(basename(file), readFileSync(file));
     return user;
   }
 
