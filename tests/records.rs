@@ -74,12 +74,13 @@ fn a_random_annotated_game_comes_back_equal_from_its_pgn() {
         let mut game = json!({"rules": words, "fen": null, "series": null, "plies": []});
         // A FEN has no place for shields, nor for the middle of a series of one colour.
         if rng.bool() && words != "no-forced-captures" {
-            while start.plies_played().get() > 0 && words != "poc" || game["fen"].is_null() || rng.u8(..8) > 0
-            {
-                let next = rng.choice(start.plies()).map(|ply| start.play(ply).unwrap());
-                let Some(next) = next.filter(|next| !next.plies().is_empty()) else { break };
-                (game["fen"], start) = (next.fen().into(), next);
-            }
+            let play = |at: &Position| at.play(rng.choice(at.plies())?).ok();
+            let positions = std::iter::successors(Some(start.clone()), play).take(30).skip(1);
+            let fits =
+                |it: &Position| !it.plies().is_empty() && (words == "poc" || it.plies_played().get() == 0);
+            let positions = Vec::from_iter(positions.filter(fits));
+            start = rng.choice(positions).unwrap();
+            game["fen"] = start.fen().into();
             game["series"] = json!(start.series().filter(|_| start.plies_played().get() == 0));
             from_positions += 1;
         }

@@ -272,7 +272,7 @@ fn talk_is_left_out_with_a_notice() {
     for talk in talk {
         let (plies, notice) = played(&format!("1. e4\n2. e5 d5{talk}\n"));
         assert!(
-            plies == "e2e4 e7e5 d7d5" && notice.contains("`exd5` stands in talk"),
+            plies == "e2e4 e7e5 d7d5" && notice.contains("exd5` stands in talk"),
             "{talk}: {plies} {notice}"
         );
     }

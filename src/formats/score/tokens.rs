@@ -186,6 +186,12 @@ fn continued(word: &str, next: &[&str]) -> Option<(String, usize)> {
         [target, ..] if is_letter(ply) && is_target(target) => return Some((format!("{word}{target}"), 1)),
         _ => {}
     }
+    // As in `e8=queen`.
+    if let Some((pawn, name)) = word.split_once('=')
+        && let Some((man, _)) = vocabulary::promotion(&[name]).filter(|(man, _)| man != name)
+    {
+        return Some((format!("{pawn}={man}"), 0));
+    }
     if let Some((castling, count)) = vocabulary::castling(ply, next) {
         return Some((number.map_or(castling.into(), |it| format!("{}.{castling}", it.value)), count));
     }
