@@ -223,6 +223,9 @@ fn a_heading_names_the_players_of_its_own_game() {
         "Club Cup, round 2\nWhite: Ann Alpha; Black: Ben Beta",
         "Weiß: Ann Alpha   Schwarz: Ben Beta",
         "Ann Alpha – Ben Beta, Club Cup 1998",
+        "White - Ann Alpha\nBlack - Ben Beta",
+        "W: Ann Alpha\nB: Ben Beta",
+        "Game 3: Ann Alpha - Ben Beta",
         "Game 12\nAnn Alpha vs. Ben Beta 1-0",
         "Ben Beta (Black) v Ann Alpha (White)",
     ];

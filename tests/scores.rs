@@ -60,6 +60,7 @@ fn promotions_are_read_in_every_spelling() {
         "e8[Q]",
         "e8(=Q)",
         "e8=queen",
+        "e8 (queen)",
         "e8 promotes to a queen",
     ] {
         assert_eq!(ending(text)["turns"][0]["uci"], json!(["e7e8q"]), "{text}");
@@ -299,6 +300,10 @@ fn plies_in_a_remark_are_not_played() {
         " foils Qh5, Bc4, Qxf7#",
         " parries 3. Qh5 Bc4 Qxf7",
         " - guards f7",
+        " -- guards f7",
+        " -> Qh5 Bc4 Qxf7",
+        " // Qh5 Bc4 Qxf7 is stopped",
+        "\nPointless: Qh5 Bc4 Qxf7",
         " and Qh5 Bc4 Qxf7",
         " deckt f7 gegen Dh5 Lc4 Dxf7",
         "\nQh5 is no longer possible",

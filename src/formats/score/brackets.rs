@@ -1,8 +1,8 @@
 //! Comments and variations, which may open on one line of a score and close on another.
 
-use super::language::is_man;
 use super::talk::{Item, Talk, runs_on};
 use super::tokens::tokens;
+use super::vocabulary;
 use super::written_line::{Part, WrittenLine};
 use crate::game::record::DEEPEST_VARIATION;
 use crate::problem::InputError;
@@ -71,7 +71,7 @@ impl Brackets {
             text = rest;
             if let Some((man, rest)) = promotion(&plain, sign, rest) {
                 plain.truncate(plain.trim_end().len());
-                plain.push(man);
+                plain.push_str(&man);
                 text = rest;
             } else if self.is_text(&plain, sign) {
                 plain.push_str(if plain.ends_with([':', '-']) { sign } else { " " });
@@ -141,9 +141,9 @@ impl Brackets {
 }
 
 /// The man in brackets of a promotion such as `e8(Q)`, and the text after him.
-fn promotion<'a>(before: &str, sign: &str, after: &'a str) -> Option<(char, &'a str)> {
-    let mut letters = after.trim_start_matches('=').chars();
-    let man = letters.next().filter(|&man| is_man(man) || "qrbn".contains(man))?;
-    let is_closed = matches!((sign, letters.next()?), ("(", ')') | ("[", ']'));
-    (is_closed && before.trim_end().ends_with(['1', '8', '='])).then_some((man, letters.as_str()))
+fn promotion<'a>(before: &str, sign: &str, after: &'a str) -> Option<(String, &'a str)> {
+    let may_promote = matches!(sign, "(" | "[") && before.trim_end().ends_with(['1', '8', '=']);
+    let (inside, rest) =
+        after.split_once([')', ']']).filter(|(inside, _)| may_promote && inside.len() < 10)?;
+    Some((vocabulary::promotion(&[inside])?.0, rest))
 }

@@ -2,7 +2,7 @@
 
 use super::tags::{Variant, variant};
 use super::tokens::is_ply;
-use super::vocabulary::player;
+use super::vocabulary::{player, spoken_result};
 use crate::game::Player;
 
 /// The words that may stand before a colon in a heading, besides the colours, and the tags that they mean.
@@ -33,9 +33,11 @@ fn color_tag(player: Player) -> &'static str {
 pub fn labelled(line: &str) -> Option<HeadingTags> {
     let tag_of = |word: &str| {
         let known = KEYS.iter().find(|(key, _)| key.eq_ignore_ascii_case(word)).map(|(_, tag)| *tag);
-        known.or(player(word).map(color_tag))
+        let initial =
+            [("W", "White"), ("B", "Black")].iter().find(|(key, _)| *key == word).map(|(_, tag)| *tag);
+        known.or(initial).or(player(word).map(color_tag))
     };
-    let (mut tags, line) = (HeadingTags::new(), line.replace(" :", ":"));
+    let (mut tags, line) = (HeadingTags::new(), with_colon(line).replace(" :", ":").replace(" player:", ":"));
     for word in line.split_whitespace() {
         match word.split_once(':').and_then(|(key, rest)| Some((tag_of(key)?, rest))) {
             Some((tag, rest)) => tags.push((tag, rest.into())),
@@ -47,6 +49,12 @@ pub fn labelled(line: &str) -> Option<HeadingTags> {
         let value = value.trim_end_matches([' ', ',', ';', '/', '-', '–', '|']).trim();
         match tag {
             "White" | "Black" if value.split([' ', ',']).any(is_played) => return None,
+            "White" | "Black"
+                if value.starts_with(char::is_lowercase) && is_ply(value, false) && value.len() < 4 =>
+            {
+                return None;
+            }
+            "White" | "Black" if spoken_result(&line, None, |_| None).is_some() => return None,
             "Rules" if !matches!(variant(value), Variant::Rules(_)) => return None,
             "Players" => checked.extend(versus(value)?),
             _ if value.is_empty() => return None,
@@ -56,19 +64,33 @@ pub fn labelled(line: &str) -> Option<HeadingTags> {
     (!checked.is_empty()).then_some(checked)
 }
 
-/// A name such as `wade2000` has a square in it too, but not at its end.
+/// The line with a colon after the colour, if it is such as `White - Ann` or `Black Ben Beta`.
+fn with_colon(line: &str) -> String {
+    let with_colon = |(color, rest): (&str, &str)| {
+        let rest = rest.trim_start_matches([' ', '-', '–', '=']);
+        let is_name = |word: &str| word.starts_with(char::is_uppercase) && player(word).is_none();
+        let is_named =
+            !color.ends_with(':') && player(color).is_some() && name(rest)?.0.split_whitespace().all(is_name);
+        is_named.then(|| format!("{color}: {rest}"))
+    };
+    line.split_once([' ', '\t']).and_then(with_colon).unwrap_or(line.into())
+}
+
+/// A name such as `wade2000` has a square in it too, but no ply has two digits in a row.
 fn is_played(word: &str) -> bool {
     is_ply(word, true) && !word.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit))
 }
 
-/// The tags of a line such as `Ann - Ben`, `Ann vs Ben, Club 1998` or `Ben (Black) v Ann (White)`.
+/// The tags of a line such as `Game 3: Ann - Ben`, `Ann vs Ben, Club 1998` or `Ben (Black) v Ann (White)`.
 pub fn versus(line: &str) -> Option<HeadingTags> {
     let (first, rest) = VERSUS.iter().find_map(|sign| line.split_once(sign))?;
+    let (title, first) = first.rsplit_once(": ").unwrap_or(("", first));
     // Where the first name has a comma, as in `Alpha, Ann`, the second has one too.
     let end = rest.match_indices(',').nth(first.matches(',').count()).map_or(rest.len(), |(end, _)| end);
     let ((first, color), (second, other)) = (name(first)?, name(&rest[..end])?);
     let color = color.or(other.map(Player::opponent)).unwrap_or(Player::White);
-    let event = Some(rest[end..].trim_start_matches([',', ' '])).filter(|event| !event.is_empty());
+    let event = [title, rest[end..].trim_start_matches([',', ' '])].join(" ");
+    let event = Some(event.trim()).filter(|event| !event.is_empty());
     let tags = [(color_tag(color), first), (color_tag(color.opponent()), second)].into_iter();
     Some(tags.chain(event.map(|event| ("Event", event))).map(|(tag, value)| (tag, value.into())).collect())
 }

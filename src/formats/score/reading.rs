@@ -165,7 +165,7 @@ fn is_played(game: &Game, state: &State, words: &[ScoreWord], (doubt, plies): (D
         Doubt::AfterTalk => is_under_way && (fills(plies) || fills(to_next_number)),
         Doubt::Numbered => {
             let numbered = later().filter_map(|word| Some((word.number?.value, word.doubt.is_none())));
-            let due = words[0].number.map_or(0, |number| number.value) + 1..;
+            let due = words[0].number.map_or(game.move_number(state), |number| number.value) + 1..;
             numbered.zip(due).take_while(|((number, _), due)| number == due).any(|((_, is_sure), _)| is_sure)
         }
     }

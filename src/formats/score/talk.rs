@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::language::is_man;
 use super::tokens::{MoveNumber, Token, TokenKind, is_ply};
-use super::vocabulary::{ALTERNATIVES, IF, LINKS, PLAYERS, PLAYS, REMARKS, SUPPOSITIONS, THEN};
+use super::vocabulary::{ALTERNATIVES, CASES, IF, LINKS, PLAYERS, PLAYS, REMARKS, SUPPOSITIONS, THEN};
 use super::written::bare;
 use super::written_line::{Doubt, Part, ScoreWord, WrittenLine};
 
@@ -81,7 +81,7 @@ impl Talk {
         for (index, run) in runs.iter().enumerate() {
             let sense = self.sense(run, opens_line, has_play, runs.get(index + 1));
             let (lead, body) = (run.talk.clone(), run.talk.end..run.end);
-            let is_new_condition = sense == Sense::Conditional && run.lead.iter().any(|word| IF.has(word));
+            let is_new_condition = sense == Sense::Conditional && run.opens_condition(runs.get(index + 1));
             // A label or a link says nothing that is worth a comment.
             let is_idle = matches!(sense, Sense::Played | Sense::Doubtful(Doubt::Linked))
                 && (run.is_labelled() || run.lead.iter().all(|it| LINKS.has(it) || PLAYERS.has(it)));
@@ -125,7 +125,6 @@ impl Talk {
     fn sense(&self, run: &Run, opens_line: bool, has_play: bool, next: Option<&Run>) -> Sense {
         let follows_condition = matches!(self.aside, Some((Sense::Conditional, _)));
         let is_then = follows_condition && run.lead.iter().any(|word| THEN.has(word));
-        let is_if = run.lead.iter().rev().take(4).any(|word| IF.has(word));
         if run.number.is_none() && run.plies.is_empty() {
             // Marks or comments, with no ply before them on this line.
             return Sense::Played;
@@ -136,7 +135,7 @@ impl Talk {
             let is_number = self.numbers.is_some() || run.number.is_some_and(|it| it.has_sign);
             return if waits && is_number && run.lead.is_empty() { Sense::Played } else { Sense::Mentioned };
         }
-        if is_if || is_then {
+        if is_then || run.opens_condition(next) {
             return Sense::Conditional;
         }
         if run.sequel.is_some_and(|word| SUPPOSITIONS.has(word)) && !self.in_brackets {
@@ -210,10 +209,13 @@ impl Talk {
             (Some(word), _)
                 if opens_line && run.is_labelled() || run.lead.len() == 1 && PLAYERS.has(word) =>
             {
-                if is_sentence {
-                    Sense::Doubtful(Doubt::BeforeTalk)
-                } else {
-                    Sense::Played
+                match self.numbers {
+                    _ if is_sentence => Sense::Doubtful(Doubt::BeforeTalk),
+                    // In a score that numbers its series, a label with no number may open a remark.
+                    Some((first, last)) if first < last && !PLAYERS.has(word) => {
+                        Sense::Doubtful(Doubt::Numbered)
+                    }
+                    _ => Sense::Played,
                 }
             }
             _ if run.lead.iter().all(|word| LINKS.has(word)) && !is_sentence => if_numbered(Doubt::Linked),
@@ -259,6 +261,14 @@ impl Talk {
 }
 
 impl Run<'_> {
+    fn opens_condition(&self, next: Option<&Run>) -> bool {
+        let has_answer =
+            self.number.is_some() && next.is_some_and(|it| it.number.is_some() && !it.lead.is_empty());
+        let is_near = |place: usize| has_answer || place + 4 >= self.lead.len();
+        self.lead.iter().enumerate().any(|(place, word)| IF.has(word) && is_near(place))
+            || has_answer && self.lead.iter().take(2).any(|word| CASES.has(word)) && self.lead.len() < 4
+    }
+
     /// Whether a few words and a colon stand before it, as a player's name does.
     fn is_labelled(&self) -> bool {
         self.lead.len() < 4 && self.lead.last().is_some_and(|word| word.ends_with(':') && !REMARKS.has(word))
@@ -314,6 +324,11 @@ fn shapes(items: &[Item]) -> Vec<Shape> {
                 let opens_talk = place == 0 && next.is_some_and(|next| !is_ply(next, false)) || IF.has(word);
                 let is_wedged = shapes.last() == Some(&Shape::Ply) && !in_talk && precedes_ply;
                 match Vec::from_iter(bare(word).chars())[..] {
+                    // An arrow or a quotation opens talk, and a dash before talk is no skipped ply.
+                    ['"' | '<', ..] | ['-' | '=', .., '>'] | ['→' | '⇒'] => Shape::Talk,
+                    ['-', '-'] if items.len() == 1 || next.is_some_and(|it| !is_ply(it, false)) => {
+                        Shape::Other
+                    }
                     _ if is_ply(word, in_talk || opens_talk) => Shape::Ply,
                     [man, 'a'..='h' | 'x', _] | [man, 'x', _, _]
                         if is_wedged && is_man(man) && !LINKS.has(word) =>

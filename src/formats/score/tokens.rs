@@ -144,7 +144,10 @@ fn cuts(text: &str) -> Vec<Cut> {
         if typed.is_empty() {
             return cuts;
         }
-        cuts.push(Cut { text: plain(&typed[rest.len() - word.len()..]).into(), typed: typed.into() });
+        let (gap, word) = typed.split_at(rest.len() - word.len());
+        // Programmers open a remark so, and it is taken as an arrow is.
+        cuts.extend(gap.contains(" //").then(|| Cut { text: "->".into(), typed: String::new() }));
+        cuts.push(Cut { text: plain(word).into(), typed: typed.into() });
         rest = after;
     }
 }
@@ -198,9 +201,13 @@ fn continued(word: &str, next: &[&str]) -> Option<(String, usize)> {
     if !is_ply(ply, false) || word.len() > 40 {
         return None;
     }
-    // Only a pawn's ply to the last rank can be followed by what he becomes.
-    let reaches_last_rank =
-        ply.starts_with(|it| ('a'..='h').contains(&it)) && ply.trim_end_matches('=').ends_with(['1', '8']);
+    // What a pawn becomes can follow only his ply to the last rank, or a capture that names no rank.
+    let reaches_last_rank = matches!(
+        ply.trim_end_matches('=').as_bytes(),
+        [b'a'..=b'h', .., b'1' | b'8'] | [b'a'..=b'h', b'a'..=b'h'] | [b'a'..=b'h', b'x' | b':', b'a'..=b'h']
+    ) && (ply.ends_with(['1', '8', '='])
+        || !next.get(1).is_some_and(|it| is_target(it))
+        || !is_letter(next[0]));
     let promotion = vocabulary::promotion(next).filter(|_| reaches_last_rank);
     let (suffix, count) =
         promotion.map(|(man, count)| (format!("={man}"), count)).or(vocabulary::en_passant(next))?;

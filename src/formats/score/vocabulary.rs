@@ -32,6 +32,8 @@ pub const SUPPOSITIONS: WordList = WordList("could might should would wäre sera
 
 /// These open a conditional series, and go on with it.
 pub const IF: WordList = WordList("if conditional conditionals falls wenn si se");
+/// These open one too, if the answer follows on the same line.
+pub const CASES: WordList = WordList("after case on should suppose auf nach après sur dopo su");
 pub const THEN: WordList = WordList("then dann alors allora");
 
 /// These may stand between two plies that are played.
@@ -106,7 +108,7 @@ pub fn promotion(words: &[&str]) -> Option<(String, usize)> {
     let leads = ["=", "promotes", "promoting", "promoted", "promote", "becomes", "to", "a"];
     let count = words.iter().take_while(|word| leads.contains(&word.to_lowercase().as_str())).count();
     let word = words.get(count)?.trim_start_matches('=');
-    let (name, signs) = without_signs(word);
+    let (name, signs) = without_signs(word.strip_suffix("ch").unwrap_or(word));
     let letter = match name.as_str() {
         // A figurine is read in every language.
         "queen" | "queens" | "queening" => '♕',

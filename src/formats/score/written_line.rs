@@ -43,7 +43,7 @@ pub enum Doubt {
     AfterTalk,
     /// Talk follows them. They are played if they make a whole series, or complete one.
     BeforeTalk,
-    /// They follow talk, but have the number that is due. They are played if the score goes on from them.
+    /// They follow talk, but have the number that is due, or a label. They are played if the score goes on from them.
     Numbered,
 }
 
