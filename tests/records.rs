@@ -249,6 +249,13 @@ fn a_heading_names_the_players_of_its_own_game() {
 }
 
 #[test]
+fn games_stay_apart_in_files_that_were_joined() {
+    let games =
+        run("replay", &["--json"], "[Event \"a\"]\n\n1. e4 *[Event \"b\"]\n\n1. d4 1-0 [Event \"c\"]\n1. c4");
+    assert_eq!((games.status, games.column("id")), (0, json!(["a", "b", "c"])));
+}
+
+#[test]
 fn an_analysis_adds_to_what_the_players_wrote() {
     let written =
         pgn(&["--analyse"], "1. e4 2. a6 a5?! {mine} 3. Bc4 Qh5 a3 (3. d4 d5 d6) 0-1").replace('\n', " ");

@@ -91,6 +91,20 @@ impl Sheets {
     }
 
     fn read_line(&mut self, line: SourceLine) -> Result<(), InputError> {
+        // Where files were joined and the first had no last line end, a game starts just after a result.
+        let ends_game = |text: &&str| {
+            let last = text.split_whitespace().next_back().unwrap_or_default();
+            (last == "*" || result_of(last).is_some())
+                && text.rfind('{') <= text.rfind('}')
+                && !text.contains(['"', ';'])
+        };
+        if let Some((end, start)) = line.whole.split_once("[Event ")
+            && !self.brackets.in_comment()
+            && ends_game(&end)
+        {
+            self.read_line(SourceLine { number: line.number, whole: end.into() })?;
+            return self.read_line(SourceLine { number: line.number, whole: format!("[Event {start}") });
+        }
         let mended = requoted(line.text()).filter(|text| tag(text).is_some());
         let mut text = mended.as_deref().unwrap_or(line.text());
         if !self.brackets.in_comment() {

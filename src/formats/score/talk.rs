@@ -314,7 +314,7 @@ fn word(item: &Item) -> Option<&str> {
 fn shapes(items: &[Item]) -> Vec<Shape> {
     let (mut shapes, mut in_talk) = (Vec::new(), false);
     for (place, item) in items.iter().enumerate() {
-        let next = items.get(place + 1).and_then(word);
+        let next = items.get(place + 1).and_then(word).filter(|next| !next.is_empty());
         let precedes_ply = next.is_some_and(|next| is_ply(next, true));
         let shape = match token(item).map(|it| &it.kind) {
             Some(TokenKind::Number(number)) if !in_talk || number.has_sign || precedes_ply => Shape::Number,

@@ -141,7 +141,7 @@ fn cuts(text: &str) -> Vec<Cut> {
             .skip(1)
             .find(|&(_, it)| it.is_whitespace() || !is_one && ",;/*$".contains(it));
         let (typed, after) = rest.split_at(rest.len() - word.len() + end.map_or(word.len(), |(end, _)| end));
-        if typed.is_empty() {
+        if word.is_empty() {
             return cuts;
         }
         let (gap, word) = typed.split_at(rest.len() - word.len());
