@@ -52,6 +52,10 @@ impl Brackets {
         line: usize,
         is_pgn: bool,
     ) -> Result<Option<Vec<Part>>, InputError> {
+        // In a letter, this line sets off the signature.
+        if text == "--" && !is_pgn {
+            text = "";
+        }
         let (mut plain, is_blank) = (String::new(), text.is_empty());
         loop {
             if let Some((comment, _)) = &mut self.comment {

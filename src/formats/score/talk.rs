@@ -326,9 +326,7 @@ fn shapes(items: &[Item]) -> Vec<Shape> {
                 match Vec::from_iter(bare(word).chars())[..] {
                     // An arrow or a quotation opens talk, and a dash before talk is no skipped ply.
                     ['"' | '<', ..] | ['-' | '=', .., '>'] | ['→' | '⇒'] => Shape::Talk,
-                    ['-', '-'] if items.len() == 1 || next.is_some_and(|it| !is_ply(it, false)) => {
-                        Shape::Other
-                    }
+                    ['-', '-'] if next.is_some_and(|it| !is_ply(it, false)) => Shape::Other,
                     _ if is_ply(word, in_talk || opens_talk) => Shape::Ply,
                     [man, 'a'..='h' | 'x', _] | [man, 'x', _, _]
                         if is_wedged && is_man(man) && !LINKS.has(word) =>
