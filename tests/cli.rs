@@ -135,7 +135,7 @@ fn bad_input_is_named_and_the_rest_is_solved() {
         (format!("{ROOK} w - - rules poc; series 6;"), "series 6 begins with a black man"),
         (format!("{ROOK} w - - rules scotish; series 1;"), "unknown rule word `scotish`"),
         (format!("{ROOK} w - - rules italian,scottish; series 1;"), "contradict"),
-        (format!("{ROOK} w - - rule scottish; series 1;"), "unknown operation `rule`"),
+        (format!("{ROOK} w - - rule scottish; series 1;"), "`rule` is not known (did you mean `rules`?)"),
         (format!("{ROOK} w - - series 0;"), "from 1 to 1000, not `0`"),
         (format!("{ROOK} w 3 series 4;"), "the position says series 3"),
         (format!("{ROOK} w - - stip h#2; series 4;"), "only one of"),

@@ -72,12 +72,23 @@ fn no_field_that_would_change_the_problem_is_dropped() {
             assert!(read(&file).iter().all(Result::is_err), "{file}");
         }
     }
-    for file in with_field("conditions", "none").into_iter().chain(with_field("duplex", "false")) {
+    for file in with_field("conditions", "none")
+        .into_iter()
+        .chain(with_field("duplex", "false"))
+        .chain([format!("fen,stip,twin\n{BOARD},h#2,b"), diagram("\\stip{h\\#2}\\remark{Version of 1935}")])
+    {
         assert_eq!(boards(&file), [BOARD]);
     }
     let of_games = json!({"moves": "1. e4", "conditions": "Circe"}).to_string();
-    let others = ["\\stip{h\\#2}\\gridchess", "\\stip{h\\#2}\\pieces{wDUa1}", "\\stip{h\\#2}\\pieces{nBa2}"]
-        .map(diagram);
+    let others = [
+        "\\stip{h\\#2}\\remark{Koeniglich b4}",
+        "\\stip{h\\#2}\\remark{White to move}",
+        "\\stip{h\\#2}\\rem{HauntedChess}",
+        "\\stip{h\\#2}\\gridchess",
+        "\\stip{h\\#2}\\pieces{wDUa1}",
+        "\\stip{h\\#2}\\pieces{nBa2}",
+    ]
+    .map(diagram);
     for file in others.into_iter().chain([of_games, format!("fen,stip,side\n{BOARD},h#2,w\n")]) {
         assert!(matches!(read(&file)[..], [Err(_)]), "{file}");
     }

@@ -106,8 +106,8 @@ fn what_is_not_orthodox_is_refused_by_name_and_the_rest_is_read() {
     let cases = [
         ("pieces white Nb1", "fairy man `N`"),
         ("pieces white LIb1", "fairy man `LI`"),
-        ("pieces white royal Sb1", "`royal`"),
-        ("pieces neutral Sb1", "neutral men"),
+        ("pieces white royal Sb1", "`royal Sb1`"),
+        ("pieces neutral Sb1", "neutral man `S`"),
         ("forsyth 8/8/8/8/8/8/8/G7", "fairy man `G`"),
         ("condition AntiCirce Cheylan", "fairy condition `AntiCirce Cheylan`"),
         ("option quodlibet", "option `quodlibet`"),

@@ -77,7 +77,8 @@ fn a_single_problem_asks_the_same_in_every_format() {
             String::from_iter(file.lines().map(|line| line.split(" c0 ").next().unwrap().to_string() + "\n"));
         let answer = |file: &str| {
             let run = run("solve", &["--json"], file);
-            ["id", "count", "solutions"].map(|name| run.column(name))
+            // Popeye's and Olive's problems are answered with S for the knight.
+            ["id", "count", "solutions"].map(|name| run.column(name).to_string().replace('S', "N"))
         };
         for format in FORMATS {
             assert_eq!(answer(&convert(&file, format)), answer(&file), "{format}");

@@ -129,7 +129,7 @@ fn latex() {
     let seeds = [
         "\\begin{diagram}\\author{M\\\"uller, \\script{Ж}{Zh}}% x\n\\pieces[2+1]{wKb6, wTh1, sKa8}\\stip{h\\#1\\newline 2.1\\dots}\n\
          \\twins{b) \\wT h1\\ra g1; +c) --wTg1, +sBh2h3; d) wKb6 tauschen mit h1}\\sol{1.T\\x h8}\\end{diagram}",
-        "\\begin{diagram}[8x8]\\pieces{wKb6, wDUh1, nBa2, sKa8}\\stip{\\#1 duplex}\\cond{Circe}\\rem{x}\\end{diagram}",
+        "\\begin{diagram}[8x8]\\pieces{wKb6, wDh2, sBa2b2, sKa8}\\stip{\\#1 duplex}\\cond{SetPlay}\\rem{x}\\end{diagram}",
     ];
     fuzz(3000, &seeds, problems);
 }

@@ -88,6 +88,7 @@ fn the_document_compiles_with_every_letter() {
         "כהן, דוד",
         "Παπάς, Νίκος",
         "Nguyễn, Văn",
+        "العدلي",
         "A}{\\end{diagram}, 50% $_#^~ \"q\"; x",
         "Benkő",
     ];

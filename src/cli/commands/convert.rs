@@ -84,7 +84,7 @@ pub fn run(out: &mut impl Write, args: &ConvertArgs) -> io::Result<Exit> {
     };
     let (sources, fields) = (args.problems.sources(), args.problems.fields());
     let Some(path) = &args.output else { return Ok(write(out, entries(sources, fields), format, args)?.0) };
-    let mut draft = AtomicFile::apart_from(&sources, path)?;
+    let mut draft = AtomicFile::new(path)?;
     let (outcome, has_any) = write(&mut draft, entries(sources, fields), format, args)?;
     if has_any && !CANCEL.is_cancelled() {
         draft.finish()?;

@@ -69,7 +69,7 @@ pub fn run(out: &mut impl Write, args: &MendArgs) -> io::Result<Exit> {
         return Ok(Exit::BadInput);
     }
     let sources = args.problems.sources();
-    let mut file = args.output.as_ref().map(|path| AtomicFile::apart_from(&sources, path)).transpose()?;
+    let mut file = args.output.as_ref().map(|path| AtomicFile::new(path)).transpose()?;
     let (solver, mut outcome) = (Solver::new(options), Exit::Success);
     with_bar(solver.progress(), |bar| {
         for (number, item) in (1..).zip(convert::entries(sources, fields)) {

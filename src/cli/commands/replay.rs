@@ -8,7 +8,7 @@ use clap::Args;
 use seriatim::api::Replayed;
 use seriatim::{GameResult, PlayedTurn, Replay, Score, Solver, Turns};
 
-use crate::cli::atomic_file::{self, AtomicFile};
+use crate::cli::atomic_file::AtomicFile;
 use crate::cli::fault::Fault;
 use crate::cli::flags::{GameFlags, SearchFlags};
 use crate::cli::input;
@@ -61,8 +61,7 @@ pub fn run(out: &mut impl Write, args: &ReplayArgs) -> io::Result<Exit> {
     let (mut options, fields) = (args.means.options(), args.setting.fields());
     options.time_limit = options.time_limit.or(args.analyse.then_some(PATIENCE));
     let sources = if fields.moves.is_some() { Vec::new() } else { input::Source::all(&args.files) };
-    atomic_file::distinct([&args.html, &args.pgn])?;
-    let mut pgn = args.pgn.as_ref().map(|path| AtomicFile::apart_from(&sources, path)).transpose()?;
+    let mut pgn = args.pgn.as_ref().map(|path| AtomicFile::new(path)).transpose()?;
     let mut page = args.html.as_ref().map(|path| Page::new(&sources, path)).transpose()?;
     let scores = input::scores(sources, fields);
     let (solver, mut outcome) = (Solver::new(options), Exit::Success);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use seriatim::{Ending, Extent, Options, Player, Turns};
 
-use crate::cli::atomic_file::{self, AtomicFile};
+use crate::cli::atomic_file::AtomicFile;
 use crate::cli::batch::{Answer, Batch, Printer};
 use crate::cli::checkpoint::{Origin, Tee};
 use crate::cli::flags::{BatchFlags, ListFlags, ProblemFlags};
@@ -87,8 +87,7 @@ struct Solving<'a> {
 pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result<Exit> {
     let (sources, mut fields) = (args.problems.sources(), args.problems.fields());
     (fields.within, fields.player) = (args.within, args.player);
-    atomic_file::distinct([&args.proof, &args.running.html])?;
-    let proofs = args.proof.as_ref().map(|path| AtomicFile::apart_from(&sources, path)).transpose()?;
+    let proofs = args.proof.as_ref().map(|path| AtomicFile::new(path)).transpose()?;
     let mut solving = Solving { args, proofs: proofs.map(|draft| (draft, false)) };
     let outcome = Batch { sources, fields, options: args.options(), flags: &args.running }.solve(
         out,

@@ -5,6 +5,7 @@ mod twins;
 
 use super::popeye::Parser;
 use super::text::typography::plain;
+use crate::board::Square;
 use crate::problem::caption::without_marks;
 use crate::problem::composition::{Composition, Switch};
 use crate::problem::intention;
@@ -36,7 +37,7 @@ const FAIRY_STEMS: [&str; 40] = [
     "chamäleon",
     "beamte",
     "functionary",
-    "royal ",
+    "koeniglich",
     "königlich",
     "kamikaze",
     "paralys",
@@ -72,9 +73,20 @@ const SWITCHES: [(&str, Switch); 6] = [
     ("whitetoplay", Switch::WhiteToPlay),
 ];
 
+/// Parts of the remarks that say who moves or what he may play, as in `Black to move`.
+const RIGHTS_STEMS: [&str; 9] =
+    ["to move", "to play", "begins", "am zug", "beginnt", "castl", "rochade", "rochier", "en passant"];
+
 pub fn names_fairy_chess(text: &str) -> bool {
     let lower = text.to_lowercase();
-    FAIRY_STEMS.iter().any(|stem| lower.contains(stem))
+    // Many conditions are one word such as `HauntedChess`, and Popeye lists the men of a kind as in `Royal a1 b2`.
+    let is_game = |word: &str| {
+        ["Chess", "Schach", "Echecs"].iter().any(|end| word.len() > end.len() && word.ends_with(end))
+    };
+    let words = Vec::from_iter(text.split([' ', ',']).filter(|word| !word.is_empty()));
+    let lists_men = matches!(&words[..], [kind, squares @ ..] if kind.len() > 4 && !squares.is_empty()
+        && squares.iter().all(|word| word.parse::<Square>().is_ok()));
+    lists_men || words.into_iter().any(is_game) || FAIRY_STEMS.iter().any(|stem| lower.contains(stem))
 }
 
 /// The stipulation that opens a caption, without spaces, and the rest of the caption. If it opens with none that is
@@ -172,8 +184,9 @@ impl Composition {
     /// Reads a row that may be part of the task, or may be a mere comment, and says whether it was part of the task.
     pub(in crate::formats) fn add_remark(&mut self, row: &str, lettering: Lettering) -> bool {
         let (head, twins) = cut_at_marks(row);
-        let is_task =
-            names_fairy_chess(row) || !twins.is_empty() && Composition::default().follow_whole(&head);
+        let is_task = names_fairy_chess(row)
+            || RIGHTS_STEMS.iter().any(|stem| row.to_lowercase().contains(stem))
+            || !twins.is_empty() && Composition::default().follow_whole(&head);
         if is_task {
             self.add_conditions(row, lettering);
         }

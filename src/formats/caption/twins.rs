@@ -79,9 +79,12 @@ impl Composition {
         for part in signs.rest.split([',', ';']).flat_map(|part| part.split(" & ")).map(str::trim) {
             let changes = match in_words(part) {
                 Some(changes) => changes,
-                None if names_fairy_chess(part) && part == text => {
-                    twin.words = Some(format!("Condition {part}"));
-                    return Err(InputError::fairy("fairy condition", part));
+                None if names_fairy_chess(part)
+                    && text.starts_with(part)
+                    && !part.ends_with(|it: char| it.is_ascii_digit()) =>
+                {
+                    twin.words = Some(format!("Condition {text}"));
+                    return Err(InputError::fairy("fairy condition", text));
                 }
                 None => {
                     Signs { rest: part, lettering }.changes(setting.clone()).map_err(|why| why.about(part))?

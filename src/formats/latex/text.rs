@@ -83,10 +83,11 @@ fn latin(text: &str) -> String {
 }
 
 /// One row of text, with nothing in it that TeX would take for a command. Each run of words in another script goes
-/// into `\script`, or `\scriptrl` if it reads from the right, together with its spelling in Latin letters.
+/// into `\script`, or its like for a script that reads from the right, together with its spelling in Latin letters.
 pub fn escaped(text: &str) -> String {
     let command = |word: &&str| match word.chars().filter(|&letter| !is_latin(letter)).max()? {
-        '\u{590}'..'\u{900}' => Some(("scriptrl", false)),
+        '\u{590}'..'\u{600}' => Some(("hebrewscript", false)),
+        '\u{600}'..'\u{900}' => Some(("arabicscript", false)),
         // The scripts of East Asia have fonts of their own, so they make runs of their own.
         letter => Some(("script", letter >= '\u{2e80}')),
     };
@@ -175,9 +176,14 @@ pub fn plain(mut tex: &str) -> String {
                     _ if mark(name).is_some() => accent = mark(name),
                     ("\\", _) => text.push('\n'),
                     ("," | ";" | "\n" | "quad" | "qquad" | "hfill", _) => text.push(' '),
-                    ("script" | "scriptrl", _) => {
+                    ("script" | "hebrewscript" | "arabicscript", _) => {
                         // Only one level is read, so that no nesting can exhaust the stack.
-                        text += &plain(&argument(&mut tex).unwrap_or_default().replace("\\script", ""));
+                        let inner = argument(&mut tex).unwrap_or_default();
+                        text += &plain(
+                            &["\\script", "\\hebrew", "\\arabic"]
+                                .iter()
+                                .fold(inner.to_string(), |text, name| text.replace(name, " ")),
+                        );
                         argument(&mut tex);
                     }
                     ("hspace" | "vspace" | "label" | "index", _) => _ = argument(&mut tex),

@@ -20,7 +20,7 @@ fn author(name: &str) -> String {
         (Some((surname, given)), _) | (None, Some((given, surname))) => {
             format!("{}, {}", part(surname), part(given))
         }
-        (None, None) => part(name),
+        (None, None) => format!("{}, {{}}", part(name)),
     }
 }
 

@@ -88,6 +88,10 @@ pub fn effect(name: &str, value: &str) -> Result<Effect, InputError> {
             return refuse(format!("the field `{name}` asks for fairy chess, which is not supported"));
         }
         _ if CONDITIONS.contains(&key) => Effect::Conditions(value.into()),
+        // A table with a row for each twin may have a column of their letters.
+        _ if TWINS.contains(&key) && matches!(value.trim_end_matches(')').as_bytes(), [b'a'..=b'z']) => {
+            Effect::None
+        }
         _ if TWINS.contains(&key) => Effect::Twins(value.into()),
         _ if key == "zeroposition" && is_true => Effect::Conditions(key.into()),
         _ if key == "zeroposition" => Effect::Twins(format!("a) {value}")),

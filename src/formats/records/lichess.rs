@@ -30,6 +30,7 @@ pub fn is_row(cells: &[String]) -> bool {
 /// Plays the first move, and takes the rest for the solution. A puzzle that ends in mate is a direct mate in as many
 /// moves. Any other is marked as one that asks for no mate.
 pub fn set_up(fields: &mut Fields, moves: &str) -> Result<(), InputError> {
+    fields.straighten();
     let (game, text) = (Game::orthodox_record(), fields.fen.clone().unwrap_or_default());
     let start = game_start(&Fen::parse(&text).map_err(|why| why.under("bad FEN"))?, &game, None)?;
     let line = read_plies(&game, &start, &Vec::from_iter(moves.split_whitespace()).join(" "))

@@ -111,7 +111,6 @@ impl TaylorArgs {
 
 pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Result<Exit> {
     let mut sources = if args.games.is_empty() { Vec::new() } else { input::Source::all(&args.games) };
-    atomic_file::distinct([&args.csv, &args.html, &args.plot, &args.saving.checkpoint])?;
     let checkpoint = match origin.checkpoint(&args.saving, &mut sources, false, None) {
         Ok(checkpoint) => checkpoint,
         Err(fault) => return fault.report(out, args.json),
