@@ -173,7 +173,7 @@ fn popeye() {
     let solver = Solver::new(options);
     fuzz(1000, &seeds, |bytes| {
         let mut out = Vec::new();
-        seriatim::solve_as_popeye(&solver, bytes, &mut out, |error| _ = is_well_placed(error)).unwrap();
+        seriatim::solve_as_popeye(&solver, None, bytes, &mut out, |error| _ = is_well_placed(error)).unwrap();
         assert!(out.is_ascii());
         problems(bytes)
     });

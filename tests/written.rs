@@ -125,6 +125,7 @@ fn tries_threats_and_set_play_are_proofread() {
         ("1.Kc7! [~ 2.Ra1#, Rb2#] h5 2.Ra1#", "after 1.Kc7, the threat 2.Rb2# does not reach the goal"),
         ("1.Kc7! droht 2.Ta2#", "after 1.Kc7, the threat 2.Ta2# is not legal"),
         ("1.Ra1+? Kb7!\n1.Kc7!", "after 1.Ra1+?, the refutation 1...Kb7 is not legal"),
+        ("1.Ra1+? Kb7!, 1.Kc7!", "the refutation 1...Kb7 is not legal"),
         ("1.Kc7! (1.Ra2? h5!)", "the try 1.Ra2? is not legal"),
         ("1.Kb6? h5!\n1.Kc7!", "has a refutation that is not written: 1...h6/Kb8"),
         ("1.Kc7! Set play: 1...Ka7 2.Ra1#", "after 1...Ka7, 2.Ra1# does not reach the goal"),

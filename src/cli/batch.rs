@@ -1,9 +1,9 @@
 //! Solving every problem of the input, in order.
 
 use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
 
-use seriatim::{Ending, Fields, Options, Problem, Report, Share, Solver};
+use seriatim::review::Intention;
+use seriatim::{Ending, Fields, Options, Popeye, PopeyeAnswer, Problem, Report, Share, Solver, Verdict};
 
 use super::checkpoint::{self, Checkpoint, Done, Origin, Tee};
 use super::fault::Fault;
@@ -13,12 +13,17 @@ use super::page::Page;
 use super::progress::{Bar, with_bar};
 use super::signal::CANCEL;
 use super::wording::printable;
-use super::{Exit, atomic_file, complain};
+use super::{Exit, atomic_file, complain, json};
 
 /// What a command does with its problems.
 pub trait Printer {
     /// Prints a problem's report, and its part of the page.
     fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Answer) -> io::Result<Exit>;
+
+    /// The program that is to solve the fairy problems, which are otherwise refused.
+    fn popeye(&self) -> Option<&Popeye> {
+        None
+    }
 
     /// Hears of each problem in turn, even if an earlier run printed it or it could not be read.
     fn tally(&mut self, _number: u64, _problem: Result<(&str, &Done), &Fault>) {}
@@ -46,13 +51,19 @@ pub struct Batch<'a> {
     pub flags: &'a BatchFlags,
 }
 
+/// An answer that no earlier run has given.
+enum Fresh {
+    Ours(Box<Report>),
+    Popeyes(PopeyeAnswer),
+}
+
 /// A batch while it runs.
 struct Run<'a, P> {
     solver: &'a Solver,
     checkpoint: Option<&'a Checkpoint>,
     page: Option<Page>,
     is_json: bool,
-    time_limit: Option<Duration>,
+    options: &'a Options,
     printer: &'a mut P,
 }
 
@@ -81,7 +92,7 @@ impl Batch<'_> {
         let is_counted = io::stderr().is_terminal() && sources.iter().all(Source::is_lasting);
         let total = is_counted.then(|| input::count(sources, fields, true, usize::MAX));
         let problems = input::problems(sources.clone(), fields.clone());
-        let mut run = Run { solver, checkpoint, page, is_json, time_limit: self.options.time_limit, printer };
+        let mut run = Run { solver, checkpoint, page, is_json, options: &self.options, printer };
         checkpoint::keep(checkpoint, out, |out| {
             with_bar(solver.progress(), |bar| match (is_one, is_shard) {
                 (true, _) => {
@@ -131,12 +142,14 @@ impl<P: Printer> Run<'_, P> {
             for (number, item) in ours {
                 outcome = outcome.max(match item {
                     Ok((problem, _)) => {
-                        let solve = || {
+                        let mut solve = || {
                             bar.during(problem.id(), || reports.next()).expect("each problem has a report")
                         };
-                        self.one(out, number, problem, (!is_done(number)).then(solve), bar)?
+                        let fresh = (!is_done(number)).then(|| Fresh::Ours(solve().into()));
+                        self.one(out, number, problem.id(), fresh, bar)?
                     }
-                    Err(fault) => self.refuse(out, number, fault, bar)?,
+                    Err(fault) if is_done(number) => self.one(out, number, fault.id.as_deref(), None, bar)?,
+                    Err(fault) => self.hand_over(out, number, fault, bar)?,
                 });
                 out.flush()?;
                 bar.count(number as usize, total);
@@ -148,6 +161,19 @@ impl<P: Printer> Run<'_, P> {
         Ok(outcome)
     }
 
+    /// Has Popeye solve a problem that was refused, if he is named and it is fairy chess.
+    fn hand_over(&mut self, out: &mut impl Write, number: u64, fault: &Fault, bar: &Bar) -> io::Result<Exit> {
+        let asked = self.printer.popeye().zip(fault.fairy.as_deref());
+        let ask = |(popeye, refusal)| {
+            bar.during(fault.id.as_deref(), || PopeyeAnswer::of(popeye, refusal, self.options))
+        };
+        match asked.and_then(ask) {
+            Some(Ok(answer)) => self.one(out, number, fault.id.as_deref(), Some(Fresh::Popeyes(answer)), bar),
+            Some(Err(error)) => self.refuse(out, number, &Fault::new(&fault.place, &error), bar),
+            None => self.refuse(out, number, fault, bar),
+        }
+    }
+
     fn refuse(&mut self, out: &mut impl Write, number: u64, fault: &Fault, bar: &Bar) -> io::Result<Exit> {
         bar.clear();
         self.printer.tally(number, Err(fault));
@@ -155,42 +181,78 @@ impl<P: Printer> Run<'_, P> {
         fault.report(out, self.is_json)
     }
 
-    /// Prints a report. If there is none, it prints what an earlier run printed for the problem.
+    /// Prints an answer, and gives what is kept of it.
+    fn print(
+        &mut self,
+        out: &mut Tee,
+        page: Option<&mut Tee>,
+        (number, name): (u64, &str),
+        fresh: &Fresh,
+        bar: &Bar,
+    ) -> io::Result<Done> {
+        let (outcome, verdict, intention, elapsed) = match fresh {
+            Fresh::Ours(report) => {
+                let outcome = self.printer.report(
+                    out,
+                    page,
+                    &Answer { number, name, report, solver: self.solver, bar },
+                )?;
+                if report.shortfall() == Some(Ending::OutOfMemory) && outcome == Exit::CutShort {
+                    complain(format_args!(
+                        "{name}: the solutions outgrow --memory, so the list is incomplete"
+                    ));
+                }
+                let review = report.review();
+                (
+                    outcome,
+                    review.map(|_| report.verdict()),
+                    review.and_then(|it| it.intention),
+                    report.elapsed(),
+                )
+            }
+            Fresh::Popeyes(answer) => {
+                if self.is_json { json::write(out, answer) } else { answer.write(out, name) }?;
+                page.map(|page| answer.card(number, name).write(page)).transpose()?;
+                let outcome = match (answer.ending, answer.verdict) {
+                    (Ending::Complete, Verdict::Sound) => Exit::Success,
+                    (Ending::Complete, _) => Exit::NoSolution,
+                    _ => Exit::CutShort,
+                };
+                (outcome, Some(answer.verdict), answer.intention, answer.elapsed)
+            }
+        };
+        let late = self.options.time_limit.filter(|&limit| elapsed >= limit).map(|limit| limit.as_secs_f64());
+        let (is_unread, is_popeyes) =
+            (intention == Some(Intention::Unread), matches!(fresh, Fresh::Popeyes(_)));
+        Ok(Done { outcome, verdict, is_unread, is_popeyes, late })
+    }
+
+    /// Prints a fresh answer and keeps it. If there is none, it prints what an earlier run printed for the problem.
     fn one(
         &mut self,
         out: &mut impl Write,
         number: u64,
-        problem: &Problem,
-        report: Option<Report>,
+        id: Option<&str>,
+        fresh: Option<Fresh>,
         bar: &Bar,
     ) -> io::Result<Exit> {
-        let name = &problem.id().map_or_else(|| format!("no. {number}"), printable);
-        let done = match (&report, self.checkpoint) {
-            (Some(report), checkpoint) => {
-                let kept = checkpoint.filter(|checkpoint| checkpoint.is_kept());
-                let (mut out, mut page) =
-                    (Tee::new(out, kept, "out"), self.page.as_mut().map(|page| Tee::new(page, kept, "page")));
-                let outcome = self.printer.report(
-                    &mut out,
-                    page.as_mut(),
-                    &Answer { number, name, report, solver: self.solver, bar },
-                )?;
-                let late = self
-                    .time_limit
-                    .filter(|&limit| report.elapsed() >= limit)
-                    .map(|limit| limit.as_secs_f64());
-                let done = Done { outcome, verdict: report.review().map(|_| report.verdict()), late };
+        let name = &id.map_or_else(|| format!("no. {number}"), printable);
+        let done = match (&fresh, self.checkpoint) {
+            (Some(fresh), checkpoint) => {
+                let (kept, mut whole_page) =
+                    (checkpoint.filter(|checkpoint| checkpoint.is_kept()), self.page.take());
+                let (mut out, mut page) = (
+                    Tee::new(out, kept, "out"),
+                    whole_page.as_mut().map(|page| Tee::new(page, kept, "page")),
+                );
+                let done = self.print(&mut out, page.as_mut(), (number, name), fresh, bar)?;
                 page.iter_mut().chain([&mut out]).try_for_each(Write::flush)?;
                 match kept.map(Checkpoint::answers) {
                     Some(mut answers) if CANCEL.is_cancelled() => answers.discard(),
                     Some(mut answers) => answers.finish(number, &done)?,
                     None => {}
                 }
-                if report.shortfall() == Some(Ending::OutOfMemory) && done.outcome == Exit::CutShort {
-                    complain(format_args!(
-                        "{name}: the solutions outgrow --memory, so the list is incomplete"
-                    ));
-                }
+                self.page = whole_page;
                 done
             }
             (None, checkpoint) => {

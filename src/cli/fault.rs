@@ -39,6 +39,7 @@ impl Place {
             message: message.to_string(),
             excerpt: None,
             is_notice: false,
+            fairy: None,
         }
     }
 }
@@ -52,6 +53,8 @@ pub struct Fault {
     excerpt: Option<Box<Excerpt>>,
     /// It tells of something that was passed over, and does not make the input bad.
     pub is_notice: bool,
+    /// The refusal itself, if it is of a problem that Popeye can be given.
+    pub fairy: Option<Box<InputError>>,
 }
 
 /// The text before the place, the place, and the text after it, each cut to fit a screen.
@@ -86,6 +89,7 @@ impl Fault {
     pub fn new(place: &Place, error: &InputError) -> Fault {
         Fault {
             is_notice: error.is_notice(),
+            fairy: error.fairy_problem().map(|_| error.clone().into()),
             line: error.line(),
             id: error.id().map(Into::into),
             excerpt: error.excerpt().map(|(line, place)| Box::new(Excerpt::new(line, place))),

@@ -7,5 +7,5 @@ pub mod remarks;
 pub mod review;
 mod verdict;
 
-pub use popeye::solve_as_popeye;
+pub use popeye::{Popeye, PopeyeAnswer, solve_as_popeye};
 pub use verdict::Verdict;

@@ -1,5 +1,6 @@
 //! Whether a composed problem is sound.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -30,6 +31,19 @@ pub enum Verdict {
     Unknown,
     /// It has just the intended number of solutions, all of the full length.
     Sound,
+}
+
+impl Verdict {
+    pub(super) fn by_count(count: &Count, intended: u64, is_short: bool, is_complete: bool) -> Verdict {
+        match count.cmp(&intended.into()) {
+            _ if is_short => Verdict::Short,
+            Ordering::Greater => Verdict::Cooked,
+            _ if !is_complete => Verdict::Unknown,
+            _ if count.is_zero() => Verdict::Unsolvable,
+            Ordering::Less => Verdict::Missing,
+            Ordering::Equal => Verdict::Sound,
+        }
+    }
 }
 
 /// In lower case.
@@ -161,14 +175,6 @@ impl Report {
                 self.depth().is_some_and(|depth| depth < longest)
             }
         };
-        let (count, intended) = (self.count(), Count::from(self.intended()));
-        match count.cmp(&intended) {
-            _ if is_short => Verdict::Short,
-            std::cmp::Ordering::Greater => Verdict::Cooked,
-            _ if !self.is_complete() => Verdict::Unknown,
-            _ if count.is_zero() => Verdict::Unsolvable,
-            std::cmp::Ordering::Less => Verdict::Missing,
-            std::cmp::Ordering::Equal => Verdict::Sound,
-        }
+        Verdict::by_count(&self.count(), self.intended(), is_short, self.is_complete())
     }
 }

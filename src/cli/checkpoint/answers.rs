@@ -19,6 +19,9 @@ pub struct Done {
     pub outcome: Exit,
     /// From `verify`.
     pub verdict: Option<Verdict>,
+    /// Its written solution could not be read, and its answer is Popeye's.
+    pub is_unread: bool,
+    pub is_popeyes: bool,
     /// The time limit in seconds, if that cut any part of the work short.
     pub late: Option<f64>,
 }
@@ -56,7 +59,13 @@ pub fn decode(text: &Value) -> Option<Vec<u8>> {
 
 fn done(row: &Value) -> Option<Done> {
     let outcome = Exit::of_status(row["status"].as_u64()?)?;
-    Some(Done { outcome, verdict: Verdict::deserialize(&row["verdict"]).ok(), late: row["late"].as_f64() })
+    Some(Done {
+        outcome,
+        is_unread: row["unread"] == true,
+        is_popeyes: row["popeye"] == true,
+        verdict: Verdict::deserialize(&row["verdict"]).ok(),
+        late: row["late"].as_f64(),
+    })
 }
 
 impl SavedAnswers {
@@ -78,10 +87,10 @@ impl SavedAnswers {
     }
 
     /// Ends the answer whose pieces have been added.
-    pub fn finish(&mut self, place: u64, Done { outcome, verdict, late }: &Done) -> io::Result<()> {
-        self.append(
-            &json!({"problem": place, "status": outcome.status(), "verdict": verdict, "late": late}),
-        )?;
+    pub fn finish(&mut self, place: u64, done: &Done) -> io::Result<()> {
+        let Done { outcome, verdict, is_unread, is_popeyes, late } = done;
+        self.append(&json!({"problem": place, "status": outcome.status(), "verdict": verdict, "late": late,
+                "unread": is_unread, "popeye": is_popeyes}))?;
         self.answers.insert(place, self.whole..self.end);
         self.whole = self.end;
         Ok(())

@@ -23,7 +23,8 @@ pub enum Origin {
 }
 
 /// The flags that say only where the input and the output are, or what a run may spend.
-const MEANS: [&str; 12] = [
+const MEANS: [&str; 13] = [
+    "popeye",
     "files",
     "games",
     "example",

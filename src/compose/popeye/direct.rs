@@ -128,7 +128,9 @@ impl<W: Write> Tree<'_, W> {
             let mut refutations =
                 if is_key { Vec::new() } else { prover.refutations(&next, rest, most as usize)? };
             sort(&mut refutations, false);
-            let is_trivial = self.has(Switch::NoTrivialTries) && next.position.in_check(next.mover);
+            let is_trivial = self.has(Switch::NoTrivialTries)
+                && refutations.len() == 1
+                && next.position.in_check(next.mover);
             if !is_key && (refutations.is_empty() || is_trivial) {
                 continue;
             }

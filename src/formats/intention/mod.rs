@@ -18,6 +18,7 @@ pub use flaws::{flawed_variation, proofread};
 pub use keys::keys;
 pub use lines::{Listed, lines};
 pub use play::{stretches, written_moves, written_states, written_targets};
+pub use words::count_openings;
 
 use crate::board::Ply;
 use language::Lettering;

@@ -183,7 +183,8 @@ fn place_all(plies: Vec<WrittenPly>, layout: Layout) -> Vec<PlacedPly> {
             None => {
                 let is_overtaken = ahead.is_some_and(|(place, _)| place <= next) && next + 1 < written;
                 let is_listed = is_direct && (ply.follows_comma || !is_numbered);
-                (next, !is_listed && (!is_overtaken || ply.ends_play()))
+                let is_refutation = is_direct && next % 2 == 1 && ply.has_sign('!');
+                (next, is_refutation || !is_listed && (!is_overtaken || ply.ends_play()))
             }
         };
         ply.claim = ply.claim.max(if is_sure { Assertion::Play } else { Assertion::Aside });

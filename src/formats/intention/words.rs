@@ -290,6 +290,15 @@ pub fn plies(text: &str) -> Vec<WrittenPly> {
     scanner.plies
 }
 
+/// How many solutions a text gives, where its plies cannot be played: as many as it has first moves that are no tries.
+/// `is_late` says that they open with `1...`.
+pub fn count_openings(text: &str, is_late: bool) -> u64 {
+    let mut plies = plies(text);
+    let first = Some(MoveNumber { count: 1, is_second: is_late });
+    plies.retain(|ply| ply.number == first && ply.claim == Assertion::Play && !ply.has_sign('?'));
+    plies.len() as u64
+}
+
 #[derive(Default)]
 struct Scanner {
     plies: Vec<WrittenPly>,

@@ -1,6 +1,7 @@
 //! The input with which Popeye can solve a twin that is refused here as fairy chess.
 
 use super::words::{COMMANDS, Directive, split};
+use super::writer::Command;
 use crate::problem::fairy::{FairyName, FairyProblem};
 use crate::problem::twin::Twin;
 use crate::problem::{Composition, Fields, InputError, Problem, Switch, intention};
@@ -30,6 +31,27 @@ impl Composition {
         self.diagram.fairy_men().all(|man| matches!(man.name, FairyName::Letters(_)))
     }
 
+    /// The whole composition as Popeye's input, with its credits and all its twins.
+    pub fn popeye_input(&self) -> Option<String> {
+        let mut credits = self.language.commands(self);
+        credits.retain(|(directive, _)| matches!(directive, Directive::Text(_)));
+        self.clone().in_plain_terms().framed(credits)
+    }
+
+    /// A file of Popeye's input with these credits and its task. `None` if a man's name is not known.
+    fn framed(&self, credits: Vec<Command>) -> Option<String> {
+        let (language, task) = (self.language, self.language.task(self));
+        // A field's text must never make Popeye write a file.
+        let writes = |word: &str| {
+            word.len() > 1 && language.find(COMMANDS, word) == Some(Directive::File)
+                || word.to_lowercase().starts_with("latex")
+        };
+        let is_safe = self.names_its_men() && !split(&language.lines(task.clone())).any(writes);
+        let [begin, end] =
+            [Directive::Begin, Directive::End].map(|directive| vec![(directive, String::new())]);
+        is_safe.then(|| language.lines([begin, credits, task, end].concat()))
+    }
+
     /// The twin at this place among the [letters](Composition::letters), as a zero position with one twin.
     fn fairy_problem(&self, place: usize) -> Option<FairyProblem> {
         let (language, mut alone) = (self.language, self.clone().in_plain_terms());
@@ -43,16 +65,7 @@ impl Composition {
             (!words.is_empty()).then(|| Twin { words: Some(words.join(" ")), ..Twin::default() }),
         );
         alone.is_zero = true;
-        let frame = [Directive::Begin, Directive::End].map(|directive| vec![(directive, String::new())]);
-        let input = language.lines([&frame[0][..], &language.task(&alone), &frame[1]].concat());
-        // A field's text must never make Popeye write a file.
-        let writes = |word: &str| {
-            word.len() > 1 && language.find(COMMANDS, word) == Some(Directive::File)
-                || word.to_lowercase().starts_with("latex")
-        };
-        if !self.names_its_men() || split(&input).any(writes) {
-            return None;
-        }
+        let input = alone.framed(Vec::new())?;
         let section =
             self.solution.as_deref().map(|text| intention::sections(text, &self.letters())[place].0.text);
         let (intended, [author, source]) =

@@ -38,7 +38,7 @@ const PHRASES: [[&str; 3]; 7] = [
 
 const EDGE: &str = "+---a---b---c---d---e---f---g---h---+\n";
 
-fn ascii(text: &str) -> String {
+pub fn ascii(text: &str) -> String {
     typography::flat(&deunicode(text))
 }
 
@@ -84,6 +84,12 @@ pub fn numbered(place: usize) -> String {
 impl Language {
     pub fn phrase(self, phrase: Phrase) -> &'static str {
         PHRASES[phrase as usize][self as usize]
+    }
+
+    /// The phrase with which a row ends a problem's solution, if it does.
+    pub fn ending_of(self, row: &str) -> Option<Phrase> {
+        let endings = [Phrase::Finished, Phrase::Partial, Phrase::Interrupted];
+        endings.into_iter().find(|&phrase| row.starts_with(self.phrase(phrase).trim()))
     }
 
     /// What ends a problem's solution.

@@ -3,9 +3,10 @@
 mod summary;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap::Args;
-use seriatim::{Ending, Extent, Verdict, remarks};
+use seriatim::{Ending, Extent, Popeye, Verdict, remarks};
 
 use crate::cli::batch::{Answer, Batch, Printer};
 use crate::cli::checkpoint::{Done, Origin, Tee};
@@ -38,12 +39,16 @@ pub struct VerifyArgs {
     /// Stop each problem at its first cook or short solution
     #[arg(long)]
     first_cook: bool,
+    /// Hand fairy problems to this Popeye program, and mark its answers [default: the POPEYE variable]
+    #[arg(long, value_name = "PROGRAM")]
+    popeye: Option<PathBuf>,
     #[command(flatten)]
     running: BatchFlags,
 }
 
 struct Verifying {
     is_json: bool,
+    popeye: Option<Popeye>,
     summary: Summary,
 }
 
@@ -52,7 +57,9 @@ pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Resul
     (options.max_solutions, options.review) = (args.running.listing.max_solutions.0, true);
     options.extent = if args.first_cook { Extent::UntilUnsound } else { Extent::All };
     (fields.solution, fields.solutions) = (args.solution.clone(), args.solutions);
-    let mut verifying = Verifying { is_json: args.running.listing.json, summary: Summary::default() };
+    // A merge takes its flags from the shards, and a file must never choose a program to run.
+    let popeye = super::popeye::named(args.popeye.clone().filter(|_| !matches!(origin, Origin::Merged(_))));
+    let mut verifying = Verifying { is_json: args.running.listing.json, popeye, summary: Summary::default() };
     Batch { sources: args.problems.sources(), fields, options, flags: &args.running }.solve(
         out,
         origin,
@@ -73,15 +80,18 @@ impl Printer for Verifying {
             (Ending::Complete | Ending::Stopped, _) if shortfall.is_some_and(|it| it != Ending::Stopped) => {
                 Exit::CutShort
             }
-            (Ending::Complete, Verdict::Sound) => Exit::Success,
+            (Ending::Complete | Ending::Stopped, Verdict::Sound) => Exit::Success,
             (Ending::Complete | Ending::Stopped, _) => Exit::NoSolution,
             _ => Exit::CutShort,
         })
     }
 
+    fn popeye(&self) -> Option<&Popeye> {
+        self.popeye.as_ref()
+    }
+
     fn tally(&mut self, number: u64, problem: Result<(&str, &Done), &Fault>) {
-        self.summary
-            .add(number, problem.map(|(name, done)| (name, done.verdict.unwrap_or(Verdict::Unknown))));
+        self.summary.add(number, problem);
     }
 
     fn finish(&mut self, out: &mut impl Write, page: Option<&mut Page>) -> io::Result<()> {

@@ -1,10 +1,12 @@
 //! The verdicts of a collection, the unsound first.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use seriatim::{Verdict, escape_html};
 
+use crate::cli::checkpoint::Done;
 use crate::cli::fault::Fault;
 use crate::cli::signal;
 
@@ -16,19 +18,46 @@ pub struct Summary {
     problems: u64,
     refused: u64,
     studies: u64,
-    /// For each verdict, how many have it, and the places and names of the first.
-    verdicts: BTreeMap<Verdict, (usize, Vec<(u64, String)>)>,
+    verdicts: BTreeMap<Verdict, Group>,
+    /// Of those, the ones whose written solution could not be read, and the ones that Popeye solved.
+    unread: Group,
+    popeyes: Group,
+}
+
+/// How many problems have something in common, and the places and names of the first.
+#[derive(Default)]
+struct Group {
+    count: usize,
+    names: Vec<(u64, String)>,
+}
+
+impl Group {
+    fn add(&mut self, named: Option<(u64, &str)>) {
+        self.count += 1;
+        self.names.extend(named.filter(|_| self.count <= NAMED).map(|(number, name)| (number, name.into())));
+    }
+
+    fn row(&self, label: impl Display, write: &impl Fn(u64, &str) -> String) -> Option<String> {
+        let listed = Vec::from_iter(self.names.iter().map(|(number, name)| write(*number, name))).join(", ");
+        let more = if self.count > NAMED { " and more" } else { "" };
+        let names = if self.names.is_empty() { listed } else { format!(": {listed}{more}") };
+        (self.count > 0).then(|| format!("  {} {label}{names}", self.count))
+    }
 }
 
 impl Summary {
     /// Takes a problem's name and verdict, or why it has none.
-    pub fn add(&mut self, number: u64, problem: Result<(&str, Verdict), &Fault>) {
+    pub fn add(&mut self, number: u64, problem: Result<(&str, &Done), &Fault>) {
         self.problems += 1;
         match problem {
-            Ok((name, verdict)) => {
-                let (count, names) = self.verdicts.entry(verdict).or_default();
-                *count += 1;
-                names.extend((verdict != Verdict::Sound && *count <= NAMED).then(|| (number, name.into())));
+            Ok((name, done)) => {
+                let (verdict, named) = (done.verdict.unwrap_or(Verdict::Unknown), Some((number, name)));
+                self.verdicts.entry(verdict).or_default().add(named.filter(|_| verdict != Verdict::Sound));
+                if done.is_popeyes {
+                    self.popeyes.add(named);
+                } else if done.is_unread {
+                    self.unread.add(named);
+                }
             }
             Err(fault) if fault.is_notice => self.studies += 1,
             Err(_) => self.refused += 1,
@@ -39,12 +68,9 @@ impl Summary {
     fn rows(&self, write: impl Fn(u64, &str) -> String) -> Vec<String> {
         let mut rows =
             vec![format!("Of {} problems{}:", self.problems, signal::since().map_or("", |_| " so far"))];
-        for (verdict, (count, names)) in &self.verdicts {
-            let listed = Vec::from_iter(names.iter().map(|(number, name)| write(*number, name))).join(", ");
-            let more = if *count > NAMED && !names.is_empty() { " and more" } else { "" };
-            let colon = if names.is_empty() { "" } else { ": " };
-            rows.push(format!("  {count} {verdict}{colon}{listed}{more}"));
-        }
+        rows.extend(self.verdicts.iter().filter_map(|(verdict, group)| group.row(verdict, &write)));
+        rows.extend(self.unread.row("of those with a written solution that could not be read", &write));
+        rows.extend(self.popeyes.row("of those solved by Popeye", &write));
         rows.extend((self.refused > 0).then(|| format!("  {} refused", self.refused)));
         rows.extend((self.studies > 0).then(|| format!("  {} passed over as studies", self.studies)));
         rows.truncate(if self.problems > 1 { usize::MAX } else { 0 });
