@@ -144,7 +144,7 @@ pub fn play(solver: &Solver, PlayPlies { game, text }: PlayPlies) -> Result<Play
     }
     steps.last_mut().map_or(&mut start, |step| &mut step.position).judge(solver, &position);
     let is_talk = steps.is_empty() && !text.trim().is_empty();
-    let talk = is_talk.then(|| format!("`{}` is no ply, such as Nf3 or e7e8q", text.trim()));
+    let talk = is_talk.then(|| format!("`{}` is no ply, such as Nf3 or e8=Q", text.trim()));
     let refusal = score.illegal.as_ref().or(score.notices.first()).map(InputError::to_string).or(talk);
     Ok(Played { start, steps, refusal, rest })
 }

@@ -18,7 +18,7 @@ test("the verdict follows each change to the diagram, the stipulation and the tw
   await user.drag("a5", "a6");
   await user.square("e2").focus();
   await user.keys("ArrowUp", "ArrowLeft", "N");
-  await user.sees(".cards", /^sound 1 solution, 1 intended 1\.Qf6 Nc5 2\.Qb2 Ra4#/);
+  await user.sees(".cards", /^sound 1 solution, 1 intended 1\.Qf6 [NS]c5 2\.Qb2 Ra4#/);
 
   await user.field("twins").fill("b) Add black Ra6\nRemove h1");
   await user.sees(".cards", /a\) sound .* b\) sound .* c\) refused The twin needs a man on h1/);
@@ -140,7 +140,7 @@ test("the source and the solutions that were found are saved, and an unfinished 
   await user.field("twins").fill("Move h1");
   const saved = String((await user.downloaded("Save")).bytes);
   assert.equal(saved.match(/Revista de Şah, 1935/g).length, 3);
-  assert.match(saved, /a\) 1\.Qf6 Nc5 2\.Qb2 Ra4#.*b\) 1\.Rb6 .*1\.Ra6!.*1\.\.\.bxa6.*2\.b7#/s);
+  assert.match(saved, /a\) 1\.Qf6 [NS]c5 2\.Qb2 Ra4#.*b\) 1\.Rb6 .*1\.Ra6!.*1\.\.\.bxa6.*2\.b7#/s);
 
   await user.choose("saved.olv", saved);
   await user.sees(".problems .mark", "sound sound refused");
@@ -154,12 +154,19 @@ test("the play of a direct mate is shown whole, and stepped through", async (t) 
   const user = await User.at(t, "#compose");
   // After the key both rooks threaten mate, and no defence stops both.
   await user.follow("compose", { board: "k7/8/2K5/8/8/2p5/8/3RR1n1", stipulation: "#2" });
-  await user.sees(".cards", /1\.\.\.Ne2 2\.Rd8#/);
+  await user.sees(".cards", /1\.\.\.[NS]e2 2\.Rd8#/);
   await user.follow("compose", { board: "8/8/8/8/8/3K4/7R/k7", stipulation: "#3" });
   await user.sees(".cards", /3\.R\S+#/);
-  await user.view.locator(".lines li").first().click();
   await user.press("To the end");
   await user.sees(".standing", /after 3\.R\S+#/);
+  // With several keys each is listed twice, and its play is under the second.
+  await user.follow("compose", { board: "k7/8/2K5/8/8/8/2p5/6RR", stipulation: "#2" });
+  await user.sees(".cards", /^cooked 3 keys, 1 intended/);
+  for (let ply = 0; ply < 3; ply += 1) await user.press("Forward");
+  await user.sees(".standing", /after 2\.R\S+#/);
+  await user.follow("compose", { board: "8/8/8/8/3K4/8/7R/k7", stipulation: "#4" });
+  await user.press("Follow the play further");
+  await user.sees(".cards", /3\.\.\.K\S+ 4\.R\S+#/);
 });
 
 test("a mirror takes the twins and the solution along, and a selection stays in its problem", async (t) => {

@@ -102,7 +102,8 @@ test("the engine is played, with a hint and a take-back", async (t) => {
       /your turn/.test(text(".words")) && /^Series 3/.test(text(".standing")) && (view.dataset.early = "yes");
     new MutationObserver(check).observe(view, { childList: true, subtree: true });
   });
-  await user.type("a6 h6");
+  // After this White has no mate, whatever his first ply was.
+  await user.type("e6 Qe7");
   await user.sees(".standing", /^Series 4: Black/);
   assert.equal(await user.view.getAttribute("data-early"), null);
   await user.reload();

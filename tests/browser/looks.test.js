@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, PHONE_ON_ITS_SIDE, User, WIDE, until } from "./support.js";
+import { gameName } from "../../src/web/page/game/rules-picker.js";
 import { LESSONS } from "../../src/web/page/help/games.js";
 
 for (const [width, settings] of Object.entries({ wide: WIDE, phone: PHONE, sideways: PHONE_ON_ITS_SIDE })) {
@@ -56,6 +57,7 @@ test("each game is taught with an example that is legal in it", async (t) => {
   const user = await User.analysing(t);
   for (const [rules, { plies, line, example }] of Object.entries(LESSONS)) {
     await user.view.getByLabel("Game", { exact: true }).selectOption(rules);
+    await user.sees(".name", `New game, ${gameName(rules)}`);
     await user.press("Rules");
     await user.sees("dialog figcaption", example);
     if (rules === "italian") await user.screenshot("rules");

@@ -55,6 +55,8 @@ test("other rules lose no line", async (t) => {
   await user.sees(".variation", /dxe4/);
   await rules.selectOption("english");
   await user.sees(".notices", /Only this line is legal in English progressive/);
+  await rules.selectOption("logical");
+  await user.sees(".notices", /not legal in Logical progressive: .*“e2-e4”/);
   await user.inLibrary("Italian progressive game", "Open");
   await user.sees(".variation", /dxe4/);
 });

@@ -5,6 +5,9 @@ import { ask } from "../shell/api.js";
 /** @import { Search } from "../shell/search.js" */
 /** @import { Advice, Game, Line, Step } from "../shell/types.js" */
 
+/** The milliseconds before each try. A busy server refuses a search, and soon has room again. */
+const PAUSES = [0, 1000, 3000];
+
 export const randomSeed = () => Math.floor(Math.random() * 2 ** 32);
 
 /**
@@ -18,7 +21,9 @@ export async function bestSteps(search, game, how) {
   /** @type {Line[]} */
   const lines = [];
   const note = (/** @type {{advice: Advice}} */ { advice }) => lines.push(advice.candidates[0]);
-  const end = await search.run("advice", { game, top: 1, ...how }, note);
+  let end = "failed";
+  for (const pause of PAUSES)
+    if (end === "failed") end = await search.run("advice", { game, top: 1, ...how }, note, pause);
   const line = end === "replaced" || end === "failed" ? undefined : lines.at(-1);
   return (
     line &&

@@ -4,7 +4,7 @@ import { ask } from "../shell/api.js";
 import { Board } from "../shared/board.js";
 import { button, fill, find, html } from "../shared/dom.js";
 import { Gestures } from "./gestures.js";
-import { SKIP, afterPly, colorOf, readMen } from "../shared/men.js";
+import { SKIP, afterPly, colorOf, longText, readMen } from "../shared/men.js";
 import { showMoves } from "./move-list.js";
 import { sentence } from "../shell/wording.js";
 import { choosePromotion } from "./promotion.js";
@@ -42,7 +42,10 @@ export async function loadTree(game, hidden = 0) {
     game: before,
     text: game.plies.slice(hidden).join(" "),
   });
-  if (refusal) throw new Error(refusal);
+  if (refusal) {
+    const [ply = "", { fen }] = [game.plies[hidden + steps.length], steps.at(-1)?.position ?? start];
+    throw new Error(refusal.replace(`\`${ply}\``, `\`${longText(readMen(fen), ply)}\``));
+  }
   const tree = new Tree(before, start);
   tree.current = tree.extend(tree.root, steps);
   return tree;
@@ -238,17 +241,7 @@ export class GameBoard {
       this.board.markLast(ply);
       this.board.draw([]);
     }
-    await this.enter(ply ?? this.castling(from, to)?.[1] ?? this.written(from, to));
-  }
-
-  /**
-   * A ply that is not legal, as a player would write it: the refusal quotes it.
-   * @param {string} from
-   * @param {string} to
-   */
-  written(from, to) {
-    const { men } = this.board;
-    return `${men.get(from)?.toUpperCase().replace("P", "") ?? ""}${from}${men.has(to) ? "x" : "-"}${to}`;
+    await this.enter(ply ?? this.castling(from, to)?.[1] ?? longText(this.board.men, from + to));
   }
 
   /** What was not played stays in the field, to be mended. */

@@ -81,7 +81,8 @@ const SLOTS = {
     const changes = file ? drafts : { ...Object.values(drafts) };
     const { problems = [] } = (file && (await ask("open", { bytes: file.bytes })).collection) ?? {};
     // A draft's source could not be edited, and had the award in it.
-    for (const [own, { draft }] of problems.entries()) if (changes[own]) changes[own].source = draft.source;
+    for (const [own, { draft }] of problems.entries())
+      if (changes[own]) Object.assign(changes[own], { source: draft.source, award: draft.award });
     const isChanged = Object.keys(changes).length > 0;
     const work = {
       original: file && { file },

@@ -80,3 +80,16 @@ export function afterPly(before, ply) {
   const isCastling = role === "k" && Math.abs(across) === 2;
   return isCastling ? afterPly(men, (across > 0 ? "h_f_" : "a_d_").replaceAll("_", from[1])) : men;
 }
+
+/**
+ * A ply in UCI as a player would write it, such as Bf1-c4. It need not be legal.
+ * @param {Men} men
+ * @param {string} ply
+ */
+export function longText(men, ply) {
+  const [from, to, promotion] = [ply.slice(0, 2), ply.slice(2, 4), ply.slice(4).toUpperCase()];
+  const letter = men.get(from)?.toUpperCase().replace("P", "");
+  return letter === undefined
+    ? ply
+    : letter + from + (men.has(to) ? "x" : "-") + to + (promotion && `=${promotion}`);
+}
