@@ -11,6 +11,7 @@ mod game;
 mod job;
 mod played;
 mod requests;
+mod taylor;
 mod tree;
 
 pub use answers::{Checked, Mended, Named, Refusal, Solved, Tested};
@@ -18,5 +19,6 @@ pub use files::{LARGEST_FILE, NamedFile, Start, every_man};
 pub use job::{End, Event, Job};
 pub use played::{PuzzleProblem, Replayed};
 pub use requests::{Answer, Query, Search};
+pub use taylor::TaylorRow;
 
 pub(crate) use answers::{seconds, stopped_by};

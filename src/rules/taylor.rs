@@ -1,5 +1,7 @@
 //! Bill Taylor's table for Progressive Orthodox Chess: as he published it, and as the rules give it.
 
+use serde::Serialize;
+
 use super::{Game, Turn};
 use crate::board::Color;
 
@@ -12,7 +14,7 @@ pub fn game() -> Game {
 }
 
 /// What the plies of one series are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Budget {
     /// The plies of white men.

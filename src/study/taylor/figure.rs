@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::Serialize;
+
 use crate::board::Plies;
 use crate::rules::{Game, Turn};
 
 /// Where a figure's positions are from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Sample {
     /// Every position in which the series can begin, each once.
@@ -23,7 +26,8 @@ pub enum Sample {
 }
 
 /// What a figure is the share of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Measure {
     /// Positions in which the series holds a mate.
@@ -41,20 +45,14 @@ pub enum Measure {
 /// In lower case, as the JSON and the CSV have it.
 impl fmt::Display for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        self.serialize(f)
     }
 }
 
 /// In lower case, as the JSON and the CSV have it.
 impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Measure::Mate => "mate",
-            Measure::Gain => "gain",
-            Measure::LastPly => "last-ply",
-            Measure::Undefended => "undefended",
-            Measure::BlackFirst => "black-first",
-        })
+        self.serialize(f)
     }
 }
 

@@ -1,8 +1,7 @@
-//! The engine's games in a study: as tables, as JSON and as rows of the CSV.
+//! The engine's games in a study: as tables, and as rows of the CSV.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value, json};
 use seriatim::Turn;
 use seriatim::taylor::{SelfPlay, Study};
 
@@ -10,15 +9,6 @@ use super::tables::TextTable;
 
 fn games(sample: &SelfPlay) -> u64 {
     sample.white_wins + sample.draws + sample.black_wins
-}
-
-pub fn object(sample: &SelfPlay) -> Value {
-    json!({
-        "rules": sample.rules, "first": sample.first, "games": games(sample),
-        "distinct": sample.distinct, "white_wins": sample.white_wins, "draws": sample.draws,
-        "black_wins": sample.black_wins, "value": sample.score, "low": sample.interval.0, "high": sample.interval.1,
-        "decided": sample.decided, "ended": sample.ended,
-    })
 }
 
 /// In the columns of the figures. Its lengths are the series in which the games ended.

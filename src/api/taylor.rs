@@ -1,0 +1,115 @@
+//! What `taylor` prints with `--json`: one object for each row of the table.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::board::Plies;
+use crate::formats::problem_fields;
+use crate::game::Player;
+use crate::rules::Turn;
+use crate::solve::Solution;
+use crate::study::taylor::{Budget, Figure, Measure, Sample, SelfPlay, Study};
+
+/// One series, with its witness and its figures. The last row also has the study's verdict and the engine's games.
+#[derive(Serialize)]
+pub struct TaylorRow<'a> {
+    series: Turn,
+    player: Player,
+    #[serde(flatten)]
+    derived: Budget,
+    published: Option<Budget>,
+    agrees: Option<bool>,
+    witness: Option<Map<String, Value>>,
+    witness_mate: Option<&'a Solution>,
+    witness_game: Option<&'a Solution>,
+    witness_on_time: Option<bool>,
+    figures: Vec<RowFigure<'a>>,
+    verdict: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    self_play: Vec<EngineGames<'a>>,
+    complete: bool,
+}
+
+#[derive(Serialize)]
+struct RowFigure<'a> {
+    rules: &'a str,
+    sample: Sample,
+    measure: Measure,
+    total: u64,
+    unfinished: u64,
+    value: Option<f64>,
+    low: f64,
+    high: f64,
+    by_length: &'a BTreeMap<Plies, u64>,
+}
+
+#[derive(Serialize)]
+struct EngineGames<'a> {
+    rules: &'a str,
+    first: Option<&'a Solution>,
+    games: u64,
+    distinct: u64,
+    white_wins: u64,
+    draws: u64,
+    black_wins: u64,
+    value: f64,
+    low: f64,
+    high: f64,
+    decided: &'a BTreeMap<Turn, u64>,
+    ended: &'a BTreeMap<Turn, u64>,
+}
+
+impl<'a> TaylorRow<'a> {
+    /// The rows of a study, in order.
+    pub fn all(study: &'a Study) -> impl Iterator<Item = TaylorRow<'a>> {
+        (1..).zip(&study.rows).map(|(number, row)| {
+            let (witness, is_last) = (row.witness.as_ref(), number == study.rows.len());
+            TaylorRow {
+                series: row.series,
+                player: row.player,
+                derived: row.derived,
+                published: row.published,
+                agrees: row.published.map(|published| published == row.derived),
+                witness: witness.map(|witness| problem_fields(&witness.problem.fields)),
+                witness_mate: witness.map(|witness| &witness.mate),
+                witness_game: witness.map(|witness| &witness.game),
+                witness_on_time: witness.map(|witness| witness.is_on_time),
+                figures: study.figures.iter().filter(|it| it.series == row.series).map(figure).collect(),
+                verdict: is_last.then_some(&study.verdict),
+                self_play: study.self_play.iter().filter(|_| is_last).map(engine_games).collect(),
+                complete: study.is_complete,
+            }
+        })
+    }
+}
+
+fn figure(figure: &Figure) -> RowFigure<'_> {
+    let Figure {
+        ref rules, sample, measure, total, unfinished, interval: (low, high), ref by_length, ..
+    } = *figure;
+    let value = (unfinished < total).then_some(figure.value);
+    RowFigure { rules, sample, measure, total, unfinished, value, low, high, by_length }
+}
+
+fn engine_games(sample: &SelfPlay) -> EngineGames<'_> {
+    let SelfPlay { white_wins, draws, black_wins, distinct, score: value, interval: (low, high), .. } =
+        *sample;
+    let SelfPlay { rules, first, decided, ended, .. } = sample;
+    let (first, games) = (first.as_ref(), white_wins + draws + black_wins);
+    EngineGames {
+        rules,
+        first,
+        games,
+        distinct,
+        white_wins,
+        draws,
+        black_wins,
+        value,
+        low,
+        high,
+        decided,
+        ended,
+    }
+}
