@@ -85,7 +85,9 @@ fn read_in(game: &Game, start: &State, words: &[ScoreWord], language: Letters, i
     // If each series so far has had its own number, the numbers show where the writer meant each to end.
     let mut numbers_series = !game.mixes_colors();
     for (place, word) in words.iter().enumerate() {
-        let doubt = word.doubt.filter(|&doubt| !is_played(game, reading.end(), &words[place..], doubt));
+        // A result in the midst of a run ends the game there.
+        let doubt = word.doubt.map(|(doubt, plies)| (doubt, plies.min(words.len() - place)));
+        let doubt = doubt.filter(|&doubt| !is_played(game, reading.end(), &words[place..], doubt));
         reading.talk.extend(doubt.map(|(_, plies)| place..place + plies));
         if reading.talk.last().is_some_and(|talk| talk.contains(&place)) {
             continue;

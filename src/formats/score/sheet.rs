@@ -178,7 +178,8 @@ impl Sheets {
                 }
                 self.settle();
                 self.open.first_line.get_or_insert(word.line.unwrap_or(number));
-                if !std::mem::replace(&mut has_lines, true) {
+                // Each game keeps a copy of its lines, so on a line of very many games only the first few do.
+                if !std::mem::replace(&mut has_lines, true) && self.whole.len() < 10 {
                     self.open.lines.extend(lines.iter().cloned());
                 }
             }

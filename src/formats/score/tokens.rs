@@ -78,6 +78,9 @@ pub fn is_ply(word: &str, in_talk: bool) -> bool {
     has_square || is_special(word) && !(in_talk && word == "--") || is_short && !in_talk
 }
 
+/// A word of so many bytes is no result or mark, and takes in no more of the words after it.
+const LONGEST_JOINED: usize = 100;
+
 /// A word before it is known what kind it is.
 struct Cut {
     text: String,
@@ -133,9 +136,11 @@ fn cuts(text: &str) -> Vec<Cut> {
     let (mut cuts, mut rest) = (Vec::new(), text);
     loop {
         let word = rest.trim_start_matches(|it: char| it.is_whitespace() || ",;/*".contains(it));
-        let whole = word.split(char::is_whitespace).next().unwrap_or_default();
-        let is_one =
-            whole.len() < 12 && (result_of(&plain(whole)).is_some() || whole.parse::<Mark>().is_ok());
+        let whole = word[..word.floor_char_boundary(LONGEST_JOINED)]
+            .split(char::is_whitespace)
+            .next()
+            .unwrap_or_default();
+        let is_one = result_of(&plain(whole)).is_some() || whole.parse::<Mark>().is_ok();
         let end = word
             .char_indices()
             .skip(1)
@@ -160,7 +165,10 @@ fn joined(cuts: Vec<Cut>) -> Vec<Cut> {
         place += 1;
         loop {
             let next = Vec::from_iter(cuts[place..].iter().take(5).map(|it| it.text.as_str()));
-            let Some((text, count)) = continued(&cut.text, &next) else { break };
+            let Some((text, count)) = continued(&cut.text, &next).filter(|_| cut.text.len() < LONGEST_JOINED)
+            else {
+                break;
+            };
             cut.text = text;
             cut.typed.extend(cuts[place..place + count].iter().map(|it| it.typed.as_str()));
             place += count;
@@ -198,7 +206,7 @@ fn continued(word: &str, next: &[&str]) -> Option<(String, usize)> {
     if let Some((castling, count)) = vocabulary::castling(ply, next) {
         return Some((number.map_or(castling.into(), |it| format!("{}.{castling}", it.value)), count));
     }
-    if !is_ply(ply, false) || word.len() > 40 {
+    if !is_ply(ply, false) {
         return None;
     }
     // What a pawn becomes can follow only his ply to the last rank, or a capture that names no rank.
