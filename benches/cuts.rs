@@ -59,7 +59,8 @@ fn slowdown(case: &Case, options: &dyn Fn() -> Options) -> [f64; 2] {
 fn quick_cases() -> Classes {
     let mut classes =
         cases::with_games(&["problems/benchmark.epd", "problems/families.epd", "problems/cuts.epd"]);
-    for cases in classes.values_mut() {
+    // Listing safe series takes many nodes even in the opening.
+    for (_, cases) in classes.iter_mut().filter(|(class, _)| !class.starts_with("defend")) {
         let quick = cases.drain(..).filter(|case| case.run(Options::default()) <= MOST_NODES);
         *cases = quick.take(CASES_PER_CLASS).collect();
     }

@@ -78,6 +78,22 @@ const TRAPS: &[(&str, Kind, bool, Color, usize)] = &[
     ("k7/8/8/2Q5/4b3/6p1/8/6K1", SeriesHelp, STALEMATE, Black, 3),
     // No doomed man falls en passant.
     ("8/1p2NRP1/6k1/2P5/6N1/8/8/8", SeriesHelp, STALEMATE, Black, 4),
+    // A rook or a bishop is never stuck in a pin.
+    ("8/1B3R2/R7/8/4R3/k7/p7/2K5", SeriesHelp, STALEMATE, Black, 4),
+    // Nor is a pawn.
+    ("3R4/7k/2Q3p1/3R2q1/4Q3/8/4K3/8", SeriesHelp, STALEMATE, Black, 4),
+    // Nor is a knight.
+    ("8/8/8/7Q/N2B2B1/2K3n1/8/4k3", SeriesHelp, STALEMATE, Black, 4),
+    // The answer never blocks a pawn.
+    ("8/8/8/8/3Q4/5p1p/6k1/K2N4", SeriesHelp, STALEMATE, Black, 4),
+    // The answer takes no man.
+    ("6k1/6P1/4K1n1/8/8/4B3/8/8", SeriesHelp, STALEMATE, Black, 4),
+    // The answer takes no man who has stayed at home.
+    ("2K5/4Qk1R/6N1/8/7B/8/5p2/8", SeriesHelp, STALEMATE, Black, 4),
+    // A blockade always leaves a man over.
+    ("8/8/2N5/8/2Rb4/1p6/8/Bk1K4", SeriesHelp, STALEMATE, Black, 5),
+    // An attacker who is in the way is never taken.
+    ("8/3B4/8/8/1R1P4/q3B3/p4K2/k7", SeriesHelp, STALEMATE, Black, 4),
     // Only plies that bring a man nearer are generated, whatever the slack.
     ("4k2r/1K6/1b3p2/3rR3/2q3b1/8/r7/1N6 k", Italian, MATE, White, 3),
     // The survey ignores whose turn it is.

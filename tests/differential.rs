@@ -134,6 +134,23 @@ fn long_blocked_plays_lose_no_solution() {
     assert!(long * 16 > cases.len() && solved * 8 > cases.len());
 }
 
+/// With plies to spare there are more stalemates than the one that was built.
+#[test]
+fn series_helpstalemates_lose_no_solution() {
+    seeds(120).into_par_iter().for_each(|seed| {
+        let mut case = make(16 * seed + 13, setting("EFFORT", 5000) as f64);
+        assert!(case.epd().contains("ser-h="), "{}", case.epd());
+        case.plies += 1 + seed as usize % 2;
+        let answer = |cuts| Answer::of(&solve(&case.problem(), with_cuts(options(1), cuts)));
+        assert_eq!(
+            answer(Cuts::default()),
+            answer(Cuts { table: true, ..Cuts::NONE }),
+            "seed {seed}: {}",
+            case.epd()
+        );
+    });
+}
+
 /// With a move to spare there are more ways to force the mate than the one that was built.
 #[test]
 fn self_play_loses_no_solution() {

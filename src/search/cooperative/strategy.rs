@@ -16,6 +16,10 @@ const LARGEST_RIVAL: f64 = 4e6;
 /// A drawing always gets this many partial pictures, which take about a hundredth of a second.
 const LEAST_PATIENCE: f64 = 20e3;
 
+/// Before a new drawing, the graph may grow to twice the partial pictures of the last one, up to this many positions.
+/// That costs little beside the new drawing, and a graph of only a few layers gives no estimate of its size.
+const LARGEST_SURVEY: f64 = 32e3;
+
 /// Prepares the search of each length in turn, and keeps what will serve the next.
 pub struct Strategy<'a> {
     search: &'a Search<'a>,
@@ -24,6 +28,8 @@ pub struct Strategy<'a> {
     state_graph: Option<StateGraph<'a>>,
     /// The partial pictures of the drawings that were given up in its favour.
     given_up: f64,
+    /// The partial pictures of the last drawing that was finished.
+    last_cost: f64,
     /// Pictures, and the length for which they were drawn. They serve every shorter one too.
     drawing: Option<(PictureSet, Plies)>,
 }
@@ -40,6 +46,7 @@ impl<'a> Strategy<'a> {
             extent,
             state_graph: builds.then(|| StateGraph::new(start, search)),
             given_up: 0.0,
+            last_cost: 0.0,
             drawing: None,
         }
     }
@@ -94,15 +101,17 @@ impl<'a> Strategy<'a> {
             let expected = self.state_graph.as_ref().map(|graph| graph.expected_positions(drawn_for));
             let patience =
                 expected.map(|it| it.max(self.given_up).max(LEAST_PATIENCE)).filter(|&it| it < LARGEST_RIVAL);
-            let Some(patience) = patience else {
-                self.drawing = draw(drawn_for, u64::MAX).or_else(|| draw(length, u64::MAX));
+            let before = search.control.progress.nodes();
+            self.drawing = match patience {
+                Some(patience) => draw(drawn_for, patience as u64),
+                None => draw(drawn_for, u64::MAX).or_else(|| draw(length, u64::MAX)),
+            };
+            let cost = (search.control.progress.nodes() - before) as f64;
+            let Some(patience) = patience.filter(|&patience| self.drawing.is_none() && cost >= patience)
+            else {
+                self.last_cost = cost;
                 return false;
             };
-            let before = search.control.progress.nodes();
-            self.drawing = draw(drawn_for, patience as u64);
-            if self.drawing.is_some() || ((search.control.progress.nodes() - before) as f64) < patience {
-                return false;
-            }
             self.given_up += patience;
         }
     }
@@ -119,7 +128,9 @@ impl<'a> Strategy<'a> {
         };
         // The longer the play, the less pictures cut, and the more positions are worth surveying.
         let most = (1_u64 << if always { 40 } else { (horizon.0 * 7 / 10).clamp(9, 40) }) as f64;
-        if !state_graph.extend(length, most.max(2.0 * self.given_up))? {
+        let is_drawn = self.drawing.as_ref().is_some_and(|(_, drawn)| *drawn >= length);
+        let survey = if is_drawn { 0.0 } else { LARGEST_SURVEY.min(2.0 * self.last_cost) };
+        if !state_graph.extend(length, most.max(survey).max(2.0 * self.given_up))? {
             return Ok(false);
         }
         if state_graph.has_goal() && !state_graph.is_measured(length) {

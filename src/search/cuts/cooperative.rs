@@ -19,6 +19,8 @@ switches! {
         wanted: true,
         /// Drop a stalemate picture whose unplaced victims cannot all be taken.
         capture_bound: true,
+        /// In a series helpstalemate, plan the final squares first, and match the free men to them.
+        blockade: true,
         /// Drop a picture that needs a new round before one can open.
         rounds: true,
         /// Build the state graph of a long play, where its positions are few.

@@ -88,6 +88,8 @@ pub struct Drawing<'a> {
     pub(in crate::search::pictures) cuts: Cuts,
     /// The pictures say why the attacker has to mate.
     pub(in crate::search::pictures) is_forced: bool,
+    /// It is a series helpstalemate, which is drawn by a [plan](super::plan).
+    pub(in crate::search::pictures) is_blockade: bool,
     pub(in crate::search::pictures) finishes: Finishes,
     pub(in crate::search::pictures) pieces: PieceList,
     /// The pawns that might both advance, and run into each other.
@@ -133,6 +135,8 @@ impl<'a> Drawing<'a> {
             distances,
             cuts: control.cuts,
             is_forced: control.cuts.compulsion && is_plain_selfmate(schedule),
+            is_blockade: control.cuts.blockade
+                && (schedule.goal, schedule.order) == (Goal::Stalemate, Order::Answered),
             finishes: Finishes::all(men),
             pieces,
             unmoved,

@@ -77,11 +77,7 @@ impl Refiner<'_> {
         let Some(mover) = self.last_mover(partial) else { return false };
         let mut unplaced = [Some(mover), self.pieces.king(self.attacker)].into_iter().flatten();
         if let Some(man) = unplaced.find(|&man| !partial.placed.has(man)) {
-            for &role in self.pieces.roles(man) {
-                for square in self.reach(partial, man, role) {
-                    self.put(partial, man, Spot::new(role, square), Refiner::refine);
-                }
-            }
+            self.put_anywhere(partial, man, &[Bitboard::FULL; 6]);
             return true;
         }
         let Some(last) = self.last_ply(partial) else { return false };

@@ -29,8 +29,9 @@ impl ReachTable {
         }
     }
 
+    /// The squares within `plies` for each role, and then for any.
     #[inline]
-    fn row(&self, man: ManId, plies: Steps) -> &[Bitboard; 7] {
+    pub fn row(&self, man: ManId, plies: Steps) -> &[Bitboard; 7] {
         &self.0[usize::from(plies).min(self.0.len() - 1)][man]
     }
 

@@ -33,7 +33,7 @@ impl Refiner<'_> {
     pub fn flight(&mut self, partial: &PartialPicture) -> bool {
         let (board, king) = (&partial.board, self.king);
         let occupied = board.occupied().without(king);
-        let steps = attacks::king_attacks(king) & !board.side(self.defender);
+        let steps = attacks::king_attacks(king) & !(board.side(self.defender) | self.plan.filled);
         let is_flight = |&to: &Square| {
             steps.contains(to)
                 && board.attackers(to, self.attacker, occupied).is_empty()
@@ -52,7 +52,7 @@ impl Refiner<'_> {
                 & !attacks_of(king, role.of(defender), Bitboard::FULL)
         });
         // 3. A defender stands there.
-        self.put_any(partial, self.pieces.sides[defender], None, |_| flight.into());
+        self.block(partial, flight);
         // 4. The step is a forbidden check.
         self.forbid_by_check(partial, Spot::new(Role::King, king), flight);
         true

@@ -18,6 +18,7 @@ use super::drawing::Drawing;
 use super::finish::MateKind;
 use super::flight_cover::FlightCover;
 use super::partial::PartialPicture;
+use super::plan::Plan;
 use super::reach::ReachTable;
 use crate::board::{Bitboard, Color, Role, Square, attacks};
 use crate::rules::{Goal, Order};
@@ -57,6 +58,8 @@ pub struct Refiner<'a> {
     /// Their mate, and the squares that are taken to be [changed](crate::search::pictures::Finish::changed).
     pub mate: MateKind,
     pub changed: Bitboard,
+    /// What they say of the final position beyond their own men. It is empty but in a series helpstalemate.
+    pub plan: Plan,
     pub cover: FlightCover,
     pub reach: ReachTable,
     pub set: PictureSet,
@@ -90,6 +93,7 @@ impl<'a> Refiner<'a> {
             king: Square::A1,
             mate: MateKind::default(),
             changed: Bitboard::EMPTY,
+            plan: Plan::default(),
             cover: FlightCover::new(drawing.budget),
             reach: ReachTable::new(drawing.budget),
             set: PictureSet::new(drawing.pieces.clone()),
@@ -145,6 +149,9 @@ impl<'a> Refiner<'a> {
     /// sound, and this one draws the fewest partial pictures: checking routes before flights saves 15% in P.O.C.
     /// series, and 37% in series mates.
     pub fn find_reason(&mut self, partial: &mut PartialPicture) {
+        if self.drawing.is_blockade && self.blockade_reason(partial) {
+            return;
+        }
         if let Some(man) = partial.evicted.first() {
             return self.decide(partial, man);
         }

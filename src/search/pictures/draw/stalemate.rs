@@ -19,9 +19,10 @@ impl Refiner<'_> {
         }
         // 1. The target is blocked: for a pawn's step by any man, else by a defender. The victim of a
         //    pawn's capture is placed by now, so nobody else can end there.
-        let blockers =
-            if from.role == Role::Pawn { self.pieces.everyone() } else { self.pieces.sides[self.defender] };
-        self.put_any(partial, blockers, None, |_| to.into());
+        if from.role == Role::Pawn {
+            self.put_any(partial, self.pieces.sides[self.attacker], None, |_| to.into());
+        }
+        self.block(partial, to);
         // 2. He is pinned, which stops no ply along the pin.
         if !attacks::aligned(self.king, from.square, to) {
             self.pin(partial, from.square);
@@ -45,6 +46,7 @@ impl Refiner<'_> {
                 if role == Role::Pawn {
                     steps = steps & board.occupied() | forward(us, from.into()) & !board.occupied();
                 }
+                steps &= !self.plan.filled;
                 if pinned.contains(from) {
                     steps &= attacks::ray(self.king, from);
                 }
