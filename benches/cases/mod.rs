@@ -54,15 +54,18 @@ pub fn of_files(paths: &[impl AsRef<str>]) -> Classes {
     classes
 }
 
-/// The problems of some files, and then forced wins and defences from the openings of games.
+/// The problems of some files, the first keys of some long mates, and forced wins and defences from openings.
 pub fn with_games(paths: &[&str]) -> Classes {
     let mut classes = of_files(paths);
+    for case in of_files(&["benches/race/long-mates.epd"]).into_values().flatten().take(3) {
+        add(&mut classes, "direct-first", case.problem);
+    }
     for (class, rules, within, moves) in [
         ("win-by-series", "italian", 4, ""),
         ("win-by-series", "english", 4, ""),
         ("win-by-plies", "fibonacci", 8, ""),
         ("win-by-plies", "double-trouble", 8, ""),
-        ("defend-opening", "italian", 2, "e4 e5 d5"),
+        ("defend-opening", "scottish", 2, "a3 a6 h6"),
         ("defend-first", "scottish", 2, "e4 e5 d5 d4 Bg5 Bxd8 Bg4 Bxd1 Kxd8 Kd7 Kxd1 Kd2 Ke3 dxe5 exd5"),
         ("defend-first", "poc", 2, "b4 b5 f3 f6 e4 Kf7 Ke2 e6 a3 g6"),
     ] {

@@ -3,19 +3,10 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::{Value, json};
 use seriatim::api::Solved;
-use seriatim::{Ending, Player, Report, Solution};
+use seriatim::{Ending, Report};
 
 use super::signal::CANCEL;
-
-pub fn line(line: &Solution) -> Value {
-    json!(line)
-}
-
-pub fn player(player: Player) -> Value {
-    json!(player)
-}
 
 /// Writes an answer on a line of its own.
 pub fn write(out: &mut impl Write, answer: &impl Serialize) -> io::Result<()> {

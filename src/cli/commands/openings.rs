@@ -11,7 +11,7 @@ use seriatim::{Ending, InputError, Opening, OpeningStudy, Player, Problem, Solve
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{GameFlags, SearchFlags};
 use crate::cli::progress::with_bar;
-use crate::cli::{Exit, atomic_file, complain, json, wording};
+use crate::cli::{Exit, atomic_file, complain, wording};
 
 const HELP: &str = "\
 Examples:
@@ -112,8 +112,8 @@ fn verdict(opening: &Opening) -> &'static str {
 
 fn object(opening: &Opening) -> serde_json::Value {
     json!({
-        "turns": Vec::from_iter(opening.turns.iter().map(json::line)),
-        "player": json::player(opening.player),
+        "turns": opening.turns,
+        "player": opening.player,
         "verdict": verdict(opening),
         "depth": opening.winner.map(|(_, turns)| turns.get()),
         "no_white_win": opening.no_white_win.get(),

@@ -7,7 +7,7 @@
 use super::blockade::{Blockade, ByRole, PIECES, union};
 use super::partial::PartialPicture;
 use super::refine::Refiner;
-use crate::board::{Bitboard, Role, Square, attacks_of, forward};
+use crate::board::{Bitboard, Square, attacks_of, forward};
 use crate::search::pictures::assignment::{Assignment, End};
 use crate::search::pictures::distances::Spot;
 use crate::search::pictures::piece_list::ManId;
