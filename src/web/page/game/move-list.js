@@ -59,12 +59,12 @@ export function showMoves(list, tree, go) {
     return rows;
   };
 
-  const { result } = tree.end(tree.root);
+  const { result, position: last } = tree.end(tree.root);
   fill(
     list,
     ...comment(tree.root.comment),
     ...line(tree.root.children.at(0)),
-    result && html("b", { class: "result" }, result),
+    result && result !== last.result && html("b", { class: "result" }, result),
   );
   const current = list.querySelector(".now");
   if (!(current instanceof HTMLElement)) return list.scrollTo(0, 0);
