@@ -217,7 +217,14 @@ impl Problem {
 
     /// A text that differs for any two problems whose searches do.
     pub(crate) fn identity(&self) -> String {
-        format!("{self}; {}; {}", write_fen(&self.start), self.start.remainder())
+        // Checkpoints of release 2 hold results for these searches that were found under other bounds and rules.
+        let is_exact_self_play = matches!(
+            (&self.question, &self.task),
+            (Question::Composed(stipulation), Task::Keys(Contest { game, player, .. }))
+                if stipulation.is_exact() && game.striker(*player) != *player && !game.is_reflex()
+        );
+        let revision = if is_exact_self_play || self.restrictions.is_some() { "; revised" } else { "" };
+        format!("{self}; {}; {}{revision}", write_fen(&self.start), self.start.remainder())
     }
 
     /// The `player` that it was given.
