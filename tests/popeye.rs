@@ -112,7 +112,8 @@ fn a_search_that_stops_early_says_so() {
 #[test]
 fn a_refused_problem_is_never_finished_and_the_next_is_solved() {
     let file = "begin opt noboard init stip h#2 cond Circé next opt noboard forsyth k7/8/1K6/40 stip h#1 end garbage";
-    let run = Run::of(assert_cmd::Command::new(PROGRAM).write_stdin(file).output().unwrap());
+    let run =
+        Run::of(assert_cmd::Command::new(PROGRAM).env_remove("POPEYE").write_stdin(file).output().unwrap());
     assert!(
         run.status == 2 && run.err.contains("fairy condition `Circ?`") && run.err.is_ascii(),
         "{}",

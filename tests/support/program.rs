@@ -44,7 +44,15 @@ impl Run {
 }
 
 pub fn run(command: &str, args: &[&str], input: impl Into<Vec<u8>>) -> Run {
-    Run::of(assert_cmd::Command::new(PROGRAM).arg(command).args(args).write_stdin(input).output().unwrap())
+    Run::of(
+        assert_cmd::Command::new(PROGRAM)
+            .env_remove("POPEYE")
+            .arg(command)
+            .args(args)
+            .write_stdin(input)
+            .output()
+            .unwrap(),
+    )
 }
 
 /// Runs a line of shell in a folder, with the program on the path.
@@ -53,7 +61,10 @@ pub fn shell(folder: &Path, line: &str) -> Run {
     let paths =
         [Path::new(PROGRAM).parent().unwrap().into()].into_iter().chain(std::env::split_paths(&paths));
     let mut bash = assert_cmd::Command::new("bash");
-    bash.args(["-c", line]).current_dir(folder).env("PATH", std::env::join_paths(paths).unwrap());
+    bash.args(["-c", line])
+        .env_remove("POPEYE")
+        .current_dir(folder)
+        .env("PATH", std::env::join_paths(paths).unwrap());
     Run::of(bash.write_stdin("").output().unwrap())
 }
 
