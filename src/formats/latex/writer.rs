@@ -112,8 +112,10 @@ pub fn write(composition: &Composition, stipulation: &str) -> Result<String, Inp
     let list = |entries: Vec<String>| {
         Vec::from_iter(entries.iter().map(|entry| entry.replace(';', "{;}"))).join("; ")
     };
+    // The package expands the name when it saves the solution, which commands in it do not survive.
+    let id = composition.id.as_deref().map(escaped).unwrap_or_default();
     let commands = [
-        ("specialdiagnum", composition.id.as_deref().map(escaped).unwrap_or_default()),
+        ("specialdiagnum", if id.contains('\\') { format!("\\unexpanded{{{id}}}") } else { id }),
         ("author", Vec::from_iter(composition.credited(Credit::Author).map(author)).join("; ")),
         ("source", credits(Credit::Origin)),
         ("award", credits(Credit::Award)),
