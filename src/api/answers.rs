@@ -13,7 +13,7 @@ use crate::compose::review::{Intention, Review};
 use crate::problem::{InputError, Problem};
 use crate::rules::Turns;
 use crate::search::{Cancel, Count, Ending};
-use crate::solve::{Check, Finding, FirstMove, Report, Solution, Status, Variation};
+use crate::solve::{Check, Finding, FirstMove, Report, Solution, Status, Coverage, Variation};
 
 /// Writes a time in seconds, to the microsecond.
 pub fn seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
@@ -100,6 +100,8 @@ pub struct Solved<'a> {
     forced: Option<ForcedWin<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     first_moves: &'a [FirstMove],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<Coverage>,
     #[serde(flatten)]
     verified: Option<Verified<'a>>,
     solutions: Listing<'a>,
@@ -177,6 +179,7 @@ impl<'a> Solved<'a> {
             by_length: report,
             forced: report.play().map(forced),
             first_moves: report.first_moves(),
+            coverage: report.coverage(),
             verified: report.review().map(verified),
             solutions: Listing { report, cancel, shortfall: shortfall.clone() },
             ending: ListEnding { search: report.ending(), shortfall },

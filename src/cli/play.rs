@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use seriatim::{Count, Ending, Part, Report, Status, Variation};
 
-use super::wording::{cause, counted, grouped, turns};
+use super::wording::{cause, caution, counted, grouped, key_play, turns};
 
 pub fn report(out: &mut impl Write, report: &Report, most: usize) -> io::Result<()> {
     let (play, is_game) = (report.play().unwrap_or_default(), report.problem().within().is_some());
@@ -12,13 +12,16 @@ pub fn report(out: &mut impl Write, report: &Report, most: usize) -> io::Result<
     if is_game {
         wins.iter().try_for_each(|variation| game_turn(out, variation, 1))?;
     } else {
-        wins.iter().take(most).try_for_each(|variation| problem_move(out, variation, 1))?;
+        wins.iter().take(most).flat_map(|key| key_play(key)).try_for_each(|row| writeln!(out, "  {row}"))?;
     }
     let unplayed =
         report.solutions().take(most).skip(wins.len()).filter(|solution| !solution.uci().is_empty());
     let unplayed: Vec<_> = unplayed.collect();
     for solution in &unplayed {
         writeln!(out, "  {}{}", solution.text(), if is_game { "" } else { "!" })?;
+    }
+    if let Some(caution) = caution(report).filter(|_| !is_game) {
+        writeln!(out, "  {caution}")?;
     }
     if !tries.is_empty() {
         writeln!(out, "{}  Tries:", if wins.is_empty() { "" } else { "\n" })?;
@@ -28,28 +31,6 @@ pub fn report(out: &mut impl Write, report: &Report, most: usize) -> io::Result<
         writeln!(out, "  ... the variations were cut short: {}", cause(ending))?;
     }
     if play.is_empty() && unplayed.is_empty() { Ok(()) } else { writeln!(out) }
-}
-
-/// A move, then on the same line what follows it as long as there is no choice.
-fn problem_move(out: &mut impl Write, mut variation: &Variation, depth: usize) -> io::Result<()> {
-    write!(out, "{:1$}", "", 2 * depth)?;
-    let (mut mark, mut text) = (if depth == 1 { "!" } else { "" }, variation.line.text());
-    loop {
-        let lead = if variation.part == Part::Threat { "threat " } else { "" };
-        write!(out, "{lead}{text}{}", std::mem::take(&mut mark))?;
-        match &variation.next[..] {
-            [only] if depth > 1 => variation = only,
-            _ => break,
-        }
-        // A reply on its move's line needs no number.
-        text = variation.line.text().rsplit("...").next().unwrap_or_default();
-        write!(out, " ")?;
-    }
-    let is_zugzwang = variation.part != Part::Defence
-        && variation.next.first().is_some_and(|first| first.part != Part::Threat)
-        && !variation.line.text().ends_with('+');
-    writeln!(out, "{}", if is_zugzwang { " zugzwang" } else { "" })?;
-    variation.next.iter().try_for_each(|next| problem_move(out, next, depth + 1))
 }
 
 fn problem_try(out: &mut impl Write, variation: &Variation) -> io::Result<()> {

@@ -6,7 +6,7 @@ use seriatim::{Count, Ending, Problem, Report, Status};
 
 use super::play;
 use super::signal::CANCEL;
-use super::wording::{cause, counted, first_moves, grouped, printable};
+use super::wording::{account, cause, counted, first_moves, grouped, printable};
 
 /// With more solutions than this, they are grouped by mate.
 const FEW: u64 = 20;
@@ -32,7 +32,7 @@ pub fn report(
     } else {
         lines(out, report, most)
     }?;
-    first_moves(report).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+    first_moves(report).iter().chain(&account(report)).try_for_each(|line| writeln!(out, "  {line}"))?;
     writeln!(out, "{} ({:.3} s)\n", verdict(report), report.elapsed().as_secs_f64())?;
     Ok(shortfall)
 }

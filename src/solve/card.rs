@@ -74,9 +74,10 @@ impl Card {
 
     /// Adds a tree of play. A line that is on the card is added again only to head its play further down.
     pub fn play(&mut self, variations: &[Variation], from: Option<LineId>, depth: usize) {
-        for Variation { part, line, next, .. } in variations {
+        for (place, Variation { part, line, next, is_abridged, .. }) in variations.iter().enumerate() {
             let is_plain = matches!(part, Part::Win | Part::Defence);
-            let label = if is_plain { String::new() } else { part.to_string() };
+            let is_dual = *is_abridged && *part == Part::Win && place > 0 && depth > 0;
+            let label = if is_dual { "dual".into() } else if is_plain { String::new() } else { part.to_string() };
             let listed = self.rows.iter().rposition(|row| depth == 0 && row.depth == 0 && row.line == *line);
             let id = match listed {
                 Some(place) if next.is_empty() || place + 1 == self.rows.len() => LineId(place),

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Report, Solution};
+use crate::game::Player;
 use crate::rules::{Contest, Turns};
 use crate::search::Trial;
 
@@ -50,7 +51,39 @@ impl FirstMove {
     }
 }
 
+/// How far a search for every key went before it was cut short. Both statements are proved, and both are about solutions
+/// other than those that were found: another key, or a quicker win after a known key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// There is none in this many moves or fewer.
+    pub moves: usize,
+    /// There is none in which the defender has at most this many replies to each move after the first.
+    pub replies: Option<u8>,
+    /// The side that defends.
+    #[serde(skip)]
+    pub defender: Player,
+}
+
+impl Coverage {
+    /// `None` if no first move is open.
+    pub(crate) fn new(Contest { game, start, player, within }: &Contest, trials: &[Trial]) -> Option<Coverage> {
+        let open = || trials.iter().filter(|trial| trial.is_open(*within));
+        let safe_for = open().map(|trial| trial.safe_for).min()?;
+        Some(Coverage {
+            moves: game.last_chance(start, *player, safe_for).get().div_ceil(2),
+            replies: open().map(|trial| trial.circle).min().filter(|&replies| replies > 0),
+            defender: Player::of(!*player),
+        })
+    }
+}
+
 impl Report {
+    /// If a search for every key ran out of time or memory or was cancelled, how far it went.
+    pub fn coverage(&self) -> Option<Coverage> {
+        self.forced.as_ref()?.coverage
+    }
+
     /// If a search for every key ran out of time or memory or was cancelled, each first move. Otherwise none.
     pub fn first_moves(&self) -> &[FirstMove] {
         self.forced.as_ref().map_or(&[], |forced| &forced.first_moves)

@@ -9,7 +9,7 @@ use crate::formats::saved::proof::{Proof, read_proofs, write_claim, write_step};
 use crate::problem::uci::{read_plies, write_line};
 use crate::problem::{InputError, Problem};
 use crate::rules::{Contest, Task, Turns};
-use crate::search::{Ending, Limits, Progress, ProofStep, Prover};
+use crate::search::{Ending, Limits, Progress, ProofStep, Prover, Wins};
 
 /// What the checker makes of one proof.
 #[derive(Clone, Debug)]
@@ -93,7 +93,7 @@ impl Solver {
             &report.problem,
             &Contest { within: turns, ..contest.clone() },
             &firsts,
-            forced.is_quickest() || contest.game.has_stretches(),
+            if forced.is_quickest() || contest.game.has_stretches() { Wins::Quickest } else { Wins::Any(&forced.written) },
             out,
         )
         .map(Some)
@@ -105,7 +105,7 @@ impl Solver {
         problem: &Problem,
         contest: &Contest,
         firsts: &[Vec<Ply>],
-        is_quickest: bool,
+        wins: Wins,
         out: &mut (impl Write + Send),
     ) -> io::Result<Ending> {
         write_claim(out, problem, contest.within)?;
@@ -115,7 +115,7 @@ impl Solver {
                 &contest.start,
                 contest.within,
                 firsts,
-                is_quickest,
+                wins,
                 &mut emit,
             )
         })

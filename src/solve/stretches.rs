@@ -51,6 +51,8 @@ pub fn solve(contest: &Contest, options: &Options, control: &Control) -> (Findin
     let shortfall = shortfall.or(play.as_ref().err().map(|stop| stop.ending()));
     let forced = Forced {
         first_moves: Vec::new(),
+        coverage: None,
+        written: Vec::new(),
         depth,
         safe_for: depth.map(Turns::less_one).or(safe_for).unwrap_or(Turns(0)),
         firsts,

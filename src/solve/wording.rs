@@ -1,8 +1,8 @@
 //! Counts, causes and users' text, in words for people.
 
-use super::{FirstMove, Report, Standing};
+use super::{FirstMove, Report, Standing, Coverage, Variation};
 use crate::rules::Turns;
-use crate::search::{Count, Ending};
+use crate::search::{Count, Ending, Part};
 
 /// Why a search or a list was cut short.
 pub fn cause(ending: Ending) -> &'static str {
@@ -51,4 +51,59 @@ pub fn first_moves(report: &Report) -> Vec<String> {
         (!moves.is_empty()).then(|| format!("{label} ({}): {}", moves.len(), moves.join(", ")))
     };
     labels.into_iter().filter_map(line).collect()
+}
+
+/// What a search for every key has proved, if it was cut short, in a sentence that a composer can print.
+pub fn account(report: &Report) -> Option<String> {
+    let Coverage { moves, replies, defender } = report.coverage()?;
+    let none = if report.count().is_zero() { "no solution" } else { "no other key and no shorter solution" };
+    let shallow = (moves > 0).then(|| format!("within {}", counted(&Count::from(moves as u64), "move")));
+    let narrow = replies.map(|replies| {
+        let replies = if replies == 1 { "only one reply".into() } else { format!("at most {replies} replies") };
+        format!("in play where {defender} has {replies} to each move after the first")
+    });
+    let plays = Vec::from_iter(shallow.into_iter().chain(narrow));
+    Some(match plays.is_empty() {
+        true => "Not fully tested: no cook is ruled out.".into(),
+        false => format!("Not fully tested: there is {none} {}.", plays.join(", nor ")),
+    })
+}
+
+/// What to say under the play of a problem if it may not be the quickest.
+pub fn caution(report: &Report) -> Option<&'static str> {
+    let is_quickest = report.forced.as_ref()?.is_quickest();
+    let is_exact = is_quickest && matches!(report.ending(), Ending::Complete | Ending::FoundOne | Ending::Restricted);
+    (!is_exact && !report.play()?.is_empty()).then_some("These are the main lines of the proof. There may be quicker answers, and more duals.")
+}
+
+/// A key and its play, as rows of text. A row goes on for as long as there is no choice, and the choices are indented.
+pub fn key_play(key: &Variation) -> Vec<String> {
+    let mut rows = Vec::new();
+    add_rows(key, 0, &mut rows);
+    rows
+}
+
+fn add_rows(mut variation: &Variation, depth: usize, rows: &mut Vec<String>) {
+    let lead = |variation: &Variation| if variation.part == Part::Threat { "threat " } else { "" };
+    let mark = if depth == 0 { "!" } else { "" };
+    let mut row = format!("{}{}{}{mark}", "  ".repeat(depth), lead(variation), variation.line.text());
+    loop {
+        let duals = match &variation.next[..] {
+            [_] if depth > 0 || variation.is_abridged => &[],
+            [_, duals @ ..] if variation.is_abridged && variation.part == Part::Defence => duals,
+            _ => break,
+        };
+        variation = &variation.next[0];
+        // A reply on its move's row needs no number.
+        row += &format!(" {}{}", lead(variation), variation.line.text().rsplit("...").next().unwrap_or_default());
+        if !duals.is_empty() {
+            row += &format!(" (or {})", Vec::from_iter(duals.iter().map(|dual| dual.line.text())).join(", "));
+        }
+    }
+    let is_zugzwang = variation.part != Part::Defence
+        && !variation.is_abridged
+        && variation.next.first().is_some_and(|first| first.part != Part::Threat)
+        && !variation.line.text().ends_with('+');
+    rows.push(if is_zugzwang { row + " zugzwang" } else { row });
+    variation.next.iter().for_each(|next| add_rows(next, depth + 1, rows));
 }

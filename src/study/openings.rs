@@ -11,7 +11,7 @@ use crate::game::Player;
 use crate::problem::uci::write_line;
 use crate::problem::{InputError, Problem, write_fen};
 use crate::rules::{Contest, Game, State, Turns};
-use crate::search::{Ending, Prover, SEARCH_VERSION};
+use crate::search::{Ending, Prover, Wins, SEARCH_VERSION};
 use crate::solve::{Solution, Solver};
 
 /// The most lines in a study.
@@ -194,7 +194,7 @@ impl OpeningStudy {
             if within.0 > 0 {
                 let contest = Contest { game: self.game().clone(), start: line.end, player, within };
                 let problem = self.problem.after_line(&line.turns.concat(), contest.clone());
-                ending = Some(solver.prove(&problem, &contest, &[], true, out)?)
+                ending = Some(solver.prove(&problem, &contest, &[], Wins::Quickest, out)?)
                     .filter(|&end| end != Ending::Complete)
                     .unwrap_or(ending);
             }

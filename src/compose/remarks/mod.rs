@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use super::review::{Intention, Kind, Line, Review};
 use crate::search::{Count, Ending};
-use crate::solve::wording::{cause, counted, first_moves, printable};
+use crate::solve::wording::{account, cause, caution, counted, first_moves, key_play, printable};
 use crate::solve::{Card, Report};
 
 /// So many solutions that are not intended are shown for one problem, each with one of its duals.
@@ -25,6 +25,12 @@ fn finding(report: &Report) -> String {
         Ending::Stopped => format!("stopped at {found}, {intended} intended"),
         ending => format!("{} at {found}, {intended} intended", cause(ending)),
     }
+}
+
+/// What a test that was cut short has proved.
+fn progress(report: &Report) -> Vec<String> {
+    let holds = (review(report).intention == Some(Intention::Holds)).then(|| "The intended solution holds. ");
+    Vec::from_iter(account(report).map(|account| format!("{}{account}", holds.unwrap_or_default())))
 }
 
 fn remarks(review: &Review) -> Vec<String> {
@@ -61,7 +67,9 @@ fn remarks(review: &Review) -> Vec<String> {
     });
     let unclaimed =
         review.is_unclaimed.then_some("the set play is another twin's, and none is claimed for this one");
+    let missed = review.missed_defence.iter().map(|line| format!("the defence that it misses: {}!", line.text()));
     objection
+        .chain(missed)
         .chain(unchecked.into_iter().chain(unclaimed).map(String::from))
         .chain(review.proofreading.iter().map(|flaw| format!("proofreading: {}", printable(flaw))))
         .chain(en_passant)
@@ -138,15 +146,17 @@ pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()>
     if seen > 0 && Count::from(seen) < report.count() {
         writeln!(out, "    ... and other solutions")?;
     }
+    let play = report.play().unwrap_or_default().iter().flat_map(key_play);
+    play.chain(caution(report).map(Into::into)).try_for_each(|row| writeln!(out, "    {row}"))?;
     first_moves(report).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
-    remarks(review).iter().try_for_each(|remark| writeln!(out, "  {remark}"))?;
+    [progress(report), remarks(review)].concat().iter().try_for_each(|remark| writeln!(out, "  {remark}"))?;
     writeln!(out)
 }
 
 /// The same as a card.
 pub fn card(number: u64, name: &str, report: &Report) -> Card {
     let review = review(report);
-    let texts = [vec![finding(report)], remarks(review)].concat();
+    let texts = [vec![finding(report)], progress(report), remarks(review), Vec::from_iter(caution(report).map(Into::into))].concat();
     let mut card = Card::of(number, name, report.problem(), &report.verdict_name(), &texts);
     let lines = groups(review).flat_map(|(head, duals)| {
         [(head, 0, note(head, review))]
@@ -158,6 +168,7 @@ pub fn card(number: u64, name: &str, report: &Report) -> Card {
         let id = card.line(&line.solution, None, depth, [label(line).trim_end(), &note]);
         first_flaw = first_flaw.or(matches!(line.kind, Kind::Cook | Kind::Dual).then_some(id));
     }
+    card.play(report.play().unwrap_or_default(), None, 0);
     first_flaw.inspect(|&line| card.open_at(line));
     card
 }

@@ -4,7 +4,7 @@ use super::{Intention, Kind, Line, Review, with_prover};
 use crate::board::{Plies, Ply};
 use crate::formats::intention;
 use crate::rules::{Contest, State};
-use crate::search::{Branch, Control, Part, Prover, Stop};
+use crate::search::{Branch, Control, Part, Prover, Stop, Worth, WrittenMove};
 use crate::solve::{Report, Solution};
 
 /// The play is followed through so many defences, and so many of its pure mates are listed.
@@ -28,14 +28,8 @@ pub fn review(
         )
     };
     let mut review = Review { lines: keys.iter().enumerate().map(line).collect(), ..Review::default() };
-    let flaw = (!intended.is_empty()).then(|| {
-        with_prover(contest, control, |prover| {
-            intention::flawed_variation(problem, contest, &keys, |state, turns| prover.wins(state, turns))
-        })
-    });
-    let is_unchecked = matches!(flaw, Some(Err(_)));
+    let is_unchecked = check_written(report, contest, control, &mut review).is_err();
     review.intention = is_unchecked.then_some(Intention::Unknown);
-    review.objection = flaw.and_then(Result::ok).flatten();
     let mut finish = || {
         if let Some(start) = problem.set_start().filter(|_| problem.has_set_play) {
             let set = with_prover(contest, control, |prover| prover.set_play(&start, contest.within))?;
@@ -58,6 +52,50 @@ pub fn review(
     };
     review.is_unfinished = finish().is_err() || is_unchecked;
     review
+}
+
+/// Sets the objection to the written solution, if there is one. An error means that it is neither proved nor refuted.
+fn check_written(report: &Report, contest: &Contest, control: &Control, review: &mut Review) -> Result<(), Stop> {
+    let (problem, Contest { game, within, .. }) = (&report.problem, contest);
+    let written = report.forced.as_ref().map_or(&[][..], |forced| &forced.written);
+    let is_key = |it: &&WrittenMove| it.left == within.less_one();
+    let keys = [report.keys(), written.iter().filter(is_key).map(|it| it.ply).collect()].concat();
+    if problem.solution_text().is_none() || keys.is_empty() {
+        return Ok(());
+    }
+    let leads_to = |it: &WrittenMove, state: &State, left| it.left == left && game.after(&it.before, it.ply) == *state;
+
+    // The search for keys has settled most of the moves. One that is still open is no flaw, but the others may be.
+    let mut unsettled = Ok(());
+    let flaw = with_prover(contest, control, |prover| {
+        intention::flawed_variation(problem, contest, &keys, |state, left| {
+            Ok::<_, Stop>(match written.iter().find(|it| leads_to(it, state, left)).map(|it| it.worth) {
+                Some(Worth::Wins) => true,
+                Some(Worth::Fails(_)) => false,
+                _ => prover.wins(state, left).inspect_err(|&stop| unsettled = Err(stop)).unwrap_or(true),
+            })
+        })
+    })?;
+    let is_refuted = |it: &&WrittenMove| matches!(it.worth, Worth::Fails(_));
+    let faults = report.written().faults;
+    let is_no_key = !faults.is_empty() && written.iter().filter(is_key).filter(is_refuted).count() >= faults.len();
+    review.objection = flaw.or(faults.into_iter().next().filter(|_| is_no_key));
+    if review.objection.is_none() {
+        return unsettled;
+    }
+
+    // The earlier moves of a line may fail to the composer's own defences, so the last one shows what he missed.
+    let mut claimed = Vec::from_iter(written.iter().filter(is_key));
+    intention::flawed_variation(problem, contest, &keys, |state, left| {
+        claimed.extend(written.iter().filter(|it| leads_to(it, state, left)));
+        Ok::<_, Stop>(true)
+    })?;
+    if let Some(&WrittenMove { ref before, ply, left, worth: Worth::Fails(Some(defence)) }) =
+        claimed.into_iter().filter(is_refuted).min_by_key(|it| it.left)
+    {
+        review.missed_defence = Some(Solution::of_play(game, before, &[ply, defence], within.get() - left.get() - 1));
+    }
+    Ok(())
 }
 
 fn play_of(prover: &Prover, contest: &Contest, keys: &[Ply]) -> Result<Vec<Branch>, Stop> {

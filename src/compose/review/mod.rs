@@ -42,6 +42,8 @@ pub struct Review {
     pub lines: Vec<Line>,
     /// What is wrong with the solution that was written down, if a line, key or variation of it does not work.
     pub objection: Option<String>,
+    /// If the objection is that a move does not win: the last such move, with the defence that holds out against it.
+    pub missed_defence: Option<Solution>,
     /// What became of the written solution, if the problem has one.
     #[serde(skip)]
     pub intention: Option<Intention>,
@@ -214,7 +216,7 @@ impl Review {
     /// Its lines, but for the one with en passant, which comes from a report of its own.
     pub(crate) fn solutions_mut(&mut self) -> impl Iterator<Item = &mut Solution> {
         let duals = self.duals.iter_mut().flat_map(|dual| dual.choices.iter_mut().chain([&mut dual.after]));
-        self.lines.iter_mut().map(|line| &mut line.solution).chain(duals)
+        self.lines.iter_mut().map(|line| &mut line.solution).chain(duals).chain(&mut self.missed_defence)
     }
 }
 

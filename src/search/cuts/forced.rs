@@ -11,6 +11,12 @@ switches! {
         last_moves: true,
         /// Give proof numbers a share of the time.
         proof_numbers: true,
+        /// In a selfmate, give that share to the hunt instead.
+        hunt: true,
+        /// Search each first move where the defender has few replies, before the full search gets that deep.
+        circles: true,
+        /// Count the defender's replies on bitboards before a move is played.
+        sieve: true,
         /// Solve endings of few men backwards.
         tablebase: true,
         /// Play the series after many ends of the defender's once for all of them.

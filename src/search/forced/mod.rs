@@ -7,11 +7,14 @@
 mod bounds;
 mod endings;
 mod ends;
+mod forcing;
 mod game_play;
 mod history;
+mod hunt;
 mod keys;
 mod last_moves;
 mod leaf;
+mod main_lines;
 mod ordering;
 mod play;
 mod proof;
@@ -20,6 +23,7 @@ mod prover;
 mod queries;
 mod restricted;
 mod safe_turns;
+mod seek;
 mod series;
 mod shard;
 mod single;
@@ -29,11 +33,14 @@ mod stretches;
 mod tests;
 mod variations;
 mod worker;
+mod written;
 
 pub use keys::Trial;
+pub use main_lines::Care;
 pub use play::{Part, PlayStyle, Shown};
-pub use proof::ProofStep;
+pub use proof::{ProofStep, Wins};
 pub use prover::Prover;
 pub use variations::Branch;
+pub use written::{Worth, WrittenMove};
 
 use super::series::TurnPlies;

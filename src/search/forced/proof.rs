@@ -4,13 +4,12 @@ use std::io;
 
 use rustc_hash::FxHashMap;
 
-use super::proof_numbers::Width;
+use super::seek::FIRST_SLICE;
 use super::worker::Worker;
-use super::{Prover, TurnPlies};
+use super::{Prover, TurnPlies, Worth, WrittenMove};
 use crate::board::{Key, Ply};
 use crate::rules::{ProofNode, State, Turns};
 use crate::search::runtime::Claim;
-use crate::search::table::Slot;
 use crate::search::{Ending, Stop};
 
 /// One turn of a proof: the position at which it is played, and the one that it leads to unless it wins.
@@ -18,6 +17,15 @@ pub struct ProofStep {
     pub at: ProofNode,
     pub line: TurnPlies,
     pub to: Option<ProofNode>,
+}
+
+/// Which of the player's wins a proof shows.
+#[derive(Clone, Copy)]
+pub enum Wins<'a> {
+    /// The quickest, in every position.
+    Quickest,
+    /// Those that are found first. The composer's moves that are known to win show where to look.
+    Any(&'a [WrittenMove]),
 }
 
 struct ProofWriter<'a> {
@@ -33,23 +41,32 @@ const FORK_BYTES: usize = 96;
 
 impl Prover<'_> {
     /// Hands `emit` every turn of a win within so many turns, and says whether that was the whole of it. If
-    /// the player has the first turn, `firsts` are the winning ones to prove. With `is_quickest`, so is each win in the tree.
+    /// the player has the first turn, `firsts` are the winning ones to prove.
     pub fn prove(
         &self,
         state: &State,
         turns: Turns,
         firsts: &[TurnPlies],
-        is_quickest: bool,
+        wins: Wins,
         emit: &mut dyn FnMut(ProofStep) -> io::Result<()>,
     ) -> io::Result<Ending> {
         let mut writer = ProofWriter {
             forks: FxHashMap::default(),
-            is_quickest,
+            is_quickest: matches!(wins, Wins::Quickest),
             count: 0,
             claim: self.control.memory.open(),
             emit,
         };
         let written = self.with_worker(|worker| {
+            if let Wins::Any(written) = wins {
+                let known = written.iter().filter(|it| it.worth == Worth::Wins);
+                let mut guides = Vec::from_iter(known.map(|&it| WrittenMove { worth: Worth::Open, ..it }));
+                let mut slice = FIRST_SLICE;
+                while guides.iter().any(|it| it.worth == Worth::Open) {
+                    self.try_written(&mut guides, slice)?;
+                    slice = slice.saturating_mul(2);
+                }
+            }
             if firsts.is_empty() {
                 return writer.fork(worker, state, turns).map(drop);
             }
@@ -66,17 +83,13 @@ impl Worker<'_> {
     /// For a state of a problem that is won within so many turns: the turns of some win, with its ply if it is the player's.
     fn any_win(&mut self, state: &State, within: Turns) -> Result<Option<(Turns, Option<Ply>)>, Stop> {
         let Prover { game, player, .. } = *self.prover;
-        let known = self.recall(Slot::of_state(state.key())).won.filter(|&won| won <= within);
         if game.outcome(state).is_some() {
             return Ok(game.has_won(state, player).then_some((Turns(0), None)));
         }
         if game.chooser(state) != player {
-            return Ok(Some((known.unwrap_or(within), None)));
+            return Ok(Some((self.known_win(state, within).unwrap_or(within), None)));
         }
-        let key = match known {
-            Some(turns) => self.seek_key(state, turns, Width::All)?,
-            None => self.prover.first_key(state, within, &mut Turns(0))?,
-        };
+        let key = self.prover.proved_key(state, within)?;
         Ok(key.map(|(ply, turns)| (turns, Some(ply))))
     }
 }

@@ -16,9 +16,11 @@ pub struct Prover<'a> {
     pub(super) player: Color,
     /// Set if its last moves have searches of their own.
     pub(super) problem: Option<MateProblem>,
-    /// Whether proof numbers take turns with the full search.
+    /// Whether the narrow searches take turns with the full search.
     pub(super) seeks_wins: bool,
     pub(super) restrictions: Option<Restrictions>,
+    /// For how many keys a long search keeps the main lines.
+    pub(super) played_keys: usize,
     /// Where its work is noted for a later run.
     pub(super) saved: Option<&'a SavedEntries>,
     pub(super) control: &'a Control<'a>,
@@ -65,6 +67,7 @@ impl<'a> Prover<'a> {
             problem,
             seeks_wins: control.forced_cuts.proof_numbers && control.forced_cuts.table,
             restrictions: None,
+            played_keys: 0,
             saved,
             control,
             table,
@@ -79,6 +82,11 @@ impl<'a> Prover<'a> {
     /// that it finds for him is seldom a mate.
     pub fn without_counterplay(self) -> Prover<'a> {
         Prover { they_may_win: false, ..self }
+    }
+
+    /// A prover whose search for keys, if it is long, keeps the main lines of so many of them.
+    pub fn with_main_lines(self, played_keys: usize) -> Prover<'a> {
+        Prover { played_keys, ..self }
     }
 
     /// A prover whose "no win" means only that none keeps to the restrictions, if there are any.

@@ -1,9 +1,12 @@
 //! Turns of one ply: problems' orthodox play, and Fibonacci chess.
 
+use std::ops::ControlFlow;
+
 use arrayvec::ArrayVec;
 
 use super::Prover;
 use super::bounds::Hint;
+use super::forcing::each_forcing;
 use super::last_moves::{find, is_legal, mate_in_one, mate_in_two, selfmate_in_one};
 use super::ordering::{score_ply, score_reply};
 use super::worker::{Pick, Worker};
@@ -30,6 +33,9 @@ const HASTY_CHECKS: usize = 3;
 /// they gave the fewest nodes on published mates in 7 to 9.
 const HINT: i32 = 10_000;
 const KILLER: i32 = 5;
+
+/// To pick out the plies that leave few replies takes as long as so many nodes.
+const NODES_OF_A_SIEVE: u64 = 16;
 
 impl Worker<'_> {
     /// Whether the player wins within so many turns, with the last of which he may, if they are so few that to search
@@ -126,7 +132,10 @@ impl Worker<'_> {
         }
         if good.is_none() {
             let mut plies = self.history.lists.pop().unwrap_or_default();
-            game.each_ply(state, |ply| plies.push((0, ply)));
+            match self.circle.filter(|_| is_his) {
+                Some(most) => self.each_narrow_ply(state, most.into(), |ply| plies.push((0, ply))),
+                None => game.each_ply(state, |ply| plies.push((0, ply))),
+            }
             if hints {
                 let killers = if recalls { self.history.killers(turns) } else { [None; 2] };
                 self.sort(state, turns, (hint, killers), &mut plies);
@@ -147,6 +156,23 @@ impl Worker<'_> {
             good = found?;
         }
         Ok(good.inspect(|&ply| self.history.add_killer(turns, ply)))
+    }
+
+    /// Hands `each` the plies that leave at most `most` replies.
+    fn each_narrow_ply(&mut self, state: &State, most: usize, mut each: impl FnMut(Ply)) {
+        let Prover { game, control, problem, .. } = *self.prover;
+        self.history.nodes += NODES_OF_A_SIEVE;
+        if problem.is_some() {
+            let limit = (most, control.forced_cuts.sieve);
+            let _ = each_forcing::<()>(&state.position, state.mover, limit, |it| ControlFlow::Continue(each(it.ply)));
+            return;
+        }
+        game.each_ply(state, |ply| {
+            let mut replies = 0..;
+            if game.find_ply(&game.after(state, ply), |_| replies.next() == Some(most)).is_none() {
+                each(ply);
+            }
+        });
     }
 
     /// A check or a killer that holds, in a direct mate. After a check the attacker has few plies, so it is cheap to try.

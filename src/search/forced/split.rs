@@ -50,7 +50,7 @@ impl Worker<'_> {
         pick: Pick,
         try_item: &(impl Fn(&mut Worker, &I) -> Result<Option<T>, Stop> + Sync),
     ) -> Result<Option<T>, Stop> {
-        let Worker { prover, watch: above, until, spare, .. } = *self;
+        let Worker { prover, watch: above, until, spare, circle, .. } = *self;
         let (best, outcome) = (AtomicUsize::new(NONE), Mutex::new((None, None)));
         let own = Mutex::new(Some(&mut *self.history));
         parallel::share(prover.control.threads, items.len(), |queue| {
@@ -59,7 +59,7 @@ impl Worker<'_> {
                     let watch =
                         Watch { above, best: &best, bar: if pick == Pick::Steady { index } else { NONE } };
                     let tried = try_item(
-                        &mut Worker { prover, history, watch: Some(&watch), until, spare },
+                        &mut Worker { prover, history, watch: Some(&watch), until, spare, circle },
                         &items[index],
                     );
                     let Some(tried) = tried.transpose() else { continue };

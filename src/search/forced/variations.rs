@@ -1,5 +1,6 @@
 //! The play that follows a winning turn, as a tree.
 
+use super::main_lines::{Care, MainLines};
 use super::{Part, PlayStyle, Prover, Shown, TurnPlies};
 use crate::board::Ply;
 use crate::rules::{State, Turns};
@@ -15,11 +16,13 @@ pub struct Branch {
     /// For how many defences this one stands: all have the same answer.
     pub defences: u64,
     pub next: Vec<Branch>,
+    /// `next` has only the main lines: no threats, and not every defence.
+    pub is_abridged: bool,
 }
 
 impl Branch {
     pub fn new(part: Part, line: TurnPlies, turns: Option<Turns>, next: Vec<Branch>) -> Branch {
-        Branch { part, line, turns, defences: 1, next }
+        Branch { part, line, turns, defences: 1, next, is_abridged: false }
     }
 }
 
@@ -32,6 +35,24 @@ impl Prover<'_> {
         let (after, turns) = (self.game.after(state, key), turns.less_one());
         let next = self.tree(|tell| self.show_play(&after, turns, &PlayStyle::to_depth(depth), tell))?;
         Ok(Branch::new(Part::Win, vec![key], Some(turns), next))
+    }
+
+    /// Follows the longest lines of a key's play, which stop where [`Prover::key_play`] stopped, to their end.
+    pub fn finish_play(&self, state: &State, key: &mut Branch) -> Result<(), Stop> {
+        fn walk(prover: &Prover, lines: &mut MainLines, state: &State, branch: &mut Branch) -> Result<(), Stop> {
+            let state = if branch.part == Part::Threat { &state.passed() } else { state };
+            let after = &prover.game.after_line(state, &branch.line);
+            if branch.next.is_empty() && branch.part != Part::Defence {
+                return lines.extend(after, branch);
+            }
+            // After a defence only the first answer goes on, since the others are duals.
+            let followed = if branch.part == Part::Defence { 1 } else { usize::MAX };
+            let rest = |it: &Branch| it.turns.map(|turns| turns.0 - u8::from(it.part == Part::Defence && turns.0 > 0));
+            let longest = branch.next.iter().map(rest).max();
+            let mut next = branch.next.iter_mut().filter(|it| Some(rest(it)) == longest).take(followed);
+            next.try_for_each(|next| walk(prover, lines, after, next))
+        }
+        walk(self, &mut MainLines::new(self, Turns(1), Care::Full), state, key)
     }
 
     /// The defences that would lose if the player could leave out his first move, each with its answers. In `passed`

@@ -19,6 +19,8 @@ pub struct Worker<'a> {
     pub until: u64,
     /// Under restrictions, how many more replies that are not trivial the defender may have.
     pub spare: u8,
+    /// If set, the player tries only the plies that leave at most so many replies, but for his last.
+    pub circle: Option<u8>,
 }
 
 /// Tells the search of one child when it is no longer needed.
@@ -40,7 +42,7 @@ impl Prover<'_> {
     pub(super) fn with_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
         let spare = self.restrictions.and_then(|it| it.non_trivial).map_or(0, |it| it.more);
         self.with_history(|history| {
-            work(&mut Worker { prover: self, history, watch: None, until: u64::MAX, spare })
+            work(&mut Worker { prover: self, history, watch: None, until: u64::MAX, spare, circle: None })
         })
     }
 }
@@ -76,10 +78,12 @@ impl Worker<'_> {
     fn wins_by_search(&mut self, state: &State, turns: Turns) -> Result<bool, Stop> {
         let prover = self.prover;
         let Prover { game, player, .. } = *prover;
-        let slot =
-            Slot::of_state(if self.spare > 0 { state.key().with(self.spare.into()) } else { state.key() });
+        // A failure under a limit is no proof, so each limit has slots of its own.
+        let limits = u32::from(self.circle.unwrap_or(0)) << 8 | u32::from(self.spare);
+        let slot = Slot::of_state(if limits > 0 { state.key().with(limits) } else { state.key() });
         let mut bounds = self.recall(slot);
-        if let Some(wins) = bounds.answer(turns) {
+        let unlimited = || self.circle.and_then(|_| self.recall(Slot::of_state(state.key())).answer(turns));
+        if let Some(wins) = bounds.answer(turns).or_else(unlimited) {
             return Ok(wins);
         }
         self.tick()?;
@@ -105,6 +109,9 @@ impl Worker<'_> {
             }
         }
         self.remember(slot, bounds, started);
+        if let Some(won) = bounds.won.filter(|_| self.circle.is_some()) {
+            self.remember_win(state, bounds.hint, won, started);
+        }
         Ok(bounds.answer(turns) == Some(true))
     }
 
@@ -162,6 +169,25 @@ impl Worker<'_> {
         if let Some(saved) = self.prover.saved {
             saved.offer(slot, self.cost_so_far() - started, || SavedEntry::Note(bounds.pack()));
         }
+    }
+
+    /// Notes a win that a narrow search has found, unless the table has one that is as quick.
+    pub fn remember_win(&self, state: &State, hint: Hint, turns: Turns, started: u64) {
+        let slot = Slot::of_state(state.key());
+        let bounds = self.recall(slot);
+        if turns.0 > 0 && bounds.answer(turns).is_none() {
+            self.remember(slot, Bounds { hint, ..bounds.with(turns, true) }, started);
+        }
+    }
+
+    /// The turns of a win within `within` that the table knows of.
+    pub fn known_win(&self, state: &State, within: Turns) -> Option<Turns> {
+        self.recall(Slot::of_state(state.key())).won.filter(|&won| won <= within)
+    }
+
+    /// This worker, for a search of only the plies that leave at most `replies` replies.
+    pub fn in_circle(&mut self, replies: u8) -> Worker<'_> {
+        Worker { history: &mut *self.history, circle: Some(replies), ..*self }
     }
 
     /// Says whether to go on: the time is not up, and no node above has been settled by another thread.

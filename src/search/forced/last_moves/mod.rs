@@ -11,7 +11,7 @@ mod mate_in_two;
 mod selfmate;
 mod series_in_two;
 
-pub use candidates::{find, is_legal};
+pub use candidates::{find, is_legal, pin_line};
 pub use mate_in_one::mate_in_one;
 pub use mate_in_two::{Replies, mate_in_two};
 pub use selfmate::selfmate_in_one;
