@@ -43,6 +43,9 @@ impl Worker<'_> {
     pub fn wins_at_once(&mut self, state: &State, turns: Turns) -> Option<bool> {
         let Prover { game, player, problem, .. } = *self.prover;
         let position = &state.position;
+        if self.prover.restricts_last_defence() && turns.0 > 1 + u8::from(state.mover == player) {
+            return None;
+        }
         if problem.is_none()
             && let Some(wins) = self.wins_last_moves(state, turns)
         {
@@ -94,7 +97,7 @@ impl Worker<'_> {
             return Ok(wins);
         }
         let is_his = game.chooser(state) == player;
-        let good = if turns.0 == 3 && problem == Some(MateProblem::Direct) {
+        let good = if turns.0 == 3 && problem == Some(MateProblem::Direct) && !self.prover.restricts_last_defence() {
             let key = mate_in_two(&state.position, player, &mut self.history.replies);
             self.history.nodes += std::mem::take(&mut self.history.replies.nodes);
             let Some(key) = key else { return Ok(false) };

@@ -1,5 +1,7 @@
-//! Each cut against the rules alone, on crowded positions in which mates are near. `CASES` in the environment
-//! multiplies the positions, and `SEED` gives others.
+//! Each cut is compared with the rules alone, on crowded positions in which mates are near. `CASES` in the environment
+//! multiplies the number of positions, and `SEED` gives other ones.
+
+mod long_problems;
 
 use fastrand::Rng;
 
@@ -9,7 +11,7 @@ use super::proof_numbers::Width;
 use crate::board::{Bitboard, Color, Men, Position, Role, Square, castling_king};
 use crate::problem::{Fields, Problem, write_fen};
 use crate::rules::{Game, State, Task, Turn, Turns};
-use crate::search::{Cancel, Control, Extent, ForcedCuts, Limits, Progress};
+use crate::search::{Cancel, Control, ForcedCuts, Limits, Progress};
 
 fn seeds(cases: u64) -> impl Iterator<Item = Rng> {
     let setting = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
@@ -231,27 +233,4 @@ fn proof_numbers_find_the_wins_of_the_full_search_and_no_others() {
         narrow_wins += usize::from(least > Some(Turns(3)) && found[0].is_some());
     }
     assert!(narrow_wins > 3 && wins > narrow_wins + 3, "{wins} wins, {narrow_wins} narrow");
-}
-
-#[test]
-fn a_search_that_is_cut_short_has_tested_the_written_key_and_names_real_refutations() {
-    let (game, start) = &composed("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -", "#7");
-    let written =
-        game.plies(start).into_iter().find(|ply| (ply.from, ply.to) == (Square::D5, Square::D8)).unwrap();
-    let (progress, cancel, within) = (Progress::default(), Cancel::default(), Turns(13));
-    let mut control = Control::new(Limits::new(1, 64 << 20, &progress, &cancel), Default::default());
-    control.limits.budget = 1_000_000;
-    let keys = Prover::new(game, start.mover, &control).keys(start, within, Extent::All, &[written]);
-    assert_eq!((keys.ending, keys.found()), (crate::search::Ending::OutOfTime, vec![(written, Turns(3))]));
-    let refuted = Vec::from_iter(keys.trials.iter().filter(|trial| trial.safe_for == within));
-    let open = (keys.trials.len() - refuted.len() - 1) as u32;
-    assert!(open > 0 && !refuted.is_empty());
-    assert_eq!(progress.first_moves(), Some([1, refuted.len() as u32, open]));
-    for trial in refuted {
-        let end = game.after_line(start, &[trial.ply, trial.refutation.unwrap()]);
-        assert_eq!(
-            with_prover(game, start.mover, ForcedCuts::default(), |prover| prover.wins(&end, Turns(11))),
-            Ok(false)
-        );
-    }
 }
