@@ -11,7 +11,7 @@ switches! {
         last_moves: true,
         /// Give proof numbers a share of the time.
         proof_numbers: true,
-        /// In a selfmate, give that share to the hunt instead.
+        /// In a selfmate, give most of that share to the hunt.
         hunt: true,
         /// Search each first move where the defender has few replies, before the full search gets that deep.
         circles: true,

@@ -80,9 +80,9 @@ const LONG_ROUND: u64 = 1 << 21;
 
 /// The sixteenths of a round's nodes that the narrow searches get on top of them, by the moves that the full search has
 /// still to go deeper. With one to go it will soon end, and with four it is unlikely to.
-const NARROW_SHARES: [u64; 4] = [1, 2, 24, 64];
+const NARROW_SHARES: [u64; 4] = [1, 12, 32, 64];
 
-/// The main lines are drawn again whenever the test has grown so many times as long, with this part of its nodes.
+/// The main lines get this part of the test's nodes, and are drawn again whenever the test has grown so many times as long.
 const LINES_SHARE: u64 = 8;
 
 /// A search for keys in progress.
@@ -154,9 +154,12 @@ impl KeyTest<'_> {
             self.take_known_keys(within, trials);
             written?;
             let round = slice.saturating_mul(count_open(trials) as u64);
-            if round >= LONG_ROUND && prover.seeks_wins {
-                let narrow = round / 16 * self.narrow_share(within, trials);
+            let to_go = self.moves_to_go(within, trials);
+            if prover.seeks_wins && (round >= LONG_ROUND || to_go > NARROW_SHARES.len()) {
                 self.draw_main_lines(trials)?;
+            }
+            if prover.seeks_wins && round >= LONG_ROUND {
+                let narrow = round / 16 * NARROW_SHARES[to_go.clamp(1, NARROW_SHARES.len()) - 1];
                 self.seek_cooks(within, trials, narrow / 2)?;
                 self.draw_main_lines(trials)?;
                 self.widen_circles(within, trials, narrow / 2)?;
@@ -211,9 +214,10 @@ impl KeyTest<'_> {
         }
     }
 
-    fn narrow_share(&self, within: Turns, trials: &[Trial]) -> u64 {
+    /// How many moves deeper the full search has still to go with the slowest ply.
+    fn moves_to_go(&self, within: Turns, trials: &[Trial]) -> usize {
         let to_go = |trial: &Trial| self.prover.chances(self.state, trial.safe_for, trial.wanted(within)).count();
-        NARROW_SHARES[trials.iter().map(to_go).max().unwrap_or(0).clamp(1, NARROW_SHARES.len()) - 1]
+        trials.iter().map(to_go).max().unwrap_or(0)
     }
 
     /// Looks for more keys by the searches that are quickest to find one.
@@ -224,23 +228,22 @@ impl KeyTest<'_> {
         if firsts.is_empty() {
             return Ok(());
         }
-        if !prover.hunts() {
-            return self.each_open(within, trials, is_unproved, |worker, trial| {
-                let after = &prover.game.after(state, trial.ply);
-                let seek = |worker: &mut Worker| worker.seek_win(after, within.less_one(), Width::All);
-                let found = worker.within_slice(nodes / firsts.len() as u64, seek)?;
-                trial.won = found.flatten().map(|turns| Turns(turns.0 + 1));
-                Ok(())
-            });
-        }
-        // Until there is a key, to find one matters more than to rule any out.
-        let nodes = if found(trials).is_empty() { 2 * nodes } else { nodes / 2 };
-        if let Sought::Won(key, turns) = prover.seek_narrowly(state, within, &firsts, nodes)? {
-            for trial in trials.iter_mut().filter(|trial| trial.ply == key) {
-                self.update(within, trial, |trial| trial.won = Some(turns));
+        if prover.hunts() {
+            // Until there is a key, to find one matters more than to rule any out.
+            let nodes = if found(trials).is_empty() { 2 * nodes } else { nodes / 2 };
+            if let Sought::Won(key, turns) = prover.hunt_among(state, within, &firsts, nodes)? {
+                for trial in trials.iter_mut().filter(|trial| trial.ply == key) {
+                    self.update(within, trial, |trial| trial.won = Some(turns));
+                }
             }
         }
-        Ok(())
+        let slice = nodes / firsts.len() as u64 / if prover.hunts() { 4 } else { 1 };
+        self.each_open(within, trials, is_unproved, |worker, trial| {
+            let after = &prover.game.after(state, trial.ply);
+            let found = worker.within_slice(slice, |worker| worker.seek_win(after, within.less_one(), Width::All))?;
+            trial.won = found.flatten().map(|turns| Turns(turns.0 + 1));
+            Ok(())
+        })
     }
 
     /// Takes the open plies through one circle after another, for as long as all of them get through.

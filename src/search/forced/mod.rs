@@ -2,7 +2,8 @@
 //!
 //! It is an AND/OR search, and a node fails only after all its turns have been tried or refuted. `queries` and `keys`
 //! have the questions that can be asked. `worker` has the recursion, which goes through `single` or `series` for the two
-//! kinds of turn. `last_moves` and `ends` decide many states at once, and `proof_numbers` seeks long wins.
+//! kinds of turn. `last_moves` and `ends` decide many states at once, and `seek` looks for a long win
+//! with `proof_numbers` and `hunt`. `written` proves a composer's solution, and `play` and `main_lines` show the play.
 
 mod bounds;
 mod endings;

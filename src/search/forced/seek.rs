@@ -9,7 +9,7 @@ use super::bounds::Hint;
 use super::hunt::{LANES, USUAL_LANES};
 use super::proof_numbers::Width;
 use super::worker::{Pick, Worker};
-use crate::board::Ply;
+use crate::board::{Mover, Ply};
 use crate::rules::{MateProblem, State, Turns};
 use crate::search::{Stop, parallel};
 
@@ -32,6 +32,9 @@ const WIDTHS: [(Width, u64); 3] = [(Width::All, 8), (Width::Flights(1), 3), (Wid
 const LANE_SHARE: u64 = 4;
 const FULL_SHARE: u64 = 2;
 const LAST_DEPTH_SHARE: u64 = 6;
+
+/// In a selfmate, proof numbers get a large share if the defender has at least so many moves in the diagram.
+const FREE_DEFENDER: usize = 12;
 
 /// What one slice of the search came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,28 +97,48 @@ impl Prover<'_> {
         if let Some((ply, turns)) = self.with_worker(|worker| worker.remembered_key(state, within))? {
             return Ok(Sought::Won(ply, turns));
         }
-        let sought = self.seek_narrowly(state, within, &self.game.plies(state), slice)?;
+        let sought = self.run_narrow(&self.narrow_searches(state), (state, within), &self.game.plies(state), slice)?;
         if sought == Sought::Lost {
             *safe_for = within;
         }
         Ok(sought)
     }
 
-    /// Whether the narrow search is the hunt for a selfmate. If not, it is by proof numbers.
+    /// Whether the hunt for a selfmate is among the narrow searches.
     pub(super) fn hunts(&self) -> bool {
         self.seeks_wins && self.problem == Some(MateProblem::Selfmate) && self.control.forced_cuts.hunt
     }
 
-    /// Runs each narrow search for its share of a slice, side by side if there are threads. Only a hunt keeps to `firsts`.
-    pub(super) fn seek_narrowly(&self, state: &State, within: Turns, firsts: &[Ply], slice: u64) -> Result<Sought, Stop> {
-        let searches = match self.hunts() {
-            true => {
-                let lanes = 0..self.control.threads.clamp(USUAL_LANES, LANES.len());
-                Vec::from_iter(lanes.map(|lane| (Narrow::Hunt(lane), LANE_SHARE)))
-            }
-            false if self.seeks_wins => WIDTHS.map(|(width, share)| (Narrow::Numbers(width), share)).to_vec(),
-            false => Vec::new(),
-        };
+    /// The lanes of the hunt, each with its eighths of a slice.
+    fn lanes(&self) -> impl Iterator<Item = (Narrow, u64)> {
+        (0..self.control.threads.clamp(USUAL_LANES, LANES.len())).map(|lane| (Narrow::Hunt(lane), LANE_SHARE))
+    }
+
+    /// The narrow searches that suit a state, each with its eighths of a slice.
+    fn narrow_searches(&self, state: &State) -> Vec<(Narrow, u64)> {
+        if !self.hunts() {
+            let widths = WIDTHS.into_iter().filter(|_| self.seeks_wins);
+            return widths.map(|(width, share)| (Narrow::Numbers(width), share)).collect();
+        }
+        // A defender with many moves can only be held by threats and checks, which proof numbers follow better.
+        let is_free = Mover::new(&state.position, !state.mover).mobility() >= FREE_DEFENDER;
+        let numbers = (Narrow::Numbers(Width::All), if is_free { 2 * LANE_SHARE } else { 1 });
+        [numbers].into_iter().chain(self.lanes()).collect()
+    }
+
+    /// Hunts for a key among `firsts`.
+    pub(super) fn hunt_among(&self, state: &State, within: Turns, firsts: &[Ply], slice: u64) -> Result<Sought, Stop> {
+        self.run_narrow(&Vec::from_iter(self.lanes()), (state, within), firsts, slice)
+    }
+
+    /// Runs each search for its share of a slice, side by side if there are threads. Only a hunt keeps to `firsts`.
+    fn run_narrow(
+        &self,
+        searches: &[(Narrow, u64)],
+        (state, within): (&State, Turns),
+        firsts: &[Ply],
+        slice: u64,
+    ) -> Result<Sought, Stop> {
         let settled = std::sync::OnceLock::new();
         let run = |worker: &mut Worker, search, nodes| {
             Ok(match search {
@@ -128,7 +151,7 @@ impl Prover<'_> {
         };
         let (_, ended) = parallel::try_map(
             self.control.threads,
-            &searches,
+            searches,
             || (),
             |(), &(search, share)| {
                 if settled.get().is_none()
