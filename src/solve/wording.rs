@@ -104,6 +104,8 @@ fn add_rows(mut variation: &Variation, depth: usize, rows: &mut Vec<String>) {
         && !variation.is_abridged
         && variation.next.first().is_some_and(|first| first.part != Part::Threat)
         && !variation.line.text().ends_with('+');
-    rows.push(if is_zugzwang { row + " zugzwang" } else { row });
+    // A main line stops early only where it joins one that has been shown.
+    let joins = variation.is_abridged && variation.next.is_empty() && variation.turns.is_some_and(|it| it.get() > 0);
+    rows.push(row + if is_zugzwang { " zugzwang" } else if joins { " as above" } else { "" });
     variation.next.iter().for_each(|next| add_rows(next, depth + 1, rows));
 }
