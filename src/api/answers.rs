@@ -13,7 +13,7 @@ use crate::compose::review::{Intention, Review};
 use crate::problem::{InputError, Problem};
 use crate::rules::Turns;
 use crate::search::{Cancel, Count, Ending};
-use crate::solve::{Check, Finding, FirstMove, Report, Solution, Status, Coverage, Variation};
+use crate::solve::{Check, Coverage, Finding, FirstMove, Report, Solution, Status, Variation};
 
 /// Writes a time in seconds, to the microsecond.
 pub fn seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {

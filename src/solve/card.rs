@@ -77,7 +77,13 @@ impl Card {
         for (place, Variation { part, line, next, is_abridged, .. }) in variations.iter().enumerate() {
             let is_plain = matches!(part, Part::Win | Part::Defence);
             let is_dual = *is_abridged && *part == Part::Win && place > 0 && depth > 0;
-            let label = if is_dual { "dual".into() } else if is_plain { String::new() } else { part.to_string() };
+            let label = if is_dual {
+                "dual".into()
+            } else if is_plain {
+                String::new()
+            } else {
+                part.to_string()
+            };
             let listed = self.rows.iter().rposition(|row| depth == 0 && row.depth == 0 && row.line == *line);
             let id = match listed {
                 Some(place) if next.is_empty() || place + 1 == self.rows.len() => LineId(place),

@@ -67,7 +67,10 @@ pub struct Coverage {
 
 impl Coverage {
     /// `None` if no first move is open.
-    pub(crate) fn new(Contest { game, start, player, within }: &Contest, trials: &[Trial]) -> Option<Coverage> {
+    pub(crate) fn new(
+        Contest { game, start, player, within }: &Contest,
+        trials: &[Trial],
+    ) -> Option<Coverage> {
         let open = || trials.iter().filter(|trial| trial.is_open(*within));
         let safe_for = open().map(|trial| trial.safe_for).min()?;
         Some(Coverage {

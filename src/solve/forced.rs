@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 
-use super::{FirstMove, Options, Solution, Coverage};
+use super::{Coverage, FirstMove, Options, Solution};
 use crate::board::{Plies, Ply};
 use crate::formats::intention;
 use crate::game::Player;
 use crate::problem::Problem;
 use crate::rules::{Contest, State, Turns};
-use crate::search::{Branch, Care, Control, Ending, Extent, Findings, Part, Prover, Stop, Worth, WrittenMove};
+use crate::search::{
+    Branch, Care, Control, Ending, Extent, Findings, Part, Prover, Stop, Worth, WrittenMove,
+};
 
 /// A turn in the play of a forced win, and what follows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -50,7 +52,16 @@ pub struct Forced {
 
 impl Forced {
     fn new(depth: Option<Turns>, safe_for: Turns, firsts: Vec<Vec<Ply>>) -> Forced {
-        Forced { depth, safe_for, firsts, solutions: Vec::new(), play: Vec::new(), first_moves: Vec::new(), coverage: None, written: Vec::new() }
+        Forced {
+            depth,
+            safe_for,
+            firsts,
+            solutions: Vec::new(),
+            play: Vec::new(),
+            first_moves: Vec::new(),
+            coverage: None,
+            written: Vec::new(),
+        }
     }
 
     /// Whether it is proved that there is no quicker win.
@@ -114,9 +125,11 @@ pub fn keys(
     control: &Control,
 ) -> (Findings, Option<Forced>) {
     let Contest { game, start, player, within } = contest;
-    let most_played = if options.variations > 0 { PLAYED_KEYS } else { usize::from(options.review) * REVIEWED_KEYS };
+    let most_played =
+        if options.variations > 0 { PLAYED_KEYS } else { usize::from(options.review) * REVIEWED_KEYS };
     let played_keys = most_played.min(options.wanted().try_into().unwrap_or(usize::MAX));
-    let prover = Prover::new(game, *player, control).restricted(problem.restrictions).with_main_lines(played_keys);
+    let prover =
+        Prover::new(game, *player, control).restricted(problem.restrictions).with_main_lines(played_keys);
     let open = |(before, ply, left)| WrittenMove { before, ply, left, worth: Worth::Open };
     let written = Vec::from_iter(intention::written_moves(problem, contest).into_iter().map(open));
     let mut tested = prover.keys(start, *within, options.extent, &written);

@@ -16,7 +16,7 @@ pub(crate) mod stretches;
 pub mod wording;
 
 pub use card::{Card, LineId};
-pub use first_moves::{FirstMove, Standing, Coverage};
+pub use first_moves::{Coverage, FirstMove, Standing};
 pub use forced::Variation;
 pub use journal::Journal;
 pub use mates::Mate;

@@ -93,7 +93,11 @@ impl Solver {
             &report.problem,
             &Contest { within: turns, ..contest.clone() },
             &firsts,
-            if forced.is_quickest() || contest.game.has_stretches() { Wins::Quickest } else { Wins::Any(&forced.written) },
+            if forced.is_quickest() || contest.game.has_stretches() {
+                Wins::Quickest
+            } else {
+                Wins::Any(&forced.written)
+            },
             out,
         )
         .map(Some)

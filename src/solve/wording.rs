@@ -1,6 +1,6 @@
 //! Counts, causes and users' text, in words for people.
 
-use super::{FirstMove, Report, Standing, Coverage, Variation};
+use super::{Coverage, FirstMove, Report, Standing, Variation};
 use crate::rules::Turns;
 use crate::search::{Count, Ending, Part};
 
@@ -59,7 +59,8 @@ pub fn account(report: &Report) -> Option<String> {
     let none = if report.count().is_zero() { "no solution" } else { "no other key and no shorter solution" };
     let shallow = (moves > 0).then(|| format!("within {}", counted(&Count::from(moves as u64), "move")));
     let narrow = replies.map(|replies| {
-        let replies = if replies == 1 { "only one reply".into() } else { format!("at most {replies} replies") };
+        let replies =
+            if replies == 1 { "only one reply".into() } else { format!("at most {replies} replies") };
         format!("in play where {defender} has {replies} to each move after the first")
     });
     let plays = Vec::from_iter(shallow.into_iter().chain(narrow));
@@ -71,9 +72,9 @@ pub fn account(report: &Report) -> Option<String> {
 
 /// What to say under the play of a problem if it may not be the quickest.
 pub fn caution(report: &Report) -> Option<&'static str> {
-    let is_quickest = report.forced.as_ref()?.is_quickest();
-    let is_exact = is_quickest && matches!(report.ending(), Ending::Complete | Ending::FoundOne | Ending::Restricted);
-    (!is_exact && !report.play()?.is_empty()).then_some("These are the main lines of the proof. There may be quicker answers, and more duals.")
+    let is_exact = matches!(report.ending(), Ending::Complete | Ending::Restricted);
+    (report.play()?.first()?.is_abridged && !is_exact)
+        .then_some("These are the main lines of the proof. There may be quicker answers, and more duals.")
 }
 
 /// A key and its play, as rows of text. A row goes on for as long as there is no choice, and the choices are indented.
@@ -95,7 +96,11 @@ fn add_rows(mut variation: &Variation, depth: usize, rows: &mut Vec<String>) {
         };
         variation = &variation.next[0];
         // A reply on its move's row needs no number.
-        row += &format!(" {}{}", lead(variation), variation.line.text().rsplit("...").next().unwrap_or_default());
+        row += &format!(
+            " {}{}",
+            lead(variation),
+            variation.line.text().rsplit("...").next().unwrap_or_default()
+        );
         if !duals.is_empty() {
             row += &format!(" (or {})", Vec::from_iter(duals.iter().map(|dual| dual.line.text())).join(", "));
         }
@@ -105,7 +110,16 @@ fn add_rows(mut variation: &Variation, depth: usize, rows: &mut Vec<String>) {
         && variation.next.first().is_some_and(|first| first.part != Part::Threat)
         && !variation.line.text().ends_with('+');
     // A main line stops early only where it joins one that has been shown.
-    let joins = variation.is_abridged && variation.next.is_empty() && variation.turns.is_some_and(|it| it.get() > 0);
-    rows.push(row + if is_zugzwang { " zugzwang" } else if joins { " as above" } else { "" });
+    let joins =
+        variation.is_abridged && variation.next.is_empty() && variation.turns.is_some_and(|it| it.get() > 0);
+    rows.push(
+        row + if is_zugzwang {
+            " zugzwang"
+        } else if joins {
+            " as above"
+        } else {
+            ""
+        },
+    );
     variation.next.iter().for_each(|next| add_rows(next, depth + 1, rows));
 }

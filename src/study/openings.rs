@@ -11,7 +11,7 @@ use crate::game::Player;
 use crate::problem::uci::write_line;
 use crate::problem::{InputError, Problem, write_fen};
 use crate::rules::{Contest, Game, State, Turns};
-use crate::search::{Ending, Prover, Wins, SEARCH_VERSION};
+use crate::search::{Ending, Prover, SEARCH_VERSION, Wins};
 use crate::solve::{Solution, Solver};
 
 /// The most lines in a study.

@@ -6,11 +6,11 @@ use std::path::Path;
 pub use seriatim::Card;
 use seriatim::{Part, Report, api, escape_html};
 
-use super::wording::{account, caution};
 use super::atomic_file::AtomicFile;
 use super::fault::Fault;
 use super::input::Source;
 use super::text;
+use super::wording::{account, caution};
 
 macro_rules! joined {
     ($($name:literal)*) => { concat!($(include_str!(concat!("../../web/page/", $name))),*) };
@@ -79,7 +79,13 @@ impl Write for Page {
 pub fn solved(number: u64, name: &str, report: &Report, most: usize) -> Card {
     let (play, most) = (report.play().unwrap_or_default(), most.min(Card::MOST_LINES));
     let more = (report.count() > (most as u64).into()).then(|| format!("The first {most} are shown."));
-    let texts = Vec::from_iter([text::verdict(report)].into_iter().chain(account(report)).chain(caution(report).map(Into::into)).chain(more));
+    let texts = Vec::from_iter(
+        [text::verdict(report)]
+            .into_iter()
+            .chain(account(report))
+            .chain(caution(report).map(Into::into))
+            .chain(more),
+    );
     let mut card = Card::of(number, name, report.problem(), &report.status().to_string(), &texts);
     card.play(play, None, 0);
     let played = play.iter().filter(|variation| variation.part == Part::Win).count();

@@ -67,7 +67,8 @@ fn remarks(review: &Review) -> Vec<String> {
     });
     let unclaimed =
         review.is_unclaimed.then_some("the set play is another twin's, and none is claimed for this one");
-    let missed = review.missed_defence.iter().map(|line| format!("the defence that it misses: {}!", line.text()));
+    let missed =
+        review.missed_defence.iter().map(|line| format!("the defence that it misses: {}!", line.text()));
     objection
         .chain(missed)
         .chain(unchecked.into_iter().chain(unclaimed).map(String::from))
@@ -156,7 +157,13 @@ pub fn text(out: &mut impl Write, name: &str, report: &Report) -> io::Result<()>
 /// The same as a card.
 pub fn card(number: u64, name: &str, report: &Report) -> Card {
     let review = review(report);
-    let texts = [vec![finding(report)], progress(report), remarks(review), Vec::from_iter(caution(report).map(Into::into))].concat();
+    let texts = [
+        vec![finding(report)],
+        progress(report),
+        remarks(review),
+        Vec::from_iter(caution(report).map(Into::into)),
+    ]
+    .concat();
     let mut card = Card::of(number, name, report.problem(), &report.verdict_name(), &texts);
     let lines = groups(review).flat_map(|(head, duals)| {
         [(head, 0, note(head, review))]

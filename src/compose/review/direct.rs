@@ -55,7 +55,12 @@ pub fn review(
 }
 
 /// Sets the objection to the written solution, if there is one. An error means that it is neither proved nor refuted.
-fn check_written(report: &Report, contest: &Contest, control: &Control, review: &mut Review) -> Result<(), Stop> {
+fn check_written(
+    report: &Report,
+    contest: &Contest,
+    control: &Control,
+    review: &mut Review,
+) -> Result<(), Stop> {
     let (problem, Contest { game, within, .. }) = (&report.problem, contest);
     let written = report.forced.as_ref().map_or(&[][..], |forced| &forced.written);
     let is_key = |it: &&WrittenMove| it.left == within.less_one();
@@ -63,7 +68,8 @@ fn check_written(report: &Report, contest: &Contest, control: &Control, review: 
     if problem.solution_text().is_none() || keys.is_empty() {
         return Ok(());
     }
-    let leads_to = |it: &WrittenMove, state: &State, left| it.left == left && game.after(&it.before, it.ply) == *state;
+    let leads_to =
+        |it: &WrittenMove, state: &State, left| it.left == left && game.after(&it.before, it.ply) == *state;
 
     // The search for keys has settled most of the moves. One that is still open is no flaw, but the others may be.
     let mut unsettled = Ok(());
@@ -78,7 +84,8 @@ fn check_written(report: &Report, contest: &Contest, control: &Control, review: 
     })?;
     let is_refuted = |it: &&WrittenMove| matches!(it.worth, Worth::Fails(_));
     let faults = report.written().faults;
-    let is_no_key = !faults.is_empty() && written.iter().filter(is_key).filter(is_refuted).count() >= faults.len();
+    let is_no_key =
+        !faults.is_empty() && written.iter().filter(is_key).filter(is_refuted).count() >= faults.len();
     review.objection = flaw.or(faults.into_iter().next().filter(|_| is_no_key));
     if review.objection.is_none() {
         return unsettled;
@@ -93,7 +100,8 @@ fn check_written(report: &Report, contest: &Contest, control: &Control, review: 
     if let Some(&WrittenMove { ref before, ply, left, worth: Worth::Fails(Some(defence)) }) =
         claimed.into_iter().filter(is_refuted).min_by_key(|it| it.left)
     {
-        review.missed_defence = Some(Solution::of_play(game, before, &[ply, defence], within.get() - left.get() - 1));
+        review.missed_defence =
+            Some(Solution::of_play(game, before, &[ply, defence], within.get() - left.get() - 1));
     }
     Ok(())
 }

@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 
 use super::last_moves::pin_line;
-use crate::board::{Bitboard, Checks, Color, Men, Mover, Passing, Ply, PlyKind, Position, Rank, Role, Square};
+use crate::board::{
+    Bitboard, Checks, Color, Men, Mover, Passing, Ply, PlyKind, Position, Rank, Role, Square,
+};
 use crate::board::{attacks, attacks_of, pawn_attacks, slides};
 
 /// The greatest limit on the replies that [`each_forcing`] takes.
@@ -46,7 +48,11 @@ pub fn each_forcing<B>(
             || Mover::new(after, !us)
                 .only(!men.role(Role::King))
                 .any(|reply| replies.len() == most || replies.try_push(reply).is_err());
-        if is_too_free { ControlFlow::Continue(()) } else { each(Forcing { ply, after, guarded, replies: &replies }) }
+        if is_too_free {
+            ControlFlow::Continue(())
+        } else {
+            each(Forcing { ply, after, guarded, replies: &replies })
+        }
     })
 }
 
@@ -154,7 +160,19 @@ impl<'a> Sieve<'a> {
             }
         }
         let steps = king.map_or(Bitboard::EMPTY, attacks::king_attacks) & !men.side(them);
-        Sieve { men, us, most, checks: Checks::new(position, us), occupied, steps, once, twice, lines, free, spoilers }
+        Sieve {
+            men,
+            us,
+            most,
+            checks: Checks::new(position, us),
+            occupied,
+            steps,
+            once,
+            twice,
+            lines,
+            free,
+            spoilers,
+        }
     }
 
     /// The targets on which a man may leave few enough replies.
@@ -170,7 +188,8 @@ impl<'a> Sieve<'a> {
                 guarded |= attacks::ray(slider, from);
             }
         }
-        let exempt = if self.spoilers.contains(from) { Bitboard::FULL } else { self.checks.targets(role, from) };
+        let exempt =
+            if self.spoilers.contains(from) { Bitboard::FULL } else { self.checks.targets(role, from) };
         let mut replies = Tally(self.free.0.map(|squares| squares & !exempt));
         for flight in self.steps & !guarded {
             replies.add(!attacks_of(flight, role.of(!us), occupied.without(from)));

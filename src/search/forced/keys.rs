@@ -165,9 +165,14 @@ impl KeyTest<'_> {
                 self.widen_circles(within, trials, narrow / 2)?;
                 self.draw_main_lines(trials)?;
             }
-            self.each_open(within, trials, |_| true, |worker, trial| {
-                worker.within_slice(slice, |worker| worker.deepen(state, within, trial)).map(drop)
-            })?;
+            self.each_open(
+                within,
+                trials,
+                |_| true,
+                |worker, trial| {
+                    worker.within_slice(slice, |worker| worker.deepen(state, within, trial)).map(drop)
+                },
+            )?;
             slice = slice.saturating_mul(2);
         }
         Ok(Ending::Complete)
@@ -181,7 +186,8 @@ impl KeyTest<'_> {
         chosen: impl Fn(&Trial) -> bool,
         work: impl Fn(&mut Worker, &mut Trial) -> Result<(), Stop> + Sync,
     ) -> Result<(), Stop> {
-        let open = Vec::from_iter(trials.iter_mut().filter(|it| it.is_open(within) && chosen(it)).map(Mutex::new));
+        let open =
+            Vec::from_iter(trials.iter_mut().filter(|it| it.is_open(within) && chosen(it)).map(Mutex::new));
         let test = |worker: &mut Worker, trial: &Mutex<&mut Trial>| {
             let trial = &mut **trial.lock().expect("no holder panics");
             self.update(within, trial, |trial| work(worker, trial))?;
@@ -207,7 +213,8 @@ impl KeyTest<'_> {
     /// Takes over the wins that the table has from the composer's solution or from a checkpoint.
     fn take_known_keys(&self, within: Turns, trials: &mut [Trial]) {
         for trial in trials.iter_mut().filter(|trial| trial.is_open(within)) {
-            let (after, left) = (&self.prover.game.after(self.state, trial.ply), trial.wanted(within).less_one());
+            let (after, left) =
+                (&self.prover.game.after(self.state, trial.ply), trial.wanted(within).less_one());
             if let Some(turns) = self.prover.with_worker(|worker| worker.known_win(after, left)) {
                 self.update(within, trial, |trial| trial.won = Some(Turns(turns.0 + 1)));
             }
@@ -216,7 +223,8 @@ impl KeyTest<'_> {
 
     /// How many moves deeper the full search has still to go with the slowest ply.
     fn moves_to_go(&self, within: Turns, trials: &[Trial]) -> usize {
-        let to_go = |trial: &Trial| self.prover.chances(self.state, trial.safe_for, trial.wanted(within)).count();
+        let to_go =
+            |trial: &Trial| self.prover.chances(self.state, trial.safe_for, trial.wanted(within)).count();
         trials.iter().map(to_go).max().unwrap_or(0)
     }
 
@@ -240,7 +248,8 @@ impl KeyTest<'_> {
         let slice = nodes / firsts.len() as u64 / if prover.hunts() { 4 } else { 1 };
         self.each_open(within, trials, is_unproved, |worker, trial| {
             let after = &prover.game.after(state, trial.ply);
-            let found = worker.within_slice(slice, |worker| worker.seek_win(after, within.less_one(), Width::All))?;
+            let found =
+                worker.within_slice(slice, |worker| worker.seek_win(after, within.less_one(), Width::All))?;
             trial.won = found.flatten().map(|turns| Turns(turns.0 + 1));
             Ok(())
         })

@@ -41,6 +41,8 @@ pub(super) struct MainLines<'a> {
     prover: &'a Prover<'a>,
     /// The nodes for each question, unless all are to be answered in full.
     slice: Option<u64>,
+    /// Once the whole search has had so many nodes, only short wins are sought.
+    until: u64,
     lines: usize,
     /// A position is followed only the first time that it comes up.
     seen: FxHashSet<Key>,
@@ -69,7 +71,11 @@ impl<'a> MainLines<'a> {
             Care::Full => None,
             Care::Nodes(nodes) => Some(nodes / MOVES / u64::from(turns.0)),
         };
-        MainLines { prover, slice, lines: 0, seen: FxHashSet::default() }
+        let until = match care {
+            Care::Full => u64::MAX,
+            Care::Nodes(nodes) => prover.control.progress.nodes() + DEFENCES as u64 * nodes,
+        };
+        MainLines { prover, slice, until, lines: 0, seen: FxHashSet::default() }
     }
 
     /// Adds the play after a winning move, which has led to `state`.
@@ -87,7 +93,10 @@ impl<'a> MainLines<'a> {
         if turns.0 == 0 || turns > SHORT && !self.seen.insert(state.key()) {
             return Ok(Vec::new());
         }
-        let answered = game.plies(state).into_iter().map(|ply| self.answer(ply, game.after(state, ply), turns.less_one()));
+        let answered = game
+            .plies(state)
+            .into_iter()
+            .map(|ply| self.answer(ply, game.after(state, ply), turns.less_one()));
         let mut defences = answered.collect::<Result<Vec<_>, _>>()?;
         defences.sort_by_key(|defence| Reverse(defence.needs));
         if defences.len() > DEFENCES {
@@ -112,7 +121,9 @@ impl<'a> MainLines<'a> {
             return Ok(defence);
         }
         let mut within = Some(within);
-        while let Some((answer, needs)) = within.map(|it| self.prover.proved_key(&end, it)).transpose()?.flatten() {
+        while let Some((answer, needs)) =
+            within.map(|it| self.prover.proved_key(&end, it)).transpose()?.flatten()
+        {
             (defence.answer, defence.needs) = (Some(answer), needs);
             let sooner = self.prover.game.last_chance(&end, self.prover.player, needs.less_one());
             within = self.wins(&end, sooner, MOVES / 4)?.then_some(sooner);
@@ -144,7 +155,7 @@ impl<'a> MainLines<'a> {
     /// Whether a win is found, with `slices` times the nodes of one question.
     fn wins(&self, state: &State, turns: Turns, slices: u64) -> Result<bool, Stop> {
         let Some(slice) = self.slice.filter(|_| turns > SHORT) else { return self.prover.wins(state, turns) };
-        for circle in CIRCLES {
+        for circle in CIRCLES.into_iter().filter(|_| self.prover.control.progress.nodes() < self.until) {
             let ask = |worker: &mut Worker| worker.in_circle(circle).wins(state, turns);
             match self.prover.with_worker(|worker| worker.within_slice(slices * slice, ask))? {
                 Some(false) => {}

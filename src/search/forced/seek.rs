@@ -77,7 +77,13 @@ impl Prover<'_> {
 
     /// One slice of the search, in a state where the player is to move and the game is not over. The full search goes
     /// deeper move by move, and `safe_for` with it.
-    pub(super) fn seek(&self, state: &State, within: Turns, slice: u64, safe_for: &mut Turns) -> Result<Sought, Stop> {
+    pub(super) fn seek(
+        &self,
+        state: &State,
+        within: Turns,
+        slice: u64,
+        safe_for: &mut Turns,
+    ) -> Result<Sought, Stop> {
         let is_last_depth = self.chances(state, *safe_for, within).nth(1).is_none();
         let share = if is_last_depth && self.hunts() { LAST_DEPTH_SHARE } else { FULL_SHARE };
         let deepen = |worker: &mut Worker| {
@@ -97,7 +103,8 @@ impl Prover<'_> {
         if let Some((ply, turns)) = self.with_worker(|worker| worker.remembered_key(state, within))? {
             return Ok(Sought::Won(ply, turns));
         }
-        let sought = self.run_narrow(&self.narrow_searches(state), (state, within), &self.game.plies(state), slice)?;
+        let sought =
+            self.run_narrow(&self.narrow_searches(state), (state, within), &self.game.plies(state), slice)?;
         if sought == Sought::Lost {
             *safe_for = within;
         }
@@ -127,7 +134,13 @@ impl Prover<'_> {
     }
 
     /// Hunts for a key among `firsts`.
-    pub(super) fn hunt_among(&self, state: &State, within: Turns, firsts: &[Ply], slice: u64) -> Result<Sought, Stop> {
+    pub(super) fn hunt_among(
+        &self,
+        state: &State,
+        within: Turns,
+        firsts: &[Ply],
+        slice: u64,
+    ) -> Result<Sought, Stop> {
         self.run_narrow(&Vec::from_iter(self.lanes()), (state, within), firsts, slice)
     }
 
@@ -169,7 +182,9 @@ impl Prover<'_> {
 impl Worker<'_> {
     /// A winning ply, if the table says that the state is won in time.
     fn remembered_key(&mut self, state: &State, within: Turns) -> Result<Option<(Ply, Turns)>, Stop> {
-        let Some(turns) = self.known_win(state, within).filter(|_| self.prover.seeks_wins) else { return Ok(None) };
+        let Some(turns) = self.known_win(state, within).filter(|_| self.prover.seeks_wins) else {
+            return Ok(None);
+        };
         // Proof numbers find the ply at once in the table. If that has forgotten too much, the usual searches do better.
         let found = self.within_slice(8 * FIRST_SLICE, |worker| worker.seek_key(state, turns, Width::All))?;
         Ok(found.flatten())

@@ -97,7 +97,10 @@ impl Worker<'_> {
             return Ok(wins);
         }
         let is_his = game.chooser(state) == player;
-        let good = if turns.0 == 3 && problem == Some(MateProblem::Direct) && !self.prover.restricts_last_defence() {
+        let good = if turns.0 == 3
+            && problem == Some(MateProblem::Direct)
+            && !self.prover.restricts_last_defence()
+        {
             let key = mate_in_two(&state.position, player, &mut self.history.replies);
             self.history.nodes += std::mem::take(&mut self.history.replies.nodes);
             let Some(key) = key else { return Ok(false) };
@@ -167,7 +170,9 @@ impl Worker<'_> {
         self.history.nodes += NODES_OF_A_SIEVE;
         if problem.is_some() {
             let limit = (most, control.forced_cuts.sieve);
-            let _ = each_forcing::<()>(&state.position, state.mover, limit, |it| ControlFlow::Continue(each(it.ply)));
+            let _ = each_forcing::<()>(&state.position, state.mover, limit, |it| {
+                ControlFlow::Continue(each(it.ply))
+            });
             return;
         }
         game.each_ply(state, |ply| {

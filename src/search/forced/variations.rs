@@ -39,7 +39,12 @@ impl Prover<'_> {
 
     /// Follows the longest lines of a key's play, which stop where [`Prover::key_play`] stopped, to their end.
     pub fn finish_play(&self, state: &State, key: &mut Branch) -> Result<(), Stop> {
-        fn walk(prover: &Prover, lines: &mut MainLines, state: &State, branch: &mut Branch) -> Result<(), Stop> {
+        fn walk(
+            prover: &Prover,
+            lines: &mut MainLines,
+            state: &State,
+            branch: &mut Branch,
+        ) -> Result<(), Stop> {
             let state = if branch.part == Part::Threat { &state.passed() } else { state };
             let after = &prover.game.after_line(state, &branch.line);
             if branch.next.is_empty() && branch.part != Part::Defence {
@@ -47,7 +52,9 @@ impl Prover<'_> {
             }
             // After a defence only the first answer goes on, since the others are duals.
             let followed = if branch.part == Part::Defence { 1 } else { usize::MAX };
-            let rest = |it: &Branch| it.turns.map(|turns| turns.0 - u8::from(it.part == Part::Defence && turns.0 > 0));
+            let rest = |it: &Branch| {
+                it.turns.map(|turns| turns.0 - u8::from(it.part == Part::Defence && turns.0 > 0))
+            };
             let longest = branch.next.iter().map(rest).max();
             let mut next = branch.next.iter_mut().filter(|it| Some(rest(it)) == longest).take(followed);
             next.try_for_each(|next| walk(prover, lines, after, next))

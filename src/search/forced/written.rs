@@ -45,7 +45,11 @@ impl Prover<'_> {
         Ok(())
     }
 
-    fn try_move(&self, &WrittenMove { ref before, ply, left, .. }: &WrittenMove, slice: u64) -> Result<Worth, Stop> {
+    fn try_move(
+        &self,
+        &WrittenMove { ref before, ply, left, .. }: &WrittenMove,
+        slice: u64,
+    ) -> Result<Worth, Stop> {
         let (game, after) = (self.game, &self.game.after(before, ply));
         let mut needs = Some(Turns(0));
         if game.last_chance(after, self.player, left).0 == 0 || game.outcome(after).is_some() {

@@ -102,7 +102,8 @@ impl Worker<'_> {
         slice: u64,
     ) -> Result<Option<(Ply, Turns)>, Stop> {
         // Hunts for variations are each a fifth of the size at most, so the crowds of all fit in twice those of the first.
-        let bytes = cache_size(slice, MOST_NETS) * Nets::ENTRY_BYTES + 2 * cache_size(slice, MOST_COUNTERS) * 4;
+        let bytes =
+            cache_size(slice, MOST_NETS) * Nets::ENTRY_BYTES + 2 * cache_size(slice, MOST_COUNTERS) * 4;
         let claim = self.prover.control.memory.claim(bytes);
         let room = if claim.is_some() { slice } else { 0 };
         let mut nets = Nets::new(cache_size(room, MOST_NETS));
@@ -261,7 +262,11 @@ impl Hunt<'_, '_> {
             }
             let Some((cost, reply, next)) = hardest else { return ControlFlow::Break(ply) };
             // A key may give the defender more freedom than the later moves do.
-            let spent = if is_first { u8::from(replies.len() > 4) } else { replies.len().next_power_of_two().ilog2() as u8 };
+            let spent = if is_first {
+                u8::from(replies.len() > 4)
+            } else {
+                replies.len().next_power_of_two().ilog2() as u8
+            };
             let doublings = reach.doublings.saturating_sub(spent);
             let slot = self.slot(&next, doublings);
             if moves > 2 {
@@ -274,7 +279,13 @@ impl Hunt<'_, '_> {
     }
 
     /// The most moves that the attacker needs after a lead, if he is found to win against every reply.
-    fn follow(&mut self, position: &Position, moves: u8, lead: Lead, reach: Reach) -> Result<Option<u8>, Stop> {
+    fn follow(
+        &mut self,
+        position: &Position,
+        moves: u8,
+        lead: Lead,
+        reach: Reach,
+    ) -> Result<Option<u8>, Stop> {
         let (us, left, reach) = (self.attacker(), moves - 1, Reach { doublings: lead.doublings, ..reach });
         if left > 1 && self.has_failed(lead.slot, left, reach) {
             return Ok(None);
@@ -289,7 +300,9 @@ impl Hunt<'_, '_> {
         }
         let Some(mut needs) = self.attack(&next, left, reach)? else { return Ok(None) };
         let defending = State::new(after, !us, self.turn);
-        for reply in self.worker.prover.game.plies(&defending).into_iter().filter(|&reply| reply != lead.reply) {
+        for reply in
+            self.worker.prover.game.plies(&defending).into_iter().filter(|&reply| reply != lead.reply)
+        {
             let next = after.play(!us, reply, Passing::LastPly);
             let mut found = self.attack(&next, left, Reach { skips_detours: false, ..reach })?;
             // A win of nearly the full length seldom comes by chance, so the other replies are worth more effort.
@@ -321,12 +334,16 @@ impl Hunt<'_, '_> {
         let (started, firsts) = (progress.nodes(), self.worker.prover.game.plies(state));
         self.worker.until = u64::MAX;
         let mut search = || {
-            if let Some(least) = self.worker.within_slice(slice / 4, |worker| worker.least(state, Turns(2 * moves)))? {
+            if let Some(least) =
+                self.worker.within_slice(slice / 4, |worker| worker.least(state, Turns(2 * moves)))?
+            {
                 return Ok(least.map(|turns| turns.0 / 2));
             }
             for lane in 0..USUAL_LANES {
                 let room = slice.min(16 * self.crowds.counters() as u64 / VARIATION_SHARE);
-                if let Some((_, needs)) = self.worker.hunt_with(self.nets, (state, moves), &firsts, lane, (slice, room))? {
+                if let Some((_, needs)) =
+                    self.worker.hunt_with(self.nets, (state, moves), &firsts, lane, (slice, room))?
+                {
                     return Ok(Some(needs));
                 }
             }

@@ -103,7 +103,8 @@ impl Nets {
     pub fn gaps(&mut self, men: &Men, us: Color, moves: u8) -> Gaps {
         let mut gaps = Gaps { least: NO_NET, without_queen: NO_NET, at_once: NO_NET };
         let Some(king) = men.king(us) else { return gaps };
-        let mix = |key: u64, role| (key.rotate_left(29) ^ men.of(!us, role).0).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mix =
+            |key: u64, role| (key.rotate_left(29) ^ men.of(!us, role).0).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let key = Role::ALL.into_iter().fold((king as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15), mix);
         let index = (key >> 44) as usize & (self.0.len() - 1);
         let entry = &mut self.0[index];
@@ -136,7 +137,8 @@ fn nets(men: &Men, king: Square, them: Color) -> NetList {
     // What their king guards from each square near the other, and in how many steps he is there.
     let mut stands = ArrayVec::<(Field, u8), 17>::from_iter([(Field(0), 0)]);
     if let Some(from) = men.king(them) {
-        let ring = field.into_iter().fold(Bitboard::EMPTY, |ring, square| ring | attacks::king_attacks(square));
+        let ring =
+            field.into_iter().fold(Bitboard::EMPTY, |ring, square| ring | attacks::king_attacks(square));
         let stand = |to: Square| (Field::of(attacks::king_attacks(to), king), to.distance(from) as u8);
         let stands_near = (ring & !field.with(king) & !theirs).into_iter().map(stand);
         stands.extend(stands_near.filter(|&(_, steps)| steps < FARTHEST));

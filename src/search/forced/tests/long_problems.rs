@@ -38,10 +38,15 @@ fn the_sieve_loses_no_move_that_leaves_few_replies() {
         let all = Vec::from_iter(game.plies(&state).into_iter().map(with_replies));
         for most in 0..6 {
             let mut found = Vec::new();
-            let _ = each_forcing::<()>(&state.position, state.mover, (most, true), |Forcing { ply, replies, .. }| {
-                found.push((ply, replies.iter().copied().collect()));
-                ControlFlow::Continue(())
-            });
+            let _ = each_forcing::<()>(
+                &state.position,
+                state.mover,
+                (most, true),
+                |Forcing { ply, replies, .. }| {
+                    found.push((ply, replies.iter().copied().collect()));
+                    ControlFlow::Continue(())
+                },
+            );
             let expected = Vec::from_iter(all.iter().filter(|(_, replies)| replies.len() <= most).cloned());
             assert_eq!(found, expected, "{most} replies: {}", write_fen(&state));
             narrow += found.len();
@@ -58,7 +63,9 @@ fn plain_narrow_win(game: &Game, state: &State, player: Color, (turns, most): (u
     }
     let wins = |ply| plain_narrow_win(game, &game.after(state, ply), player, (turns - 1, most));
     match game.chooser(state) == player {
-        true => game.find_ply(state, |ply| game.plies(&game.after(state, ply)).len() <= most && wins(ply)).is_some(),
+        true => game
+            .find_ply(state, |ply| game.plies(&game.after(state, ply)).len() <= most && wins(ply))
+            .is_some(),
         false => game.find_ply(state, |ply| !wins(ply)).is_none(),
     }
 }
@@ -89,12 +96,19 @@ fn a_circle_has_every_win_within_its_limit_and_no_false_one() {
     for (game, turns, states) in cases {
         let (mut narrow_wins, mut wide_wins) = (0, 0);
         for state in &states {
-            let exact = with_prover(game, state.mover, ForcedCuts::NONE, |it| it.wins(state, Turns(turns)).unwrap());
+            let exact =
+                with_prover(game, state.mover, ForcedCuts::NONE, |it| it.wins(state, Turns(turns)).unwrap());
             // The full search comes last, so that a failure that a circle had stored as a proof would mislead it.
             with_prover(game, state.mover, ForcedCuts::default(), |prover| {
                 for most in [1, 3] {
-                    let found = prover.with_worker(|worker| worker.in_circle(most).wins(state, Turns(turns))).unwrap();
-                    let is_right = if found { exact } else { !plain_narrow_win(game, state, state.mover, (turns, most.into())) };
+                    let found = prover
+                        .with_worker(|worker| worker.in_circle(most).wins(state, Turns(turns)))
+                        .unwrap();
+                    let is_right = if found {
+                        exact
+                    } else {
+                        !plain_narrow_win(game, state, state.mover, (turns, most.into()))
+                    };
                     assert!(is_right, "{game}, {most} replies: {}", write_fen(state));
                     narrow_wins += usize::from(found);
                     wide_wins += usize::from(exact && !found);
@@ -102,7 +116,10 @@ fn a_circle_has_every_win_within_its_limit_and_no_false_one() {
                 assert_eq!(prover.wins(state, Turns(turns)), Ok(exact), "{game}: {}", write_fen(state));
             });
         }
-        assert!(narrow_wins > 3 && wide_wins > 0, "{turns} turns: {narrow_wins} narrow wins, {wide_wins} wide");
+        assert!(
+            narrow_wins > 3 && wide_wins > 0,
+            "{turns} turns: {narrow_wins} narrow wins, {wide_wins} wide"
+        );
     }
 }
 
@@ -113,7 +130,8 @@ fn a_hunt_finds_only_real_keys_and_leaves_no_false_bound() {
         let (state, us) = (&state, state.mover);
         let exact = with_prover(game, us, ForcedCuts::default(), |it| it.turns_needed(state, within));
         with_prover(game, us, ForcedCuts::default(), |prover| {
-            let hunt = prover.with_worker(|it| it.hunt((state, within), &game.plies(state), case % LANES.len(), 50_000));
+            let hunt = prover
+                .with_worker(|it| it.hunt((state, within), &game.plies(state), case % LANES.len(), 50_000));
             if let Some((key, turns)) = hunt.unwrap() {
                 let is_real = turns <= within && plain_win(game, &game.after(state, key), us, turns.0 - 1);
                 assert!(is_real, "{key:?} in {turns}: {}", write_fen(state));
@@ -130,20 +148,31 @@ fn cut_short((game, start): &(Game, State), within: Turns, line: &str, nodes: u6
     let (mut before, mut written) = (*start, Vec::new());
     for (word, left) in line.split_whitespace().zip((0..within.0).rev().map(Turns)) {
         let ply: Ply = read_plies(game, &before, &word.to_string()).unwrap()[0];
-        written.extend((before.mover == start.mover).then_some(WrittenMove { before, ply, left, worth: Worth::Open }));
+        written.extend((before.mover == start.mover).then_some(WrittenMove {
+            before,
+            ply,
+            left,
+            worth: Worth::Open,
+        }));
         before = game.after(&before, ply);
     }
     let (progress, cancel) = (Progress::default(), Cancel::default());
     let mut control = Control::new(Limits::new(1, 64 << 20, &progress, &cancel), Default::default());
     control.limits.budget = nodes;
-    let keys = Prover::new(game, start.mover, &control).with_main_lines(1).keys(start, within, Extent::All, &written);
+    let keys = Prover::new(game, start.mover, &control).with_main_lines(1).keys(
+        start,
+        within,
+        Extent::All,
+        &written,
+    );
     drop(control);
     (keys, progress)
 }
 
 #[test]
 fn a_test_that_is_cut_short_has_proved_the_written_key_and_names_real_refutations() {
-    let (problem, within) = (&composed("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -", "#7"), Turns(13));
+    let (problem, within) =
+        (&composed("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -", "#7"), Turns(13));
     let ((keys, progress), (game, start)) = (cut_short(problem, within, "d5d8", 1_000_000), problem);
     assert_eq!((keys.ending, keys.found()), (Ending::OutOfTime, vec![(keys.written[0].ply, Turns(3))]));
     let refuted = Vec::from_iter(keys.trials.iter().filter(|trial| trial.safe_for == within));
@@ -152,6 +181,9 @@ fn a_test_that_is_cut_short_has_proved_the_written_key_and_names_real_refutation
     assert_eq!(progress.first_moves(), Some([1, refuted.len() as u32, open]));
     for trial in refuted {
         let end = game.after_line(start, &[trial.ply, trial.refutation.unwrap()]);
-        assert_eq!(with_prover(game, start.mover, ForcedCuts::default(), |it| it.wins(&end, Turns(11))), Ok(false));
+        assert_eq!(
+            with_prover(game, start.mover, ForcedCuts::default(), |it| it.wins(&end, Turns(11))),
+            Ok(false)
+        );
     }
 }
