@@ -165,7 +165,7 @@ impl Analyst<'_> {
             let within = Turns(win.0.0 + 1);
             let safe = match best.outlook {
                 _ if missed.is_some() => missed.map(|(_, line)| line.clone()),
-                Outlook::Wins(_) | Outlook::Safe(_) => Some(best.line.clone()),
+                Outlook::Wins(_) | Outlook::Draws | Outlook::Safe(_) => Some(best.line.clone()),
                 Outlook::Loses(turns) if turns > within => Some(best.line.clone()),
                 _ if ranking.is_lost => None,
                 _ => self

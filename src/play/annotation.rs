@@ -10,7 +10,7 @@ impl Candidate {
     /// What is proved of it and then what is judged, in a few words.
     pub fn assessment(&self) -> String {
         match self.outlook {
-            outlook @ (Outlook::Wins(_) | Outlook::Loses(_)) => format!("proved: {outlook}"),
+            outlook @ (Outlook::Wins(_) | Outlook::Loses(_) | Outlook::Draws) => format!("proved: {outlook}"),
             Outlook::Unknown => format!("{}; judged {}", self.outlook, judged(self.score)),
             outlook => format!("proved {outlook}; judged {}", judged(self.score)),
         }

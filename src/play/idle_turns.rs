@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::board::{Bitboard, Color, Role};
+use crate::board::Color;
 use crate::game::{GameResult, Player, Position};
 use crate::rules::{Game, Outcome, State, Turns};
+use crate::search::endgame::{Fate, Probe, QUICK_MEN};
 use crate::search::{Control, Prover};
 use crate::solve::Solver;
 
@@ -37,8 +38,15 @@ impl IdleTurns {
 /// How the game ends with best play, however long that takes, if it can be proved. A draw means that neither player
 /// can ever force a win. The state may be in the middle of a series.
 fn proved_outcome(solver: &Solver, game: &Game, state: &State) -> Option<Outcome> {
-    if is_mate_impossible(game, state) {
-        return Some(Outcome::Draw);
+    // Only the quick tables are made for this, but too few men to mate with are recognised at any number.
+    let fate = solver.with_control(solver.options.time_limit, |control| {
+        let quick = control.probe(game, state, QUICK_MEN, 0).map(Probe::insisting);
+        quick.or(control.probe(game, state, usize::MAX, 0))?.fate(state).ok()?
+    });
+    match fate {
+        Some(Fate::Wins(winner, _)) => return Some(Outcome::Win(winner)),
+        Some(Fate::Draw) => return Some(Outcome::Draw),
+        None => {}
     }
     let within = game.turns_in_range(state, HORIZON);
     let can_win = |&player: &Color| {
@@ -46,20 +54,6 @@ fn proved_outcome(solver: &Solver, game: &Game, state: &State) -> Option<Outcome
         matches!(solver.job_limits().with_budget(NODES, wins), Ok(Some(_)))
     };
     solver.on_threads(false, |_| [state.mover, !state.mover].into_iter().find(can_win).map(Outcome::Win))
-}
-
-/// Whether a lone king faces a king with at most one knight, or with bishops on squares of one colour. Those cannot
-/// cover the squares around him and check him as well. Nor is there an Italian mate, since a lone king gives no check.
-fn is_mate_impossible(game: &Game, state: &State) -> bool {
-    let men = state.position.men();
-    let others = men.occupied() & !men.role(Role::King);
-    let are_bishops_on = |squares: Bitboard| others.is_subset(men.role(Role::Bishop) & squares);
-    let is_one_knight = others == men.role(Role::Knight) && !others.more_than_one();
-    game.laws.has_checks()
-        && Color::ALL.into_iter().any(|color| !others.intersects(men.side(color)))
-        && (is_one_knight
-            || are_bishops_on(Bitboard::LIGHT_SQUARES)
-            || are_bishops_on(Bitboard::DARK_SQUARES))
 }
 
 /// A sentence for people, without its full stop.
