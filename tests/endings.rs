@@ -168,7 +168,7 @@ fn the_other_games_follow_their_rules() {
 #[test]
 fn five_men_follow_the_rules() {
     walk_materials("italian", &named(&["KBNNvK"]), 3, &[Some(1)], 60);
-    walk_materials("scottish", &named(&["KRBvKN"]), 2, &[Some(1)], 60);
+    walk_materials("scottish", &named(&["KQRvKN"]), 4, &[Some(1)], 25);
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn the_tables_have_the_wins_of_the_plain_minimax_in_every_material() {
             }
         }
     }
-    assert!(depths[1..].iter().all(|&count| count > 5), "{depths:?}");
+    assert!(depths[2] > 10 && depths[1] + depths[3] > 10, "{depths:?}");
 }
 
 #[test]

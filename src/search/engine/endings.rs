@@ -5,7 +5,7 @@ use web_time::Instant;
 use super::alpha_beta::AlphaBeta;
 use super::effort::RootRound;
 use super::root::{Root, RootMate};
-use super::{Outlook, Value};
+use super::{Outlook, Ranked, Value};
 use crate::board::Color;
 use crate::rules::{State, Turns};
 use crate::search::endgame::{Fate, MOST_MEN, Probe, QUICK_MEN, has_tables};
@@ -67,29 +67,39 @@ impl Root<'_> {
         };
         self.ranking.mate = if fate == Fate::Wins(us, Turns(1)) { RootMate::Found } else { RootMate::None };
         self.ranking.is_lost = matches!(fate, Fate::Wins(winner, _) if winner != us);
+        let others = self.take_unproved();
         self.publish(control);
-        Some(self.settle_others(probe, &part, fate))
+        Some(self.settle_others(probe, &part, fate, others))
+    }
+
+    /// Takes out the candidates whose value is only judged. In a lost ending they would be ranked above the best turn.
+    fn take_unproved(&mut self) -> Vec<Ranked> {
+        self.ranking.candidates.extract_if(.., |it| it.outlook.value().is_none()).collect()
     }
 
     /// Of equal turns the one that looks best goes first, so that a drawn ending is not played by giving men away.
-    fn settle_others(&mut self, probe: Probe, control: &Control, fate: Fate) -> Result<(), Stop> {
+    fn settle_others(&mut self, probe: Probe, control: &Control, fate: Fate, mut others: Vec<Ranked>) -> Result<(), Stop> {
         let Root { engine, brief, us, .. } = *self;
         let round = RootRound::new(engine.game, 0);
         let players: &[Color] =
             if matches!(fate, Fate::Wins(winner, _) if winner == us) { &[us, !us] } else { &[!us] };
         self.find_threat(control, &round)?;
         self.gather(control, &round)?;
-        let (best, candidates) = (Outlook::of_fate(fate, us, Turns(0)), &mut self.ranking.candidates);
-        candidates.sort_by_key(|it| (brief.played.as_ref() != Some(&it.line), -it.screened));
-        let mut equals = usize::from(fate != Fate::Draw);
-        for candidate in candidates.iter_mut().filter(|it| it.outlook != best) {
-            if equals >= brief.top && brief.played.as_ref() != Some(&candidate.line) {
+        let key = |it: &Ranked| engine.game.end_key(&it.end.state);
+        let known = Vec::from_iter(others.iter().map(key));
+        others.extend(self.take_unproved().into_iter().filter(|it| !known.contains(&key(it))));
+        let is_played = |it: &Ranked| brief.played.as_ref() == Some(&it.line);
+        others.sort_by_key(|it| (!is_played(it), -it.screened));
+        let (best, mut equals) = (Outlook::of_fate(fate, us, Turns(0)), usize::from(fate != Fate::Draw));
+        for mut candidate in others {
+            if equals >= brief.top && !is_played(&candidate) {
                 break;
             }
             if let Some(fate) = probe.fate_among(&candidate.end.state, players)? {
                 candidate.outlook = Outlook::of_fate(fate, us, Turns(1));
+                equals += usize::from(candidate.outlook == best);
+                self.ranking.candidates.push(candidate);
             }
-            equals += usize::from(candidate.outlook == best);
         }
         self.publish(control);
         for candidate in self.ranking.candidates.iter_mut().take(brief.top) {
