@@ -78,7 +78,13 @@ impl Root<'_> {
     }
 
     /// Of equal turns the one that looks best goes first, so that a drawn ending is not played by giving men away.
-    fn settle_others(&mut self, probe: Probe, control: &Control, fate: Fate, mut others: Vec<Ranked>) -> Result<(), Stop> {
+    fn settle_others(
+        &mut self,
+        probe: Probe,
+        control: &Control,
+        fate: Fate,
+        mut others: Vec<Ranked>,
+    ) -> Result<(), Stop> {
         let Root { engine, brief, us, .. } = *self;
         let round = RootRound::new(engine.game, 0);
         let players: &[Color] =

@@ -6,8 +6,9 @@ use crate::rules::{State, Turns};
 use crate::search::Stop;
 use crate::search::endgame::{Horizon, MOST_MEN, Probe, QUICK_MEN};
 
-/// About how many nodes a state costs by itself: at the start of a series, and anywhere else.
-const SERIES_NODES: usize = 128;
+/// About how many nodes a state costs by itself. At the start of a series it is a search for a mate, which costs this
+/// many times the cube of the series' length.
+const SERIES_NODES: usize = 2;
 const PLY_NODES: usize = 8;
 
 /// A play of no more plies than this is searched sooner than a table is made.
@@ -29,7 +30,8 @@ impl Worker<'_> {
     #[inline]
     pub fn wins_by_table(&self, state: &State, turns: Turns) -> Result<Option<bool>, Stop> {
         let Prover { game, player, control, .. } = *self.prover;
-        let saving = if game.has_series() && state.starts_turn() { SERIES_NODES } else { PLY_NODES };
+        let plies = if state.starts_turn() { game.plies_left(state).get() } else { 0 };
+        let saving = PLY_NODES.max(SERIES_NODES * plies.pow(3));
         // A table knows no restrictions. In a problem it is asked for the attacker's moves only, which halves its memory.
         let is_wanted =
             || self.prover.restrictions.is_none() && (game.mate_problem().is_none() || state.mover == player);
