@@ -191,9 +191,10 @@ fn popeyes_conditions_add_up_and_its_abbreviations_are_its_own() {
     };
     assert_eq!(column(file("Condition english Condition italian"), "rules"), ["english,italian"]);
     assert_eq!(column(file("Condition progressive-losing"), "rules"), ["losing"]);
-    for conditions in
-        ["Condition Losing", "cond losing", "Condition Circe Condition italian", "Condition italian Madr"]
-    {
+    assert_eq!(column(file("Condition losing"), "rules"), ["losing"], "as release 2 wrote it");
+    let in_popeyes_place = run("-maxmem", &["64M"], file("cond losing"));
+    assert!(in_popeyes_place.status == 2 && !in_popeyes_place.out.contains("solution finished"));
+    for conditions in ["Condition Losing", "Condition Circe Condition italian", "Condition italian Madr"] {
         assert!(read(file(conditions))[0].as_ref().is_err_and(InputError::is_fairy), "{conditions}");
     }
     for (spaced, whole) in [("ser-zb8 5", "ser-zb85"), ("ser-00 3", "ser-003"), ("h# 2", "h#2")] {

@@ -59,7 +59,7 @@ fn safe_plies(solver: &Solver, position: &Antichess, rules: &str) -> Vec<String>
     let mut fields = Fields::default();
     fields.fen = Some(Fen::from_position(position, EnPassantMode::Always).to_string());
     (fields.rules, fields.series, fields.within) = (Some(rules.into()), "1".parse().ok(), "1".parse().ok());
-    let defence = seriatim::Defence::of(&solver, &Problem::from_fields(fields).unwrap()).unwrap();
+    let defence = seriatim::Defence::of(solver, &Problem::from_fields(fields).unwrap()).unwrap();
     let mut plies = Vec::from_iter(defence.refuges.iter().map(|refuge| refuge.example.uci()[0].to_string()));
     plies.sort();
     plies

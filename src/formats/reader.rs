@@ -146,6 +146,7 @@ pub fn read_popeye(
     let mut input = lines(input);
     let Detected { syntax, mut faults, lines } = detect(&mut input);
     let mut reader = if let Syntax::Popeye(reader) = syntax { Some(reader) } else { None };
+    reader.iter_mut().for_each(|reader| reader.is_for_popeye = true);
     if reader.is_none() && faults.is_empty() {
         let unreadable = lines.iter().find_map(|line| line.clone().err());
         faults.push(unreadable.unwrap_or(InputError::new(popeye::MUST_OPEN)));

@@ -107,15 +107,18 @@ pub fn split_stipulation(caption: &str) -> (String, &str) {
 }
 
 /// The letter of a twin's mark such as `b)` or `+c)`, and whether it has the plus of a continued twin.
-fn mark(word: &str) -> Option<(String, bool)> {
+fn mark(word: &str) -> Option<TwinMark> {
     let letter = word.strip_suffix(')')?.trim_start_matches(['+', '(']);
     let is_letter = letter.starts_with(|it: char| it.is_ascii_alphabetic())
         && letter[1..].bytes().all(|it| it.is_ascii_digit());
     is_letter.then(|| (letter.to_lowercase(), word.starts_with('+')))
 }
 
+/// A twin's letter, and whether it continues from the twin before.
+type TwinMark = (String, bool);
+
 /// A row cut before each twin's mark: what stands before the first, and then each mark with its text.
-fn cut_at_marks(row: &str) -> (String, Vec<((String, bool), String)>) {
+fn cut_at_marks(row: &str) -> (String, Vec<(TwinMark, String)>) {
     let (mut head, mut twins) = (String::new(), Vec::<(_, String)>::new());
     for word in row.replace(')', ") ").replace(';', "; ").split_whitespace() {
         match mark(word) {

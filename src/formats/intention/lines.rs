@@ -140,12 +140,16 @@ fn play_all(
             let mut all = spellings.iter().zip(&trials);
             all.any(|(other, trial)| other[place].1 == choice && !matches!(trial, LineTrial::Fails(_)))
         };
-        let is_faulty = |(spelling, _): &(&Box<Spelling>, &LineTrial)| {
+        let is_faulty = |spelling: &Spelling| {
             !spelling.iter().enumerate().all(|(place, &(node, choice))| {
                 node.ply.choices[choice].is_aside || is_borne_out(place, choice)
             })
         };
-        let fault = spellings.iter().zip(&trials).filter(is_faulty).max_by_key(|(_, trial)| trial.rank());
+        let fault = spellings
+            .iter()
+            .zip(&trials)
+            .filter(|(spelling, _)| is_faulty(spelling))
+            .max_by_key(|(_, trial)| trial.rank());
         match fault {
             _ if !line.is_claimed => {}
             _ if trials.contains(&LineTrial::Abridged) || line.has_gaps && fault.is_some() => {

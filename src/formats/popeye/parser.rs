@@ -22,8 +22,8 @@ const MOST_KINDS: usize = 8;
 pub struct Parser {
     language: Language,
     words: VecDeque<Word>,
-    /// The words were written for this program, so `losing` is our rule word.
-    is_ours: bool,
+    /// The words were written for this program, so `losing` in lower case is our rule word.
+    pub(super) is_ours: bool,
     /// What it has overruled in twins, as Popeye would.
     pub notices: Vec<InputError>,
 }
@@ -35,13 +35,13 @@ fn squares(text: &str) -> Option<Vec<Square>> {
 }
 
 /// A man who is put on the board: an orthodox one, or a fairy one with his refusal.
-type Placed = Result<(Piece, Square), (FairyMan, InputError)>;
+type Placed = Result<(Piece, Square), Box<(FairyMan, InputError)>>;
 
 fn put(men: Vec<Placed>, line: Option<usize>, composition: &mut Composition) {
     for man in men {
         match man {
             Ok((man, square)) => composition.put(man, square),
-            Err((man, why)) => composition.diagram.add_fairy(Fairy::Man(man), why.at(line)),
+            Err(fairy) => composition.diagram.add_fairy(Fairy::Man(fairy.0), fairy.1.at(line)),
         }
     }
 }
@@ -148,7 +148,7 @@ impl Parser {
                 &format!("is no command that is known here{}", self.language.suggestion(COMMANDS, &word)),
             )
         })?;
-        self.is_ours = composition.id.is_some();
+        self.is_ours |= composition.id.is_some();
         let diagram = &mut composition.diagram;
         match command {
             Directive::Text(kind) => {
@@ -265,7 +265,7 @@ impl Parser {
             (.., None) => InputError::fairy("neutral man", name).about(word),
         };
         let name = FairyName::Letters(name.to_uppercase());
-        Err((FairyMan { color, kinds: kinds.into(), name, square }, why))
+        Err(Box::new((FairyMan { color, kinds: kinds.into(), name, square }, why)))
     }
 
     /// Reads colours, each followed by its men, and puts the men on the diagram.
@@ -363,7 +363,6 @@ impl Parser {
 
     /// Reads all its words as options, or from the first that is none as a condition.
     pub fn options_or_condition(&mut self, composition: &mut Composition) -> Result<(), InputError> {
-        self.is_ours = composition.id.is_some();
         // A colour or a few letters would pass for the start of an option, as in `White Maximummer`.
         let is_option = |word: &str| word.len() > 2 && Language::English.find(COLORS, word).is_none();
         while self.peek().is_some_and(is_option) && self.option(composition)? {}
@@ -466,7 +465,7 @@ impl Parser {
                 }
                 Twinning::Add => {
                     let add = |man: Placed| {
-                        man.map(|(man, square)| Change::Add(man, square)).map_err(|(_, why)| why)
+                        man.map(|(man, square)| Change::Add(man, square)).map_err(|fairy| fairy.1)
                     };
                     self.men()?.into_iter().map(add).collect::<Result<_, _>>()?
                 }

@@ -48,6 +48,8 @@ pub struct PopeyeReader {
     rest: Option<(SourceLine, usize)>,
     /// A limit was passed, so nothing more is read.
     is_ended: bool,
+    /// The program stands in for Popeye, so a word that both know has Popeye's meaning.
+    pub is_for_popeye: bool,
 }
 
 /// One problem's words so far.
@@ -61,7 +63,7 @@ struct Words {
 
 impl PopeyeReader {
     pub fn new(language: Language) -> PopeyeReader {
-        PopeyeReader { language, is_open: false, rest: None, is_ended: false }
+        PopeyeReader { language, is_open: false, rest: None, is_ended: false, is_for_popeye: false }
     }
 
     /// The next problem. A bad one is refused, and reading goes on after it.
@@ -95,8 +97,9 @@ impl PopeyeReader {
                 break;
             }
         }
-        let composition =
-            (!lines.is_empty()).then(|| Parser::new(self.language, words.words).composition())?;
+        let mut parser = Parser::new(self.language, words.words);
+        parser.is_ours = !self.is_for_popeye;
+        let composition = (!lines.is_empty()).then(|| parser.composition())?;
         Some(Ok(Composition { lines, ..composition }))
     }
 

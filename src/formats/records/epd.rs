@@ -119,7 +119,7 @@ fn direct_mate(value: &str) -> Result<String, String> {
 
 /// The text after the semicolon that ends an operation with any number of operands.
 fn after_operands(text: &str) -> &str {
-    let is_outside_quotes = |&(end, _): &(usize, _)| text[..end].matches('"').count() % 2 == 0;
+    let is_outside_quotes = |&(end, _): &(usize, _)| text[..end].matches('"').count().is_multiple_of(2);
     let mut ends = text.match_indices(';').take(MOST_SEMICOLONS);
     ends.clone().find(is_outside_quotes).or(ends.next()).map_or("", |(end, _)| &text[end..])
 }
@@ -232,7 +232,11 @@ fn operand(text: &str, has_lines: bool) -> Result<(String, &str), &'static str> 
         }
     }
     // A title may open with a quoted word.
-    match text.split(';').next().filter(|value| is_curly && value.matches(DOUBLE_QUOTES).count() % 2 == 0) {
+    match text
+        .split(';')
+        .next()
+        .filter(|value| is_curly && value.matches(DOUBLE_QUOTES).count().is_multiple_of(2))
+    {
         Some(value) => Ok((value.trim_end().into(), &text[value.len()..])),
         None => Err("has no closing quote"),
     }

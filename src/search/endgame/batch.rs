@@ -184,7 +184,7 @@ impl Batch<'_> {
         for (&(_, square), trail) in self.waiter.men.iter().zip(self.captures) {
             let after = &trail.at(left)[..aims.len()];
             for cell in one_by_one(aims.len()) {
-                aims[cell] = aims[cell] | after[cell] & Lanes::each(1 << square as usize);
+                aims[cell] |= after[cell] & Lanes::each(1 << square as usize);
             }
             for (man, &role) in self.lineage.army.roles().iter().enumerate() {
                 // No pawn can take on its first rank, whose cells have another meaning.
