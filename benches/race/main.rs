@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench race` runs `problems/benchmark.epd`, and with `-- families`, `problems/families.epd`. With
 //! `-- lengths` it runs the series of `problems/lengths.epd`, and plots them in `docs/lengths.svg`. With `-- matefish`
-//! it runs `long-mates.epd` beside Matefish.
+//! it runs `long-mates.epd` beside Matefish. With `-- selfmates` it times a first key of each of `long-selfmates.epd`.
 
 mod matefish;
 mod plot;
@@ -43,10 +43,33 @@ fn race(file: &str) -> Result<Vec<Times<'_>>, Box<dyn Error>> {
     Ok(times)
 }
 
+/// Each program gets so long for a first key.
+const FIRST_CAP: Duration = Duration::from_secs(5);
+
+fn race_to_a_key(file: &str) -> Result<(), Box<dyn Error>> {
+    let (popeye, mut found, mut cases) = (std::env::var_os("POPEYE"), [0, 0], 0);
+    let shown = |time: Option<f64>| time.map_or("      none".into(), |seconds| format!("{seconds:8.3} s"));
+    for case in file.lines().filter_map(Case::parse) {
+        let theirs =
+            popeye.as_deref().map(|popeye| case.time_popeyes_first(popeye, FIRST_CAP)).transpose()?;
+        let ours = case.time_first(FIRST_CAP)?;
+        let beside = theirs.map_or(String::new(), |time| format!("Popeye {}", shown(time)));
+        println!("{:18} {}   {beside}", case.id(), shown(ours));
+        found = [found[0] + u32::from(ours.is_some()), found[1] + u32::from(theirs.flatten().is_some())];
+        cases += 1;
+    }
+    let beside = popeye.map_or(String::new(), |_| format!("; Popeye {}", found[1]));
+    println!("a key of {} of {cases} in {FIRST_CAP:?} each{beside}", found[0]);
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let is_asked = |word| std::env::args().any(|argument| argument == word);
     if is_asked("matefish") {
         return matefish::race(include_str!("long-mates.epd"));
+    }
+    if is_asked("selfmates") {
+        return race_to_a_key(include_str!("long-selfmates.epd"));
     }
     if is_asked("lengths") {
         let times = race(include_str!("../../problems/lengths.epd"))?;

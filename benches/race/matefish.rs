@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::runner::{Case, run};
+use crate::runner::Case;
 
 const CAP: Duration = Duration::from_secs(3);
 
@@ -15,7 +15,7 @@ pub fn race(file: &str) -> Result<(), Box<dyn Error>> {
     let (matefish, mut proved, mut cases) = (std::env::var_os("MATEFISH"), [0, 0], 0);
     for case in file.lines().filter_map(Case::parse) {
         let theirs = matefish.as_deref().map(|program| is_proved_by(program, &case)).transpose()?;
-        let ours = is_proved(&case)?;
+        let ours = case.time_first(CAP)?.is_some();
         println!(
             "{:18} ours {ours:5}   {}",
             case.id(),
@@ -27,14 +27,6 @@ pub fn race(file: &str) -> Result<(), Box<dyn Error>> {
     let beside = matefish.map_or(String::new(), |_| format!("; Matefish {}", proved[1]));
     println!("{} of {cases} proved in {CAP:?} each{beside}", proved[0]);
     Ok(())
-}
-
-fn is_proved(case: &Case) -> Result<bool, Box<dyn Error>> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_seriatim"));
-    command.args(["solve", "--json", "--first", "--threads", "1"]);
-    let Some((_, output)) = run(&mut command, case.line, CAP)? else { return Ok(false) };
-    let report: serde_json::Value = serde_json::from_str(&output)?;
-    if report["status"] == "solved" { Ok(true) } else { Err(format!("{}: {report}", case.id()).into()) }
 }
 
 /// Matefish's clock starts when its table is ready.

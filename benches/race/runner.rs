@@ -72,6 +72,29 @@ impl<'a> Case<'a> {
         Ok((seconds, report["nodes"].as_u64().ok_or("no node count")?))
     }
 
+    /// The seconds to a first solution, if that takes less than `cap`.
+    pub fn time_first(&self, cap: Duration) -> Result<Option<f64>, Box<dyn Error>> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_seriatim"));
+        command.args(["solve", "--json", "--first", "--threads", "1"]);
+        let Some((seconds, output)) = run(&mut command, self.line, cap)? else { return Ok(None) };
+        let report: serde_json::Value = serde_json::from_str(&output)?;
+        if report["status"] == "solved" {
+            Ok(Some(seconds))
+        } else {
+            Err(format!("{}: {report}", self.id()).into())
+        }
+    }
+
+    /// The same for Popeye, in a problem that has keys.
+    pub fn time_popeyes_first(&self, popeye: &OsStr, cap: Duration) -> Result<Option<f64>, Box<dyn Error>> {
+        match run(Command::new(popeye).args(["-maxmem", "2G"]), &self.for_popeye("maxsolutions 1")?, cap)? {
+            Some((_, output)) if !output.contains(" !") => {
+                Err(format!("Popeye has no key of {}: {output}", self.id()).into())
+            }
+            finished => Ok(finished.map(|(seconds, _)| seconds)),
+        }
+    }
+
     /// The seconds of Popeye's faster mode, if either finishes.
     pub fn time_popeye(&self, popeye: &OsStr, cap: Duration) -> Result<Option<f64>, Box<dyn Error>> {
         let mut best = None;

@@ -91,18 +91,26 @@ fn check_written(
         return unsettled;
     }
 
-    // The earlier moves of a line may fail to the composer's own defences, so the last one shows what he missed.
+    // One missed defence makes the earlier moves fail too, to the composer's own defences. So the last move that fails to a
+    // defence that he did not write is shown, or else the first that fails.
     let mut claimed = Vec::from_iter(written.iter().filter(is_key));
     intention::flawed_variation(problem, contest, &keys, |state, left| {
         claimed.extend(written.iter().filter(|it| leads_to(it, state, left)));
         Ok::<_, Stop>(true)
     })?;
-    if let Some(&WrittenMove { ref before, ply, left, worth: Worth::Fails(Some(defence)) }) =
-        claimed.into_iter().filter(is_refuted).min_by_key(|it| it.left)
-    {
-        review.missed_defence =
-            Some(Solution::of_play(game, before, &[ply, defence], within.get() - left.get() - 1));
-    }
+    let refutation = |it: &WrittenMove| match it.worth {
+        Worth::Fails(Some(defence)) => Some((*it, defence)),
+        _ => None,
+    };
+    let refuted = Vec::from_iter(claimed.into_iter().filter_map(refutation));
+    let is_unwritten = |(it, defence): &&(WrittenMove, Ply)| {
+        let end = game.after_line(&it.before, &[it.ply, *defence]);
+        it.left.0 > 1 && written.iter().all(|next| next.before != end)
+    };
+    let missed = refuted.iter().filter(is_unwritten).min_by_key(|(it, _)| it.left);
+    review.missed_defence = missed.or(refuted.iter().max_by_key(|(it, _)| it.left)).map(|(it, defence)| {
+        Solution::of_play(game, &it.before, &[it.ply, *defence], within.get() - it.left.get() - 1)
+    });
     Ok(())
 }
 

@@ -42,7 +42,7 @@ pub struct Review {
     pub lines: Vec<Line>,
     /// What is wrong with the solution that was written down, if a line, key or variation of it does not work.
     pub objection: Option<String>,
-    /// If the objection is that a move does not win: the last such move, with the defence that holds out against it.
+    /// If the objection is that a move does not win: such a move, with the defence that holds out against it.
     pub missed_defence: Option<Solution>,
     /// What became of the written solution, if the problem has one.
     #[serde(skip)]

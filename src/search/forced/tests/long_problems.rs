@@ -20,10 +20,10 @@ fn the_sieve_loses_no_move_that_leaves_few_replies() {
     let game = &duel("s#2");
     let traps = traps([
         // A quiet move pins the only free man, by moving onto the line or off it.
-        "k7/2K5/8/3n4/8/8/8/5B2 w",
-        "k7/2K5/8/3n4/8/5N2/8/7B w",
+        "k1K5/8/8/3n4/8/8/8/5B2 w",
+        "k1K5/8/8/3n4/8/5N2/8/7B w",
         // It blocks a pawn, leaves the square on which he takes, or opens a line to a flight.
-        "k7/2K5/1N6/7p/8/8/8/R3B3 w",
+        "k7/2K5/8/7p/8/8/8/4B3 w",
         "7k/5K2/8/8/2p5/1NP5/8/1B6 w",
         "7k/8/5K2/8/8/3N4/8/1B4R1 w",
         // A promotion, castling and en passant each take the last flights.
@@ -70,13 +70,13 @@ fn plain_narrow_win(game: &Game, state: &State, player: Color, (turns, most): (u
     }
 }
 
-/// Positions near to selfmates by zugzwang, by a check, and by a promotion of the defender's.
+/// Positions near to selfmates in one to three, by zugzwang and by checks, some with a promotion.
 fn near_selfmates(cases: u64) -> impl Iterator<Item = State> {
     let known = Vec::from_iter(traps([
         "KB3N2/P1P3P1/5p1k/4P2p/7P/8/6B1/7b w",
         "5k1K/p6Q/3P2q1/4P1pn/2p5/2P3N1/8/8 w",
-        "8/8/8/8/2Q5/1k6/2p3R1/K7 w",
-        "8/8/1R6/8/7p/5k2/7P/3Q2BK w",
+        "8/8/8/8/R6p/5Nk1/8/2N2Q1K w",
+        "8/8/8/7p/R7/6k1/8/2N1NQ1K w",
     ]));
     seeds(cases).filter_map(move |mut rng| {
         let start = known[rng.usize(..known.len())];
