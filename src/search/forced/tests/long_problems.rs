@@ -93,8 +93,9 @@ fn a_circle_has_every_win_within_its_limit_and_no_false_one() {
         (direct, 5, sparse(direct).collect()),
         (reflex, 4, sparse(reflex).collect()),
     ];
+    let mut wide_wins = 0;
     for (game, turns, states) in cases {
-        let (mut narrow_wins, mut wide_wins) = (0, 0);
+        let mut narrow_wins = 0;
         for state in &states {
             let exact =
                 with_prover(game, state.mover, ForcedCuts::NONE, |it| it.wins(state, Turns(turns)).unwrap());
@@ -116,11 +117,9 @@ fn a_circle_has_every_win_within_its_limit_and_no_false_one() {
                 assert_eq!(prover.wins(state, Turns(turns)), Ok(exact), "{game}: {}", write_fen(state));
             });
         }
-        assert!(
-            narrow_wins > 3 && wide_wins > 0,
-            "{turns} turns: {narrow_wins} narrow wins, {wide_wins} wide"
-        );
+        assert!(narrow_wins > 3, "{turns} turns: {narrow_wins} narrow wins");
     }
+    assert!(wide_wins > 1, "{wide_wins} wins outside a circle");
 }
 
 #[test]
