@@ -156,11 +156,11 @@ pub struct Draw {
 }
 
 #[derive(Serialize)]
-pub struct Picture {
+pub struct Drawn {
     svg: String,
 }
 
-pub fn draw(Draw { fen, mut arrows }: Draw) -> Result<Picture, Refusal> {
+pub fn draw(Draw { fen, mut arrows }: Draw) -> Result<Drawn, Refusal> {
     arrows.truncate(LONGEST_GAME);
-    Ok(Picture { svg: draw_board(&fen, &arrows)? })
+    Ok(Drawn { svg: draw_board(&fen, &arrows)? })
 }

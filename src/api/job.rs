@@ -46,7 +46,7 @@ pub enum Event {
     /// What a search that was cut short has proved, for another to go on from.
     Work(String),
     /// The search is over. Either this or an error comes last.
-    End(End),
+    End(JobEnd),
     /// The request is refused.
     Error(Refusal),
     /// The mistakes of a game.
@@ -63,7 +63,7 @@ pub enum Event {
 /// Why a search is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum End {
+pub enum JobEnd {
     /// It has done its work.
     Done,
     /// It was cancelled.
@@ -92,9 +92,9 @@ impl Job {
         match search.run(self) {
             Err(refusal) => Event::Error(refusal),
             Ok(()) if self.options.time_limit.is_some_and(|it| self.started.elapsed() >= it) => {
-                Event::End(End::Time)
+                Event::End(JobEnd::Time)
             }
-            Ok(()) => Event::End(if self.is_stopped() { End::Stopped } else { End::Done }),
+            Ok(()) => Event::End(if self.is_stopped() { JobEnd::Stopped } else { JobEnd::Done }),
         }
     }
 

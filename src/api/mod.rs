@@ -11,14 +11,14 @@ mod game;
 mod job;
 mod played;
 mod requests;
-mod taylor;
+mod studies;
 mod tree;
 
 pub use answers::{Checked, Mended, Named, Refusal, Solved, Tested};
 pub use files::{LARGEST_FILE, NamedFile, Start, every_man};
-pub use job::{End, Event, Job};
+pub use job::{Event, Job, JobEnd};
 pub use played::{PuzzleProblem, Replayed};
 pub use requests::{Answer, Query, Search};
-pub use taylor::TaylorRow;
+pub use studies::{OpeningLine, TaylorRow};
 
 pub(crate) use answers::{seconds, stopped_by};

@@ -44,7 +44,7 @@ pub enum Answer {
     /// The text.
     Pgn(tree::PgnText),
     /// The picture.
-    Draw(game::Picture),
+    Draw(game::Drawn),
 }
 
 impl Query {

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::input::Source;
-
 /// A new file beside a path, which takes its place when it is finished. Every error names the path.
 pub struct AtomicFile {
     path: PathBuf,
@@ -51,15 +49,6 @@ impl AtomicFile {
         Ok(AtomicFile { path: path.into(), out: BufWriter::new(file), temporary })
     }
 
-    /// The same, unless it would replace what is being read.
-    pub fn apart_from(sources: &[Source], path: &Path) -> io::Result<AtomicFile> {
-        let is_read = |source: &Source| path.is_file() && real(Path::new(&source.name())) == real(path);
-        if sources.iter().any(is_read) {
-            return Err(named(path, io::Error::other("it names a file of the input")));
-        }
-        AtomicFile::new(path)
-    }
-
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
         let Some((file, temporary)) = self.temporary else { return Ok(()) };
@@ -98,17 +87,8 @@ pub fn replace<T>(path: &Path, write: impl FnOnce(&mut AtomicFile) -> io::Result
 }
 
 /// Fails now if the path could not be written at the end of a long run.
-pub fn check(sources: &[Source], path: &Path) -> io::Result<()> {
+pub fn check(path: &Path) -> io::Result<()> {
     // To open a pipe would end its reader's wait.
     let is_special = path.exists() && !path.is_file() && !path.is_dir();
-    if is_special { Ok(()) } else { AtomicFile::apart_from(sources, path).map(drop) }
-}
-
-/// Fails if two of the files to be written are one.
-pub fn distinct<const N: usize>(paths: [&Option<PathBuf>; N]) -> io::Result<()> {
-    let mut seen = std::collections::HashSet::new();
-    let twice = paths.into_iter().flatten().find(|path| !seen.insert(real(path)));
-    twice.map_or(Ok(()), |path| {
-        Err(named(path, io::Error::other("it cannot hold both of the things asked for")))
-    })
+    if is_special { Ok(()) } else { AtomicFile::new(path).map(drop) }
 }

@@ -13,12 +13,17 @@ use super::page::Page;
 use super::progress::{Bar, with_bar};
 use super::signal::CANCEL;
 use super::wording::printable;
-use super::{Exit, atomic_file, complain, json};
+use super::{Exit, complain, json};
 
 /// What a command does with its problems.
 pub trait Printer {
     /// Prints a problem's report, and its part of the page.
-    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Answer) -> io::Result<Exit>;
+    fn report(
+        &mut self,
+        out: &mut impl Write,
+        page: Option<&mut Tee>,
+        turn: &ProblemAnswer,
+    ) -> io::Result<Exit>;
 
     /// The program that is to solve the fairy problems, which are otherwise refused.
     fn popeye(&self) -> Option<&Popeye> {
@@ -35,7 +40,7 @@ pub trait Printer {
 }
 
 /// One problem's turn to be printed.
-pub struct Answer<'a> {
+pub struct ProblemAnswer<'a> {
     /// Its place in the input, from 1.
     pub number: u64,
     pub name: &'a str,
@@ -44,7 +49,7 @@ pub struct Answer<'a> {
     pub bar: &'a Bar,
 }
 
-pub struct Batch<'a> {
+pub struct ProblemBatch<'a> {
     pub sources: Vec<Source>,
     pub fields: Fields,
     pub options: Options,
@@ -58,7 +63,7 @@ enum Fresh {
 }
 
 /// A batch while it runs.
-struct Run<'a, P> {
+struct BatchRun<'a, P> {
     solver: &'a Solver,
     checkpoint: Option<&'a Checkpoint>,
     page: Option<Page>,
@@ -67,7 +72,7 @@ struct Run<'a, P> {
     printer: &'a mut P,
 }
 
-impl Batch<'_> {
+impl ProblemBatch<'_> {
     /// The outcome is the greatest of the problems'.
     pub fn solve(
         mut self,
@@ -76,13 +81,12 @@ impl Batch<'_> {
         printer: &mut impl Printer,
     ) -> io::Result<Exit> {
         let (BatchFlags { html, saving, .. }, is_json) = (self.flags, self.flags.listing.json);
-        atomic_file::distinct([html, &saving.checkpoint])?;
         let checkpoint =
             match origin.checkpoint(saving, &mut self.sources, html.is_some(), self.options.time_limit) {
                 Ok(checkpoint) => checkpoint,
                 Err(fault) => return fault.report(out, is_json),
             };
-        let (checkpoint, Batch { sources, fields, .. }) = (checkpoint.as_ref(), &self);
+        let (checkpoint, ProblemBatch { sources, fields, .. }) = (checkpoint.as_ref(), &self);
         let page = html.as_ref().map(|path| Page::new(sources, path)).transpose()?;
         let mut options = self.options.clone();
         options.journal = checkpoint.map(|checkpoint| checkpoint.journal.clone());
@@ -92,7 +96,7 @@ impl Batch<'_> {
         let is_counted = io::stderr().is_terminal() && sources.iter().all(Source::is_lasting);
         let total = is_counted.then(|| input::count(sources, fields, true, usize::MAX));
         let problems = input::problems(sources.clone(), fields.clone());
-        let mut run = Run { solver, checkpoint, page, is_json, options: &self.options, printer };
+        let mut run = BatchRun { solver, checkpoint, page, is_json, options: &self.options, printer };
         checkpoint::keep(checkpoint, out, |out| {
             with_bar(solver.progress(), |bar| match (is_one, is_shard) {
                 (true, _) => {
@@ -117,7 +121,7 @@ fn solve_share(solver: &Solver, item: input::Located<Problem>, bar: &Bar) -> Exi
     }
 }
 
-impl<P: Printer> Run<'_, P> {
+impl<P: Printer> BatchRun<'_, P> {
     fn all(
         &mut self,
         out: &mut impl Write,
@@ -195,7 +199,7 @@ impl<P: Printer> Run<'_, P> {
                 let outcome = self.printer.report(
                     out,
                     page,
-                    &Answer { number, name, report, solver: self.solver, bar },
+                    &ProblemAnswer { number, name, report, solver: self.solver, bar },
                 )?;
                 if report.shortfall() == Some(Ending::OutOfMemory) && outcome == Exit::CutShort {
                     complain(format_args!(

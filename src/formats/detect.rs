@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::records::csv::Columns;
 use super::records::json;
 use super::score::{Sheets, is_ply, is_tagged, opens_score};
-use super::text::lines::Line;
+use super::text::lines::ReadLine;
 use super::{latex, olive, popeye};
 use crate::problem::fen::is_board;
 use crate::problem::{Fields, InputError, SourceLine};
@@ -32,7 +32,7 @@ pub struct Detected {
     /// What is wrong with the lines above the data that are no title.
     pub faults: Vec<InputError>,
     /// The lines that were looked at, and are still to be read.
-    pub lines: VecDeque<Line>,
+    pub lines: VecDeque<ReadLine>,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -89,7 +89,7 @@ fn suspicion(line: &SourceLine) -> Option<InputError> {
 }
 
 /// Reads no further than the first line of data, so that a program can write one problem and wait.
-pub fn detect(input: &mut impl Iterator<Item = Line>) -> Detected {
+pub fn detect(input: &mut impl Iterator<Item = ReadLine>) -> Detected {
     let mut head = Vec::new();
     let mut last = None;
     let is_blank = |line: &SourceLine| {

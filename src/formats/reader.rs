@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::io::BufRead;
 
-use super::caption::Lettering;
+use super::caption::FileLetters;
 use super::detect::{Detected, Syntax, detect};
 use super::records::cells;
 use super::records::{epd, json};
-use super::text::lines::{Line, lines};
+use super::text::lines::{ReadLine, lines};
 use super::{latex, olive, popeye};
 use crate::problem::composition::Composition;
 use crate::problem::{Fields, InputError, Problem, SourceLine};
@@ -89,7 +89,7 @@ pub fn records<'a>(
                 if let Some(caption) =
                     defaults.stip.as_ref().filter(|_| composition.diagram.stipulation.is_none())
                 {
-                    composition.add_caption(caption, Lettering::Popeye);
+                    composition.add_caption(caption, FileLetters::Popeye);
                 }
             }
             record
@@ -100,7 +100,7 @@ pub fn records<'a>(
 
 fn records_of<'a>(
     syntax: Syntax,
-    mut lines: impl Iterator<Item = Line> + 'a,
+    mut lines: impl Iterator<Item = ReadLine> + 'a,
     defaults: Fields,
 ) -> Records<'a> {
     let whole = |read: Result<Composition, _>| read.map(Record::from);

@@ -198,27 +198,26 @@ impl Advice {
             nodes: solver.progress().nodes(),
         };
         let limit = solver.options.time_limit.unwrap_or(USUAL_TIME);
-        let (ranking, ended) = solver
-            .rank(game, brief, (Some(limit), nodes), |ranking| each(&advice(ranking, Ending::OutOfTime)));
+        let (ranking, ended) = rank(solver, game, brief, (Some(limit), nodes), |ranking| {
+            each(&advice(ranking, Ending::OutOfTime))
+        });
         Ok(advice(&ranking, Ending::of(&ended)))
     }
 }
 
-impl Solver {
-    /// Runs the engine on all the threads, for so long and so many nodes at most.
-    pub(crate) fn rank(
-        &self,
-        game: &Game,
-        brief: &Brief,
-        (limit, nodes): (Option<Duration>, u64),
-        mut report: impl FnMut(&Ranking) + Send,
-    ) -> (Ranking, Result<(), Stop>) {
-        self.with_control(limit, |control| {
-            let mut control: Control = control.inner(control.threads, control.progress);
-            control.limits.budget = nodes;
-            Engine::rank(game, Weights::of(game), brief, &control, &mut report)
-        })
-    }
+/// Runs the engine on all the threads, within a time and a number of nodes.
+pub(crate) fn rank(
+    solver: &Solver,
+    game: &Game,
+    brief: &Brief,
+    (limit, nodes): (Option<Duration>, u64),
+    mut report: impl FnMut(&Ranking) + Send,
+) -> (Ranking, Result<(), Stop>) {
+    solver.with_control(limit, |control| {
+        let mut control: Control = control.inner(control.threads, control.progress);
+        control.limits.budget = nodes;
+        Engine::rank(game, Weights::of(game), brief, &control, &mut report)
+    })
 }
 
 /// The plain question about a node: its one best turn, safe until the opponent's run is over.

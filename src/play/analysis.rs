@@ -129,7 +129,7 @@ impl Analyst<'_> {
         let (game, played) = (self.game, Some(turn.plies.clone()));
         let brief = Brief { within, played, seeks_mate: false, ..usual_brief(game, turn.node()) };
         let means = (self.solver.options.time_limit, times * NODES[usize::from(!game.has_series())]);
-        self.solver.rank(game, &brief, means, |_| ()).0
+        super::advice::rank(self.solver, game, &brief, means, |_| ()).0
     }
 
     fn remark(&self, turn: &mut PlayedTurn) {

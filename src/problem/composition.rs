@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::SourceLine;
-use super::family::Family;
+use super::family::TwinFamily;
 use super::fen::{passable_under, rooks_at_home, write_board};
 use super::fields::parsed;
 use super::intention::SolutionText;
@@ -261,7 +261,7 @@ impl Composition {
         if let Some(notice) = self.study() {
             return vec![Err(notice)];
         }
-        let mut parts = Family::join(self.members(defaults));
+        let mut parts = TwinFamily::join(self.members(defaults));
         parts
             .iter_mut()
             .flatten()

@@ -13,7 +13,7 @@ pub struct InputError {
     message: String,
     id: Option<String>,
     line: Option<usize>,
-    mark: Option<Box<Mark>>,
+    mark: Option<Box<FaultyText>>,
     kind: Severity,
 }
 
@@ -27,7 +27,7 @@ enum Severity {
 
 /// The text at fault.
 #[derive(Clone, Debug)]
-enum Mark {
+enum FaultyText {
     /// Before its line is known: the text, and then texts that lead up to it, such as the name of its field.
     Texts(Vec<String>),
     /// A line, and the bytes of it that are at fault.
@@ -104,7 +104,9 @@ impl InputError {
     /// Says which text is at fault, for code that does not know where that text stands. A second call gives a text
     /// that holds the first or stands before it, such as the board for a bad letter, or a field's name for its value.
     pub(crate) fn about(mut self, text: impl ToString) -> InputError {
-        if let Mark::Texts(texts) = &mut **self.mark.get_or_insert(Box::new(Mark::Texts(Vec::new()))) {
+        if let FaultyText::Texts(texts) =
+            &mut **self.mark.get_or_insert(Box::new(FaultyText::Texts(Vec::new())))
+        {
             texts.push(text.to_string());
         }
         self
@@ -114,7 +116,7 @@ impl InputError {
     pub(crate) fn marking(self, line: &SourceLine, span: Range<usize>) -> InputError {
         InputError {
             line: Some(line.number),
-            mark: Some(Box::new(Mark::Span(line.whole.clone(), span))),
+            mark: Some(Box::new(FaultyText::Span(line.whole.clone(), span))),
             ..self
         }
     }
@@ -124,8 +126,8 @@ impl InputError {
     pub(crate) fn shown_in(self, lines: &[SourceLine]) -> InputError {
         let lines = &lines[lines.partition_point(|line| Some(line.number) < self.line)..];
         let (texts, first) = match (self.mark.as_deref(), lines.first()) {
-            (Some(Mark::Span(..)), _) | (_, None) => return self,
-            (Some(Mark::Texts(texts)), Some(first)) => (&texts[..], first),
+            (Some(FaultyText::Span(..)), _) | (_, None) => return self,
+            (Some(FaultyText::Texts(texts)), Some(first)) => (&texts[..], first),
             (None, Some(first)) => (&[][..], first),
         };
         let find = |line: &SourceLine, as_word| {
@@ -169,7 +171,7 @@ impl InputError {
 
     /// The text of that line, and the bytes of it that are at fault.
     pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
-        let Mark::Span(text, span) = self.mark.as_deref()? else { return None };
+        let FaultyText::Span(text, span) = self.mark.as_deref()? else { return None };
         Some((text, span.clone()))
     }
 }

@@ -17,7 +17,7 @@ pub struct Member {
 
 /// All the problems of a composition, as one of them sees them. One that is refused is `None`.
 #[derive(Clone, Debug)]
-pub struct Family {
+pub struct TwinFamily {
     members: Arc<[Option<Member>]>,
     own: usize,
 }
@@ -42,24 +42,24 @@ impl Member {
     }
 }
 
-impl Family {
+impl TwinFamily {
     /// The problems of these members, each of which knows the others.
     pub fn join(members: Vec<Result<Member, InputError>>) -> Vec<Result<Problem, InputError>> {
         let all: Arc<[_]> = members.iter().map(|member| member.as_ref().ok().cloned()).collect();
         let join = |(own, member): (usize, Result<Member, _>)| {
-            let family = (all.len() > 1).then(|| Family { members: all.clone(), own });
+            let family = (all.len() > 1).then(|| TwinFamily { members: all.clone(), own });
             Ok(Problem { family, ..member?.problem })
         };
         members.into_iter().enumerate().map(join).collect()
     }
 
     /// The family of a problem: that of its composition, or else just its set play and itself.
-    pub fn of(problem: &Problem) -> Family {
+    pub fn of(problem: &Problem) -> TwinFamily {
         problem.family.clone().unwrap_or_else(|| {
             let member = |problem| Some(Member { problem, letter: String::new(), changes: Vec::new() });
             let members: Arc<[_]> =
                 problem.set_play().into_iter().chain([problem.clone()]).map(member).collect();
-            Family { own: members.len() - 1, members }
+            TwinFamily { own: members.len() - 1, members }
         })
     }
 

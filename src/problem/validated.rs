@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::family::Family;
+use super::family::TwinFamily;
 use super::fen::{Fen, passable_under, rooks_at_home, write_board, write_fen};
 use super::fields::{Question, parse_number};
 use super::intention::SolutionText;
@@ -25,7 +25,7 @@ pub struct Problem {
     /// It is the set play of a problem in which both sides help.
     pub(crate) is_set_play: bool,
     /// The other problems of its composition, if there are any.
-    pub(crate) family: Option<Family>,
+    pub(crate) family: Option<TwinFamily>,
     /// The letters of its file or of the language that was asked for, and whether one was asked for.
     pub(crate) letters: Letters,
     pub(crate) has_chosen_letters: bool,

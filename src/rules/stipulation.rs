@@ -21,7 +21,7 @@ pub(super) enum PlayKind {
 
 /// Whether one side has all the moves before the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Series {
+pub(super) enum SeriesKind {
     No,
     Plain,
     /// He may give check, which the other side parries: as it likes in help play, and otherwise as best it can.
@@ -36,7 +36,7 @@ pub struct Stipulation {
     /// The most plies of the other side's introductory series.
     pub(super) introduction: Plies,
     pub(super) is_exact: bool,
-    pub(super) series: Series,
+    pub(super) series: SeriesKind,
     pub(super) play: PlayKind,
     pub(super) goal: Goal,
     /// The longest play after the introduction. It counts the answer that ends a series or a self play, and in a
@@ -46,10 +46,10 @@ pub struct Stipulation {
 
 impl PlayKind {
     /// The plies of its shortest form, in which the colours take turns. They also end a series.
-    pub(super) fn ending(self, series: Series) -> Plies {
+    pub(super) fn ending(self, series: SeriesKind) -> Plies {
         Plies(match self {
             PlayKind::Direct => 1,
-            PlayKind::HelpForcing(_) if series != Series::No => 3,
+            PlayKind::HelpForcing(_) if series != SeriesKind::No => 3,
             _ => 2,
         })
     }
@@ -66,13 +66,13 @@ impl PlayKind {
 impl Stipulation {
     /// The helpmate of so many plies.
     pub fn helpmate(plies: Plies) -> Stipulation {
-        let (series, play, goal) = (Series::No, PlayKind::Help, Goal::Mate);
+        let (series, play, goal) = (SeriesKind::No, PlayKind::Help, Goal::Mate);
         Stipulation { introduction: Plies(0), is_exact: false, series, play, goal, plies }
     }
 
     /// The series mate of so many plies.
     pub fn of_series(plies: Plies) -> Stipulation {
-        Stipulation { series: Series::Plain, play: PlayKind::Direct, ..Stipulation::helpmate(plies) }
+        Stipulation { series: SeriesKind::Plain, play: PlayKind::Direct, ..Stipulation::helpmate(plies) }
     }
 
     /// Whether only solutions of the full length count.
@@ -88,38 +88,39 @@ impl Stipulation {
     /// The same help play with its first move left out, so that the other side starts.
     pub fn without_first_move(self) -> Option<Stipulation> {
         let least = if self.play == PlayKind::Help { 1 } else { 2 };
-        let is_help_play = self.play.is_helped() && self.series == Series::No && self.introduction.0 == 0;
+        let is_help_play = self.play.is_helped() && self.series == SeriesKind::No && self.introduction.0 == 0;
         (is_help_play && self.plies.0 > least).then(|| Stipulation { plies: self.plies.less_one(), ..self })
     }
 
     /// What could be played if the first side left out its first move, or its series.
     pub fn set_play(self) -> Option<Stipulation> {
-        if self.play == PlayKind::Help && self.series != Series::No && self.introduction.0 == 0 {
-            return Some(Stipulation { series: Series::No, is_exact: false, plies: Plies(1), ..self });
+        if self.play == PlayKind::Help && self.series != SeriesKind::No && self.introduction.0 == 0 {
+            return Some(Stipulation { series: SeriesKind::No, is_exact: false, plies: Plies(1), ..self });
         }
         self.without_first_move()
     }
 
     /// Whether the side that starts after the introduction has more than one move, not counting a reciprocal one.
     pub fn has_several_moves(self) -> bool {
-        let stride = if self.series == Series::Plain { 1 } else { 2 };
+        let stride = if self.series == SeriesKind::Plain { 1 } else { 2 };
         self.plies.0
             > self.play.ending(self.series).0
                 + if matches!(self.play, PlayKind::Reciprocal(_)) { stride } else { 0 }
     }
 
     pub(super) fn has_parries(self) -> bool {
-        matches!(self.series, Series::Parried | Series::HelpParried)
+        matches!(self.series, SeriesKind::Parried | SeriesKind::HelpParried)
     }
 
     /// Whether the other side chooses some of its plies against the solver.
     pub(crate) fn is_resisted(self) -> bool {
-        !self.play.is_helped() && matches!(self.series, Series::No | Series::Parried)
+        !self.play.is_helped() && matches!(self.series, SeriesKind::No | SeriesKind::Parried)
     }
 
     /// Whether the side that starts after the introduction is the one that reaches the goal.
     fn starter_attacks(self) -> bool {
-        let alternating = if self.series == Series::No { self.plies } else { self.play.ending(self.series) };
+        let alternating =
+            if self.series == SeriesKind::No { self.plies } else { self.play.ending(self.series) };
         alternating.0 % 2 == 1
     }
 
@@ -163,13 +164,13 @@ impl Stipulation {
     /// them.
     fn ends_early(self) -> bool {
         let is_final = matches!(self.goal, Goal::Mate | Goal::Stalemate);
-        let is_bare = self.series == Series::Plain && !self.is_exact && self.introduction.0 == 0;
+        let is_bare = self.series == SeriesKind::Plain && !self.is_exact && self.introduction.0 == 0;
         match (self.series, self.play) {
-            (Series::No, PlayKind::Help | PlayKind::HelpForcing(Reflex::No)) | (_, PlayKind::Direct) => {
+            (SeriesKind::No, PlayKind::Help | PlayKind::HelpForcing(Reflex::No)) | (_, PlayKind::Direct) => {
                 !is_final
             }
             (_, PlayKind::Forcing(Reflex::No)) => !(is_final && is_bare),
-            (Series::No, PlayKind::HelpForcing(_)) | (_, PlayKind::Forcing(_)) => true,
+            (SeriesKind::No, PlayKind::HelpForcing(_)) | (_, PlayKind::Forcing(_)) => true,
             (_, PlayKind::Help | PlayKind::HelpForcing(_) | PlayKind::Reciprocal(_)) => false,
         }
     }
@@ -180,16 +181,16 @@ impl Stipulation {
         let (ending, has_parries) = (play.ending(series), self.has_parries());
         let parts = Compound { introduction, ending, has_parries, is_reversed: false };
         let order = match (series, ending.0, introduction.0) {
-            (Series::No, _, 0) => Order::Alternate,
-            (Series::Plain, 1, 0) => Order::Series,
-            (Series::Plain, 2, 0) => Order::Answered,
-            (Series::No, ..) => Order::Compound(Compound { ending: Compound::NO_SERIES, ..parts }),
+            (SeriesKind::No, _, 0) => Order::Alternate,
+            (SeriesKind::Plain, 1, 0) => Order::Series,
+            (SeriesKind::Plain, 2, 0) => Order::Answered,
+            (SeriesKind::No, ..) => Order::Compound(Compound { ending: Compound::NO_SERIES, ..parts }),
             _ => Order::Compound(parts),
         };
         let shortest = match (series, play) {
             _ if self.is_exact => plies.0,
-            (Series::No, PlayKind::Help) => 2 - plies.0 % 2,
-            (Series::No, _) => 2 + plies.0 % 2,
+            (SeriesKind::No, PlayKind::Help) => 2 - plies.0 % 2,
+            (SeriesKind::No, _) => 2 + plies.0 % 2,
             _ => ending.0,
         };
         let attacker = starter ^ (introduction.0 > 0) ^ !self.starter_attacks();
@@ -203,7 +204,7 @@ impl Stipulation {
         };
         // The first ply needs a rule of its own only if the play could stop before it.
         let may_stop = introduction.0 > 0 || schedule.is_over_early(position, longest);
-        match series == Series::Plain && schedule.forced_answer && self.ends_early() && may_stop {
+        match series == SeriesKind::Plain && schedule.forced_answer && self.ends_early() && may_stop {
             true => Schedule { early_end: EarlyEnd::StopsAfterStart, ..schedule },
             false => schedule,
         }

@@ -2,14 +2,18 @@
 
 use std::{fmt, str::FromStr};
 
-use super::stipulation::{PlayKind, Series};
+use super::stipulation::{PlayKind, SeriesKind};
 use super::{Goal, MAX_PLIES, Reflex, Stipulation, Turns, nearest};
 use crate::board::{Plies, Square};
 
 // In each list, a word comes before any that it begins with.
 
-const SERIES: [(&str, Series); 4] =
-    [("ser-", Series::Plain), ("pser-", Series::Parried), ("phser-", Series::HelpParried), ("", Series::No)];
+const SERIES: [(&str, SeriesKind); 4] = [
+    ("ser-", SeriesKind::Plain),
+    ("pser-", SeriesKind::Parried),
+    ("phser-", SeriesKind::HelpParried),
+    ("", SeriesKind::No),
+];
 
 const RECIPROCAL: &str = "reci-h";
 
@@ -115,7 +119,7 @@ fn parse(whole: &str) -> Result<Stipulation, String> {
     }
     let spelt_out = String::from(take(&mut text, &SHORTHANDS).unwrap_or_default()) + text;
     let text = &mut spelt_out.as_str();
-    let series = take(text, &SERIES).unwrap_or(Series::No);
+    let series = take(text, &SERIES).unwrap_or(SeriesKind::No);
     let goal = |text: &mut &str| take_goal(text).unwrap_or_else(|| Err(forms(whole)));
     let (play, goal) = if take_word(text, RECIPROCAL) {
         let own = take_word(text, "(").then(|| goal(text)).transpose()?;
@@ -129,13 +133,13 @@ fn parse(whole: &str) -> Result<Stipulation, String> {
     };
     let (moves, half) = text.strip_suffix(".5").map_or((*text, false), |moves| (moves, true));
     let moves = number(moves).ok_or("it must end in a number of moves")?;
-    if half && !(play.is_helped() && series == Series::No) {
+    if half && !(play.is_helped() && series == SeriesKind::No) {
         return Err("it needs a whole number of moves".into());
     }
     if moves == 0 && !(half && play == PlayKind::Help) {
         return Err("it needs at least one move".into());
     }
-    let stride = if series == Series::Plain { 1 } else { 2 };
+    let stride = if series == SeriesKind::Plain { 1 } else { 2 };
     let plies = stride * moves + u32::from(play.ending(series).0) + u32::from(half) - stride;
     // A number that is clamped here is still over every limit, and is refused.
     let [introduction, plies] =
@@ -190,7 +194,7 @@ impl fmt::Display for Stipulation {
             PlayKind::Reciprocal(own) => write!(f, "{RECIPROCAL}({own})"),
             play => f.write_str(word_for(&PLAYS, play)),
         }?;
-        let stride = if series == Series::Plain { 1 } else { 2 };
+        let stride = if series == SeriesKind::Plain { 1 } else { 2 };
         let strides = plies.0 + stride - play.ending(series).0;
         write!(f, "{goal}{}{}", strides / stride, if strides % stride == 1 { ".5" } else { "" })
     }

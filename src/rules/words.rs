@@ -14,7 +14,7 @@ pub struct RuleWord {
     name: &'static str,
     summary: &'static str,
     meaning: &'static str,
-    family: Family,
+    family: GameFamily,
     /// Two different words that settle the same matter contradict each other.
     settles: Option<Matter>,
     /// Changes the game. It is given what follows `=`.
@@ -22,7 +22,7 @@ pub struct RuleWord {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Family {
+enum GameFamily {
     Progressive,
     Poc,
     Fibonacci,
@@ -66,7 +66,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         meaning: "White plays 1 ply, Black 2, White 3 and so on. Only the last ply of a series may give check, \
                   so mate comes exactly there. A parry opens a longer series and so may not give check: a king \
                   is mated if every parry would. This is the game when no word is given.",
-        family: Family::Progressive,
+        family: GameFamily::Progressive,
         settles: Some(Matter::Checks),
         apply: sets!(|draft| draft.laws.quiet = true),
     },
@@ -75,7 +75,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         summary: "Progressive chess in which a check ends the series",
         meaning: "White plays 1 ply, Black 2, White 3 and so on. A check ends the series at once, and the next \
                   series has its usual length. Mate may come at any ply.",
-        family: Family::Progressive,
+        family: GameFamily::Progressive,
         settles: Some(Matter::Checks),
         apply: sets!(|draft| draft.laws.quiet = false),
     },
@@ -85,7 +85,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         meaning: "A man who has moved in this round may move again only when no unmoved man has a legal ply, \
                   and that opens a new round. Each series starts one. Castling moves both men. Checks are \
                   Scottish unless another word says otherwise.",
-        family: Family::Progressive,
+        family: GameFamily::Progressive,
         settles: None,
         apply: sets!(|draft| draft.laws.rounds = true),
     },
@@ -94,7 +94,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         summary: "Progressive chess with no castling, double step or en passant",
         meaning: "There is no castling, no double step and so no en passant. Checks are Scottish unless another \
                   word says otherwise.",
-        family: Family::Progressive,
+        family: GameFamily::Progressive,
         settles: None,
         apply: sets!(|GameDraft { laws, .. }| {
             (laws.castling, laws.double_step, laws.passing) = (false, false, Passing::Never)
@@ -105,7 +105,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         summary: "Progressive chess with no en passant",
         meaning: "No pawn can be taken en passant. Checks are Scottish unless another word says otherwise. \
                   English tournament play is english,no-en-passant.",
-        family: Family::Progressive,
+        family: GameFamily::Progressive,
         settles: None,
         apply: sets!(|draft| draft.laws.passing = Passing::Never),
     },
@@ -115,7 +115,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         meaning: "There is no check and no castling. The king is an ordinary man, to which a pawn may promote. \
                   A capture is compulsory at every ply. A player wins as soon as he has no men, or has no legal \
                   ply when one is due from him.",
-        family: Family::Progressive,
+        family: GameFamily::Progressive,
         settles: Some(Matter::Checks),
         apply: sets!(|draft| draft.commoners(Goal::Stuck, true)),
     },
@@ -125,7 +125,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         meaning: "There is no check and no castling. The king is an ordinary man, to which a pawn may promote. \
                   Captures are optional. A player wins as soon as he takes the last enemy man, and the game is \
                   drawn if he has no legal ply.",
-        family: Family::Progressive,
+        family: GameFamily::Progressive,
         settles: Some(Matter::Checks),
         apply: sets!(|draft| draft.commoners(Goal::Sweep, false)),
     },
@@ -135,7 +135,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         meaning: "The plies form an orthodox game, but the players choose them in series of 1, 2, 3 and so on, \
                   White the odd ones. A check does not end a series. A player loses when his king is mated, \
                   whoever chose the ply.",
-        family: Family::Poc,
+        family: GameFamily::Poc,
         settles: None,
         apply: |_, _| Ok(()),
     },
@@ -144,7 +144,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         summary: "Fibonacci chess: on moves 1, 2, 3, 5, 8, ... each player moves the other's men",
         meaning: "The plies form an orthodox game, and each is a turn. On the switch moves 1, 2, 3, 5, 8, 13 \
                   and so on, each player chooses the ply of the other's colour. A FEN's last field gives the move.",
-        family: Family::Fibonacci,
+        family: GameFamily::Fibonacci,
         settles: None,
         apply: |_, _| Ok(()),
     },
@@ -152,7 +152,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         name: "one-switch",
         summary: "Fibonacci chess in which only move 1 is a switch move",
         meaning: "Each player chooses the other's first ply, and his own after that.",
-        family: Family::Fibonacci,
+        family: GameFamily::Fibonacci,
         settles: Some(Matter::Switches),
         apply: sets!(|draft| draft.fibonacci.switches = Switches::List([1].into())),
     },
@@ -161,7 +161,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         summary: "Fibonacci chess with other switch moves: every-5, primes, or a list such as 4+7+9",
         meaning: "The switch moves are every k-th (switch=every-5), the primes (switch=primes), or those listed \
                   (switch=4+7+9).",
-        family: Family::Fibonacci,
+        family: GameFamily::Fibonacci,
         settles: Some(Matter::Switches),
         apply: |draft, value| parse_switches(value).map(|switches| draft.fibonacci.switches = switches),
     },
@@ -170,7 +170,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         summary: "Fibonacci chess in which the players take whole switch moves in turn",
         meaning: "The first switch move is as usual. On the second Black chooses both plies, on the third White, \
                   and so on in turn.",
-        family: Family::Fibonacci,
+        family: GameFamily::Fibonacci,
         settles: None,
         apply: sets!(|draft| draft.fibonacci.double_trouble = true),
     },
@@ -181,7 +181,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
                   him. The shield follows the man, and ends after the ply of that player's colour on move N+1, \
                   or, if all those plies gave check, after the first that gives none. Shields do not apply to a \
                   ply if they would leave none legal.",
-        family: Family::Fibonacci,
+        family: GameFamily::Fibonacci,
         settles: Some(Matter::Captures),
         apply: sets!(|draft| draft.fibonacci.captures = Captures::Shielded),
     },
@@ -190,7 +190,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         summary: "Fibonacci chess in which a ply for the other colour captures, or is skipped",
         meaning: "A player who is due to choose a ply of the other colour must choose a capture. If there is \
                   none the ply is skipped, unless that colour is in check: then its owner chooses.",
-        family: Family::Fibonacci,
+        family: GameFamily::Fibonacci,
         settles: Some(Matter::Captures),
         apply: sets!(|draft| draft.fibonacci.captures = Captures::OrSkip),
     },
@@ -199,7 +199,7 @@ pub const RULE_WORDS: &[RuleWord] = &[
         summary: "Fibonacci chess in which a ply for the other colour captures, or goes to its owner",
         meaning: "A player who is due to choose a ply of the other colour must choose a capture. If there is \
                   none, the owner of that colour chooses.",
-        family: Family::Fibonacci,
+        family: GameFamily::Fibonacci,
         settles: Some(Matter::Captures),
         apply: sets!(|draft| draft.fibonacci.captures = Captures::OrOwner),
     },
@@ -276,7 +276,7 @@ impl FromStr for Game {
     fn from_str(text: &str) -> Result<Game, String> {
         let words = RuleWord::parse_all(text)?;
         let family = words[0].0.family;
-        let passing = if family == Family::Progressive { Passing::WholeSeries } else { Passing::LastPly };
+        let passing = if family == GameFamily::Progressive { Passing::WholeSeries } else { Passing::LastPly };
         let laws = Laws { passing, ..Laws::ORTHODOX };
         let mut draft = GameDraft { laws, goal: Goal::Mate, fibonacci: Fibonacci::default() };
         for (index, (word, text)) in words.iter().enumerate() {
@@ -290,9 +290,9 @@ impl FromStr for Game {
             (word.apply)(&mut draft, &text[word.name.len()..])?;
         }
         let turning = match family {
-            Family::Progressive => Turning::Progressive,
-            Family::Poc => Turning::Poc,
-            Family::Fibonacci => Turning::Fibonacci(draft.fibonacci),
+            GameFamily::Progressive => Turning::Progressive,
+            GameFamily::Poc => Turning::Poc,
+            GameFamily::Fibonacci => Turning::Fibonacci(draft.fibonacci),
         };
         let name: Vec<_> = words.into_iter().map(|(_, text)| text).collect();
         Ok(Game {

@@ -1,7 +1,8 @@
 //! Writing the proofs of forced wins, and checking them.
 
 use std::io::{self, BufRead, Write};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::{Options, Report, Solver};
 use crate::board::Ply;

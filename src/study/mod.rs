@@ -5,4 +5,4 @@ mod openings;
 pub mod taylor;
 
 pub use endings::{EndingStudy, EndingTheory, LongestWin};
-pub use openings::{Opening, OpeningStudy};
+pub use openings::{Opening, OpeningStudy, OpeningVerdict};

@@ -1,9 +1,12 @@
 //! What can be proved of each first turn of a game.
 
+use std::fmt;
 use std::io::{self, Read, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use web_time::Instant;
 
 use crate::board::{ByColor, Color, Ply};
 use crate::formats::saved::book::{BookFile, LineBounds};
@@ -53,6 +56,36 @@ pub struct Opening {
     pub no_white_win: Turns,
     /// Black has no forced win within this many turns.
     pub no_black_win: Turns,
+}
+
+/// What is proved of an opening, for the player who chose its last turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OpeningVerdict {
+    /// He can force a win.
+    Win,
+    /// His opponent can.
+    Loss,
+    /// Neither is proved.
+    Open,
+}
+
+/// In lower case.
+impl fmt::Display for OpeningVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Opening {
+    /// Whether it is proved to win or to lose.
+    pub fn verdict(&self) -> OpeningVerdict {
+        match self.winner {
+            Some((winner, _)) if winner == self.player => OpeningVerdict::Win,
+            Some(_) => OpeningVerdict::Loss,
+            None => OpeningVerdict::Open,
+        }
+    }
 }
 
 impl OpeningStudy {

@@ -5,13 +5,13 @@ use std::io::{self, BufReader, ErrorKind, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
-use seriatim::{Ending, InputError, Opening, OpeningStudy, Player, Problem, Solver, Turns};
+use seriatim::api::OpeningLine;
+use seriatim::{Ending, InputError, Opening, OpeningStudy, OpeningVerdict, Player, Problem, Solver, Turns};
 
 use crate::cli::fault::{Fault, Place};
 use crate::cli::flags::{GameFlags, SearchFlags};
 use crate::cli::progress::with_bar;
-use crate::cli::{Exit, atomic_file, complain, wording};
+use crate::cli::{Exit, atomic_file, complain, json, wording};
 
 const HELP: &str = "\
 Examples:
@@ -70,12 +70,11 @@ fn open(args: &OpeningsArgs) -> Result<OpeningStudy, Fault> {
 }
 
 pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
-    atomic_file::distinct([&args.checkpoint, &args.proof])?;
     let mut book = match open(args) {
         Ok(book) => book,
         Err(fault) => return fault.report(out, args.json),
     };
-    args.checkpoint.iter().chain(&args.proof).try_for_each(|path| atomic_file::check(&[], path))?;
+    args.checkpoint.iter().chain(&args.proof).try_for_each(|path| atomic_file::check(path))?;
     let solver = Solver::new(args.means.options());
     with_bar(solver.progress(), |bar| {
         let save = |book: &OpeningStudy| {
@@ -86,7 +85,7 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
         let mut is_whole = bar.during(Some("openings"), || book.deepen(&solver, save))? == Ending::Complete;
         let openings: Vec<_> = book.openings().collect();
         if args.json {
-            openings.iter().try_for_each(|opening| writeln!(out, "{}", object(opening)))?;
+            openings.iter().try_for_each(|opening| json::write(out, &OpeningLine::from(opening)))?;
         } else {
             text(out, &openings, is_whole)?;
         }
@@ -102,22 +101,6 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
             }
         }
         Ok(if is_whole { Exit::Success } else { Exit::CutShort })
-    })
-}
-
-/// For the player who chose the line's last turn.
-fn verdict(opening: &Opening) -> &'static str {
-    opening.winner.map_or("open", |(winner, _)| if winner == opening.player { "win" } else { "loss" })
-}
-
-fn object(opening: &Opening) -> serde_json::Value {
-    json!({
-        "turns": opening.turns,
-        "player": opening.player,
-        "verdict": verdict(opening),
-        "depth": opening.winner.map(|(_, turns)| turns.get()),
-        "no_white_win": opening.no_white_win.get(),
-        "no_black_win": opening.no_black_win.get(),
     })
 }
 
@@ -138,13 +121,13 @@ fn text(out: &mut impl Write, openings: &[Opening], is_whole: bool) -> io::Resul
                 opening.no_black_win
             ),
         };
-        writeln!(out, "{:width$}   {:4}   {detail}", name(opening), verdict(opening))?;
+        writeln!(out, "{:width$}   {:4}   {detail}", name(opening), opening.verdict())?;
     }
     writeln!(out)?;
     for (turns, name) in [(1, "First turns"), (2, "Replies")] {
         let lines = Vec::from_iter(openings.iter().filter(|opening| opening.turns.len() == turns));
-        let [wins, losses, open] =
-            ["win", "loss", "open"].map(|kind| lines.iter().filter(|line| verdict(line) == kind).count());
+        let [wins, losses, open] = [OpeningVerdict::Win, OpeningVerdict::Loss, OpeningVerdict::Open]
+            .map(|kind| lines.iter().filter(|line| line.verdict() == kind).count());
         if !lines.is_empty() {
             writeln!(out, "{name}: {wins} proved to win, {losses} proved to lose, {open} open.")?;
         }

@@ -7,7 +7,7 @@ use clap::Args;
 use seriatim::{Ending, Extent, Options, Player, Turns};
 
 use crate::cli::atomic_file::AtomicFile;
-use crate::cli::batch::{Answer, Batch, Printer};
+use crate::cli::batch::{Printer, ProblemAnswer, ProblemBatch};
 use crate::cli::checkpoint::{Origin, Tee};
 use crate::cli::flags::{BatchFlags, ListFlags, ProblemFlags};
 use crate::cli::{Exit, complain, json, page, text, wording};
@@ -89,7 +89,7 @@ pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result
     (fields.within, fields.player) = (args.within, args.player);
     let proofs = args.proof.as_ref().map(|path| AtomicFile::new(path)).transpose()?;
     let mut solving = Solving { args, proofs: proofs.map(|draft| (draft, false)) };
-    let outcome = Batch { sources, fields, options: args.options(), flags: &args.running }.solve(
+    let outcome = ProblemBatch { sources, fields, options: args.options(), flags: &args.running }.solve(
         out,
         origin,
         &mut solving,
@@ -105,8 +105,13 @@ pub fn run(out: &mut impl Write, args: &SolveArgs, origin: Origin) -> io::Result
 }
 
 impl Printer for Solving<'_> {
-    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Answer) -> io::Result<Exit> {
-        let (Answer { number, name, report, solver, bar }, ListFlags { max_solutions, json }) =
+    fn report(
+        &mut self,
+        out: &mut impl Write,
+        page: Option<&mut Tee>,
+        turn: &ProblemAnswer,
+    ) -> io::Result<Exit> {
+        let (ProblemAnswer { number, name, report, solver, bar }, ListFlags { max_solutions, json }) =
             (turn, &self.args.running.listing);
         let most = max_solutions.0.and_then(|most| usize::try_from(most).ok()).unwrap_or(usize::MAX);
         let mut shortfall = if *json {

@@ -36,7 +36,7 @@ pub struct Page(AtomicFile);
 
 impl Page {
     pub fn new(sources: &[Source], path: &Path) -> io::Result<Page> {
-        let mut out = AtomicFile::apart_from(sources, path)?;
+        let mut out = AtomicFile::new(path)?;
         let names = Vec::from_iter(sources.iter().map(|source| {
             let name = source.name();
             Path::new(&name).file_name().map_or(name.clone(), |file| file.display().to_string())

@@ -20,7 +20,7 @@ use crate::search::{Control, Ending, KeySet, Progress, Stop, parallel};
 use crate::solve::Solver;
 use alteration::{Alteration, ChangeSet, pairs, singles};
 use draft::Original;
-use part::Judge;
+use part::PartSolver;
 
 /// What came of mending a problem.
 #[derive(Clone, Debug)]
@@ -109,7 +109,7 @@ fn mend(
     let shared = control.inner(control.threads, &unseen);
     let shifted = Vec::from_iter(draft.shifts());
     let drafts = &Vec::from_iter([draft].into_iter().chain(shifted));
-    let judges = drafts[0].parts.iter().map(|part| Judge::new(part, &shared)).collect();
+    let judges = drafts[0].parts.iter().map(|part| PartSolver::new(part, &shared)).collect();
     let (seen, enough) = (KeySet::new(&control.memory), FxHashSet::default());
     Mender { drafts, judges, control, seen, enough, wanted, mending }.run(changes)
 }
@@ -119,7 +119,7 @@ struct Mender<'a> {
     /// The problem as it stands, and then each shift of it.
     drafts: &'a [Original],
     /// One for each part.
-    judges: Vec<Judge<'a>>,
+    judges: Vec<PartSolver<'a>>,
     control: &'a Control<'a>,
     /// The diagrams that have passed the first tests. Several pairs of changes can make the same one.
     seen: KeySet,

@@ -230,15 +230,18 @@ fn text_of(problem: &Problem, lines: &Intended) -> String {
 }
 
 /// What solves the settings of one part. Where the opponent resists they share a prover, and so its table.
-pub struct Judge<'a> {
+pub struct PartSolver<'a> {
     control: &'a Control<'a>,
     prover: Option<Prover<'a>>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(part: &'a PartCheck, control: &'a Control<'a>) -> Judge<'a> {
+impl<'a> PartSolver<'a> {
+    pub fn new(part: &'a PartCheck, control: &'a Control<'a>) -> PartSolver<'a> {
         let contest = if let Task::Keys(contest) = &part.place.problem.task { Some(contest) } else { None };
-        Judge { control, prover: contest.map(|contest| Prover::new(&contest.game, contest.player, control)) }
+        PartSolver {
+            control,
+            prover: contest.map(|contest| Prover::new(&contest.game, contest.player, control)),
+        }
     }
 
     /// Whether the intended solutions are all that there are, and have the full length. It notes the cooks that it meets.

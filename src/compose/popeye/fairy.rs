@@ -52,7 +52,7 @@ const SHOWN: usize = 20;
 
 /// What Popeye's rows have said so far.
 #[derive(Default)]
-struct Tally {
+struct PopeyeTally {
     count: u64,
     /// The last move number of the shortest solution before the latest, and that of the latest.
     shortest: Option<u32>,
@@ -72,7 +72,7 @@ fn last_number(row: &str) -> Option<u32> {
     row.split_whitespace().filter_map(|word| word.split_once('.')?.0.parse().ok()).next_back()
 }
 
-impl Tally {
+impl PopeyeTally {
     fn read(&mut self, row: &str, stipulation: &str, language: Language) {
         let text = row.trim();
         if let Some(phrase) = language.ending_of(text) {
@@ -135,7 +135,7 @@ impl PopeyeAnswer {
         let FairyProblem { input, language, stipulation, intended, solution, is_duplex, author, source } =
             refusal.fairy_problem()?;
         let (started, mut tally, stipulation) =
-            (Instant::now(), Tally::default(), stipulation.to_lowercase());
+            (Instant::now(), PopeyeTally::default(), stipulation.to_lowercase());
         // Only the variations show how long a key takes.
         let [no_board, variations] =
             [Switch::NoBoard, Switch::Variation].map(|it| language.word(OPTIONS, it));

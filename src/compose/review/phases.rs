@@ -4,7 +4,7 @@ use super::{further, with_prover};
 use crate::board::Ply;
 use crate::formats::intention::{self, WrittenSolutions};
 use crate::problem::Problem;
-use crate::problem::family::Family;
+use crate::problem::family::TwinFamily;
 use crate::rules::Contest;
 use crate::search::{Control, Ending, Extent, Stop};
 use crate::solve::{Options, Report, Status, solver};
@@ -35,7 +35,7 @@ pub fn is_unclaimed_set_play(report: &Report, written: &WrittenSolutions, contro
     let options = Options { extent: Extent::First, ..Options::default() };
     let is_solved =
         |other| further(control, |control| solver::run(other, &options, control)).status() == Status::Solved;
-    let family = Family::of(&report.problem);
+    let family = TwinFamily::of(&report.problem);
     let mut others = family.others().flatten().map(|it| &it.problem).filter(|it| it.is_set_play);
     others.any(|other| other.written_alone().sure() > 0 || report.count().is_zero() && is_solved(other))
 }

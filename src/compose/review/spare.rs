@@ -9,7 +9,7 @@ use super::{further, phases, with_prover};
 use crate::board::{Bitboard, Piece, Ply, Role, Square};
 use crate::compose::verdict::{MOST_LINES, has_no_cook};
 use crate::formats::intention;
-use crate::problem::family::{Family, Member};
+use crate::problem::family::{Member, TwinFamily};
 use crate::problem::{Letters, Problem, legality};
 use crate::rules::{Contest, Schedule, Task};
 use crate::search::{Branch, Control, Count, Ending, Extent, Prover, Stop};
@@ -52,7 +52,7 @@ const DEPTH: usize = 3;
 /// The spare men of a sound problem, or `None` if the search for them was given up. Twins share their diagram, so a man
 /// is spare only if he is so in each, and he is named with the first.
 pub fn find(report: &Report, control: &Control) -> Option<Vec<Spare>> {
-    let family = Family::of(&report.problem);
+    let family = TwinFamily::of(&report.problem);
     if report.problem.is_set_play || !family.is_first() || family.others().any(|other| other.is_none()) {
         return Some(Vec::new());
     }

@@ -10,7 +10,7 @@ use crate::problem::caption::without_marks;
 use crate::problem::composition::{Composition, Switch};
 use crate::problem::intention;
 use crate::rules::Stipulation;
-pub use twins::Lettering;
+pub use twins::FileLetters;
 
 /// Parts of the names of common fairy conditions and men. They only tell a fairy remark from a harmless one: where a
 /// condition is expected, every unknown word is refused.
@@ -150,7 +150,7 @@ fn count(words: &[&str]) -> Option<(String, usize)> {
 
 impl Composition {
     /// Reads a stipulation and whatever follows it.
-    pub(in crate::formats) fn add_caption(&mut self, caption: &str, lettering: Lettering) {
+    pub(in crate::formats) fn add_caption(&mut self, caption: &str, lettering: FileLetters) {
         let (stipulation, rest) = split_stipulation(caption);
         self.diagram.stipulation = Some(stipulation).filter(|text| !text.is_empty());
         self.add_conditions(rest, lettering);
@@ -158,7 +158,7 @@ impl Composition {
 
     /// Reads conditions, options and the number of solutions, and any twins that have their marks. A word that is not
     /// known is a fairy condition.
-    pub(in crate::formats) fn add_conditions(&mut self, text: &str, lettering: Lettering) {
+    pub(in crate::formats) fn add_conditions(&mut self, text: &str, lettering: FileLetters) {
         for (head, twins) in text.lines().map(cut_at_marks) {
             for note in head.split(';') {
                 let rest = self.follow(note);
@@ -171,7 +171,7 @@ impl Composition {
     }
 
     /// Reads twins. One without a mark takes the next letter. An option such as `Duplex` may stand among them.
-    pub(in crate::formats) fn add_twins(&mut self, text: &str, lettering: Lettering) {
+    pub(in crate::formats) fn add_twins(&mut self, text: &str, lettering: FileLetters) {
         for (head, twins) in text.lines().map(cut_at_marks) {
             for twin in head.split(';') {
                 if !self.follow_whole(twin) {
@@ -185,7 +185,7 @@ impl Composition {
     }
 
     /// Reads a row that may be part of the task, or may be a mere comment, and says whether it was part of the task.
-    pub(in crate::formats) fn add_remark(&mut self, row: &str, lettering: Lettering) -> bool {
+    pub(in crate::formats) fn add_remark(&mut self, row: &str, lettering: FileLetters) -> bool {
         let (head, twins) = cut_at_marks(row);
         let is_task = names_fairy_chess(row)
             || RIGHTS_STEMS.iter().any(|stem| row.to_lowercase().contains(stem))

@@ -11,7 +11,7 @@ use crate::rules::Stipulation;
 
 /// The letters that a file has for the men. They settle what `B` and `N` are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lettering {
+pub enum FileLetters {
     /// `B` is the bishop, and `N` the nightrider.
     Popeye,
     /// `B` is the bishop, and `N` the knight.
@@ -35,7 +35,7 @@ impl Composition {
         letter: Option<String>,
         goes_on: bool,
         text: &str,
-        lettering: Lettering,
+        lettering: FileLetters,
     ) {
         let (text, is_first) =
             (plain(text.trim_matches([' ', '\t', '\n', ';', ','])), letter.as_deref() == Some("a"));
@@ -48,7 +48,7 @@ impl Composition {
         if let Err(as_popeye) = parser.twin(&mut twin).and_then(|()| parser.finish()) {
             let mut printed = fresh;
             match self.read_printed(&mut printed, &text, lettering) {
-                Ok(()) if !as_popeye.is_fairy() || lettering != Lettering::Popeye => twin = printed,
+                Ok(()) if !as_popeye.is_fairy() || lettering != FileLetters::Popeye => twin = printed,
                 _ if as_popeye.is_fairy() && parser.finish().is_ok() => {
                     twin.changes.push(Change::Refusal(as_popeye))
                 }
@@ -69,7 +69,7 @@ impl Composition {
         self.twins.push(twin);
     }
 
-    fn read_printed(&self, twin: &mut Twin, text: &str, lettering: Lettering) -> Result<(), InputError> {
+    fn read_printed(&self, twin: &mut Twin, text: &str, lettering: FileLetters) -> Result<(), InputError> {
         let mut signs = Signs { rest: text, lettering };
         twin.is_continued |= signs.eat(&CONTINUATIONS);
         // Past the limit the whole problem is refused, so no time is spent on its twins.
@@ -127,7 +127,7 @@ struct Mention {
 /// The part of a twin that is still to be read.
 struct Signs<'a> {
     rest: &'a str,
-    lettering: Lettering,
+    lettering: FileLetters,
 }
 
 impl Signs<'_> {
@@ -156,13 +156,13 @@ impl Signs<'_> {
         // A black man's `s` is German and his `b` English, whatever the file has elsewhere.
         let is_german = match short {
             Some((Color::Black, is_german)) => is_german,
-            _ => self.lettering == Lettering::German && long.is_none() || self.rest.contains(" nach "),
+            _ => self.lettering == FileLetters::German && long.is_none() || self.rest.contains(" nach "),
         };
         let role = match self.rest.get(..1).filter(|letter| letter.starts_with(char::is_uppercase)) {
-            Some("N") if self.lettering != Lettering::Popeye => Some(Role::Knight),
+            Some("N") if self.lettering != FileLetters::Popeye => Some(Role::Knight),
             Some("B") if is_german => Some(Role::Pawn),
             // Among Popeye's letters, `L` is the locust.
-            Some(letter) if !is_german && self.lettering == Lettering::Popeye => {
+            Some(letter) if !is_german && self.lettering == FileLetters::Popeye => {
                 Some(Language::English.role(letter)?)
             }
             Some(letter) => Some(Language::English.role(letter).or(Language::German.role(letter))?),

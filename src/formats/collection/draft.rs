@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Bitboard, Color};
-use crate::formats::caption::Lettering;
+use crate::formats::caption::FileLetters;
 use crate::formats::popeye::{Parser, writer};
 use crate::formats::text::typography::plain;
 use crate::problem::composition::{AND, Credit};
@@ -142,7 +142,12 @@ impl Draft {
             let (letter, words) = named.map_or((None, &*line), |(letter, words)| {
                 (Some(letter.trim_start_matches('+').to_lowercase()), words)
             });
-            composition.add_twin(letter, named.is_some() && line.starts_with('+'), words, Lettering::Popeye);
+            composition.add_twin(
+                letter,
+                named.is_some() && line.starts_with('+'),
+                words,
+                FileLetters::Popeye,
+            );
         }
         composition.is_zero |= after_zero.is_some() && !composition.twins.is_empty();
         Ok(composition)

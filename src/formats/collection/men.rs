@@ -7,7 +7,7 @@ use crate::board::{Color, Men, Piece, Square};
 use crate::formats::popeye::Language;
 
 /// A man in the list. In `Pa2b2` the second has no letter of his own.
-struct Listed {
+struct ListedMan {
     man: Piece,
     square: Square,
     span: Range<usize>,
@@ -28,7 +28,7 @@ pub fn splices(
         let has_letter = lower[..at].ends_with(&language.letter(man.role).to_string().to_lowercase());
         let is_run_on = lower[..at].ends_with(|last: char| last.is_ascii_digit());
         let span = span.start + at - usize::from(has_letter)..span.start + at + 2;
-        (has_letter || is_run_on).then_some(Listed { man, square, span })
+        (has_letter || is_run_on).then_some(ListedMan { man, square, span })
     };
     let mut listed = old.iter().map(find).collect::<Option<Vec<_>>>()?;
     listed.sort_by_key(|it| it.span.start);
@@ -38,7 +38,7 @@ pub fn splices(
 }
 
 /// The men of one colour. One who has moved or changed keeps his place, and those who are added come last.
-fn side_splice(text: &str, listed: &[Listed], old: &Men, new: &Men, language: Language) -> Option<Splice> {
+fn side_splice(text: &str, listed: &[ListedMan], old: &Men, new: &Men, language: Language) -> Option<Splice> {
     let is_added = |&(square, man): &(Square, Piece)| {
         man.color == listed[0].man.color && old.piece_at(square) != Some(man)
     };

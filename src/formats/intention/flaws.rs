@@ -1,7 +1,7 @@
 //! What is wrong with the written play of a direct problem or a selfmate: its variations, tries, threats and set play.
 
 use super::outline::PlacedPly;
-use super::play::{MOST_POSITIONS, Step, WrittenPlay};
+use super::play::{MOST_POSITIONS, WrittenPlay, WrittenStep};
 use super::words::Assertion;
 use crate::board::Ply;
 use crate::formats::render::notation::write_turn;
@@ -52,7 +52,7 @@ enum Duty {
     Refutes,
 }
 
-struct Checker<'a> {
+struct Proofreader<'a> {
     problem: &'a Problem,
     contest: &'a Contest,
     play: WrittenPlay,
@@ -69,7 +69,7 @@ fn check<E>(
     flaws: &mut Vec<String>,
 ) -> Result<(), E> {
     let mut checker =
-        Checker { problem, contest, play: WrittenPlay::of(problem, contest), checked: Vec::new() };
+        Proofreader { problem, contest, play: WrittenPlay::of(problem, contest), checked: Vec::new() };
     for index in 0..checker.play.nodes.len() {
         let (node, steps) = (&checker.play.nodes[index], &checker.play.steps[index]);
         let scope = checker.scope(index);
@@ -92,7 +92,7 @@ fn check<E>(
     Ok(())
 }
 
-impl Checker<'_> {
+impl Proofreader<'_> {
     fn duty(&self, index: usize) -> Duty {
         let (nodes, node) = (&self.play.nodes, &self.play.nodes[index]);
         let children =
@@ -192,7 +192,7 @@ impl Checker<'_> {
             return Ok(Some(say(None, Some(choice), why)));
         }
         let Some(parent) = node.parent.filter(|_| duty == Duty::Wins) else { return Ok(None) };
-        let is_open = |(step, works): &(&Step, &bool)| {
+        let is_open = |(step, works): &(&WrittenStep, &bool)| {
             **works
                 && game.outcome(&step.after).is_none()
                 && !nodes[parent].ply.choices[step.choice].is_aside
@@ -213,7 +213,7 @@ impl Checker<'_> {
         let written = Vec::from_iter((index..nodes.len()).filter(is_refutation));
         let is_clear =
             !written.is_empty() && written.iter().all(|&it| nodes[it].is_legible()) && within.0 > 1;
-        let ([Step { after, .. }], true) = (&steps[index][..], is_clear) else { return Ok(None) };
+        let ([WrittenStep { after, .. }], true) = (&steps[index][..], is_clear) else { return Ok(None) };
         let (letters, mut others) = (self.play.lettering.letters.unwrap_or(self.problem.letters), Vec::new());
         for defence in game.plies(after) {
             let is_written = written.iter().flat_map(|&it| &steps[it]).any(|step| step.ply() == defence);

@@ -58,7 +58,7 @@ struct LineReader {
 }
 
 /// A line of the text, from its first ply to one that nothing follows.
-struct WrittenLine<'a> {
+struct IntendedLine<'a> {
     plies: Vec<&'a PlacedPly>,
     first_place: usize,
     /// The composer says that it is a solution.
@@ -89,7 +89,7 @@ fn written_lines<'a>(
     problem: &Problem,
     nodes: &'a [PlacedPly],
     numbering: Numbering,
-) -> Vec<WrittenLine<'a>> {
+) -> Vec<IntendedLine<'a>> {
     let line = |(index, leaf): (usize, &PlacedPly)| {
         let mut plies = Vec::from_iter(path_to(nodes, index).into_iter().map(|node| &nodes[node]));
         let opening = plies[0].place;
@@ -99,7 +99,7 @@ fn written_lines<'a>(
         let is_whole = opening == first_place || numbering == Numbering::Plies && leaf.ply.ends_play();
         plies.retain(|node| node.ply.choices[0].text != "~");
         let has_gaps = plies.last()?.place + 1 - first_place > plies.len();
-        is_whole.then_some(WrittenLine {
+        is_whole.then_some(IntendedLine {
             plies,
             first_place,
             is_claimed: leaf.ply.claim == Assertion::Play,
@@ -114,7 +114,7 @@ fn written_lines<'a>(
 fn play_all(
     problem: &Problem,
     schedule: &Schedule,
-    lines: &[WrittenLine],
+    lines: &[IntendedLine],
     listed: &Listed,
 ) -> (WrittenSolutions, usize) {
     let mut reader =
@@ -196,7 +196,7 @@ fn play_all(
     (written, legal_plies)
 }
 
-impl WrittenLine<'_> {
+impl IntendedLine<'_> {
     /// Whether a solution has each of its plies in its place. A forced answer is no part of a solution.
     fn suits(&self, solution: &[Ply], schedule: &Schedule) -> bool {
         let played = Vec::from_iter(solution.iter().copied().filter(|&ply| ply != Ply::SKIP));

@@ -14,7 +14,7 @@ use crate::rules::{Contest, State, Turns};
 pub const MOST_POSITIONS: usize = 100;
 
 /// One legal way to play a written ply. There may be several, as for `S~` or `Bc7/Bd6`.
-pub struct Step {
+pub struct WrittenStep {
     /// Which of the ply's choices it is, and which step of the ply before it follows.
     pub choice: usize,
     pub parent: usize,
@@ -27,11 +27,11 @@ pub struct Step {
 /// The plies of a text, each with its steps.
 pub struct WrittenPlay {
     pub nodes: Vec<PlacedPly>,
-    pub steps: Vec<Vec<Step>>,
+    pub steps: Vec<Vec<WrittenStep>>,
     pub lettering: Lettering,
 }
 
-impl Step {
+impl WrittenStep {
     pub fn ply(&self) -> Ply {
         self.line[self.line.len() - 1]
     }
@@ -53,7 +53,7 @@ impl WrittenPlay {
     }
 
     /// Each step of the solution and its threats, with its ply's place. Tries, cooks and set play are left out.
-    fn of_solution(&self) -> impl Iterator<Item = (usize, &Step)> {
+    fn of_solution(&self) -> impl Iterator<Item = (usize, &WrittenStep)> {
         let is_its = move |&index: &usize| {
             self.nodes[index].ply.claim != Assertion::Disowned
                 && self.nodes[path_to(&self.nodes, index)[0]].place == 0
@@ -64,13 +64,13 @@ impl WrittenPlay {
     }
 }
 
-fn steps(nodes: &[PlacedPly], problem: &Problem, contest: &Contest) -> Vec<Vec<Step>> {
-    let (Contest { game, start, within, .. }, mut all) = (contest, Vec::<Vec<Step>>::new());
+fn steps(nodes: &[PlacedPly], problem: &Problem, contest: &Contest) -> Vec<Vec<WrittenStep>> {
+    let (Contest { game, start, within, .. }, mut all) = (contest, Vec::<Vec<WrittenStep>>::new());
     for node in nodes {
         let left_out = node.place - node.parent.map_or(0, |parent| nodes[parent].place + 1);
         let may_pass =
             left_out == 1 && node.place % 2 == usize::from(node.parent.is_none()) && !game.has_stretches();
-        let go_on = |(parent, step): (usize, &Step)| {
+        let go_on = |(parent, step): (usize, &WrittenStep)| {
             let passes = may_pass && !step.after.position.in_check(step.after.mover);
             let before = if passes { step.after.passed() } else { step.after };
             (passes || left_out == 0).then(|| (parent, step.line.clone(), before))
@@ -90,7 +90,7 @@ fn steps(nodes: &[PlacedPly], problem: &Problem, contest: &Contest) -> Vec<Vec<S
             open.extend(skips.map(|(line, after)| (parent, line, after)));
             for choice in 0..node.ply.choices.len() {
                 let meant = node.meant(choice, &legal).into_iter().map(longer);
-                found.extend(meant.map(|(line, after)| Step { choice, parent, line, before, after }));
+                found.extend(meant.map(|(line, after)| WrittenStep { choice, parent, line, before, after }));
             }
         }
         all.push(found);
@@ -109,8 +109,9 @@ pub fn written_states(problem: &Problem, contest: &Contest) -> FxHashSet<Key> {
 pub fn written_moves(problem: &Problem, contest: &Contest) -> Vec<(State, Ply, Turns)> {
     let play = WrittenPlay::of(problem, contest);
     let own = play.of_solution().filter(|(_, step)| contest.game.chooser(&step.before) == contest.player);
-    let left =
-        |place: usize, step: &Step| Turns((contest.within.get() - step.line.len().max(place + 1)) as u8);
+    let left = |place: usize, step: &WrittenStep| {
+        Turns((contest.within.get() - step.line.len().max(place + 1)) as u8)
+    };
     own.map(|(place, step)| (step.before, step.ply(), left(place, step))).collect()
 }
 
@@ -132,7 +133,7 @@ pub fn stretches(problem: &Problem, contest: &Contest) -> WrittenSolutions {
             path.iter().enumerate().all(|(place, &it)| nodes[it].place == place && nodes[it].is_legible());
         let mut sound =
             steps[index].iter().filter(|it| !leaf.ply.ends_play() || game.has_won(&it.after, *player));
-        let stretch = |Step { line, .. }: &Step| {
+        let stretch = |WrittenStep { line, .. }: &WrittenStep| {
             let ends = |&plies: &usize| !game.stretch_goes_on(&game.after_line(start, &line[..plies]));
             (1..=line.len()).find(ends).map(|plies| line[..plies].to_vec())
         };

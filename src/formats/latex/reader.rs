@@ -2,9 +2,9 @@
 
 use super::men;
 use super::text::{argument, command, parts, plain, uncommented};
-use crate::formats::caption::Lettering;
+use crate::formats::caption::FileLetters;
 use crate::formats::popeye::Language;
-use crate::formats::text::lines::{Line, TakenLines};
+use crate::formats::text::lines::{ReadLine, TakenLines};
 use crate::problem::composition::{Composition, Credit};
 use crate::problem::fen::parse_men;
 use crate::problem::{InputError, SourceLine};
@@ -47,7 +47,7 @@ fn boundary(tex: &str, side: &str) -> Option<(usize, usize, &'static str)> {
 }
 
 pub fn compositions(
-    input: impl Iterator<Item = Line>,
+    input: impl Iterator<Item = ReadLine>,
 ) -> impl Iterator<Item = Result<Composition, InputError>> {
     let (mut taken, mut language) = (TakenLines::new(input), Language::German);
     // The last line, and how much of it has been read, if a problem ended in it.
@@ -186,7 +186,7 @@ fn read(
         _ => entries.iter().try_for_each(|entry| men::read(entry, language, composition))?,
     }
 
-    let lettering = if language == Language::German { Lettering::German } else { Lettering::Fen };
+    let lettering = if language == Language::German { FileLetters::German } else { FileLetters::Fen };
     all(&["stipulation", "stip"]).for_each(|tex| composition.add_caption(&rows(tex), lettering));
     all(&["condition", "cond"]).for_each(|tex| composition.add_conditions(&plain(tex), lettering));
     all(&["twins"]).for_each(|tex| composition.add_twins(&rows(tex), lettering));

@@ -4,11 +4,11 @@ pub mod yaml;
 
 use serde_json::{Map, Value, json};
 
-use super::caption::Lettering;
+use super::caption::FileLetters;
 use super::popeye::{Language::English, Parser, writer};
 use super::records::cells::{Effect, effect};
 use super::records::json::text_of;
-use super::text::lines::Line;
+use super::text::lines::ReadLine;
 use super::text::typography::{self, plain};
 use crate::board::Color;
 use crate::problem::composition::{Composition, Credit};
@@ -39,7 +39,7 @@ pub fn may_open_olive(line: &SourceLine) -> bool {
 }
 
 pub fn compositions(
-    input: impl Iterator<Item = Line>,
+    input: impl Iterator<Item = ReadLine>,
 ) -> impl Iterator<Item = Result<Composition, InputError>> {
     let is_empty = |(value, _): &yaml::Document| matches!(value, Ok(Value::Null));
     let documents = yaml::documents(input).filter(move |document| !document.as_ref().is_ok_and(is_empty));
@@ -134,7 +134,7 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
             parser.finish()?;
         }
     }
-    composition.add_caption(&notation(&stipulation).unwrap_or_default(), Lettering::Popeye);
+    composition.add_caption(&notation(&stipulation).unwrap_or_default(), FileLetters::Popeye);
     // Olive lists options and conditions together.
     [entries(&options, "options")?, entries(&rules, "rules")?]
         .concat()
@@ -142,14 +142,14 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
         .for_each(|it| composition.add_option(it));
     for (key, value) in document {
         match effect(&key, &text_of(&value))? {
-            Effect::Conditions(text) => composition.add_conditions(&text, Lettering::Popeye),
-            Effect::Twins(text) => composition.add_twins(&text, Lettering::Popeye),
+            Effect::Conditions(text) => composition.add_conditions(&text, FileLetters::Popeye),
+            Effect::Twins(text) => composition.add_twins(&text, FileLetters::Popeye),
             Effect::None => _ = composition.extras.insert(key, value),
         }
     }
     notation(&intended).iter().for_each(|text| composition.intend(&text.replace(' ', "")));
     let Some(twins) = twins.as_object() else {
-        composition.add_twins(&text_of(&twins), Lettering::Popeye);
+        composition.add_twins(&text_of(&twins), FileLetters::Popeye);
         return Ok(());
     };
     let mut twins = Vec::from_iter(
@@ -160,7 +160,12 @@ fn read(mut document: Map<String, Value>, composition: &mut Composition) -> Resu
         let is_letter = letter.starts_with(|it: char| it.is_ascii_lowercase())
             && letter.chars().all(|it| it.is_ascii_alphanumeric());
         let commands = text_of(commands).replace('\n', " ");
-        composition.add_twin(is_letter.then_some(letter), key.starts_with('+'), &commands, Lettering::Popeye);
+        composition.add_twin(
+            is_letter.then_some(letter),
+            key.starts_with('+'),
+            &commands,
+            FileLetters::Popeye,
+        );
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Marker, ParseResult, Parser, ScalarStyle, ScanError};
 
-use crate::formats::text::lines::{Line, TakenLines};
+use crate::formats::text::lines::{ReadLine, TakenLines};
 use crate::formats::text::typography::{DASHES, plain};
 use crate::problem::{InputError, SourceLine};
 
@@ -42,7 +42,9 @@ fn mended(line: &SourceLine, has_hyphens: &mut bool) -> String {
 }
 
 /// The documents as they come. After one that is not YAML, reading goes on with the next.
-pub fn documents(input: impl Iterator<Item = Line>) -> impl Iterator<Item = Result<Document, InputError>> {
+pub fn documents(
+    input: impl Iterator<Item = ReadLine>,
+) -> impl Iterator<Item = Result<Document, InputError>> {
     let taken = Rc::new(RefCell::new(TakenLines::new(input)));
     let (feed, mut has_hyphens) = (taken.clone(), false);
     let texts = std::iter::from_fn(move || Some(mended(feed.borrow_mut().pull()?, &mut has_hyphens)));

@@ -1,7 +1,7 @@
 //! The input with which Popeye can solve a twin that is refused here as fairy chess.
 
 use super::words::{COMMANDS, Directive, split};
-use super::writer::Command;
+use super::writer::CommandLine;
 use crate::problem::fairy::{FairyName, FairyProblem};
 use crate::problem::twin::Twin;
 use crate::problem::{Composition, Fields, InputError, Problem, Switch, intention};
@@ -39,7 +39,7 @@ impl Composition {
     }
 
     /// A file of Popeye's input with these credits and its task. `None` if a man's name is not known.
-    fn framed(&self, credits: Vec<Command>) -> Option<String> {
+    fn framed(&self, credits: Vec<CommandLine>) -> Option<String> {
         let (language, task) = (self.language, self.language.task(self));
         // A field's text must never make Popeye write a file.
         let writes = |word: &str| {

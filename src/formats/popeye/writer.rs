@@ -52,7 +52,7 @@ pub fn holds(text: &str) -> bool {
 }
 
 /// A command, and the rest of its line.
-pub type Command = (Directive, String);
+pub type CommandLine = (Directive, String);
 
 pub fn options(composition: &Composition) -> Vec<String> {
     English.options(composition)
@@ -77,7 +77,7 @@ pub fn fairy_man(man: &FairyMan) -> String {
 }
 
 impl Language {
-    pub fn lines(self, commands: impl IntoIterator<Item = Command>) -> String {
+    pub fn lines(self, commands: impl IntoIterator<Item = CommandLine>) -> String {
         let line = |(directive, rest)| self.keyword_and(COMMANDS, directive, rest) + "\n";
         commands.into_iter().map(line).collect()
     }
@@ -87,7 +87,7 @@ impl Language {
     }
 
     /// The credits and our notes, and then the [task](Language::task).
-    pub fn commands(self, composition: &Composition) -> Vec<Command> {
+    pub fn commands(self, composition: &Composition) -> Vec<CommandLine> {
         let Composition { id, intended, solution, credits, .. } = composition;
         let texts = |kind, lead: &str, text: &str| {
             let rows = if kind == Credit::Remark {
@@ -111,7 +111,7 @@ impl Language {
     }
 
     /// The commands that say what is to be solved.
-    pub fn task(self, composition: &Composition) -> Vec<Command> {
+    pub fn task(self, composition: &Composition) -> Vec<CommandLine> {
         let (diagram, options) = (&composition.diagram, self.options(composition));
         let sides = Color::ALL.map(|color| (Some(color), self.men(&diagram.men, color).join(" ")));
         let sides = sides.into_iter().filter(|(_, men)| !men.is_empty());

@@ -1,7 +1,7 @@
 //! Fields that give twins, options or conditions make a composition, and not just one problem.
 
 use crate::board::Plies;
-use crate::formats::caption::{Lettering, split_stipulation};
+use crate::formats::caption::{FileLetters, split_stipulation};
 use crate::formats::reader::Record;
 use crate::problem::composition::{Composition, Switch};
 use crate::problem::fen::{Fen, rooks_at_home};
@@ -65,9 +65,9 @@ impl Fields {
             (None, stip, None) => stip.unwrap_or_default(),
             _ => return Err("the problem must have only one of a series, a stipulation and `hm`".into()),
         };
-        composition.add_caption(&caption, Lettering::Fen);
-        self.conditions.iter().for_each(|text| composition.add_conditions(text, Lettering::Fen));
-        self.twins.iter().for_each(|text| composition.add_twins(text, Lettering::Fen));
+        composition.add_caption(&caption, FileLetters::Fen);
+        self.conditions.iter().for_each(|text| composition.add_conditions(text, FileLetters::Fen));
+        self.twins.iter().for_each(|text| composition.add_twins(text, FileLetters::Fen));
         let rules =
             series.map(|_| composition.diagram.rules.get_or_insert_with(|| Game::default().to_string()));
         let game = rules.and_then(|words| words.parse::<Game>().ok());

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use super::{cells, lichess};
-use crate::formats::text::lines::{Line, TakenLines};
+use crate::formats::text::lines::{ReadLine, TakenLines};
 use crate::formats::text::typography;
 use crate::problem::{Fields, InputError, SourceLine};
 
@@ -27,7 +27,7 @@ struct Feed<I> {
     is_ended: bool,
 }
 
-impl<I: Iterator<Item = Line>> Read for Feed<I> {
+impl<I: Iterator<Item = ReadLine>> Read for Feed<I> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.unread.is_empty() && !self.is_ended {
             let opens_row = self.taken.lines.is_empty();
@@ -94,7 +94,7 @@ impl Columns {
     }
 
     /// Each row's cells, and the lines that they were on.
-    pub fn rows<I: Iterator<Item = Line>>(
+    pub fn rows<I: Iterator<Item = ReadLine>>(
         &self,
         input: I,
     ) -> impl Iterator<Item = Result<(Vec<String>, Vec<SourceLine>), InputError>> + use<I> {

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::cells;
-use crate::formats::text::lines::Line;
+use crate::formats::text::lines::ReadLine;
 use crate::formats::text::typography;
 use crate::problem::composition::AND;
 use crate::problem::{Fields, InputError, Problem, SourceLine};
@@ -29,7 +29,7 @@ pub fn opens_document(text: &str) -> bool {
 }
 
 /// The objects of the rest of the input.
-pub fn document(input: impl Iterator<Item = Line>) -> Vec<Object> {
+pub fn document(input: impl Iterator<Item = ReadLine>) -> Vec<Object> {
     let mut bytes = 0;
     let bounded = input.map(|line| {
         bytes += line.as_ref().map_or(0, |line| line.whole.len() + 1);

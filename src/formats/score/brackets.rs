@@ -3,16 +3,16 @@
 use super::talk::{Item, Talk, runs_on};
 use super::tokens::tokens;
 use super::vocabulary;
-use super::written_line::{Part, WrittenLine};
+use super::written_line::{ScorePart, WrittenLine};
 use crate::game::record::DEEPEST_VARIATION;
 use crate::problem::InputError;
 
 /// Turns lines of text into the parts of a main line.
 #[derive(Default)]
 pub struct Brackets {
-    outside: Level,
+    outside: BracketLevel,
     /// The variations that are open, the outermost first, each with the line on which it opened.
-    open: Vec<(Level, usize)>,
+    open: Vec<(BracketLevel, usize)>,
     /// The comment in braces that is open, likewise.
     comment: Option<(String, usize)>,
     /// The move numbers have colours, as in `W1:`.
@@ -21,14 +21,14 @@ pub struct Brackets {
 
 /// The text at one depth of brackets.
 #[derive(Default)]
-struct Level {
+struct BracketLevel {
     talk: Talk,
     /// Those of the line in hand.
     items: Vec<Item>,
-    parts: Vec<Part>,
+    parts: Vec<ScorePart>,
 }
 
-impl Level {
+impl BracketLevel {
     fn end_line(&mut self) {
         self.parts.extend(self.talk.read(std::mem::take(&mut self.items)));
     }
@@ -51,7 +51,7 @@ impl Brackets {
         mut text: &str,
         line: usize,
         is_pgn: bool,
-    ) -> Result<Option<Vec<Part>>, InputError> {
+    ) -> Result<Option<Vec<ScorePart>>, InputError> {
         // In a letter, this line sets off the signature.
         if text == "--" && !is_pgn {
             text = "";
@@ -63,7 +63,7 @@ impl Brackets {
                     comment.extend([text, " "]);
                     return Ok(None);
                 };
-                let part = Part::Comment(std::mem::take(comment) + last);
+                let part = ScorePart::Comment(std::mem::take(comment) + last);
                 self.level().items.push(Item::Part(part));
                 (self.comment, text) = (None, rest);
             }
@@ -83,16 +83,17 @@ impl Brackets {
                 self.add_text(&std::mem::take(&mut plain), line);
                 match sign {
                     "{" => self.comment = Some((String::new(), line)),
-                    ";" => {
-                        self.level().items.push(Item::Part(Part::Comment(std::mem::take(&mut text).into())))
-                    }
+                    ";" => self
+                        .level()
+                        .items
+                        .push(Item::Part(ScorePart::Comment(std::mem::take(&mut text).into()))),
                     "(" | "[" if self.open.len() == DEEPEST_VARIATION => {
                         let why = format!("the variations are nested over {DEEPEST_VARIATION} deep");
                         return Err(InputError::new(why).at(Some(line)));
                     }
-                    "(" | "[" => {
-                        self.open.push((Level { talk: Talk::in_brackets(), ..Level::default() }, line))
-                    }
+                    "(" | "[" => self
+                        .open
+                        .push((BracketLevel { talk: Talk::in_brackets(), ..BracketLevel::default() }, line)),
                     _ => self.close(),
                 }
             }
@@ -105,7 +106,7 @@ impl Brackets {
     }
 
     /// The parts that are left at the end of a game.
-    pub fn finish(mut self) -> Result<Vec<Part>, InputError> {
+    pub fn finish(mut self) -> Result<Vec<ScorePart>, InputError> {
         if let Some(line) = self.open.first().map(|(_, line)| *line).or(self.comment.map(|(_, line)| line)) {
             return Err(InputError::new("a comment or variation opens here and is not closed").at(Some(line)));
         }
@@ -113,7 +114,7 @@ impl Brackets {
         Ok(self.outside.parts)
     }
 
-    fn level(&mut self) -> &mut Level {
+    fn level(&mut self) -> &mut BracketLevel {
         self.open.last_mut().map_or(&mut self.outside, |(level, _)| level)
     }
 
@@ -135,9 +136,10 @@ impl Brackets {
     fn close(&mut self) {
         let Some((mut level, _)) = self.open.pop() else { return };
         level.end_line();
-        let quieted = |part| if let Part::Mention(text) = part { Part::Comment(text) } else { part };
-        let parts = match level.parts.iter().any(|part| matches!(part, Part::Ply(_))) {
-            true => vec![Part::Variation(WrittenLine::of(level.parts))],
+        let quieted =
+            |part| if let ScorePart::Mention(text) = part { ScorePart::Comment(text) } else { part };
+        let parts = match level.parts.iter().any(|part| matches!(part, ScorePart::Ply(_))) {
+            true => vec![ScorePart::Variation(WrittenLine::of(level.parts))],
             false => Vec::from_iter(level.parts.into_iter().map(quieted)),
         };
         self.level().items.extend(parts.into_iter().map(Item::Part));

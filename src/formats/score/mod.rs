@@ -21,7 +21,7 @@ mod written_line;
 use std::io::BufRead;
 
 pub use language::is_man;
-use reading::{Lettering, Reading, other_rules, read_plies};
+use reading::{Reading, ScoreLetters, other_rules, read_plies};
 pub use sheet::{Sheet, Sheets, is_tagged};
 pub use tokens::{is_ply, opens_score};
 use variations::Recorder;
@@ -75,7 +75,7 @@ impl Score {
     /// The game of a text that goes on from a position, and the text from its first illegal ply on.
     pub(crate) fn played_from(start: Position, text: &str) -> Result<(Score, String), InputError> {
         let sheet = Sheet::of_fields(Fields { moves: Some(text.into()), ..Fields::default() })?;
-        let (words, lettering) = (&sheet.main.words, Lettering::Guessed(None));
+        let (words, lettering) = (&sheet.main.words, ScoreLetters::Guessed(None));
         let reading = read_plies(&start.game, &start.state, words, lettering);
         let rest = reading.illegal.as_ref().map(|&(_, place)| written_line::text_of(&words[place..]));
         Ok((Score::of_reading(&sheet, start, reading, lettering), rest.unwrap_or_default()))
@@ -106,7 +106,7 @@ impl Score {
             return Err("a score from a position needs the number of its first series".into());
         }
         let state = game_start(&fen, &game, first)?;
-        let lettering = Lettering::named(fields.language.as_deref())?;
+        let lettering = ScoreLetters::named(fields.language.as_deref())?;
         let start = Position::new(game.clone(), state, fen.idle_count(&game, &state));
         let reading = read_plies(&game, &state, words, lettering);
         let mut score = Score::of_reading(sheet, start, reading, lettering);
@@ -124,7 +124,7 @@ impl Score {
         Ok(score)
     }
 
-    fn of_reading(sheet: &Sheet, start: Position, reading: Reading, lettering: Lettering) -> Score {
+    fn of_reading(sheet: &Sheet, start: Position, reading: Reading, lettering: ScoreLetters) -> Score {
         let mut recorder = Recorder { game: &start.game, lettering, notices: sheet.notices.clone() };
         let main = recorder.record(&sheet.main, &reading);
         let (mut notices, due) = (recorder.notices, Player::of(start.game.chooser(reading.end())));
@@ -153,7 +153,7 @@ pub fn read_turn(
     language: Option<&str>,
 ) -> Result<Vec<Ply>, InputError> {
     let sheet = Sheet::of_fields(Fields { moves: Some(text.into()), ..Fields::default() })?;
-    let reading = read_plies(game, start, &sheet.main.words, Lettering::named(language)?);
+    let reading = read_plies(game, start, &sheet.main.words, ScoreLetters::named(language)?);
     let line: Vec<_> = reading.plies.iter().map(|&(ply, _)| ply).collect();
     let name = game.turn_name(start.turn);
     let words = reading.plies.iter().map(|&(_, word)| word).chain(reading.illegal.as_ref().map(|it| it.1));

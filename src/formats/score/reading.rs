@@ -13,7 +13,7 @@ use crate::rules::{Game, RULE_WORDS, State, Turn};
 
 /// The language in which the men's letters are read.
 #[derive(Clone, Copy)]
-pub enum Lettering {
+pub enum ScoreLetters {
     Given(Letters),
     /// Whichever fits. This one is tried first.
     Guessed(Option<Letters>),
@@ -31,17 +31,18 @@ pub struct Reading {
     pub language: Letters,
 }
 
-impl Lettering {
-    pub fn named(name: Option<&str>) -> Result<Lettering, InputError> {
-        let given =
-            |name| Letters::named(name).map(Lettering::Given).map_err(|why| InputError::new(why).about(name));
-        name.map_or(Ok(Lettering::Guessed(None)), given)
+impl ScoreLetters {
+    pub fn named(name: Option<&str>) -> Result<ScoreLetters, InputError> {
+        let given = |name| {
+            Letters::named(name).map(ScoreLetters::Given).map_err(|why| InputError::new(why).about(name))
+        };
+        name.map_or(Ok(ScoreLetters::Guessed(None)), given)
     }
 }
 
 /// Unless a language is given, it tries those that have every letter used. It takes the first in which the words are
 /// legal, or else the one in which they go furthest.
-pub fn read_plies(game: &Game, start: &State, words: &[ScoreWord], lettering: Lettering) -> Reading {
+pub fn read_plies(game: &Game, start: &State, words: &[ScoreWord], lettering: ScoreLetters) -> Reading {
     // Words that may be talk say nothing of the language.
     let mut doubtful = 0;
     let is_sure = |word: &&ScoreWord| {
@@ -54,8 +55,8 @@ pub fn read_plies(game: &Game, start: &State, words: &[ScoreWord], lettering: Le
         && !sure.iter().any(|word| word.starts_with(super::is_man));
     let mut languages = Vec::from_iter(fitting_languages(&Vec::from_iter(texts.iter().map(String::as_str))));
     match lettering {
-        Lettering::Given(language) => languages = vec![language],
-        Lettering::Guessed(first) => languages.sort_by_key(|&language| Some(language) != first),
+        ScoreLetters::Given(language) => languages = vec![language],
+        ScoreLetters::Guessed(first) => languages.sort_by_key(|&language| Some(language) != first),
     }
     let mut best: Option<Reading> = None;
     for language in languages {
@@ -181,7 +182,7 @@ pub fn other_rules(
     fen: &Fen,
     first: Option<Turn>,
     words: &[ScoreWord],
-    lettering: Lettering,
+    lettering: ScoreLetters,
 ) -> Option<String> {
     let is_legal = |game: &Game| {
         game_start(fen, game, first)

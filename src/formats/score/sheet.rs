@@ -7,7 +7,7 @@ use super::heading::{HeadingTags, labelled, versus};
 use super::tags::{Variant, is_unknown, tag, variant};
 use super::tokens::result_of;
 use super::vocabulary::spoken_result;
-use super::written_line::{Part, ScoreWord, WrittenLine};
+use super::written_line::{ScorePart, ScoreWord, WrittenLine};
 use crate::formats::text::lines::lines;
 use crate::formats::text::typography::{plain, requoted};
 use crate::game::record::name_in;
@@ -50,7 +50,7 @@ pub fn is_tagged(line: &str) -> bool {
 struct LooseLine {
     text: String,
     number: usize,
-    parts: Vec<Part>,
+    parts: Vec<ScorePart>,
     tags: Option<HeadingTags>,
 }
 
@@ -120,7 +120,7 @@ impl Sheets {
             }
         }
         if let Some(tags) = labelled(text).filter(|_| self.brackets.is_clear()) {
-            let (parts, tags) = (vec![Part::Talk(text.into())], Some(tags));
+            let (parts, tags) = (vec![ScorePart::Talk(text.into())], Some(tags));
             self.loose.push(LooseLine { text: text.into(), number: line.number, parts, tags });
             return Ok(());
         }
@@ -154,14 +154,14 @@ impl Sheets {
         sheet.is_over = false;
     }
 
-    fn read_parts(&mut self, mut parts: Vec<Part>, text: &str, number: usize) {
+    fn read_parts(&mut self, mut parts: Vec<ScorePart>, text: &str, number: usize) {
         let lines = std::mem::take(&mut self.pending);
-        if !parts.iter().any(|part| matches!(part, Part::Ply(_))) {
+        if !parts.iter().any(|part| matches!(part, ScorePart::Ply(_))) {
             let text = if lines.len() == 1 { text.into() } else { WrittenLine::of(parts.clone()).text() };
             return self.loose.push(LooseLine { text, number, parts, tags: None });
         }
         // A heading may stand on the line of the first ply.
-        if let Some(Part::Talk(text)) = parts.first()
+        if let Some(ScorePart::Talk(text)) = parts.first()
             && let Some(tags) = labelled(text).or_else(|| versus(text))
         {
             let text = text.clone();
@@ -169,7 +169,7 @@ impl Sheets {
         }
         let mut has_lines = false;
         for part in parts {
-            if let Part::Ply(word) = &part {
+            if let ScorePart::Ply(word) = &part {
                 let is_first = self.open.main.words.is_empty();
                 if !is_first && self.starts_game(word) {
                     let heading = self.loose.split_off(self.heading_start());
@@ -184,7 +184,7 @@ impl Sheets {
                 }
             }
             match part {
-                Part::Ply(_) => self.open.push(part, number),
+                ScorePart::Ply(_) => self.open.push(part, number),
                 _ if !self.loose.is_empty() => {
                     self.loose.push(LooseLine { text: String::new(), number, parts: vec![part], tags: None })
                 }
@@ -196,7 +196,7 @@ impl Sheets {
     /// Whether a ply is the first of a new game: it follows a result, or it is a move 1 after a line with no ply.
     fn starts_game(&self, word: &ScoreWord) -> bool {
         let is_first = word.number.is_some_and(|number| number.value == 1 && !number.continues);
-        let is_result = |line: &LooseLine| matches!(line.parts.last(), Some(Part::Result(_)));
+        let is_result = |line: &LooseLine| matches!(line.parts.last(), Some(ScorePart::Result(_)));
         self.open.result.is_some() || self.loose.iter().any(is_result) || is_first && !self.loose.is_empty()
     }
 
@@ -204,7 +204,7 @@ impl Sheets {
     fn heading_start(&self) -> usize {
         let place = |test: fn(&LooseLine) -> bool| self.loose.iter().position(test);
         let blank = place(|line| line.parts.is_empty());
-        let result = place(|line| matches!(line.parts.last(), Some(Part::Result(_))));
+        let result = place(|line| matches!(line.parts.last(), Some(ScorePart::Result(_))));
         let result = result.filter(|&result| {
             blank.is_none_or(|blank| result < blank) || self.loose[result].parts.len() == 1
         });
@@ -219,13 +219,13 @@ impl Sheets {
         let (sheet, loose) = (&mut self.open, std::mem::take(&mut self.loose));
         let is_heading = sheet.main.words.is_empty();
         for LooseLine { text, number, parts, tags } in loose {
-            let is_talk = matches!(parts.first(), Some(Part::Talk(_) | Part::Mention(_)));
+            let is_talk = matches!(parts.first(), Some(ScorePart::Talk(_) | ScorePart::Mention(_)));
             if !is_heading || !is_talk || text.starts_with('{') {
                 parts.into_iter().for_each(|part| sheet.push(part, number));
                 continue;
             }
             let mut text = text.as_str();
-            if let Some(Part::Result(result)) = parts.last() {
+            if let Some(ScorePart::Result(result)) = parts.last() {
                 sheet.set_tag("Result", result.to_string());
                 let (rest, last) = text.rsplit_once([' ', '\t']).unwrap_or(("", text));
                 text =
@@ -274,14 +274,14 @@ impl Sheet {
         }
     }
 
-    fn push(&mut self, part: Part, line: usize) {
+    fn push(&mut self, part: ScorePart, line: usize) {
         let is_begun = !self.main.words.is_empty();
         match &part {
-            Part::Result(result) if is_begun => return self.result = self.result.or(Some(*result)),
-            Part::Result(result) => return self.set_tag("Result", result.to_string()),
-            Part::Ply(_) => self.last_talk.clear(),
-            Part::Talk(text) => self.last_talk.push(text.clone()),
-            Part::Mention(text) if is_begun && self.notices.len() < MOST_NOTES => {
+            ScorePart::Result(result) if is_begun => return self.result = self.result.or(Some(*result)),
+            ScorePart::Result(result) => return self.set_tag("Result", result.to_string()),
+            ScorePart::Ply(_) => self.last_talk.clear(),
+            ScorePart::Talk(text) => self.last_talk.push(text.clone()),
+            ScorePart::Mention(text) if is_begun && self.notices.len() < MOST_NOTES => {
                 self.notices.push(super::talk_notice(text).at(Some(line)))
             }
             _ => {}

@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use super::language::is_man;
-use super::tokens::{MoveNumber, Token, TokenKind, is_ply};
+use super::tokens::{ScoreNumber, Token, TokenKind, is_ply};
 use super::vocabulary::{ALTERNATIVES, CASES, IF, LINKS, PLAYERS, PLAYS, REMARKS, SUPPOSITIONS, THEN};
 use super::written::bare;
-use super::written_line::{Doubt, Part, ScoreWord, WrittenLine};
+use super::written_line::{Doubt, ScorePart, ScoreWord, WrittenLine};
 
 /// The most letters that are kept of one ply.
 const LONGEST_PLY: usize = 200;
@@ -17,7 +17,7 @@ const LONGEST_PLY: usize = 200;
 /// What a line of text holds: tokens with their line numbers, and what stood in brackets or braces between them.
 pub enum Item {
     Token(Token, usize),
-    Part(Part),
+    Part(ScorePart),
 }
 
 /// What a token is by its shape and its neighbours'.
@@ -44,7 +44,7 @@ struct Run<'a> {
     talk: Range<usize>,
     /// Its own items end before this one.
     end: usize,
-    number: Option<MoveNumber>,
+    number: Option<ScoreNumber>,
     plies: Vec<&'a str>,
     /// The first word of the talk after it.
     sequel: Option<&'a str>,
@@ -57,7 +57,7 @@ pub struct Talk {
     /// The first and the last move number that were played.
     numbers: Option<(usize, usize)>,
     /// A move number that waits for its ply.
-    waiting: Option<MoveNumber>,
+    waiting: Option<ScoreNumber>,
     /// Some number was played that did not open its line.
     has_run_on: bool,
     has_result: bool,
@@ -71,7 +71,7 @@ impl Talk {
     }
 
     /// The parts that a line of text gives.
-    pub fn read(&mut self, items: Vec<Item>) -> Vec<Part> {
+    pub fn read(&mut self, items: Vec<Item>) -> Vec<ScorePart> {
         let shapes = shapes(&items);
         let (runs, mut parts) = (runs(&items, &shapes), Vec::new());
         if items.is_empty() {
@@ -85,26 +85,31 @@ impl Talk {
             // A label or a link says nothing that is worth a comment.
             let is_idle = matches!(sense, Sense::Played | Sense::Doubtful(Doubt::Linked))
                 && (run.is_labelled() || run.lead.iter().all(|it| LINKS.has(it) || PLAYERS.has(it)));
-            let mut own = as_talk(&items[lead], Part::Talk);
-            own.retain(|part| !is_idle || !matches!(part, Part::Talk(_)));
+            let mut own = as_talk(&items[lead], ScorePart::Talk);
+            own.retain(|part| !is_idle || !matches!(part, ScorePart::Talk(_)));
             own.extend(match sense {
-                Sense::Mentioned if run.plies.is_empty() => as_talk(&items[body], Part::Talk),
-                Sense::Mentioned => as_talk(&items[body], Part::Mention),
+                Sense::Mentioned if run.plies.is_empty() => as_talk(&items[body], ScorePart::Talk),
+                Sense::Mentioned => as_talk(&items[body], ScorePart::Mention),
                 _ => self.as_play(&items[body.clone()], &shapes[body], sense, run.plies.len()),
             });
             if is_new_condition {
-                parts.push(Part::Variation(WrittenLine { is_conditional: true, ..WrittenLine::default() }));
+                parts.push(ScorePart::Variation(WrittenLine {
+                    is_conditional: true,
+                    ..WrittenLine::default()
+                }));
             }
-            let placed =
-                |part| if sense == Sense::Conditional { Part::Conditional(Box::new(part)) } else { part };
+            let placed = |part| {
+                if sense == Sense::Conditional { ScorePart::Conditional(Box::new(part)) } else { part }
+            };
             parts.extend(own.into_iter().map(placed));
             self.note(run, sense, opens_line);
             opens_line &= run.number.is_none() && run.plies.is_empty();
             has_play |= sense == Sense::Played && !run.plies.is_empty();
         }
         let rest = runs.last().map_or(0, |run| run.end);
-        parts.extend(as_talk(&items[rest..], Part::Talk));
-        self.has_result |= parts.iter().any(|part| matches!(part, Part::Result(_))) && self.numbers.is_some();
+        parts.extend(as_talk(&items[rest..], ScorePart::Talk));
+        self.has_result |=
+            parts.iter().any(|part| matches!(part, ScorePart::Result(_))) && self.numbers.is_some();
         parts
     }
 
@@ -147,7 +152,7 @@ impl Talk {
         }
     }
 
-    fn numbered(&self, run: &Run, number: MoveNumber, opens_line: bool, has_play: bool) -> Sense {
+    fn numbered(&self, run: &Run, number: ScoreNumber, opens_line: bool, has_play: bool) -> Sense {
         let follows = |last: usize| number.value == last + 1 || number.value == last && number.continues;
         let (first, last) = self.numbers.unzip();
         let opens_game = !has_play && (number.value == 1 || Some(number.value) == first);
@@ -224,7 +229,7 @@ impl Talk {
         }
     }
 
-    fn as_play(&mut self, items: &[Item], shapes: &[Shape], sense: Sense, plies: usize) -> Vec<Part> {
+    fn as_play(&mut self, items: &[Item], shapes: &[Shape], sense: Sense, plies: usize) -> Vec<ScorePart> {
         let mut doubt = if let Sense::Doubtful(doubt) = sense { Some((doubt, plies)) } else { None };
         let mut parts = Vec::new();
         for (item, shape) in items.iter().zip(shapes) {
@@ -239,11 +244,11 @@ impl Talk {
                 TokenKind::Number(number) => self.waiting = Some(*number),
                 TokenKind::Word(text) if *shape == Shape::Ply => {
                     let (number, text) = (self.waiting.take(), text.chars().take(LONGEST_PLY).collect());
-                    if let Some(MoveNumber { value, .. }) = number.filter(|_| sense == Sense::Played) {
+                    if let Some(ScoreNumber { value, .. }) = number.filter(|_| sense == Sense::Played) {
                         let first = self.numbers.map_or(value, |(first, _)| first.min(value));
                         self.numbers = Some((first, value));
                     }
-                    parts.push(Part::Ply(ScoreWord {
+                    parts.push(ScorePart::Ply(ScoreWord {
                         text,
                         line,
                         number,
@@ -252,8 +257,8 @@ impl Talk {
                     }));
                 }
                 TokenKind::Word(_) => {}
-                TokenKind::Mark(mark) => parts.push(Part::Mark(*mark)),
-                TokenKind::Result(result) => parts.push(Part::Result(*result)),
+                TokenKind::Mark(mark) => parts.push(ScorePart::Mark(*mark)),
+                TokenKind::Result(result) => parts.push(ScorePart::Result(*result)),
             }
         }
         parts
@@ -287,12 +292,12 @@ pub fn runs_on(items: &[Item]) -> bool {
 }
 
 /// The items as they were typed. Only a result keeps its meaning.
-fn as_talk(items: &[Item], part: fn(String) -> Part) -> Vec<Part> {
+fn as_talk(items: &[Item], part: fn(String) -> ScorePart) -> Vec<ScorePart> {
     let is_text =
         |item: &Item| matches!(item, Item::Token(it, _) if !matches!(it.kind, TokenKind::Result(_)));
     let convert = |items: &[Item]| match &items[0] {
         Item::Part(part) => Some(part.clone()),
-        Item::Token(Token { kind: TokenKind::Result(result), .. }, _) => Some(Part::Result(*result)),
+        Item::Token(Token { kind: TokenKind::Result(result), .. }, _) => Some(ScorePart::Result(*result)),
         Item::Token(..) => {
             let text = String::from_iter(items.iter().filter_map(token).map(|it| it.typed.as_str()));
             let text = text.trim_start_matches([' ', '\t', ',', ';', '*']).trim_end();

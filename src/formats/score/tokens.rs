@@ -17,7 +17,7 @@ pub struct Token {
 
 #[derive(Clone, Debug)]
 pub enum TokenKind {
-    Number(MoveNumber),
+    Number(ScoreNumber),
     /// A ply or a word of talk, with the keyboard's dashes and quotes.
     Word(String),
     Mark(Mark),
@@ -25,7 +25,7 @@ pub enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct MoveNumber {
+pub struct ScoreNumber {
     pub value: usize,
     /// It has a dot or a colon, so it is a move number even in the midst of talk.
     pub has_sign: bool,
@@ -51,13 +51,13 @@ pub fn opens_score(line: &str) -> bool {
 }
 
 /// The move number that a word starts with, and the rest of the word.
-pub fn split_number(word: &str) -> (Option<MoveNumber>, &str) {
+pub fn split_number(word: &str) -> (Option<ScoreNumber>, &str) {
     let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
     let after = rest.trim_start_matches(['.', ':']);
     let has_sign = after.len() < rest.len();
     match word[..word.len() - rest.len()].parse() {
         Ok(value) if (rest.is_empty() || has_sign) && !is_special(word) => {
-            (Some(MoveNumber { value, has_sign, continues: rest.starts_with("..") }), after)
+            (Some(ScoreNumber { value, has_sign, continues: rest.starts_with("..") }), after)
         }
         _ => (None, word.trim_start_matches('.')),
     }

@@ -1,15 +1,15 @@
 //! Making the record of a line: its marks and comments, and the place at which each of its variations starts.
 
-use super::reading::{Lettering, Reading, opens_number, read_plies};
+use super::reading::{Reading, ScoreLetters, opens_number, read_plies};
 use super::written::bare;
-use super::written_line::{Doubt, Notes, ScoreWord, WrittenLine, text_of};
+use super::written_line::{Doubt, PlyNotes, ScoreWord, WrittenLine, text_of};
 use crate::game::record::{Mark, RecordedLine, RecordedPly};
 use crate::problem::InputError;
 use crate::rules::{Game, State};
 
 pub struct Recorder<'a> {
     pub game: &'a Game,
-    pub lettering: Lettering,
+    pub lettering: ScoreLetters,
     /// They tell of the plies that are kept only as comments.
     pub notices: Vec<InputError>,
 }
@@ -44,7 +44,7 @@ impl Recorder<'_> {
                         );
                         self.notices.push(InputError::notice(why).about(&word.text).at(word.line));
                     }
-                    let Notes { marks, comment, .. } = &word.notes;
+                    let PlyNotes { marks, comment, .. } = &word.notes;
                     last.marks.extend(marks_in(&word.text).chain(marks.iter().copied()));
                     last.comment.add(comment.text());
                     variations.extend(word.notes.variations.iter().map(|it| (line.plies.len(), it)));
@@ -71,7 +71,7 @@ impl Recorder<'_> {
     ) {
         let (game, states, words) = (self.game, &of.1.states, &variation.words);
         let lettering = match self.lettering {
-            Lettering::Guessed(_) => Lettering::Guessed(Some(of.1.language)),
+            ScoreLetters::Guessed(_) => ScoreLetters::Guessed(Some(of.1.language)),
             given => given,
         };
         let read = |start: usize| (start, read_plies(game, &states[start], words, lettering));

@@ -1,6 +1,6 @@
 //! A line of play as it was written, before its plies are known to be legal.
 
-use super::tokens::MoveNumber;
+use super::tokens::ScoreNumber;
 use crate::game::GameResult;
 use crate::game::record::{Comment, Mark};
 
@@ -8,7 +8,7 @@ use crate::game::record::{Comment, Mark};
 #[derive(Clone, Debug, Default)]
 pub struct WrittenLine {
     /// What stands before the first ply.
-    pub notes: Notes,
+    pub notes: PlyNotes,
     pub words: Vec<ScoreWord>,
     /// It says what will be played if the opponent goes on in some way.
     pub is_conditional: bool,
@@ -16,7 +16,7 @@ pub struct WrittenLine {
 
 /// What is written after a ply.
 #[derive(Clone, Debug, Default)]
-pub struct Notes {
+pub struct PlyNotes {
     pub marks: Vec<Mark>,
     pub comment: Comment,
     pub variations: Vec<WrittenLine>,
@@ -28,10 +28,10 @@ pub struct ScoreWord {
     pub text: String,
     pub line: Option<usize>,
     /// The move number that stands just before it.
-    pub number: Option<MoveNumber>,
+    pub number: Option<ScoreNumber>,
     /// It opens a run of so many plies that may be only talk.
     pub doubt: Option<(Doubt, usize)>,
-    pub notes: Notes,
+    pub notes: PlyNotes,
 }
 
 /// Why the words alone do not show whether some plies were played. The state of the game then decides.
@@ -49,7 +49,7 @@ pub enum Doubt {
 
 /// The parts of which a score is made, in the order in which they are written.
 #[derive(Clone, Debug)]
-pub enum Part {
+pub enum ScorePart {
     Ply(ScoreWord),
     Mark(Mark),
     /// In braces, or after a semicolon.
@@ -60,27 +60,31 @@ pub enum Part {
     Mention(String),
     Variation(WrittenLine),
     /// A part of the conditional series that was opened last.
-    Conditional(Box<Part>),
+    Conditional(Box<ScorePart>),
     Result(GameResult),
 }
 
 impl WrittenLine {
-    pub fn push(&mut self, part: Part) {
+    pub fn push(&mut self, part: ScorePart) {
         let notes = self.words.last_mut().map_or(&mut self.notes, |word| &mut word.notes);
         match part {
-            Part::Ply(word) => self.words.push(word),
-            Part::Mark(mark) => notes.marks.push(mark),
-            Part::Comment(text) | Part::Talk(text) | Part::Mention(text) => notes.comment.add(&text),
-            Part::Result(result) => notes.comment.add(&result.to_string()),
-            Part::Variation(line) => notes.variations.push(line),
-            Part::Conditional(part) => match notes.variations.iter_mut().rfind(|line| line.is_conditional) {
-                Some(line) => line.push(*part),
-                None => notes.comment.add(&WrittenLine::of([*part]).text()),
-            },
+            ScorePart::Ply(word) => self.words.push(word),
+            ScorePart::Mark(mark) => notes.marks.push(mark),
+            ScorePart::Comment(text) | ScorePart::Talk(text) | ScorePart::Mention(text) => {
+                notes.comment.add(&text)
+            }
+            ScorePart::Result(result) => notes.comment.add(&result.to_string()),
+            ScorePart::Variation(line) => notes.variations.push(line),
+            ScorePart::Conditional(part) => {
+                match notes.variations.iter_mut().rfind(|line| line.is_conditional) {
+                    Some(line) => line.push(*part),
+                    None => notes.comment.add(&WrittenLine::of([*part]).text()),
+                }
+            }
         }
     }
 
-    pub fn of(parts: impl IntoIterator<Item = Part>) -> WrittenLine {
+    pub fn of(parts: impl IntoIterator<Item = ScorePart>) -> WrittenLine {
         let mut line = WrittenLine::default();
         parts.into_iter().for_each(|part| line.push(part));
         line
@@ -101,7 +105,7 @@ pub fn text_of(words: &[ScoreWord]) -> String {
     Vec::from_iter(words.iter().flat_map(text).filter(|piece| !piece.is_empty())).join(" ")
 }
 
-impl Notes {
+impl PlyNotes {
     pub fn text(&self) -> String {
         let marks = self.marks.iter().map(|mark| format!("{mark} "));
         let variations = self.variations.iter().map(|line| format!(" ({})", line.text()));

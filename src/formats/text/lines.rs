@@ -10,10 +10,10 @@ use crate::problem::{InputError, SourceLine};
 const LONGEST: usize = 1 << 20;
 
 /// A line, or why reading stops.
-pub type Line = Result<SourceLine, InputError>;
+pub type ReadLine = Result<SourceLine, InputError>;
 
 /// The lines as they come. They end after a failed read, or input that is not text.
-pub fn lines(input: impl BufRead) -> impl Iterator<Item = Line> {
+pub fn lines(input: impl BufRead) -> impl Iterator<Item = ReadLine> {
     let mut splitter = Splitter { input: decoded(input), after_return: false };
     let (mut number, mut ended) = (0, false);
     std::iter::from_fn(move || {
@@ -34,7 +34,7 @@ pub struct TakenLines<I> {
     fault: Option<InputError>,
 }
 
-impl<I: Iterator<Item = Line>> TakenLines<I> {
+impl<I: Iterator<Item = ReadLine>> TakenLines<I> {
     pub fn new(input: I) -> TakenLines<I> {
         TakenLines { input, lines: Vec::new(), bytes: 0, fault: None }
     }

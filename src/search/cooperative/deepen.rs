@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::SolutionGraph;
-use super::search::{Quota, Search, Sought};
+use super::search::{LineSearch, Quota, Sought};
 use super::searcher::{LineNode, Map, Searcher};
 use super::strategy::Strategy;
 use super::waiting::padded_solution;
@@ -51,7 +51,7 @@ pub fn search(
         (_, Some(_)) => Quota::Some(ANNOUNCED),
         (_, None) => Quota::Some(wanted.clamp(1, WITNESSES) as usize),
     };
-    let search = &Search::new(start, schedule, control, &table, quota);
+    let search = &LineSearch::new(start, schedule, control, &table, quota);
     let mut deepening = Deepening::new(search, extent, wanted);
     control.saved.inspect(|saved| saved.fill(&table, search.is_first()));
     if let Err(stop) = deepening.deepen(start) {
@@ -83,7 +83,7 @@ pub fn search_share(
         return shard_by_start::search_share(start, schedule, extent, share, control);
     };
     let table = Table::new(&control.memory);
-    let search = Search::new(start, schedule, control, &table, Quota::Some(0));
+    let search = LineSearch::new(start, schedule, control, &table, Quota::Some(0));
     let finishes = shard_deal::deal(&search, start, share);
     control.tick(0)?;
     if finishes.from == finishes.to {
@@ -115,7 +115,7 @@ pub fn search_share(
 const WITNESSES: u64 = 100;
 const ANNOUNCED: usize = 1000;
 
-/// Any one solution. The table may serve many such searches, as [`Search::new`] says.
+/// Any one solution. The table may serve many such searches, as [`LineSearch::new`] says.
 pub fn any_solution(
     start: &Position,
     schedule: &Schedule,
@@ -126,14 +126,14 @@ pub fn any_solution(
     if schedule.is_won_at_once(start) {
         return Ok(Some(Vec::new()));
     }
-    let search = &Search::new(start, schedule, control, table, Quota::First(sought));
+    let search = &LineSearch::new(start, schedule, control, table, Quota::First(sought));
     let mut deepening = Deepening::new(search, Extent::First, 0);
     search.first_solution(deepening.deepen(start))
 }
 
 /// The findings so far.
 struct Deepening<'a> {
-    search: &'a Search<'a>,
+    search: &'a LineSearch<'a>,
     extent: Extent,
     /// The lines yet to be traced.
     wanted: u64,
@@ -143,7 +143,7 @@ struct Deepening<'a> {
 }
 
 impl<'a> Deepening<'a> {
-    fn new(search: &'a Search<'a>, extent: Extent, wanted: u64) -> Deepening<'a> {
+    fn new(search: &'a LineSearch<'a>, extent: Extent, wanted: u64) -> Deepening<'a> {
         let findings =
             Findings { ending: Ending::Complete, counts: Vec::new(), graphs: Vec::new(), shortfall: None };
         // The graphs come last, so their share is set aside before the table and the pictures can take it.

@@ -5,7 +5,7 @@
 
 use super::buffers::Successor;
 use super::recent::{RecentLines, looks_like_mate};
-use super::search::{Quota, Search, Sought};
+use super::search::{LineSearch, Quota, Sought};
 use super::searcher::{LineNode, Searcher};
 use crate::board::{Plies, Ply, Position};
 use crate::rules::Schedule;
@@ -37,7 +37,7 @@ pub fn with_solvable(
     passes: impl FnOnce(&dyn Fn(&Pass) -> Result<(), Stop>) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let table = Table::of_size(&control.memory, control.memory.total() / 8);
-    let drawer = Search::new(start, schedule, control, &table, Quota::Some(0));
+    let drawer = LineSearch::new(start, schedule, control, &table, Quota::Some(0));
     let set = drawer.draw(start, schedule.longest, control.threads, u64::MAX, None);
     if set.is_none() && schedule.longest > LONGEST_UNGUIDED {
         return control.tick(0).and(Err(Stop::OutOfMemory));
@@ -63,7 +63,7 @@ pub fn with_solvable(
 
 struct Frontier<'a> {
     /// The search that drew the pictures.
-    drawer: &'a Search<'a>,
+    drawer: &'a LineSearch<'a>,
     start: &'a Position,
     length: Plies,
     rest: Plies,
@@ -76,9 +76,9 @@ const RECENT: usize = 64;
 
 impl Frontier<'_> {
     /// Each thread has a search of its own, since a first solution stops a whole search.
-    fn search(&self) -> Search<'_> {
-        let Search { schedule, control, table, .. } = *self.drawer;
-        Search::new(self.start, schedule, control, table, Quota::First(Sought::Shortest)).alone()
+    fn search(&self) -> LineSearch<'_> {
+        let LineSearch { schedule, control, table, .. } = *self.drawer;
+        LineSearch::new(self.start, schedule, control, table, Quota::First(Sought::Shortest)).alone()
     }
 
     fn visit(&self, searcher: &mut Searcher, recent: &mut RecentLines, node: &LineNode) -> Result<(), Stop> {
@@ -86,7 +86,7 @@ impl Frontier<'_> {
             let is_solvable = is_solvable(searcher, recent, node)?;
             return if is_solvable { (self.pass.each)(node.position, self.rest) } else { Ok(()) };
         }
-        let (Search { schedule, control, .. }, depth) = (self.drawer, self.length.0 - node.left.0);
+        let (LineSearch { schedule, control, .. }, depth) = (self.drawer, self.length.0 - node.left.0);
         let follow = |searcher: &mut Searcher, recent: &mut RecentLines, child: &Successor| {
             let next = schedule.play(node.position, node.left, child.ply);
             let is_wanted = node.left.less_one() > self.rest || (self.pass.wants)(&next);
@@ -108,7 +108,7 @@ impl Frontier<'_> {
                 return children.iter().try_for_each(|child| follow(searcher, recent, child));
             }
             let worker = || (self.search(), RecentLines::default());
-            let work = |(search, recent): &mut (Search, _), child: &_| {
+            let work = |(search, recent): &mut (LineSearch, _), child: &_| {
                 follow(&mut Searcher::new(search, None), recent, child)
             };
             parallel::try_all(control.threads, children, worker, work).map(drop)

@@ -1,11 +1,11 @@
 //! Bounds for the problemists' goals that have no pictures: a square, castling and en passant.
 
-use super::search::Search;
+use super::search::LineSearch;
 use crate::board::{Bitboard, Color, Plies, Position, Rank, Role, Square, attacks, castling_king};
 use crate::rules::Goal;
 use crate::search::pictures::Spot;
 
-impl Search<'_> {
+impl LineSearch<'_> {
     /// Whether the goal may be reached in the plies left, which are two at least.
     pub fn is_within_reach(&self, position: &Position, left: Plies) -> bool {
         let us = self.schedule.attacker;

@@ -5,12 +5,12 @@
 
 use arrayvec::ArrayVec;
 
-use super::search::Search;
+use super::search::LineSearch;
 use crate::board::{Bitboard, Color, Men, Plies, Position, Role, attacks_of, forward};
 use crate::rules::Goal;
 use crate::search::pictures::{Distances, Spot};
 
-impl Search<'_> {
+impl LineSearch<'_> {
     /// Whether the plies left are too few for the goal.
     #[inline]
     pub fn is_hopeless(&self, position: &Position, left: Plies) -> bool {

@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::buffers::Buffers;
 use crate::board::{Bitboard, ByColor, Key, Mover, Plies, Ply, Position};
 use crate::rules::{Goal, Laws, Order, Schedule};
-use crate::search::pictures::{Distances, Drawing, Finishes, PictureSet, Probe, draw, is_plain_selfmate};
+use crate::search::pictures::{
+    Distances, Drawing, Finishes, PictureProbe, PictureSet, draw, is_plain_selfmate,
+};
 use crate::search::table::Table;
 use crate::search::{Control, Stop};
 
@@ -30,7 +32,7 @@ pub enum Sought {
 }
 
 /// One search.
-pub struct Search<'a> {
+pub struct LineSearch<'a> {
     pub schedule: &'a Schedule,
     /// The play for which pictures are drawn. Every solution is one of its solutions too.
     pub pictured: Schedule,
@@ -87,7 +89,7 @@ const REMEMBERED: usize = 3000;
 const FEW_PARRIES: usize = 4;
 const SHORTEST_PARRY: Plies = Plies(6);
 
-impl<'a> Search<'a> {
+impl<'a> LineSearch<'a> {
     /// The table may hold the counts of other searches with the same order, attacker, goal and laws.
     pub fn new(
         start: &Position,
@@ -95,11 +97,11 @@ impl<'a> Search<'a> {
         control: &'a Control<'a>,
         table: &'a Table,
         quota: Quota,
-    ) -> Search<'a> {
+    ) -> LineSearch<'a> {
         let moves_early = ByColor::new_with(|color| {
             schedule.budget(color, schedule.longest).0 > u16::from(color == schedule.attacker)
         });
-        Search {
+        LineSearch {
             schedule,
             pictured: schedule.as_stalemate(),
             control,
@@ -123,13 +125,13 @@ impl<'a> Search<'a> {
     }
 
     /// This search, kept to the calling thread.
-    pub fn alone(self) -> Search<'a> {
-        Search { threads: 1, ..self }
+    pub fn alone(self) -> LineSearch<'a> {
+        LineSearch { threads: 1, ..self }
     }
 
     /// This search, limited to some finishes. Its keys in the table must differ from those of other searches.
-    pub fn within(self, finishes: Finishes) -> Search<'a> {
-        Search { finishes, ..self }
+    pub fn within(self, finishes: Finishes) -> LineSearch<'a> {
+        LineSearch { finishes, ..self }
     }
 
     /// The number of solutions that end with the attacker's next ply.
@@ -262,7 +264,7 @@ impl<'a> Search<'a> {
         left: Plies,
         threads: usize,
         patience: u64,
-        probe: Option<&Probe>,
+        probe: Option<&PictureProbe>,
     ) -> Option<PictureSet> {
         let shortest = match (self.is_first(), self.schedule.order) {
             (false, _) => SHORTEST_DRAWING,

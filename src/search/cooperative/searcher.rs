@@ -3,12 +3,12 @@
 use super::buffers::{Buffers, Successor};
 use super::forcing::{self, ForcingPlies};
 use super::helping::helping_targets;
-use super::search::Search;
+use super::search::LineSearch;
 use super::shard_by_finish::is_on_line;
 use super::state_graph::StateGraph;
 use crate::board::{Bitboard, Plies, Ply, Position, Role};
 use crate::rules::{Goal, Order};
-use crate::search::pictures::{Guide, PictureSet, Probe, Round, Steps, Trail};
+use crate::search::pictures::{Guide, PictureProbe, PictureSet, Round, Steps, Trail};
 use crate::search::table::Slot;
 use crate::search::{Count, SavedEntries, SavedEntry, Stop, parallel};
 
@@ -38,7 +38,7 @@ pub enum Map<'a> {
 
 /// One thread's place in the search.
 pub struct Searcher<'a> {
-    pub search: &'a Search<'a>,
+    pub search: &'a LineSearch<'a>,
     map: Option<Map<'a>>,
     buffers: Buffers,
     /// The plies from the start to the node being searched.
@@ -64,7 +64,7 @@ const FEW_FITS: usize = 12;
 
 impl<'a> Searcher<'a> {
     /// A searcher at the start. With a map it needs no pictures.
-    pub fn new(search: &'a Search<'a>, map: Option<Map<'a>>) -> Searcher<'a> {
+    pub fn new(search: &'a LineSearch<'a>, map: Option<Map<'a>>) -> Searcher<'a> {
         let buffers = search.idle.lock().expect("no holder panics").pop().unwrap_or_default();
         Searcher { search, map, buffers, line: Vec::new(), parts: 1, has_enough: false, nodes: 0 }
     }
@@ -124,13 +124,13 @@ impl<'a> Searcher<'a> {
     pub fn draw(&self, position: &Position, left: Plies, drawn: Plies, patience: u64) -> Option<PictureSet> {
         let threads = self.search.threads;
         let threads = if self.parts <= 2 * threads { threads } else { 1 };
-        let probe: &Probe = &|set| self.probe_newest(position, set, left, drawn);
+        let probe: &PictureProbe = &|set| self.probe_newest(position, set, left, drawn);
         self.search.draw(position, drawn, threads, patience, self.search.is_first().then_some(probe))
     }
 
     /// The plies that may lead from the node to a solution, in their fixed order. The list is one of the buffers.
     fn plies(&mut self, node: &LineNode) -> Vec<Ply> {
-        let Search { schedule, distances, control, .. } = self.search;
+        let LineSearch { schedule, distances, control, .. } = self.search;
         let mut plies = self.buffers.plies.pop().unwrap_or_default();
         plies.clear();
         let (us, filter) = (schedule.mover(node.left), &mut self.buffers.filter);
@@ -160,7 +160,7 @@ impl<'a> Searcher<'a> {
     /// Calls `then` with the plies that may lead from the node to a solution, in their fixed order.
     #[inline]
     pub fn with_plies<T>(&mut self, node: &LineNode, then: impl FnOnce(&mut Self, &[Successor]) -> T) -> T {
-        let Search { schedule, table, .. } = self.search;
+        let LineSearch { schedule, table, .. } = self.search;
         let (plies, mut children) = (self.plies(node), self.buffers.children.pop().unwrap_or_default());
         let (us, left, laws) = (schedule.mover(node.left), node.left.less_one(), &schedule.laws);
         let has_marks = laws.rounds || matches!(schedule.order, Order::Compound(_));
@@ -200,7 +200,7 @@ impl<'a> Searcher<'a> {
     fn count_plies(&mut self, node: &LineNode) -> Result<Count, Stop> {
         self.tick()?;
         self.with_plies(node, |searcher, plies| {
-            let Search { control, threads, .. } = *searcher.search;
+            let LineSearch { control, threads, .. } = *searcher.search;
             let is_root = searcher.line.is_empty() && threads == control.threads;
             if is_root {
                 control.progress.begin_steps(plies.len());
@@ -324,7 +324,7 @@ impl<'a> Searcher<'a> {
         ply: Ply,
         then: impl FnOnce(&mut Self, &LineNode) -> T,
     ) -> Option<T> {
-        let Search { schedule, distances, control, .. } = self.search;
+        let LineSearch { schedule, distances, control, .. } = self.search;
         let (us, left) = (schedule.mover(node.left), node.left.less_one());
         let enter = |searcher: &mut Self, position: &Position, guide: Option<Guide<'_>>| {
             searcher.line.push(ply);

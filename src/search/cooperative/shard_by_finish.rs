@@ -11,7 +11,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::search::Search;
+use super::search::LineSearch;
 use super::solution_graph::{NodeId, SolutionGraph};
 use crate::board::{Bitboard, Key, Plies, Position};
 use crate::rules::{Goal, Order, Schedule};
@@ -83,7 +83,7 @@ fn keep(saved: &SavedEntries, slot: Slot, count: Count) {
 
 /// Saves a share's count of one length, and the positions of the graph of its first lines.
 pub fn save_length(
-    search: &Search,
+    search: &LineSearch,
     start: &Position,
     length: Plies,
     count: Count,

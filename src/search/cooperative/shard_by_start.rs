@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::buffers::Successor;
-use super::search::{Quota, Search};
+use super::search::{LineSearch, Quota};
 use super::searcher::{LineNode, Searcher};
 use super::strategy::Strategy;
 use crate::board::{Plies, Ply, Position};
@@ -59,7 +59,7 @@ pub fn search_share(
     // Where each length is a search of its own, only the longest has saved entries.
     let schedule = &schedule.of_length(schedule.longest);
     let table = Table::new(&control.memory);
-    let search = &Search::new(start, schedule, control, &table, Quota::Some(0));
+    let search = &LineSearch::new(start, schedule, control, &table, Quota::Some(0));
     saved.fill(&table, false);
     let mut strategy =
         Strategy::new(search, start, if extent == Extent::All { extent } else { Extent::Shortest });
@@ -121,7 +121,7 @@ fn prove(
 
 /// The count of a position, if the saved have it, or have those of all the positions that it leads to.
 pub(super) fn gather(
-    search: &Search,
+    search: &LineSearch,
     saved: &SavedEntries,
     position: &Position,
     left: Plies,

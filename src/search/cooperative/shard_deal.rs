@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use oorandom::Rand32;
 
-use super::search::{Quota, Search};
+use super::search::{LineSearch, Quota};
 use super::searcher::{LineNode, Searcher};
 use crate::board::{Plies, Position};
 use crate::rules::Order;
@@ -20,8 +20,8 @@ const PILOT_PATIENCE: u64 = 400_000;
 const TRIES: u32 = 4000;
 
 /// The finishes of a share. It works on one thread, so that every share comes to the same deal.
-pub fn deal(search: &Search, start: &Position, share: Share) -> Finishes {
-    let pilot = Search::new(start, search.schedule, search.control, search.table, Quota::Some(0));
+pub fn deal(search: &LineSearch, start: &Position, share: Share) -> Finishes {
+    let pilot = LineSearch::new(start, search.schedule, search.control, search.table, Quota::Some(0));
     let cuts = even_cuts(&weights(&pilot, start), share.of());
     let cut = |number: usize| cuts.get(number).copied().unwrap_or(Finish::END);
     Finishes { start: *start.men(), from: cut(share.number() - 1), to: cut(share.number()) }
@@ -30,7 +30,7 @@ pub fn deal(search: &Search, start: &Position, share: Share) -> Finishes {
 /// A guess at each finish's part of the work. Half is by its partial pictures, which stand for the drawing and for the
 /// search of false pictures. Half is by its samples, which stand for the search of true ones. Either may be most of the
 /// work, and a run that is light by both is light in any mixture.
-fn weights(pilot: &Search, start: &Position) -> BTreeMap<Finish, f64> {
+fn weights(pilot: &LineSearch, start: &Position) -> BTreeMap<Finish, f64> {
     let mut weights = BTreeMap::new();
     let Some((set, drawn)) = small_drawing(pilot, start) else { return weights };
     let all: f64 = set.refinements.iter().map(|&(_, refinements)| f64::from(refinements)).sum();
@@ -43,8 +43,8 @@ fn weights(pilot: &Search, start: &Position) -> BTreeMap<Finish, f64> {
 }
 
 /// The pictures of a shorter length, and that length.
-fn small_drawing(pilot: &Search, start: &Position) -> Option<(PictureSet, Plies)> {
-    let Search { schedule, control, .. } = *pilot;
+fn small_drawing(pilot: &LineSearch, start: &Position) -> Option<(PictureSet, Plies)> {
+    let LineSearch { schedule, control, .. } = *pilot;
     let step = if schedule.order == Order::Alternate { 2 } else { 1 };
     let mut last = None;
     for length in (1..=schedule.longest.0).rev().step_by(step).rev().map(Plies) {
@@ -59,7 +59,7 @@ fn small_drawing(pilot: &Search, start: &Position) -> Option<(PictureSet, Plies)
 
 /// The finishes of random solutions of the whole length. A picture is tried in proportion to its size, and a false one
 /// gives none. Those of a shorter length have the most plies to spare, and so the most positions.
-fn sample_finishes(pilot: &Search, start: &Position, set: &PictureSet, drawn: Plies) -> Vec<Finish> {
+fn sample_finishes(pilot: &LineSearch, start: &Position, set: &PictureSet, drawn: Plies) -> Vec<Finish> {
     let schedule = pilot.schedule;
     let (trail, fits) = (&Trail::new(set), set.fits_for(schedule, drawn, schedule.longest));
     let sizes = set.sizes(&pilot.distances, &fits);

@@ -10,7 +10,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::goal_distances::{GoalDistances, LastStop, StateId};
-use super::search::Search;
+use super::search::LineSearch;
 use crate::board::{Bitboard, Key, Plies, Position};
 use crate::rules::{EarlyEnd, Order, Schedule};
 use crate::search::runtime::Claim;
@@ -18,7 +18,7 @@ use crate::search::{Control, Count, Stop, parallel};
 
 /// The positions reached so far.
 pub struct StateGraph<'a> {
-    search: &'a Search<'a>,
+    search: &'a LineSearch<'a>,
     schedule: &'a Schedule,
     control: &'a Control<'a>,
     ids: DashMap<Key, StateId, FxBuildHasher>,
@@ -62,8 +62,8 @@ impl<'a> StateGraph<'a> {
             && schedule.early_end != EarlyEnd::StopsAfterStart
     }
 
-    pub fn new(start: &Position, search: &'a Search<'a>) -> StateGraph<'a> {
-        let Search { schedule, control, .. } = *search;
+    pub fn new(start: &Position, search: &'a LineSearch<'a>) -> StateGraph<'a> {
+        let LineSearch { schedule, control, .. } = *search;
         let ids =
             DashMap::with_hasher_and_shard_amount(FxBuildHasher, (4 * control.threads).next_power_of_two());
         ids.insert(key(schedule, start, schedule.longest), 0);

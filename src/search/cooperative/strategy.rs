@@ -1,6 +1,6 @@
 //! The choice of what guides the search at each length: a state graph, or pictures.
 
-use super::search::Search;
+use super::search::LineSearch;
 use super::searcher::{LineNode, Map, Searcher};
 use super::state_graph::StateGraph;
 use crate::board::{Plies, Position};
@@ -22,7 +22,7 @@ const LARGEST_SURVEY: f64 = 32e3;
 
 /// Prepares the search of each length in turn, and keeps what will serve the next.
 pub struct Strategy<'a> {
-    search: &'a Search<'a>,
+    search: &'a LineSearch<'a>,
     start: &'a Position,
     extent: Extent,
     state_graph: Option<StateGraph<'a>>,
@@ -35,7 +35,7 @@ pub struct Strategy<'a> {
 }
 
 impl<'a> Strategy<'a> {
-    pub fn new(search: &'a Search<'a>, start: &'a Position, extent: Extent) -> Strategy<'a> {
+    pub fn new(search: &'a LineSearch<'a>, start: &'a Position, extent: Extent) -> Strategy<'a> {
         let cuts = search.control.cuts;
         let builds =
             cuts.always_state_graph || cuts.state_graph && search.schedule.longest >= SHORTEST_STATE_GRAPH;

@@ -3,7 +3,7 @@
 //! With plies to spare there are too many pictures to draw, but a short mate is quickly found, and
 //! waiting plies nearly always fit into it. This only ever finds a solution: failure proves nothing.
 
-use super::search::Search;
+use super::search::LineSearch;
 use super::searcher::{LineNode, Searcher};
 use crate::board::{Plies, Ply, Position};
 use crate::search::Stop;
@@ -15,7 +15,7 @@ const LONGEST_TAIL: usize = 4;
 const LEAST_PADDING: usize = 3;
 
 /// A solution of the schedule's longest length, if padding makes one. `search` must stop at a first solution.
-pub fn padded_solution(search: &Search, start: &Position) -> Result<Option<Vec<Ply>>, Stop> {
+pub fn padded_solution(search: &LineSearch, start: &Position) -> Result<Option<Vec<Ply>>, Stop> {
     let length = search.schedule.longest.get();
     let mut lines: Vec<Option<Vec<Ply>>> = vec![None; length + 1];
     for shortest in 1..=length.saturating_sub(LEAST_PADDING) {
@@ -41,7 +41,12 @@ pub fn padded_solution(search: &Search, start: &Position) -> Result<Option<Vec<P
     Ok(None)
 }
 
-fn lengthen(search: &Search, start: &Position, line: &[Ply], more: usize) -> Result<Option<Vec<Ply>>, Stop> {
+fn lengthen(
+    search: &LineSearch,
+    start: &Position,
+    line: &[Ply],
+    more: usize,
+) -> Result<Option<Vec<Ply>>, Stop> {
     for tail in 1..=line.len().min(LONGEST_TAIL) {
         let head = &line[..line.len() - tail];
         let lefts = (1..=line.len() as u16).rev().map(Plies);

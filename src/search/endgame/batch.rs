@@ -6,7 +6,7 @@ use super::family::{Family, Lineage, true_square};
 use super::lanes::{Lanes, one_by_one, vectorised};
 use super::material::{MOST_MEN, Placement, digit, with_digit};
 use super::plies::{Terrain, retract_men};
-use super::trail::Trail;
+use super::trail::Repeating;
 use crate::board::{Bitboard, Color, Piece, Role, Square, attacks, attacks_of};
 use crate::search::runtime::{Claim, Memory, Stop};
 
@@ -61,9 +61,9 @@ pub struct Batch<'a> {
     /// It may be left out if neither mate nor stalemate serves the chooser.
     pub mobile: Option<Mobile<'a>>,
     /// For each of the waiter's men, the aims of the batch without him.
-    pub captures: &'a [&'a Trail<Lanes>],
+    pub captures: &'a [&'a Repeating<Lanes>],
     /// By army, the aims in its entries.
-    pub promotions: &'a [Trail<Lanes>],
+    pub promotions: &'a [Repeating<Lanes>],
 }
 
 /// What one thread needs to solve batches of up to some size.
@@ -127,7 +127,7 @@ impl Workspace {
 }
 
 /// Hears the aims for each number of plies left, from 0.
-pub type Recorder<'a> = &'a mut dyn FnMut(&[Lanes]) -> Result<(), Stop>;
+pub type AimListener<'a> = &'a mut dyn FnMut(&[Lanes]) -> Result<(), Stop>;
 
 /// How the aims of a batch came to repeat.
 #[derive(Clone, Copy)]
@@ -144,7 +144,7 @@ impl Batch<'_> {
         &self,
         space: &mut Workspace,
         result: &mut [Lanes],
-        record: Recorder,
+        record: AimListener,
     ) -> Result<Option<Repetition>, Stop> {
         solve(self, space, result, record)
     }
@@ -235,7 +235,7 @@ vectorised! {
         batch: &Batch,
         space: &mut Workspace,
         result: &mut [Lanes],
-        record: Recorder,
+        record: AimListener,
     ) -> Result<Option<Repetition>, Stop> {
         let Batch { family, series, waiter, mobile, .. } = *batch;
         let cells = batch.lineage.cells.len();

@@ -36,7 +36,7 @@ pub struct Census {
 }
 
 /// The part of a level that one census counts.
-struct Part<'a> {
+struct CensusPart<'a> {
     family: &'a Family,
     attacker: Color,
     armies: ByColor<usize>,
@@ -57,7 +57,7 @@ pub fn census(
     let turn = series.unwrap_or(Turn(LONG_SERIES + parity));
     let at = |horizon| Moment { turn, played: Plies(0), mover: attacker, horizon };
     let (family, ever) = (&Family::new(material, game.laws), table.passing_level(at(Horizon::Ever), limits)?);
-    let parts = Part::all(family, attacker);
+    let parts = CensusPart::all(family, attacker);
     let mut longest = vec![None; parts.len()];
     let mut shorter = None::<Arc<Level>>;
     for turns in (1..=Turns::MOST.0).step_by(2).map(Turns) {
@@ -74,7 +74,7 @@ pub fn census(
     let steady = table.steady_from as u16;
     let turn = series.unwrap_or(Turn(steady + (steady + parity) % 2));
     let state = |men| State::new(Position::new(men, Bitboard::EMPTY, Bitboard::EMPTY), attacker, turn);
-    let census = |(part, longest): (&Part, Option<(Turns, Men)>)| Census {
+    let census = |(part, longest): (&CensusPart, Option<(Turns, Men)>)| Census {
         material: Material(ByColor::new_with(|color| family.army(color, part.armies[color]).clone())),
         bishops: part.bishops,
         legal: part.count(&legal),
@@ -84,8 +84,8 @@ pub fn census(
     Ok(parts.iter().zip(longest).map(census).collect())
 }
 
-impl<'a> Part<'a> {
-    fn all(family: &'a Family, attacker: Color) -> Vec<Part<'a>> {
+impl<'a> CensusPart<'a> {
+    fn all(family: &'a Family, attacker: Color) -> Vec<CensusPart<'a>> {
         let mut parts = Vec::new();
         for theirs in 0..family.sides[!attacker].armies.len() {
             for (ours, lineage) in family.sides[attacker].armies.iter().enumerate() {
@@ -95,7 +95,7 @@ impl<'a> Part<'a> {
                         2 => &[Some(Bishops::Opposite), Some(Bishops::Same)],
                         _ => &[None],
                     };
-                parts.extend(kinds.iter().map(|&bishops| Part { family, attacker, armies, bishops }));
+                parts.extend(kinds.iter().map(|&bishops| CensusPart { family, attacker, armies, bishops }));
             }
         }
         parts

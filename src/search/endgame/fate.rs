@@ -25,22 +25,22 @@ pub enum Fate {
 }
 
 /// Why a question has no answer.
-enum Open {
+enum Unanswered {
     Stopped(Stop),
     NoTable,
 }
 
-impl From<Stop> for Open {
-    fn from(stop: Stop) -> Open {
-        Open::Stopped(stop)
+impl From<Stop> for Unanswered {
+    fn from(stop: Stop) -> Unanswered {
+        Unanswered::Stopped(stop)
     }
 }
 
-fn told<T>(answer: Result<T, Open>) -> Result<Option<T>, Stop> {
+fn told<T>(answer: Result<T, Unanswered>) -> Result<Option<T>, Stop> {
     match answer {
         Ok(answer) => Ok(Some(answer)),
-        Err(Open::NoTable) => Ok(None),
-        Err(Open::Stopped(stop)) => Err(stop),
+        Err(Unanswered::NoTable) => Ok(None),
+        Err(Unanswered::Stopped(stop)) => Err(stop),
     }
 }
 
@@ -147,14 +147,14 @@ impl<'a> Case<'a> {
             .is_some())
     }
 
-    fn wins(&self, player: Color, horizon: Horizon) -> Result<bool, Open> {
+    fn wins(&self, player: Color, horizon: Horizon) -> Result<bool, Unanswered> {
         if self.is_settled_by_trade(player, horizon)? {
             return Ok(self.state.mover == player);
         }
-        self.probe.wins(self.state, player, horizon)?.ok_or(Open::NoTable)
+        self.probe.wins(self.state, player, horizon)?.ok_or(Unanswered::NoTable)
     }
 
-    fn fate(&self, players: &[Color]) -> Result<Fate, Open> {
+    fn fate(&self, players: &[Color]) -> Result<Fate, Unanswered> {
         let us = self.probe.game.chooser(self.state);
         let mut above = Turns(0);
         // Short wins go first, unless a trade is known to win. Without series there is no proof for ever, so no table is begun.
@@ -171,10 +171,10 @@ impl<'a> Case<'a> {
             }
         }
         let Some(winner) = self.winner(players)? else { return Ok(Fate::Draw) };
-        Ok(Fate::Wins(winner, self.least(winner, above, Turns::MOST)?.ok_or(Open::NoTable)?))
+        Ok(Fate::Wins(winner, self.least(winner, above, Turns::MOST)?.ok_or(Unanswered::NoTable)?))
     }
 
-    fn winner(&self, players: &[Color]) -> Result<Option<Color>, Open> {
+    fn winner(&self, players: &[Color]) -> Result<Option<Color>, Unanswered> {
         for &player in players {
             if self.wins(player, Horizon::Ever)? {
                 return Ok(Some(player));
@@ -183,7 +183,7 @@ impl<'a> Case<'a> {
         Ok(None)
     }
 
-    fn least(&self, player: Color, above: Turns, within: Turns) -> Result<Option<Turns>, Open> {
+    fn least(&self, player: Color, above: Turns, within: Turns) -> Result<Option<Turns>, Unanswered> {
         let Case { probe: Probe { game, .. }, state, .. } = *self;
         let turns = (above.0 + 1..=within.0).map(Turns);
         let chances = turns.filter(|&turns| game.last_chance(state, player, turns) == turns);

@@ -10,7 +10,7 @@ use super::family::{Address, Family, king_number};
 use super::lanes::{LANES, Lanes};
 use super::level::{Level, Results, Set, claimed, turn_over};
 use super::material::{Placement, without_digit};
-use super::trail::Trail;
+use super::trail::Repeating;
 use crate::board::{ByColor, Color};
 use crate::search::runtime::{Claim, Limits, Stop};
 
@@ -25,7 +25,7 @@ const CELLS_PER_THREAD: usize = 4096;
 
 /// The results of all the batches with one army of the waiter's: by his placement, then by group, then by cell among
 /// those of all the mover's armies.
-struct Row {
+struct ArmyRow {
     cells: Vec<Lanes>,
     _claim: Claim,
 }
@@ -33,16 +33,16 @@ struct Row {
 /// Where a colour has a legal ply. It tells mate and stalemate.
 pub struct Mobility {
     /// By the waiter's army.
-    any: Vec<Row>,
+    any: Vec<ArmyRow>,
     /// Under Italian rules, the same for plies that give no check.
-    quiet: Option<Vec<Row>>,
+    quiet: Option<Vec<ArmyRow>>,
 }
 
 /// For one placement of the waiter's men and one square of his king: the positions in mid-series that serve the chooser.
 pub struct Route {
     mover: Color,
     /// By the mover's army.
-    trails: Vec<Trail<u64>>,
+    trails: Vec<Repeating<u64>>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ struct Hand<'a> {
     step: Step<'a>,
     space: Workspace,
     /// By the mover's army, the aims in its entries.
-    promotions: Vec<Trail<Lanes>>,
+    promotions: Vec<Repeating<Lanes>>,
     /// The cells that have been through a ply since the limits last heard.
     work: usize,
     /// The greatest [`Repetition::from`](super::batch::Repetition::from), or `usize::MAX` once a batch has not repeated.
@@ -168,17 +168,17 @@ impl<'a> Step<'a> {
         self.limits.threads.min(cells / CELLS_PER_THREAD)
     }
 
-    fn new_trails<T>(&self, batches: usize) -> Vec<Trail<T>> {
+    fn new_trails<T>(&self, batches: usize) -> Vec<Repeating<T>> {
         let armies = self.family.sides[self.series.mover].armies.len();
-        (0..batches * armies).map(|_| Trail::new(&self.limits.memory)).collect()
+        (0..batches * armies).map(|_| Repeating::new(&self.limits.memory)).collect()
     }
 
     /// Solves every batch, and hands over the row of each of the waiter's armies in turn.
-    fn rows(self, mut take: impl FnMut(usize, Row) -> Result<(), Stop>) -> Result<Option<usize>, Stop> {
+    fn rows(self, mut take: impl FnMut(usize, ArmyRow) -> Result<(), Stop>) -> Result<Option<usize>, Stop> {
         let Step { family, series: Series { mover, .. }, limits, .. } = self;
         let (side, waiters, groups) = (&family.sides[mover], &family.sides[!mover].armies, family.groups());
         let (steady_from, armies) = (AtomicUsize::new(0), side.armies.len());
-        let mut kept: Vec<Vec<Trail<Lanes>>> = Vec::new();
+        let mut kept: Vec<Vec<Repeating<Lanes>>> = Vec::new();
         let (per_task, progress) =
             (CELLS_PER_TASK.div_ceil(side.cells), self.shows_progress.then_some(limits.progress));
         progress.inspect(|it| {
@@ -213,7 +213,7 @@ impl<'a> Step<'a> {
                 Ok(())
             })?;
             kept.push(trails);
-            take(army, Row { cells, _claim })?;
+            take(army, ArmyRow { cells, _claim })?;
         }
         Ok(Some(steady_from.into_inner()).filter(|&from| from != usize::MAX))
     }
@@ -232,7 +232,7 @@ impl<'a> Hand<'a> {
         post: Post,
         results: &mut [Lanes],
         pick: impl Fn(Lanes) -> T,
-    ) -> Result<Vec<Trail<T>>, Stop> {
+    ) -> Result<Vec<Repeating<T>>, Stop> {
         let mut captures = Vec::new();
         let lineage = &self.step.family.sides[!self.step.series.mover].armies[post.army];
         for (man, &army) in lineage.after_loss.iter().enumerate() {
@@ -254,9 +254,9 @@ impl<'a> Hand<'a> {
     fn solve<T>(
         &mut self,
         post: Post,
-        captures: &[&[Trail<Lanes>]],
+        captures: &[&[Repeating<Lanes>]],
         results: &mut [Lanes],
-        mut kept: Option<&mut [Trail<T>]>,
+        mut kept: Option<&mut [Repeating<T>]>,
         pick: impl Fn(Lanes) -> T,
     ) -> Result<(), Stop> {
         let Step { family, series, target, next, mobility, limits, .. } = self.step;
@@ -281,7 +281,7 @@ impl<'a> Hand<'a> {
                 }
             }
             let mobile = mobility.map(|Mobility { any, quiet }| {
-                let part = |rows: &'a [Row], placement: Placement| {
+                let part = |rows: &'a [ArmyRow], placement: Placement| {
                     let batch = placement * family.groups() + post.group;
                     &rows[post.army].cells[batch * side.cells + lineage.cells.start..]
                 };

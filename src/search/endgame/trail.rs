@@ -3,7 +3,7 @@
 use crate::search::runtime::{Claim, Memory, Stop};
 
 /// Rows of equal width: one for each number of plies left, from 0, until they begin to repeat.
-pub struct Trail<T> {
+pub struct Repeating<T> {
     items: Vec<T>,
     width: usize,
     rows: usize,
@@ -12,9 +12,9 @@ pub struct Trail<T> {
     claim: Claim,
 }
 
-impl<T> Trail<T> {
-    pub fn new(memory: &Memory) -> Trail<T> {
-        Trail { items: Vec::new(), width: 0, rows: 0, period: None, claim: memory.open() }
+impl<T> Repeating<T> {
+    pub fn new(memory: &Memory) -> Repeating<T> {
+        Repeating { items: Vec::new(), width: 0, rows: 0, period: None, claim: memory.open() }
     }
 
     /// Forgets the rows, and keeps their memory.

@@ -4,7 +4,7 @@ use super::reach::{Attacks, Reach, king_steps};
 use crate::board::{Bitboard, Color, Men, Rank, Role, Square, worth};
 use crate::rules::{Game, State};
 
-/// The features of one player, in the order of [`Side::features`].
+/// The features of one player, in the order of [`Forces::features`].
 pub const NAMES: [&str; 26] = [
     "turn",
     "pawn",
@@ -38,7 +38,7 @@ pub const NAMES: [&str; 26] = [
 pub type Features = [[f32; NAMES.len()]; 2];
 
 /// One player, as the evaluation sees him.
-struct Side<'a> {
+struct Forces<'a> {
     men: &'a Men,
     color: Color,
     /// The plies of his own men in his coming turn.
@@ -65,7 +65,7 @@ pub fn features(game: &Game, state: &State, next: Color) -> (Features, f32) {
         let reach = Reach::new(men, color, &game.laws, plies, &attacks[index], attacks[1 - index].all);
         let material =
             Role::ALL.map(|role| (worth(role) * men.of(color, role).count() as i32) as f32).iter().sum();
-        Side { men, color, plies, attacks: &attacks[index], reach, material }
+        Forces { men, color, plies, attacks: &attacks[index], reach, material }
     };
     let (first, second) = (side(0, next), side(1, !next));
     let mut prospects = 0.0;
@@ -80,7 +80,7 @@ pub fn features(game: &Game, state: &State, next: Color) -> (Features, f32) {
     ([first.features(&second, is_royal), second.features(&first, is_royal)], prospects)
 }
 
-impl Side<'_> {
+impl Forces<'_> {
     fn count(&self, role: Role) -> f32 {
         self.men.of(self.color, role).count() as f32
     }
@@ -103,7 +103,7 @@ impl Side<'_> {
     }
 
     #[inline]
-    fn features(&self, other: &Side, is_royal: bool) -> [f32; NAMES.len()] {
+    fn features(&self, other: &Forces, is_royal: bool) -> [f32; NAMES.len()] {
         let (us, pawns) = (self.color, self.men.of(self.color, Role::Pawn));
         let advance = [(Rank::Fourth, 1), (Rank::Fifth, 2), (Rank::Sixth, 4), (Rank::Seventh, 6)]
             .map(|(rank, steps)| (pawns & us.relative_rank(rank)).count() * steps);
@@ -136,7 +136,7 @@ impl Side<'_> {
     }
 
     #[inline]
-    fn king_features(&self, king: Square, other: &Side) -> [f32; 10] {
+    fn king_features(&self, king: Square, other: &Forces) -> [f32; 10] {
         let (us, field, guarded) = (self.color, king_steps(king.into()), other.attacks.all);
         let room = (field & !self.men.side(us) & !guarded).count() as f32;
         let rank = us.relative_rank(king.rank()) as usize as f32;

@@ -78,9 +78,9 @@ pub fn guards(men: &Men, color: Color) -> Bitboard {
 
 /// A count for each square of the board: entry `i` holds the squares whose count is above `i`.
 #[derive(Clone, Copy, Default)]
-struct Tally([Bitboard; MOST_SIFTED + 1]);
+struct SquareCounts([Bitboard; MOST_SIFTED + 1]);
 
-impl Tally {
+impl SquareCounts {
     #[inline(always)]
     fn add(&mut self, squares: Bitboard) {
         for count in (1..=MOST_SIFTED).rev() {
@@ -111,7 +111,7 @@ struct Sieve<'a> {
     twice: Bitboard,
     lines: Bitboard,
     /// By the target of a quiet move, the replies of other men than the king that it leaves.
-    free: Tally,
+    free: SquareCounts,
     /// The attacker's men for whom `free` does not hold: by leaving, they may uncover a pin or escape a pawn.
     spoilers: Bitboard,
 }
@@ -132,7 +132,7 @@ impl<'a> Sieve<'a> {
                 lines |= if slides(role) { guards } else { Bitboard::EMPTY };
             }
         }
-        let (mut free, mut spoilers) = (Tally::default(), Bitboard::EMPTY);
+        let (mut free, mut spoilers) = (SquareCounts::default(), Bitboard::EMPTY);
         let others = men.side(them) & !men.role(Role::King);
         let line_pieces = men.of(us, Role::Bishop) | men.of(us, Role::Rook) | men.of(us, Role::Queen);
         let mover = Mover::new(position, them);
@@ -190,7 +190,7 @@ impl<'a> Sieve<'a> {
         }
         let exempt =
             if self.spoilers.contains(from) { Bitboard::FULL } else { self.checks.targets(role, from) };
-        let mut replies = Tally(self.free.0.map(|squares| squares & !exempt));
+        let mut replies = SquareCounts(self.free.0.map(|squares| squares & !exempt));
         for flight in self.steps & !guarded {
             replies.add(!attacks_of(flight, role.of(!us), occupied.without(from)));
         }

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use super::main_lines::Care;
 use super::proof_numbers::Width;
-use super::seek::{FIRST_SLICE, Sought};
+use super::seek::{FIRST_SLICE, SliceResult};
 use super::worker::{Pick, Worker};
 use super::{Branch, Prover, WrittenMove};
 use crate::board::Ply;
@@ -239,7 +239,7 @@ impl KeyTest<'_> {
         if prover.hunts() {
             // Until there is a key, to find one matters more than to rule any out.
             let nodes = if found(trials).is_empty() { 2 * nodes } else { nodes / 2 };
-            if let Sought::Won(key, turns) = prover.hunt_among(state, within, &firsts, nodes)? {
+            if let SliceResult::Won(key, turns) = prover.hunt_among(state, within, &firsts, nodes)? {
                 for trial in trials.iter_mut().filter(|trial| trial.ply == key) {
                     self.update(within, trial, |trial| trial.won = Some(turns));
                 }

@@ -49,7 +49,7 @@ pub(super) struct MainLines<'a> {
 }
 
 /// A defence, with the state after it and the attacker's answer. There is none if the defence ends the play.
-struct Defence {
+struct AnsweredDefence {
     ply: Ply,
     end: State,
     answer: Option<Ply>,
@@ -109,8 +109,8 @@ impl<'a> MainLines<'a> {
     }
 
     /// The quickest answer that is found to a defence that loses within `within`.
-    fn answer(&self, ply: Ply, end: State, within: Turns) -> Result<Defence, Stop> {
-        let mut defence = Defence { ply, end, answer: None, needs: Turns(0) };
+    fn answer(&self, ply: Ply, end: State, within: Turns) -> Result<AnsweredDefence, Stop> {
+        let mut defence = AnsweredDefence { ply, end, answer: None, needs: Turns(0) };
         if self.prover.game.outcome(&end).is_some() {
             return Ok(defence);
         }
@@ -132,7 +132,10 @@ impl<'a> MainLines<'a> {
     }
 
     /// A defence with its answer, which is followed on, and then the duals, which are not.
-    fn variation(&mut self, &Defence { ply, ref end, answer, needs }: &Defence) -> Result<Branch, Stop> {
+    fn variation(
+        &mut self,
+        &AnsweredDefence { ply, ref end, answer, needs }: &AnsweredDefence,
+    ) -> Result<Branch, Stop> {
         let game = self.prover.game;
         let mut branch = self.branch(Part::Defence, ply, needs)?;
         let Some(answer) = answer else { return Ok(branch) };

@@ -116,7 +116,7 @@ impl Worker<'_> {
 }
 
 /// The quickest wins from a state, and the turns that they take.
-type Wins = (Vec<Ply>, Turns);
+type QuickestWins = (Vec<Ply>, Turns);
 
 struct PlayWalk<'a, 'w, E> {
     worker: &'a mut Worker<'w>,
@@ -147,7 +147,7 @@ impl<E: From<Stop>> PlayWalk<'_, '_, E> {
     }
 
     /// The plies that win in so many turns, which are the least.
-    fn wins(&mut self, state: &State, turns: Turns) -> Result<Wins, Stop> {
+    fn wins(&mut self, state: &State, turns: Turns) -> Result<QuickestWins, Stop> {
         self.worker.report()?;
         let (game, mut wins) = (self.worker.prover.game, Vec::new());
         for ply in game.plies(state) {
@@ -161,7 +161,7 @@ impl<E: From<Stop>> PlayWalk<'_, '_, E> {
         &mut self,
         part: Part,
         state: &State,
-        (plies, needs): &Wins,
+        (plies, needs): &QuickestWins,
         place: usize,
         depth: usize,
     ) -> Result<(), E> {
@@ -180,7 +180,7 @@ impl<E: From<Stop>> PlayWalk<'_, '_, E> {
         &mut self,
         state: &State,
         turns: Turns,
-        threats: Option<&Wins>,
+        threats: Option<&QuickestWins>,
         place: usize,
         depth: usize,
     ) -> Result<(), E> {
@@ -202,7 +202,7 @@ impl<E: From<Stop>> PlayWalk<'_, '_, E> {
     }
 
     /// Whether a defence, which leads to a state that is lost in `needs`, is worth showing beside the threats.
-    fn defends(&mut self, end: &State, needs: Turns, (threats, length): &Wins) -> Result<bool, Stop> {
+    fn defends(&mut self, end: &State, needs: Turns, (threats, length): &QuickestWins) -> Result<bool, Stop> {
         let (game, mut working) = (self.worker.prover.game, 0);
         for &threat in threats.iter().filter(|&&threat| game.allows(end, threat)) {
             working += usize::from(self.worker.serves(&game.after(end, threat), *length, true)?);

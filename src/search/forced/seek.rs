@@ -38,7 +38,7 @@ const FREE_DEFENDER: usize = 12;
 
 /// What one slice of the search came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sought {
+pub enum SliceResult {
     /// This ply wins within so many turns.
     Won(Ply, Turns),
     Lost,
@@ -57,11 +57,11 @@ impl Prover<'_> {
         let (mut slice, mut safe_for) = (FIRST_SLICE, Turns(0));
         loop {
             let sought = self.seek(state, within, slice, &mut safe_for);
-            on_round(safe_for, sought == Ok(Sought::Open))?;
+            on_round(safe_for, sought == Ok(SliceResult::Open))?;
             match sought? {
-                Sought::Won(ply, turns) => return Ok(Some((ply, turns))),
-                Sought::Lost => return Ok(None),
-                Sought::Open => {}
+                SliceResult::Won(ply, turns) => return Ok(Some((ply, turns))),
+                SliceResult::Lost => return Ok(None),
+                SliceResult::Open => {}
             }
             slice = slice.saturating_mul(2);
         }
@@ -83,29 +83,29 @@ impl Prover<'_> {
         within: Turns,
         slice: u64,
         safe_for: &mut Turns,
-    ) -> Result<Sought, Stop> {
+    ) -> Result<SliceResult, Stop> {
         let is_last_depth = self.chances(state, *safe_for, within).nth(1).is_none();
         let share = if is_last_depth && self.hunts() { LAST_DEPTH_SHARE } else { FULL_SHARE };
         let deepen = |worker: &mut Worker| {
             for turns in self.chances(state, *safe_for, within) {
                 *safe_for = turns.less_one();
                 if let Some(key) = worker.good_ply(state, turns, Hint::default(), Pick::Any)? {
-                    return Ok(Sought::Won(key, turns));
+                    return Ok(SliceResult::Won(key, turns));
                 }
             }
             *safe_for = within;
-            Ok(Sought::Lost)
+            Ok(SliceResult::Lost)
         };
         let nodes = FIRST_SLICE.max(slice / 8 * share);
         if let Some(sought) = self.with_worker(|worker| worker.within_slice(nodes, deepen))? {
             return Ok(sought);
         }
         if let Some((ply, turns)) = self.with_worker(|worker| worker.remembered_key(state, within))? {
-            return Ok(Sought::Won(ply, turns));
+            return Ok(SliceResult::Won(ply, turns));
         }
         let sought =
             self.run_narrow(&self.narrow_searches(state), (state, within), &self.game.plies(state), slice)?;
-        if sought == Sought::Lost {
+        if sought == SliceResult::Lost {
             *safe_for = within;
         }
         Ok(sought)
@@ -140,7 +140,7 @@ impl Prover<'_> {
         within: Turns,
         firsts: &[Ply],
         slice: u64,
-    ) -> Result<Sought, Stop> {
+    ) -> Result<SliceResult, Stop> {
         self.run_narrow(&Vec::from_iter(self.lanes()), (state, within), firsts, slice)
     }
 
@@ -151,7 +151,7 @@ impl Prover<'_> {
         (state, within): (&State, Turns),
         firsts: &[Ply],
         slice: u64,
-    ) -> Result<Sought, Stop> {
+    ) -> Result<SliceResult, Stop> {
         let settled = std::sync::OnceLock::new();
         let run = |worker: &mut Worker, search, nodes| {
             Ok(match search {
@@ -170,12 +170,13 @@ impl Prover<'_> {
                 if settled.get().is_none()
                     && let Some(key) = self.with_worker(|worker| run(worker, search, slice / 8 * share))?
                 {
-                    let _ = settled.set(key.map_or(Sought::Lost, |(ply, turns)| Sought::Won(ply, turns)));
+                    let _ = settled
+                        .set(key.map_or(SliceResult::Lost, |(ply, turns)| SliceResult::Won(ply, turns)));
                 }
                 Ok(())
             },
         );
-        settled.into_inner().map_or(ended.map(|()| Sought::Open), Ok)
+        settled.into_inner().map_or(ended.map(|()| SliceResult::Open), Ok)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::Prover;
 use super::bounds::Hint;
-use super::seek::Sought;
+use super::seek::SliceResult;
 use crate::board::Ply;
 use crate::rules::{State, Turns};
 use crate::search::Stop;
@@ -61,9 +61,9 @@ impl Prover<'_> {
         } else {
             for defence in game.plies(after) {
                 match self.try_defence(&game.after(after, defence), left.less_one(), slice)? {
-                    Sought::Won(_, turns) => needs = needs.map(|needs| needs.max(Turns(turns.0 + 1))),
-                    Sought::Lost => return Ok(Worth::Fails(Some(defence))),
-                    Sought::Open => needs = None,
+                    SliceResult::Won(_, turns) => needs = needs.map(|needs| needs.max(Turns(turns.0 + 1))),
+                    SliceResult::Lost => return Ok(Worth::Fails(Some(defence))),
+                    SliceResult::Open => needs = None,
                 }
             }
         }
@@ -77,16 +77,16 @@ impl Prover<'_> {
     }
 
     /// Only the turns of a win are of use here, so its ply may be [`Ply::SKIP`].
-    fn try_defence(&self, end: &State, left: Turns, slice: u64) -> Result<Sought, Stop> {
+    fn try_defence(&self, end: &State, left: Turns, slice: u64) -> Result<SliceResult, Stop> {
         if self.game.last_chance(end, self.player, left).0 == 0 || self.game.outcome(end).is_some() {
             let is_won = self.game.has_won(end, self.player);
-            return Ok(if is_won { Sought::Won(Ply::SKIP, Turns(0)) } else { Sought::Lost });
+            return Ok(if is_won { SliceResult::Won(Ply::SKIP, Turns(0)) } else { SliceResult::Lost });
         }
         if let Some(turns) = self.with_worker(|worker| worker.known_win(end, left)) {
-            return Ok(Sought::Won(Ply::SKIP, turns));
+            return Ok(SliceResult::Won(Ply::SKIP, turns));
         }
         let sought = self.seek(end, left, slice, &mut Turns(0))?;
-        if let Sought::Won(ply, turns) = sought {
+        if let SliceResult::Won(ply, turns) = sought {
             self.with_worker(|worker| worker.remember_win(end, Hint::of(ply), turns, 0));
         }
         Ok(sought)

@@ -10,7 +10,7 @@ mod piece_list;
 mod set;
 
 pub use distances::{Distances, Spot, Steps};
-pub use draw::drawing::{Drawing, Probe};
+pub use draw::drawing::{Drawing, PictureProbe};
 pub use draw::finish::{Finish, Finishes, MateKind};
 pub use draw::forcing::is_plain_selfmate;
 pub use draw::refine::draw;

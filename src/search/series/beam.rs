@@ -41,7 +41,7 @@ pub trait Judge {
 
 /// A ply from one of the states that were kept.
 #[derive(Clone, Copy)]
-struct Step<Score> {
+struct BeamStep<Score> {
     /// The index in `Beam::kept` of the step before it, unless it is the turn's first ply.
     from: Option<u32>,
     ply: Ply,
@@ -53,8 +53,8 @@ struct Step<Score> {
 
 /// The turns that a beam search has found.
 pub struct Beam<J: Judge> {
-    kept: Vec<Step<J::Score>>,
-    ends: Vec<Step<J::Score>>,
+    kept: Vec<BeamStep<J::Score>>,
+    ends: Vec<BeamStep<J::Score>>,
     _claim: Claim,
 }
 
@@ -82,7 +82,7 @@ impl<J: Judge> Beam<J> {
         let (width, _claim) = std::iter::successors(Some(width), |width| Some(width / 2))
             .find_map(|width| Some((width, memory.claim(bytes(width))?)))
             .expect("a narrow beam claims nothing");
-        let (mut kept, mut ends) = (Vec::<Step<J::Score>>::new(), Vec::new());
+        let (mut kept, mut ends) = (Vec::<BeamStep<J::Score>>::new(), Vec::new());
         let (mut layer, mut seen) = (vec![(None, *start)], FxHashSet::default());
         while !layer.is_empty() {
             let mut going = Vec::new();
@@ -99,14 +99,14 @@ impl<J: Judge> Beam<J> {
                 });
                 if let Some(from) = from.filter(|_| is_stuck) {
                     ends.extend(
-                        judge.ending(J::state(place)).map(|score| Step { score, ..kept[from as usize] }),
+                        judge.ending(J::state(place)).map(|score| BeamStep { score, ..kept[from as usize] }),
                     );
                 }
                 judge.tick((seen.len() - known) as u64)?;
             }
             // The states of a layer are those of the last steps that were kept.
             let first = kept.len().saturating_sub(layer.len());
-            let after = |judge: &J, step: &Step<_>| {
+            let after = |judge: &J, step: &BeamStep<_>| {
                 judge.after(&layer[step.from.map_or(0, |from| from as usize - first)].1, step.ply)
             };
             let mut going = Self::take_best(&mut going, if J::IS_VARIED { SHORTLIST * width } else { width });
@@ -149,12 +149,12 @@ impl<J: Judge> Beam<J> {
         ply: Ply,
         next: &J::Place,
         us: Color,
-    ) -> (Step<J::Score>, bool) {
+    ) -> (BeamStep<J::Score>, bool) {
         let state = J::state(next);
         let checks = game.laws.has_checks() && state.position.in_check(state.mover);
         let ending = (checks || !game.laws.has_checks()).then(|| judge.ending(state)).flatten();
         let score = ending.unwrap_or_else(|| judge.score(next));
-        let mut step = Step { from, ply, score, material: 0, likeness: 0 };
+        let mut step = BeamStep { from, ply, score, material: 0, likeness: 0 };
         if J::IS_VARIED {
             let men = state.position.men();
             let counts =
@@ -172,7 +172,7 @@ impl<J: Judge> Beam<J> {
 
     /// Takes out the `count` best steps. A varied beam passes over a step that is like too many better ones, while it
     /// has others.
-    fn take_best(steps: &mut Vec<Step<J::Score>>, count: usize) -> Vec<Step<J::Score>> {
+    fn take_best(steps: &mut Vec<BeamStep<J::Score>>, count: usize) -> Vec<BeamStep<J::Score>> {
         let looked_at = if J::IS_VARIED { steps.len().min(8 * count) } else { steps.len() };
         if looked_at < steps.len() {
             steps.select_nth_unstable_by_key(looked_at, |step| Reverse(step.score));

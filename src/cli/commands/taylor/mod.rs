@@ -118,7 +118,7 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Resul
     [&args.csv, &args.html, &args.plot]
         .into_iter()
         .flatten()
-        .try_for_each(|path| atomic_file::check(&sources, path))?;
+        .try_for_each(|path| atomic_file::check(path))?;
     let (mut options, mut plan, mut outcome) = (args.machine.options(), args.plan(), Exit::Success);
     options.journal = checkpoint.as_ref().map(|checkpoint| checkpoint.journal.clone());
     let mut defaults = Fields::default();

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use clap::Args;
 use seriatim::{Ending, Extent, Popeye, Verdict, remarks};
 
-use crate::cli::batch::{Answer, Batch, Printer};
+use crate::cli::batch::{Printer, ProblemAnswer, ProblemBatch};
 use crate::cli::checkpoint::{Done, Origin, Tee};
 use crate::cli::fault::Fault;
 use crate::cli::flags::{BatchFlags, ProblemFlags};
@@ -60,7 +60,7 @@ pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Resul
     // A merge takes its flags from the shards, and a file must never choose a program to run.
     let popeye = super::popeye::named(args.popeye.clone().filter(|_| !matches!(origin, Origin::Merged(_))));
     let mut verifying = Verifying { is_json: args.running.listing.json, popeye, summary: Summary::default() };
-    Batch { sources: args.problems.sources(), fields, options, flags: &args.running }.solve(
+    ProblemBatch { sources: args.problems.sources(), fields, options, flags: &args.running }.solve(
         out,
         origin,
         &mut verifying,
@@ -68,8 +68,13 @@ pub fn run(out: &mut impl Write, args: &VerifyArgs, origin: Origin) -> io::Resul
 }
 
 impl Printer for Verifying {
-    fn report(&mut self, out: &mut impl Write, page: Option<&mut Tee>, turn: &Answer) -> io::Result<Exit> {
-        let Answer { number, name, report, .. } = turn;
+    fn report(
+        &mut self,
+        out: &mut impl Write,
+        page: Option<&mut Tee>,
+        turn: &ProblemAnswer,
+    ) -> io::Result<Exit> {
+        let ProblemAnswer { number, name, report, .. } = turn;
         let shortfall = if self.is_json {
             json::report(out, report)?
         } else {

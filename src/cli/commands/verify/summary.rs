@@ -18,20 +18,20 @@ pub struct Summary {
     problems: u64,
     refused: u64,
     studies: u64,
-    verdicts: BTreeMap<Verdict, Group>,
+    verdicts: BTreeMap<Verdict, VerdictGroup>,
     /// Of those, the ones whose written solution could not be read, and the ones that Popeye solved.
-    unread: Group,
-    popeyes: Group,
+    unread: VerdictGroup,
+    popeyes: VerdictGroup,
 }
 
 /// How many problems have something in common, and the places and names of the first.
 #[derive(Default)]
-struct Group {
+struct VerdictGroup {
     count: usize,
     names: Vec<(u64, String)>,
 }
 
-impl Group {
+impl VerdictGroup {
     fn add(&mut self, named: Option<(u64, &str)>) {
         self.count += 1;
         self.names.extend(named.filter(|_| self.count <= NAMED).map(|(number, name)| (number, name.into())));

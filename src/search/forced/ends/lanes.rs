@@ -5,11 +5,11 @@ use std::ops::{BitAnd, BitOr, Sub};
 const WORDS: usize = 16;
 
 #[derive(Clone, Copy, Default)]
-pub struct Lanes([u64; WORDS]);
+pub struct EndSet([u64; WORDS]);
 
-impl Lanes {
+impl EndSet {
     pub const MOST: usize = 64 * WORDS;
-    pub const NONE: Lanes = Lanes([0; WORDS]);
+    pub const NONE: EndSet = EndSet([0; WORDS]);
 
     pub fn add(&mut self, lane: usize) {
         self.0[lane / 64] |= 1 << (lane % 64);
@@ -28,35 +28,35 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn zip(mut self, other: Lanes, join: impl Fn(u64, u64) -> u64) -> Lanes {
+    fn zip(mut self, other: EndSet, join: impl Fn(u64, u64) -> u64) -> EndSet {
         self.0.iter_mut().zip(other.0).for_each(|(ours, theirs)| *ours = join(*ours, theirs));
         self
     }
 }
 
-impl BitAnd for Lanes {
-    type Output = Lanes;
+impl BitAnd for EndSet {
+    type Output = EndSet;
 
     #[inline(always)]
-    fn bitand(self, other: Lanes) -> Lanes {
+    fn bitand(self, other: EndSet) -> EndSet {
         self.zip(other, |a, b| a & b)
     }
 }
 
-impl BitOr for Lanes {
-    type Output = Lanes;
+impl BitOr for EndSet {
+    type Output = EndSet;
 
     #[inline(always)]
-    fn bitor(self, other: Lanes) -> Lanes {
+    fn bitor(self, other: EndSet) -> EndSet {
         self.zip(other, |a, b| a | b)
     }
 }
 
-impl Sub for Lanes {
-    type Output = Lanes;
+impl Sub for EndSet {
+    type Output = EndSet;
 
     #[inline(always)]
-    fn sub(self, other: Lanes) -> Lanes {
+    fn sub(self, other: EndSet) -> EndSet {
         self.zip(other, |a, b| a & !b)
     }
 }

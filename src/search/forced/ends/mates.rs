@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::super::TurnPlies;
-use super::lanes::Lanes;
+use super::lanes::EndSet;
 use super::overlay::{Attack, Obstacles, Overlay};
 use crate::board::{Bitboard, Men, PROMOTIONS, Ply, PlyKind, Position, Role, Square};
 use crate::board::{attacks, attacks_of, castling_king, castling_rook, pawn_pushes};
@@ -16,7 +16,7 @@ use crate::search::{Control, Stop};
 
 struct OverlayNode {
     attack: Attack,
-    lanes: Lanes,
+    lanes: EndSet,
     /// The last of the ways here that were found.
     way: Option<u32>,
 }
@@ -66,10 +66,10 @@ pub fn possible_mates(
     king: Square,
     schedule: &Schedule,
     control: &Control,
-) -> Result<Vec<(Vec<TurnPlies>, Lanes)>, Stop> {
+) -> Result<Vec<(Vec<TurnPlies>, EndSet)>, Stop> {
     let (us, quiet) = (schedule.attacker, schedule.laws.quiet);
     let overlay = &*Overlay::new(ends, us, king, quiet);
-    let (mut men, mut open) = (Men::default(), Lanes::NONE);
+    let (mut men, mut open) = (Men::default(), EndSet::NONE);
     first
         .men()
         .iter()
@@ -117,7 +117,7 @@ pub fn possible_mates(
                 if lanes.any() {
                     let place = *places.entry(*next).or_insert(nodes.len() as u32) as usize;
                     if place == nodes.len() {
-                        nodes.push(OverlayNode { attack: *next, lanes: Lanes::NONE, way: None });
+                        nodes.push(OverlayNode { attack: *next, lanes: EndSet::NONE, way: None });
                     }
                     let node = &mut nodes[place];
                     node.lanes = node.lanes | lanes;
@@ -136,7 +136,7 @@ pub fn possible_mates(
 
 /// The ends in which a ply does not leave the attacker in check. He was not in check before it.
 #[inline(always)]
-fn legal(overlay: &Overlay, next: &Attack, obstacles: Obstacles, ply: Ply, lanes: Lanes) -> Lanes {
+fn legal(overlay: &Overlay, next: &Attack, obstacles: Obstacles, ply: Ply, lanes: EndSet) -> EndSet {
     let among = match next.men.king(overlay.us) {
         _ if ply.role == Role::King => Bitboard::FULL,
         Some(king) => attacks::ray(king, ply.from) & overlay.defenders.ever,
@@ -153,8 +153,8 @@ fn each_ply(
     attack: &Attack,
     rooks: Bitboard,
     must_mate: bool,
-    lanes: &Lanes,
-    mut each: impl FnMut(Ply, &Attack, &Lanes),
+    lanes: &EndSet,
+    mut each: impl FnMut(Ply, &Attack, &EndSet),
 ) {
     let Overlay { us, king, .. } = *overlay;
     let (men, obstacles, doubtful) = (&attack.men, overlay.obstacles(attack), overlay.doubtful(attack));

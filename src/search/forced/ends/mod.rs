@@ -8,7 +8,7 @@ mod lanes;
 mod mates;
 mod overlay;
 
-use lanes::Lanes;
+use lanes::EndSet;
 
 use super::bounds::Bounds;
 use super::worker::Worker;
@@ -29,7 +29,7 @@ const FEWEST: [usize; LONGEST.0 as usize + 1] = [1, 1, 4, 4, 12, 160];
 const SAMPLE: usize = 32;
 
 /// One thread takes this many ends at a time.
-const SHARE: usize = 8 * Lanes::MOST;
+const SHARE: usize = 8 * EndSet::MOST;
 
 /// Scottish or Italian checks, and every orthodox ply.
 fn is_argued(Schedule { order, goal, laws, .. }: &Schedule) -> bool {
@@ -82,7 +82,7 @@ impl Worker<'_> {
         }
         while safe >= fewest && !open.is_empty() {
             let mut batch = Vec::new();
-            while batch.len() < Lanes::MOST
+            while batch.len() < EndSet::MOST
                 && let Some(end) = open.pop()
             {
                 match self.recent_win(end) {

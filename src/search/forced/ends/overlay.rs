@@ -1,20 +1,20 @@
 //! Many ends of one series, laid over each other. They have the defender's king on one square, and the attacker's men
 //! where they stood before the series, but for those that it took.
 
-use super::lanes::Lanes;
+use super::lanes::EndSet;
 use crate::board::{Bitboard, Color, Men, Position, Role, Square, attacks, attacks_of, pawn_push_origins};
 
 const DEFENDERS: [Role; 5] = [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
 
 /// For each square, the ends that have something there; and the squares on which any has.
 pub struct Layer {
-    pub at: [Lanes; 64],
+    pub at: [EndSet; 64],
     pub ever: Bitboard,
 }
 
 impl Layer {
     fn of(ends: &[&Position], squares: impl Fn(&Men) -> Bitboard) -> Layer {
-        let mut layer = Layer { at: [Lanes::NONE; 64], ever: Bitboard::EMPTY };
+        let mut layer = Layer { at: [EndSet::NONE; 64], ever: Bitboard::EMPTY };
         for (lane, end) in ends.iter().enumerate() {
             let squares = squares(end.men());
             layer.ever |= squares;
@@ -98,7 +98,7 @@ impl Overlay {
 
     /// Of these ends, those in which no man stands on a line that has no solid obstacle.
     #[inline(always)]
-    pub fn clear(&self, obstacles: Obstacles, line: Bitboard, lanes: Lanes) -> Lanes {
+    pub fn clear(&self, obstacles: Obstacles, line: Bitboard, lanes: EndSet) -> EndSet {
         (line & obstacles.doubtful)
             .into_iter()
             .fold(lanes, |lanes, square| lanes - self.men.at[square as usize])
@@ -112,8 +112,8 @@ impl Overlay {
         obstacles: Obstacles,
         from: Square,
         to: Square,
-        lanes: Lanes,
-    ) -> Lanes {
+        lanes: EndSet,
+    ) -> EndSet {
         let lanes = if self.doubtful(attack).contains(from) {
             lanes & self.attackers.at[from as usize]
         } else {
@@ -130,16 +130,16 @@ impl Overlay {
         obstacles: Obstacles,
         men: Bitboard,
         to: Square,
-        lanes: Lanes,
-    ) -> Lanes {
-        men.into_iter().fold(Lanes::NONE, |all, from| all | self.reaches(attack, obstacles, from, to, lanes))
+        lanes: EndSet,
+    ) -> EndSet {
+        men.into_iter().fold(EndSet::NONE, |all, from| all | self.reaches(attack, obstacles, from, to, lanes))
     }
 
     /// Those in which a defender from among some squares attacks the attacker's king.
     #[inline]
-    pub fn in_check(&self, attack: &Attack, obstacles: Obstacles, among: Bitboard, lanes: Lanes) -> Lanes {
-        let Some(king) = attack.men.king(self.us) else { return Lanes::NONE };
-        let mut checked = Lanes::NONE;
+    pub fn in_check(&self, attack: &Attack, obstacles: Obstacles, among: Bitboard, lanes: EndSet) -> EndSet {
+        let Some(king) = attack.men.king(self.us) else { return EndSet::NONE };
+        let mut checked = EndSet::NONE;
         for (role, layer) in DEFENDERS.into_iter().zip(&self.roles) {
             for from in
                 attacks_of(king, role.of(self.us), obstacles.solid) & among & layer.ever & !attack.touched
@@ -165,7 +165,7 @@ impl Overlay {
     /// Of these ends, each in which the defender is mated, and perhaps a few others: a flight or a parry rules an end out
     /// only where it is certainly legal.
     #[inline]
-    pub fn mated(&self, attack: &Attack, obstacles: Obstacles, checkers: Bitboard, lanes: &Lanes) -> Lanes {
+    pub fn mated(&self, attack: &Attack, obstacles: Obstacles, checkers: Bitboard, lanes: &EndSet) -> EndSet {
         let (us, king, men) = (self.us, self.king, &attack.men);
         let (mut lanes, beyond) = (*lanes, obstacles.without(king));
 
@@ -173,13 +173,13 @@ impl Overlay {
         if !self.may_uncover(attack) {
             let (field, held) = (attacks::king_attacks(king), self.defenders.ever & !attack.touched);
             if (field & !held).into_iter().any(|flight| men.attackers(flight, us, beyond.solid).is_empty()) {
-                return Lanes::NONE;
+                return EndSet::NONE;
             }
             for flight in field & !(held & self.always & !self.attackers.ever) {
                 let blocked = if held.contains(flight) {
                     lanes & self.defenders.at[flight as usize]
                 } else {
-                    Lanes::NONE
+                    EndSet::NONE
                 };
                 lanes = blocked
                     | self.any_reaches(
@@ -196,7 +196,7 @@ impl Overlay {
         }
 
         // 2. Captures and interpositions, where the check is single.
-        let mut mated = Lanes::NONE;
+        let mut mated = EndSet::NONE;
         for checker in checkers {
             let mut single = self.reaches(attack, obstacles, checker, king, lanes);
             let double = self.any_reaches(attack, obstacles, checkers.without(checker), king, single);
@@ -217,8 +217,8 @@ impl Overlay {
         attack: &Attack,
         obstacles: Obstacles,
         (checker, target): (Square, Square),
-        mut lanes: Lanes,
-    ) -> Lanes {
+        mut lanes: EndSet,
+    ) -> EndSet {
         let (us, king, men) = (self.us, self.king, &attack.men);
         for (role, layer) in DEFENDERS.into_iter().zip(&self.roles) {
             let origins = match role {

@@ -6,19 +6,19 @@
 use super::nets::{Gaps, Nets};
 use crate::board::{Bitboard, Color, Men, Square, attacks};
 
-pub type Cost = i16;
+pub type LineCost = i16;
 
 /// One way to hunt. No single way suits every problem, so several take turns.
 pub struct Lane {
     /// How often the number of the defender's replies may double along a line. With 0 he always has just one.
     pub doublings: u8,
     /// What the limit gains for each move that is left, up to `LAST_MOVES`.
-    pub slope: Cost,
+    pub slope: LineCost,
     /// What the limit gains from one round to the next. A round should take about twice as long as the last.
-    pub step: Cost,
+    pub step: LineCost,
     /// The cost of each flight of the attacker's king, and of each step between the kings.
-    pub flight: Cost,
-    pub distance: Cost,
+    pub flight: LineCost,
+    pub distance: LineCost,
     /// The cost of each doubling of the visits to positions like this one: see [`Crowds`].
     pub crowding: f32,
 }
@@ -37,25 +37,25 @@ pub const LANES: [Lane; 8] = [
 pub const USUAL_LANES: usize = 3;
 
 /// The limit of the first round admits nothing, and that of the last admits everything.
-pub const FIRST_LIMIT: Cost = -36;
-pub const LAST_LIMIT: Cost = 400;
+pub const FIRST_LIMIT: LineCost = -36;
+pub const LAST_LIMIT: LineCost = 400;
 
 /// Only in the last moves does a position have to look more and more like the mate.
 const LAST_MOVES: u8 = 5;
 
 /// The costs of a flight of the defender's king, of a check to the attacker's, and of a man that was just given up.
-const DEFENDERS_FLIGHT: Cost = 10;
-const CHECK: Cost = 23;
-const SACRIFICE: Cost = 15;
+const DEFENDERS_FLIGHT: LineCost = 10;
+const CHECK: LineCost = 23;
+const SACRIFICE: LineCost = 15;
 
 /// The costs of a gap in the best net, in the best one that needs only the mating move, and again in the last three moves.
-const GAP: Cost = 6;
-const GAP_AT_ONCE: Cost = 3;
-const LATE_GAP: Cost = 7;
+const GAP: LineCost = 6;
+const GAP_AT_ONCE: LineCost = 3;
+const LATE_GAP: LineCost = 7;
 
 /// The costs of having more gaps than moves, and of having so many more that a step of the king is unlikely to mend it.
-const BEHIND: Cost = 20;
-const FAR_BEHIND: Cost = 50;
+const BEHIND: LineCost = 20;
+const FAR_BEHIND: LineCost = 50;
 
 /// A position with the attacker to move, and what has been worked out of it already.
 pub struct Prospect<'a> {
@@ -72,28 +72,29 @@ pub struct Prospect<'a> {
 impl Lane {
     /// The greatest cost that is admitted with `moves` moves left, in the round whose limit is `limit`.
     #[inline]
-    pub fn admits(&self, limit: Cost, moves: u8) -> Cost {
-        limit + self.slope * Cost::from(moves.min(LAST_MOVES))
+    pub fn admits(&self, limit: LineCost, moves: u8) -> LineCost {
+        limit + self.slope * LineCost::from(moves.min(LAST_MOVES))
     }
 
     #[inline(always)]
-    pub fn cost(&self, prospect: &Prospect, nets: &mut Nets) -> Cost {
+    pub fn cost(&self, prospect: &Prospect, nets: &mut Nets) -> LineCost {
         let Prospect { men, attacker, ours, theirs, has_lost_man, moves } = *prospect;
         let flights = |color, guarded: Bitboard| {
-            let count = |king| (attacks::king_attacks(king) & !men.side(color) & !guarded).count() as Cost;
+            let count =
+                |king| (attacks::king_attacks(king) & !men.side(color) & !guarded).count() as LineCost;
             men.king(color).map_or(0, count)
         };
         let kings = men.king(attacker).zip(men.king(!attacker));
         let Gaps { least, without_queen, at_once } = nets.gaps(men, attacker, moves);
-        let when = |is_so: bool, cost: Cost| if is_so { cost } else { 0 };
+        let when = |is_so: bool, cost: LineCost| if is_so { cost } else { 0 };
         DEFENDERS_FLIGHT * flights(!attacker, ours)
             + self.flight * flights(attacker, theirs)
-            + self.distance * kings.map_or(0, |(one, other)| one.distance(other) as Cost - 2)
+            + self.distance * kings.map_or(0, |(one, other)| one.distance(other) as LineCost - 2)
             + when(men.king(attacker).is_some_and(|king| theirs.contains(king)), CHECK)
             + when(has_lost_man, SACRIFICE)
-            + GAP * Cost::from(without_queen)
-            + GAP_AT_ONCE * Cost::from(at_once)
-            + when(moves <= 3, LATE_GAP * Cost::from(least))
+            + GAP * LineCost::from(without_queen)
+            + GAP_AT_ONCE * LineCost::from(at_once)
+            + when(moves <= 3, LATE_GAP * LineCost::from(least))
             + when(least > moves, BEHIND)
             + when(moves <= 2 && least >= 2 * moves, FAR_BEHIND)
     }
@@ -122,7 +123,13 @@ impl Crowds {
 
     /// Counts a visit, unless the crowding would cost more than `spare`.
     #[inline]
-    pub fn admit(&mut self, men: &Men, attacker: Color, moves: u8, (crowding, spare): (f32, Cost)) -> bool {
+    pub fn admit(
+        &mut self,
+        men: &Men,
+        attacker: Color,
+        moves: u8,
+        (crowding, spare): (f32, LineCost),
+    ) -> bool {
         let place = men.king(attacker).map_or(0, u64::from) + 1 + 64 * u64::from(moves);
         let kind = men.side(!attacker).0 ^ place.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mask = self.0.len() - 1;

@@ -20,7 +20,7 @@ use crate::board::{Color, Key, Mover, Passing, Ply, Position, Role};
 use crate::rules::{State, Turn, Turns};
 use crate::search::Stop;
 use crate::search::table::Slot;
-use lane::{Cost, Crowds, FIRST_LIMIT, LAST_LIMIT, Lane, Prospect};
+use lane::{Crowds, FIRST_LIMIT, LAST_LIMIT, Lane, LineCost, Prospect};
 pub use lane::{LANES, USUAL_LANES};
 use nets::Nets;
 
@@ -39,14 +39,14 @@ const MOST_NETS: u64 = 1 << 12;
 const MOST_COUNTERS: u64 = 1 << 17;
 
 /// What each reply beyond the first adds to a move's cost when the moves are put in order.
-const REPLY: Cost = 20;
+const REPLY: LineCost = 20;
 
 /// How far one round of a hunt goes from a position.
 #[derive(Clone, Copy)]
-struct Reach {
+struct HuntReach {
     /// How often the number of replies may still double.
     doublings: u8,
-    limit: Cost,
+    limit: LineCost,
     /// Whether to pass over a position that the round before reached with more moves left.
     skips_detours: bool,
 }
@@ -57,7 +57,7 @@ struct Lead {
     ply: Ply,
     /// The reply that looks best for the defender, and the cost of the position after it.
     reply: Ply,
-    cost: Cost,
+    cost: LineCost,
     replies: u8,
     /// The doublings that are left after it.
     doublings: u8,
@@ -145,7 +145,7 @@ impl Worker<'_> {
 impl Hunt<'_, '_> {
     fn run(mut self, start: &Position) -> Result<Option<(Ply, u8)>, Stop> {
         for limit in (FIRST_LIMIT..LAST_LIMIT).step_by(self.lane.step as usize) {
-            let reach = Reach { doublings: self.lane.doublings, limit, skips_detours: true };
+            let reach = HuntReach { doublings: self.lane.doublings, limit, skips_detours: true };
             if !self.has_failed(self.slot(start, reach.doublings), self.moves, reach) {
                 if let Some(moves) = self.visit(start, self.moves, reach)? {
                     return Ok(Some((self.latest, moves)));
@@ -169,20 +169,20 @@ impl Hunt<'_, '_> {
     }
 
     /// Notes that a round with this limit has been at a position with `moves` moves left.
-    fn note(&self, slot: Slot, moves: u8, limit: Cost) {
+    fn note(&self, slot: Slot, moves: u8, limit: LineCost) {
         self.worker.prover.their_table.put_note(slot, u32::from(moves) << 24 | u32::from(limit as u16));
     }
 
-    fn has_failed(&self, slot: Slot, moves: u8, reach: Reach) -> bool {
+    fn has_failed(&self, slot: Slot, moves: u8, reach: HuntReach) -> bool {
         self.worker.prover.their_table.note(slot).is_some_and(|note| {
-            let (had, limit) = ((note >> 24) as u8, note as u16 as Cost);
+            let (had, limit) = ((note >> 24) as u8, note as u16 as LineCost);
             had >= moves && limit >= reach.limit
                 || had > moves && reach.skips_detours && limit >= reach.limit - self.lane.step
         })
     }
 
     /// The moves of a win within `moves`, for a position with the attacker to move.
-    fn attack(&mut self, position: &Position, moves: u8, reach: Reach) -> Result<Option<u8>, Stop> {
+    fn attack(&mut self, position: &Position, moves: u8, reach: HuntReach) -> Result<Option<u8>, Stop> {
         let us = self.attacker();
         if is_mated(position, us) {
             return Ok(Some(0));
@@ -202,7 +202,7 @@ impl Hunt<'_, '_> {
         }
     }
 
-    fn visit(&mut self, position: &Position, moves: u8, reach: Reach) -> Result<Option<u8>, Stop> {
+    fn visit(&mut self, position: &Position, moves: u8, reach: HuntReach) -> Result<Option<u8>, Stop> {
         self.worker.history.nodes += NODES_OF_A_VISIT;
         self.worker.tick()?;
         let (slot, started) = (self.slot(position, reach.doublings), self.worker.cost_so_far());
@@ -212,7 +212,8 @@ impl Hunt<'_, '_> {
         }
         let first = self.leads.len();
         let mut win = self.list_leads(position, moves, reach).map(|ply| (ply, 1));
-        self.leads[first..].sort_unstable_by_key(|lead| lead.cost + REPLY * Cost::from(lead.replies.min(4)));
+        self.leads[first..]
+            .sort_unstable_by_key(|lead| lead.cost + REPLY * LineCost::from(lead.replies.min(4)));
         for index in first..self.leads.len() {
             if win.is_none() {
                 let lead = self.leads[index];
@@ -232,16 +233,16 @@ impl Hunt<'_, '_> {
 
     /// Adds the moves that the lane admits to `leads`. It stops at a move that forces mate at once, and returns that.
     #[inline(never)]
-    fn list_leads(&mut self, position: &Position, moves: u8, reach: Reach) -> Option<Ply> {
+    fn list_leads(&mut self, position: &Position, moves: u8, reach: HuntReach) -> Option<Ply> {
         let Prover { control, ref their_table, player: us, .. } = *self.worker.prover;
         let is_first = moves == self.moves;
         let most = if is_first { MOST_REPLIES } else { 1 << reach.doublings.min(3) };
-        let admitted = if is_first { Cost::MAX } else { self.lane.admits(reach.limit, moves - 1) };
+        let admitted = if is_first { LineCost::MAX } else { self.lane.admits(reach.limit, moves - 1) };
         let each = |Forcing { ply, after, guarded, replies }: Forcing| {
             if replies.is_empty() || is_first && !self.firsts.contains(&ply) {
                 return ControlFlow::Continue(());
             }
-            let mut hardest: Option<(Cost, Ply, Position)> = None;
+            let mut hardest: Option<(LineCost, Ply, Position)> = None;
             for &reply in replies {
                 self.worker.history.nodes += NODES_OF_A_REPLY;
                 let next = after.play(!us, reply, Passing::LastPly);
@@ -284,9 +285,10 @@ impl Hunt<'_, '_> {
         position: &Position,
         moves: u8,
         lead: Lead,
-        reach: Reach,
+        reach: HuntReach,
     ) -> Result<Option<u8>, Stop> {
-        let (us, left, reach) = (self.attacker(), moves - 1, Reach { doublings: lead.doublings, ..reach });
+        let (us, left, reach) =
+            (self.attacker(), moves - 1, HuntReach { doublings: lead.doublings, ..reach });
         if left > 1 && self.has_failed(lead.slot, left, reach) {
             return Ok(None);
         }
@@ -304,7 +306,7 @@ impl Hunt<'_, '_> {
             self.worker.prover.game.plies(&defending).into_iter().filter(|&reply| reply != lead.reply)
         {
             let next = after.play(!us, reply, Passing::LastPly);
-            let mut found = self.attack(&next, left, Reach { skips_detours: false, ..reach })?;
+            let mut found = self.attack(&next, left, HuntReach { skips_detours: false, ..reach })?;
             // A win of nearly the full length seldom comes by chance, so the other replies are worth more effort.
             if found.is_none() && needs >= 3.min(left) && needs + 2 >= left {
                 found = self.hunt_variation(&next, left)?;

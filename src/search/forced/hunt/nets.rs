@@ -15,13 +15,13 @@ const NO_NET: u8 = 6;
 
 /// Some of the squares around a king, as bits of the 3 by 3 block that has him in the middle.
 #[derive(Clone, Copy, Default)]
-struct Field(u16);
+struct KingField(u16);
 
-impl Field {
+impl KingField {
     #[inline(always)]
-    fn of(squares: Bitboard, king: Square) -> Field {
+    fn of(squares: Bitboard, king: Square) -> KingField {
         let rows = (squares & attacks::king_attacks(king)).0.rotate_left(9).rotate_right(king as u32);
-        Field((rows & 7 | rows >> 5 & 7 << 3 | rows >> 10 & 7 << 6) as u16)
+        KingField((rows & 7 | rows >> 5 & 7 << 3 | rows >> 10 & 7 << 6) as u16)
     }
 
     #[inline(always)]
@@ -43,7 +43,7 @@ impl Field {
 #[derive(Clone, Copy)]
 struct Net {
     /// Where the attacker needs men: to block a flight, or to be taken by the mating pawn.
-    blocks: Field,
+    blocks: KingField,
     /// How many men the pawn must take before that.
     baits: u8,
     /// The defender's moves, with the mate.
@@ -111,10 +111,11 @@ impl Nets {
         if entry.0 != key {
             *entry = (key, nets(men, king, !us));
         }
-        let (ours, queens) = (Field::of(men.side(us), king), Field::of(men.of(us, Role::Queen), king));
+        let (ours, queens) =
+            (KingField::of(men.side(us), king), KingField::of(men.of(us, Role::Queen), king));
         for net in &entry.1.0 {
             let late = if net.moves > moves { NO_NET } else { 0 };
-            let missing = Field(net.blocks.0 & !ours.0).count() + net.baits + late;
+            let missing = KingField(net.blocks.0 & !ours.0).count() + net.baits + late;
             gaps.least = gaps.least.min(missing);
             gaps.without_queen = gaps.without_queen.min(missing + u8::from(net.blocks.0 & queens.0 != 0));
             gaps.at_once = gaps.at_once.min(if net.moves == 1 { missing } else { NO_NET });
@@ -135,11 +136,11 @@ fn nets(men: &Men, king: Square, them: Color) -> NetList {
     }
 
     // What their king guards from each square near the other, and in how many steps he is there.
-    let mut stands = ArrayVec::<(Field, u8), 17>::from_iter([(Field(0), 0)]);
+    let mut stands = ArrayVec::<(KingField, u8), 17>::from_iter([(KingField(0), 0)]);
     if let Some(from) = men.king(them) {
         let ring =
             field.into_iter().fold(Bitboard::EMPTY, |ring, square| ring | attacks::king_attacks(square));
-        let stand = |to: Square| (Field::of(attacks::king_attacks(to), king), to.distance(from) as u8);
+        let stand = |to: Square| (KingField::of(attacks::king_attacks(to), king), to.distance(from) as u8);
         let stands_near = (ring & !field.with(king) & !theirs).into_iter().map(stand);
         stands.extend(stands_near.filter(|&(_, steps)| steps < FARTHEST));
     }
@@ -147,12 +148,13 @@ fn nets(men: &Men, king: Square, them: Color) -> NetList {
     let mut nets = NetList::default();
     for (from, piece) in pieces() {
         let (others, rest) = (twice | once & !attacks_of(from, piece, theirs), theirs.without(from));
-        let mut add = |Check { square, guards, baits, moves }| {
-            let (open, mater) = (Field::of(!others & !guards, king).0, Field::of(square.into(), king).0);
-            let (near, far) = (Field::of(baits, king).0, (baits & !field).count() as u8);
+        let mut add = |NetCheck { square, guards, baits, moves }| {
+            let (open, mater) =
+                (KingField::of(!others & !guards, king).0, KingField::of(square.into(), king).0);
+            let (near, far) = (KingField::of(baits, king).0, (baits & !field).count() as u8);
             // The mating man must be guarded if he stands beside the king.
             for &(cover, steps) in stands.iter().filter(|(cover, _)| open & !cover.0 & mater == 0) {
-                nets.add(Net { blocks: Field(open & !cover.0 | near), baits: far, moves: moves + steps });
+                nets.add(Net { blocks: KingField(open & !cover.0 | near), baits: far, moves: moves + steps });
             }
         };
         if piece.role == Role::Pawn {
@@ -162,7 +164,7 @@ fn nets(men: &Men, king: Square, them: Color) -> NetList {
         let lines = attacks_of(from, piece, Bitboard::EMPTY);
         let screens = attacks::between(from, king) & men.side(them);
         if slides(piece.role) && lines.contains(king) && screens.single_square().is_some() {
-            add(Check { square: from, guards: lines, baits: Bitboard::EMPTY, moves: 1 });
+            add(NetCheck { square: from, guards: lines, baits: Bitboard::EMPTY, moves: 1 });
         }
         piece_checks(from, piece, (king, rest), &mut add);
     }
@@ -170,7 +172,7 @@ fn nets(men: &Men, king: Square, them: Color) -> NetList {
 }
 
 /// A check that one man can give.
-struct Check {
+struct NetCheck {
     square: Square,
     /// What he guards from there.
     guards: Bitboard,
@@ -180,14 +182,19 @@ struct Check {
 }
 
 /// The checks within three moves. `rest` is the other men of the piece's side.
-fn piece_checks(from: Square, piece: Piece, (king, rest): (Square, Bitboard), add: &mut impl FnMut(Check)) {
+fn piece_checks(
+    from: Square,
+    piece: Piece,
+    (king, rest): (Square, Bitboard),
+    add: &mut impl FnMut(NetCheck),
+) {
     let (mut front, mut unseen) = (Bitboard::from(from), !rest.with(king));
     for moves in 1..=3 {
         let reach = |all, square| all | attacks_of(square, piece, rest.with(king));
         front = front.into_iter().fold(Bitboard::EMPTY, reach) & unseen;
         unseen &= !front;
         for square in front & attacks_of(king, piece, rest) {
-            add(Check { square, guards: attacks_of(square, piece, rest), baits: Bitboard::EMPTY, moves });
+            add(NetCheck { square, guards: attacks_of(square, piece, rest), baits: Bitboard::EMPTY, moves });
         }
     }
 }
@@ -199,7 +206,7 @@ fn pawn_checks(
     (king, rest): (Square, Bitboard),
     baits: Bitboard,
     moves: u8,
-    add: &mut impl FnMut(Check),
+    add: &mut impl FnMut(NetCheck),
 ) {
     let takes = if baits.more_than_one() { Bitboard::EMPTY } else { attacks::pawn_attacks(color, from) };
     for square in (pawn_pushes(color, from.into(), Bitboard::EMPTY) | takes).without(king) {
@@ -208,7 +215,7 @@ fn pawn_checks(
         for &role in if promotes { &[Role::Queen, Role::Knight][..] } else { &[Role::Pawn] } {
             let guards = attacks_of(square, role.of(color), rest);
             if guards.contains(king) {
-                add(Check { square, guards, baits, moves });
+                add(NetCheck { square, guards, baits, moves });
             }
         }
         if !promotes && moves < FARTHEST {

@@ -9,7 +9,7 @@
 
 use super::matching::{Costs, cheapest_matching};
 use super::partial::PartialPicture;
-use super::plan::Plan;
+use super::plan::SquarePlan;
 use super::refine::Refiner;
 use crate::board::{Bitboard, File, Role, Square, attacks, attacks_of, forward};
 use crate::search::pictures::assignment::End;
@@ -73,7 +73,7 @@ impl Refiner<'_> {
         let steps = |role: Role, square| attacks_of(square, role.of(us), Bitboard::FULL);
 
         // 1. The squares that the placed men need.
-        let Plan { filled, roles } = self.plan;
+        let SquarePlan { filled, roles } = self.plan;
         let unpinned =
             |role: Role| (ours & board.role(role) | roles[role as usize - 1]) & !help.pins[role as usize - 1];
         if Role::ALL

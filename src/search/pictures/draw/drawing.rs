@@ -78,7 +78,7 @@ fn facing_pawns(men: &Men) -> Vec<(Square, Square)> {
 }
 
 /// Is called with the set after each new picture, and says whether the drawing may end there.
-pub type Probe<'a> = dyn Fn(&PictureSet) -> bool + Sync + 'a;
+pub type PictureProbe<'a> = dyn Fn(&PictureSet) -> bool + Sync + 'a;
 
 /// The terms of one drawing.
 pub struct Drawing<'a> {
@@ -99,7 +99,7 @@ pub struct Drawing<'a> {
     /// more than any play has.
     pub(in crate::search::pictures) unmoved: ManSet,
     pub(in crate::search::pictures) later: Steps,
-    probe: Option<&'a Probe<'a>>,
+    probe: Option<&'a PictureProbe<'a>>,
     control: &'a Control<'a>,
     refinements: AtomicU64,
     patience: u64,
@@ -160,7 +160,7 @@ impl<'a> Drawing<'a> {
         Drawing { finishes, patience: patience.min(PATIENCE), ..self }
     }
 
-    pub fn probed_by(self, probe: Option<&'a Probe<'a>>) -> Drawing<'a> {
+    pub fn probed_by(self, probe: Option<&'a PictureProbe<'a>>) -> Drawing<'a> {
         Drawing { probe, ..self }
     }
 

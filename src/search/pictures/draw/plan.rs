@@ -14,7 +14,7 @@ use crate::search::pictures::piece_list::ManId;
 
 /// Facts about the final position that name no man.
 #[derive(Clone, Copy, Default)]
-pub struct Plan {
+pub struct SquarePlan {
     /// A defender ends on each of these squares.
     pub filled: Bitboard,
     /// Those of them on which his role is known.
@@ -44,11 +44,11 @@ impl Refiner<'_> {
         if !self.drawing.is_blockade {
             self.put_any(partial, self.pieces.sides[self.defender], None, |_| square.into());
         } else if !(partial.fixed | partial.empty).contains(square) {
-            self.refine_with(partial, Plan { filled: self.plan.filled.with(square), ..self.plan });
+            self.refine_with(partial, SquarePlan { filled: self.plan.filled.with(square), ..self.plan });
         }
     }
 
-    fn refine_with(&mut self, partial: &PartialPicture, plan: Plan) {
+    fn refine_with(&mut self, partial: &PartialPicture, plan: SquarePlan) {
         let before = std::mem::replace(&mut self.plan, plan);
         self.refine(&mut partial.clone());
         self.plan = before;

@@ -18,7 +18,7 @@ use super::drawing::Drawing;
 use super::finish::MateKind;
 use super::flight_cover::FlightCover;
 use super::partial::PartialPicture;
-use super::plan::Plan;
+use super::plan::SquarePlan;
 use super::reach::ReachTable;
 use crate::board::{Bitboard, Color, Role, Square, attacks};
 use crate::rules::{Goal, Order};
@@ -59,7 +59,7 @@ pub struct Refiner<'a> {
     pub mate: MateKind,
     pub changed: Bitboard,
     /// What they say of the final position beyond their own men. It is empty but in a series helpstalemate.
-    pub plan: Plan,
+    pub plan: SquarePlan,
     pub cover: FlightCover,
     pub reach: ReachTable,
     pub set: PictureSet,
@@ -93,7 +93,7 @@ impl<'a> Refiner<'a> {
             king: Square::A1,
             mate: MateKind::default(),
             changed: Bitboard::EMPTY,
-            plan: Plan::default(),
+            plan: SquarePlan::default(),
             cover: FlightCover::new(drawing.budget),
             reach: ReachTable::new(drawing.budget),
             set: PictureSet::new(drawing.pieces.clone()),

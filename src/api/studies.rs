@@ -1,4 +1,4 @@
-//! What `taylor` prints with `--json`: one object for each row of the table.
+//! What `taylor` and `openings` print with `--json`.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +8,10 @@ use serde_json::{Map, Value};
 use crate::board::Plies;
 use crate::formats::problem_fields;
 use crate::game::Player;
-use crate::rules::Turn;
+use crate::rules::{Turn, Turns};
 use crate::solve::Solution;
 use crate::study::taylor::{Budget, Figure, Measure, Sample, SelfPlay, Study};
+use crate::study::{Opening, OpeningVerdict};
 
 /// One series, with its witness and its figures. The last row also has the study's verdict and the engine's games.
 #[derive(Serialize)]
@@ -111,5 +112,24 @@ fn engine_games(sample: &SelfPlay) -> EngineGames<'_> {
         high,
         decided,
         ended,
+    }
+}
+
+/// One first turn of a game, or one reply to it.
+#[derive(Serialize)]
+pub struct OpeningLine<'a> {
+    turns: &'a [Solution],
+    player: Player,
+    verdict: OpeningVerdict,
+    depth: Option<Turns>,
+    no_white_win: Turns,
+    no_black_win: Turns,
+}
+
+impl<'a> From<&'a Opening> for OpeningLine<'a> {
+    fn from(opening: &'a Opening) -> OpeningLine<'a> {
+        let Opening { ref turns, player, winner, no_white_win, no_black_win, .. } = *opening;
+        let (verdict, depth) = (opening.verdict(), winner.map(|(_, turns)| turns));
+        OpeningLine { turns, player, verdict, depth, no_white_win, no_black_win }
     }
 }
