@@ -59,7 +59,7 @@ const TRAPS: &[(&str, Kind, bool, Color, usize)] = &[
     // A victim must stand on the square of the capture.
     ("2r5/8/8/7Q/6p1/8/3k1PKP/8", Poc, MATE, White, 4),
     // Pictures cover a first ply en passant.
-    ("7b/1p6/8/Pp6/1p6/7p/1pK5/8 - b6", HelpSelf, STALEMATE, White, 4),
+    ("7b/p7/8/Pp6/7p/1p6/1p5P/1K6 - b6", HelpSelf, STALEMATE, White, 4),
     // The last ply of a discovery captures nothing.
     ("8/6rn/P1R5/1B6/N2P4/1q1RP3/3Q1NqR/2K2k2", Help, MATE, Black, 4),
     // A promoted man keeps off all the squares where a queen would check.

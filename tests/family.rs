@@ -341,7 +341,7 @@ fn latex_has_the_diagram_and_keeps_text_as_text() {
             r"\source{100\% \textbackslash{}input\{x\} \& co\_}%",
             r"\pieces{wTh1, wKb6, sKa8}%",
             r"\stipulation{h\#1.5*}%",
-            r"\twins{b) wRh1$\rightarrow$g1}%",
+            r"\twins{b) \wT h1\ra g1}%",
             r"\end",
         ]
     );

@@ -113,7 +113,9 @@ fn a_random_annotated_game_comes_back_equal_from_its_pgn() {
 
 /// What `replay --pgn` writes of a score. Written again, it must stay the same.
 fn pgn(args: &[&str], score: &str) -> String {
-    let write = |args: &[&str], score: &str| run("replay", &[args, &["--pgn", "-"]].concat(), score).out;
+    let write = |args: &[&str], score: &str| {
+        run("replay", &[args, &["--threads", "1", "--pgn", "-"]].concat(), score).out
+    };
     let written = write(args, score);
     assert!(written.starts_with("[Event "), "{score}: {written}");
     let again = if args.contains(&"--analyse") { &["--analyse"][..] } else { &[] };

@@ -362,6 +362,7 @@ impl Maker<'_> {
         if pawn_takes
             && to.rank() == us.relative_rank(Rank::Sixth)
             && !board.occupied().contains(beside)
+            && (self.terms.is_progressive() || !board.occupied().contains(ahead(to, us, 1)?))
             && !self.one_in(4)
         {
             board.set_piece_at(beside, (!us).pawn());

@@ -52,8 +52,8 @@ impl Brackets {
         line: usize,
         is_pgn: bool,
     ) -> Result<Option<Vec<ScorePart>>, InputError> {
-        // In a letter, this line sets off the signature.
-        if text == "--" && !is_pgn {
+        // In a letter, this line sets off the signature. With nothing before it, it is a skipped ply.
+        if text == "--" && !is_pgn && line > 1 {
             text = "";
         }
         let (mut plain, is_blank) = (String::new(), text.is_empty());

@@ -23,6 +23,9 @@ const SAFETY: f64 = 0.75;
 /// A forced win that the rounds have not seen is sought with a round's nodes divided by this.
 const BLIND_WIN: u64 = 6;
 
+/// The search for a quicker win than one that is proved gets as many nodes as have been spent, and at least this many.
+const QUICKER_WIN: u64 = 200_000;
+
 /// A search with fewer nodes than this would spend them on setting up.
 const LEAST_NODES: u64 = 2000;
 
@@ -203,6 +206,17 @@ impl Root<'_> {
             .then(|| self.ask(control, self.us, nodes, |prover| prover.least(start, within).win));
         if let Some((turns, line)) = win.flatten().flatten() {
             self.add(line, Value::DRAW).outlook = Outlook::Wins(turns);
+        }
+    }
+
+    /// The tablebases can prove a long win by way of a trade before the rounds have seen a quicker one.
+    pub fn seek_quicker_win(&mut self, control: &Control) {
+        let Outlook::Wins(turns @ Turns(4..)) = self.ranking.candidates[0].outlook else { return };
+        let (start, nodes) = (&self.brief.start.state, control.progress.nodes().max(QUICKER_WIN));
+        let win = self.ask(control, self.us, nodes, |prover| prover.least(start, turns.less_one()).win);
+        if let Some((turns, line)) = win.flatten() {
+            self.add(line, Value::DRAW).outlook = Outlook::Wins(turns);
+            self.sort();
         }
     }
 

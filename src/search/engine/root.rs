@@ -214,6 +214,9 @@ impl Root<'_> {
             self.seek_safety(control);
             self.level += usize::from(!has_fallen || self.rounds >= REPEATS * (self.level + 1));
             self.prove(control, nodes)?;
+            if self.engine.uses_tables {
+                self.seek_quicker_win(control);
+            }
             self.publish(control);
         }
         Ok(())

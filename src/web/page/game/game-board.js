@@ -66,7 +66,7 @@ export class GameBoard {
     this.refusal = html("p", { class: "refusal", role: "alert" });
     this.explanation = html("p", { class: "explanation" });
     this.table = find(view, ".table", HTMLElement);
-    this.skip = button("Skip this ply", () => this.enter("--"), { class: "primary" });
+    this.skip = button("Skip this ply", () => this.enter(SKIP), { class: "primary" });
     /** Plies are sent one request at a time, each from where the last has led. */
     this.queue = Promise.resolve("");
     this.unanswered = 0;

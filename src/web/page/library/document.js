@@ -11,12 +11,15 @@ const UNSAVED = "unsaved:";
 /** @type {Set<OpenDocument>} Those with an edit that the database does not have yet. */
 const unsaved = new Set();
 
+/** @type {Set<OpenDocument>} Those that are being written, if only for a new bookmark. */
+const writing = new Set();
+
 /** @type {Promise<boolean> | undefined} */
 let persistence;
 
 // The database may not finish a write while the page closes. The browser's simple storage does.
 addEventListener("pagehide", () => {
-  for (const { stored, base, original } of unsaved)
+  for (const { stored, base, original } of new Set([...unsaved, ...writing]))
     keep(UNSAVED + stored.writer, { stored, base, original: base ? undefined : original }, "shared");
 });
 addEventListener(
@@ -55,7 +58,6 @@ export class OpenDocument {
     this.base = stored.revision;
     /** As JSON, to tell an edit from a save that changes nothing. */
     this.texts = { changes: JSON.stringify(stored.changes), bookmark: JSON.stringify(stored.bookmark) };
-    this.isWriting = false;
     this.hasFailed = false;
   }
 
@@ -88,12 +90,12 @@ export class OpenDocument {
       // Without this the browser may drop the library when it wants the room.
       persistence ??= navigator.storage?.persist().catch(() => false);
     }
-    if (this.stored.revision && !this.isWriting) this.flush();
+    if (this.stored.revision && !writing.has(this)) this.flush();
   }
 
   /** Writes until the database has the latest. */
   async flush() {
-    this.isWriting = true;
+    writing.add(this);
     try {
       for (let sent = null; sent !== this.stored;) {
         /** @type {Write} */
@@ -113,6 +115,6 @@ export class OpenDocument {
         notify(`The browser would not store your work, so save it as a file. ${messageOf(error)}`, true);
       this.hasFailed = true;
     }
-    this.isWriting = false;
+    writing.delete(this);
   }
 }
