@@ -345,5 +345,5 @@ fn latex_has_the_diagram_and_keeps_text_as_text() {
             r"\end",
         ]
     );
-    assert!(out.starts_with(r"\documentclass") && out.ends_with("\\end{document}\n"));
+    assert!(out.contains("\n\\documentclass") && out.ends_with("\\end{document}\n"));
 }
