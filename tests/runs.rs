@@ -71,7 +71,15 @@ fn one_search_survives_killing() {
 
 #[test]
 fn a_forced_win_survives_killing() {
-    survives_killing(&["solve", "--fen", "8/8/8/3k4/8/8/8/R3K2R w", "--stip", "#7", "--variations", "0"]);
+    survives_killing(&[
+        "solve",
+        "--fen",
+        "8/8/8/3k4/p7/Pp6/1P6/R3K2R w",
+        "--stip",
+        "#7",
+        "--variations",
+        "0",
+    ]);
 }
 
 #[test]
@@ -82,7 +90,7 @@ fn a_census_survives_killing() {
 #[test]
 fn a_search_goes_on_from_its_checkpoint() {
     use seriatim::{Journal, Options, Problem, Solver};
-    for (fen, stipulation) in [(RICH, "h#5"), ("8/8/8/3k4/8/8/8/R3K2R w", "#5")] {
+    for (fen, stipulation) in [(RICH, "h#5"), ("8/8/8/3k4/p7/Pp6/1P6/R3K2R w", "#5")] {
         let solve = |journal: &Journal| {
             let mut options = Options::default();
             (options.journal, options.threads, options.max_solutions) =
@@ -196,7 +204,7 @@ fn shards_merge_into_the_unsharded_answer() {
         (&["solve", "--fen", RICH, "--stip", "h#4", "--shortest", "--lines"], 3),
         (&["verify", "--fen", "8/8/8/N7/8/8/5p2/k1K5", "--stip", "ser-h#17"], 2),
         (&["solve", "--fen", ARRAY, "--stip", "h=3"], 4),
-        (&["solve", "--fen", "8/8/8/3k4/8/8/8/R3K2R w", "--stip", "#5"], 5),
+        (&["solve", "--fen", "8/8/8/3k4/p7/Pp6/1P6/R3K2R w", "--stip", "#5"], 5),
         (&["solve", "--fen", "8/1P6/8/8/2P5/7K/2P5/3k4 w", "--series", "3", "--within", "3"], 3),
         (&["solve", "--moves", "1. e4", "--player", "white", "--within", "2", "--json"], 2),
         (&CENSUS, 3),
@@ -326,7 +334,7 @@ fn solutions_that_outgrow_the_memory_end_incomplete() {
     BufReader::new(child.stdout.take().unwrap()).read_until(b'\n', &mut line).unwrap();
     let (tail, ended) =
         (String::from_utf8_lossy(&line[line.len() - 120..]), Run::of(child.wait_with_output().unwrap()));
-    assert!(tail.contains(r#""complete":false,"exact":true,"stopped_by":"memory""#), "{tail}");
+    assert!(tail.contains(r#""complete":false,"stopped_by":"memory","exact":true"#), "{tail}");
     assert!(ended.status == 3 && ended.err.contains("the solutions outgrow --memory"), "{}", ended.err);
 }
 

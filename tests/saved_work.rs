@@ -149,7 +149,7 @@ fn a_shard_survives_powershell() {
 #[test]
 fn a_resumed_run_searches_fewer_nodes() {
     let questions: [&[&str]; 2] =
-        [&["--fen", ARRAY, "--series", "5"], &["--fen", "8/8/8/3k4/8/8/8/R3K2R w", "--stip", "#5"]];
+        [&["--fen", ARRAY, "--series", "5"], &["--fen", "8/8/8/3k4/p7/Pp6/1P6/R3K2R w", "--stip", "#5"]];
     for question in questions {
         let flags = [question, &["--json", "--threads", "1", "--max-solutions", "0"]].concat();
         let (whole, file) = resume("solve", &flags, "", None);
