@@ -191,7 +191,7 @@ fn the_leader_makes_progress_before_the_tenth_idle_turn() {
 
 #[test]
 fn advice_improves_until_it_is_cancelled_and_there_is_always_some() {
-    let problem = Problem::from_fields(game(None, "italian", &["1. e4 2. e5 f6".into()])).unwrap();
+    let problem = Problem::from_fields(game(None, "italian", &["1. a3 2. e5 f6".into()])).unwrap();
     let (job, mut heard) = (solver(), Vec::new());
     let advice = Advice::as_it_improves(&job, &problem, &Request::default(), |advice| {
         heard.push(advice.candidates[0].outlook.name());
@@ -200,7 +200,7 @@ fn advice_improves_until_it_is_cancelled_and_there_is_always_some() {
         }
     });
     assert_eq!(advice.unwrap().ending, Ending::Cancelled);
-    assert!(heard[0] == "unknown" && heard[2..].iter().all(|&outlook| outlook == "safe"), "{heard:?}");
+    assert!(heard[0] == "unknown" && heard[1..].iter().all(|&outlook| outlook == "safe"), "{heard:?}");
     let late = Advice::of(&job, &problem, &Request::default()).unwrap();
     assert_eq!((late.candidates[0].line.uci().len(), late.mate), (3, Status::Unknown));
 }
@@ -238,6 +238,70 @@ fn advise_falls_back_on_a_safe_series() {
         run("defend", &[&game[..], &["--propose", best["text"].as_str().unwrap()]].concat(), "").status,
         0
     );
+}
+
+/// At this series 7 nearly every series of White's allows a mate.
+const DOOMED: [&str; 6] =
+    ["--rules", "poc", "--series", "7", "--fen", "rnbqkr2/2ppp2p/5p2/8/8/Pp1P4/1P2PPPP/R3KBNR b q -"];
+
+/// The time limit only bounds the work. What is asserted holds on a machine of any speed.
+#[test]
+fn no_series_is_recommended_before_its_search_for_a_mate() {
+    let advice =
+        run("advise", &[&DOOMED[..], &["--json", "--threads", "1", "--time-limit", "2"]].concat(), "");
+    let advice = advice.json().remove(0);
+    for candidate in advice["candidates"].as_array().unwrap() {
+        let flags = ["--json", "--threads", "1", "--propose", candidate["text"].as_str().unwrap()];
+        let trial = run("defend", &[&DOOMED[..], &flags].concat(), "").json().remove(0);
+        match candidate["outlook"].as_str().unwrap() {
+            "loses" => assert!(candidate["reply"]["text"].as_str().unwrap().ends_with('#')),
+            _ => assert!(
+                trial["safe"] == true
+                    || trial["nodes"].as_u64() > advice["nodes"].as_u64().map(|all| all / 200)
+            ),
+        }
+    }
+}
+
+#[test]
+fn a_proposed_series_is_listed_first_with_the_best_reply() {
+    let game = ["--moves", "1. e4", "--strength", "club"];
+    let advice = advise(&[&game[..], &["--propose", "a6 a5"]].concat());
+    let (yours, next) = (&advice["candidates"][0], &advice["candidates"][1]);
+    assert_eq!((&yours["text"], &yours["outlook"]), (&json!("a6 a5"), &json!("loses")));
+    assert!(yours["reply"]["text"].as_str().unwrap().ends_with("f7#"));
+    assert_eq!((&advice["best"], &next["words"]), (next, &json!("no mate in the next series")));
+
+    let advice = advise(&[&game[..], &["--propose", "h6 f6", "--top", "1"]].concat());
+    let [yours] = &advice["candidates"].as_array().unwrap()[..] else { panic!("{advice}") };
+    assert!(
+        yours["text"] == "h6 f6" && yours["score"].as_f64() < advice["best"]["score"].as_f64(),
+        "{advice}"
+    );
+    for (turn, cause) in [("e5", "needs 2 plies"), ("e5 e3", "cannot reach e3")] {
+        let refused = run("advise", &[&game[..], &["--propose", turn]].concat(), "");
+        assert!(refused.status == 2 && refused.err.contains(cause), "{}", refused.err);
+    }
+}
+
+/// A change that is not meant to alter the engine keeps these numbers. One that is, states the new ones.
+#[test]
+fn the_engine_keeps_its_signature() {
+    let games = [
+        ("italian", "1. e4 2. e5 f6 3. d4 dxe5 Bg5"),
+        ("scottish", "1. d4 2. c5 cxd4"),
+        ("poc", "d2d3 g8h6 c1e3"),
+        ("take-all", "1. e4 2. e5 d5"),
+        ("fibonacci", "e4 e5 Nf3"),
+    ];
+    let signature = games.map(|(rules, moves)| {
+        let advice = advise(&["--rules", rules, "--moves", moves, "--strength", "club"]);
+        (
+            advice["nodes"].as_u64().unwrap(),
+            (100.0 * advice["best"]["score"].as_f64().unwrap()).round() as i32,
+        )
+    });
+    assert_eq!(signature, [(23336, 99900), (142992, 359), (144948, -65), (142965, 227), (142902, 509),]);
 }
 
 #[test]
@@ -290,6 +354,29 @@ fn analysis_goes_back_to_the_turn_that_lost_and_its_pgn_reads_again() {
     );
     let again = run("replay", &["--json", &pgn], "").json().remove(0);
     assert!(["id", "fen", "plies", "rules"].iter().all(|&field| again[field] == game[field]), "{again}");
+}
+
+#[test]
+fn an_analysis_that_is_stopped_blames_no_turn() {
+    let moves = "1. d4 2. c5 cxd4 3. e4 Bd3 Ke2 4. dxe3 Qc7 Qf4 Qxf2#";
+    let (score, job) = (Score::from_fields(game(None, "italian", &[moves.into()])).unwrap(), solver());
+    job.cancel();
+    let replay = Replay::analysed(&job, &score.record, None);
+    assert!(replay.is_cut_short() && replay.turns.iter().all(|turn| turn.remarks.better.is_none()));
+    assert!(replay.decisive.is_none_or(|place| replay.turns[place].remarks.safe.is_some()));
+}
+
+#[test]
+fn a_way_out_allows_no_mate() {
+    let moves = ["--moves", "Rxa3 Rxa3 Ba6 Rxa6 Kf7 e4 f5"];
+    let flags = ["--json", "--analyse", "--threads", "1", "--time-limit", "2"];
+    let game = run("replay", &[&DOOMED[..], &moves, &flags].concat(), "").json().remove(0);
+    let turn = &game["turns"][0];
+    assert_eq!(turn["allowed"]["depth"], 1);
+    match turn["better"]["text"].as_str().or(turn["safe"]["text"].as_str()) {
+        Some(way) => assert_eq!(run("defend", &[&DOOMED[..], &["--propose", way]].concat(), "").status, 0),
+        None => assert_eq!((&game["decisive"], &game["lost_by"]), (&json!(null), &json!(0))),
+    }
 }
 
 #[test]

@@ -32,7 +32,12 @@ pub struct AskAdvice {
 /// Sends the advice each time that it improves.
 pub fn advice(job: &Job, AskAdvice { game, seconds, top, strength, seed }: AskAdvice) -> Result<(), Refusal> {
     let limit = Duration::try_from_secs_f64(seconds).map_err(|_| Refusal::new("`seconds` is no time"))?;
-    let request = Request { top: top.min(MOST_CANDIDATES), strength: strength.unwrap_or_default(), seed };
+    let request = Request {
+        top: top.min(MOST_CANDIDATES),
+        strength: strength.unwrap_or_default(),
+        seed,
+        ..Request::default()
+    };
     let solver = job.solver(|options| options.time_limit = Some(limit));
     let send = |advice: &Advice| job.send(Event::Advice(advice.clone().into()));
     send(&Advice::as_it_improves(&solver, &game.problem()?, &request, send)?);

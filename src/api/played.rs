@@ -28,6 +28,8 @@ pub struct Replayed<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     decisive: Option<Option<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    lost_by: Option<Option<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Refusal>,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Replayed<'a> {
             italian_mate: end.is_italian_mate(),
             turns: replay.turns.iter().map(turn).collect(),
             decisive: is_analysed.then_some(replay.decisive),
+            lost_by: is_analysed.then_some(replay.lost_by),
             error,
         }
     }

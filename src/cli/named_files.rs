@@ -33,7 +33,7 @@ pub fn check(program: &Command, matches: &ArgMatches) -> io::Result<bool> {
             if is_written { &mut written } else { &mut read }.extend(paths);
         }
     }
-    let refuse = |path, why| Err(named(path, io::Error::other(why)));
+    let refuse = |path: &Path, why: &str| Err(named(path, io::Error::other(why)));
     for (place, path) in written.iter().enumerate() {
         let is_read = read.iter().any(|other| is_same(path, other)) || is_stream(Handle::stdin(), path);
         if is_read && !is_stdout(path) {
@@ -50,9 +50,10 @@ pub fn check(program: &Command, matches: &ArgMatches) -> io::Result<bool> {
             "standard output cannot hold both this file and the answers of --json",
         );
     }
-    if matches.try_get_one::<PathBuf>("checkpoint").is_ok_and(|path| path.is_some_and(|path| is_stdout(path)))
-    {
-        return refuse(Path::new("-"), "a checkpoint is read again, so it must be a file");
+    for name in ["checkpoint", "book"] {
+        if matches.try_get_one::<PathBuf>(name).is_ok_and(|path| path.is_some_and(|path| is_stdout(path))) {
+            return refuse(Path::new("-"), &format!("a {name} is read again, so it must be a file"));
+        }
     }
     match read.iter().find(|path| is_stream(Handle::stdout(), path)) {
         Some(path) => refuse(path, "standard output goes to this file of the input"),

@@ -27,4 +27,4 @@ pub use render::html::escape_html;
 pub use render::notation::{write_stretch, write_turn};
 pub use render::solution_text::SolutionWriter;
 pub use render::svg::{draw as draw_men, draw_board};
-pub use score::{Score, read_ply, read_scores};
+pub use score::{Score, read_ply, read_scores, read_turn};

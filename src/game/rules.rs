@@ -80,7 +80,7 @@ impl FromStr for GameResult {
 }
 
 /// A game, parsed from its rule words.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Rules {
     pub(crate) game: Game,
 }

@@ -1,15 +1,18 @@
 //! What to play: the best few turns of a position, with what is proved and what is judged of each.
 
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
+use super::Book;
+use crate::formats::read_turn;
 use crate::game::Player;
 use crate::problem::{InputError, Problem, write_fen};
-use crate::rules::{Game, State, player_name, suggestion};
-use crate::search::engine::{Brief, Engine, Node, Outlook, Ranked, Ranking, RootMate, Value, Weights};
+use crate::rules::{Game, State, Turns, player_name, suggestion};
+use crate::search::engine::{Brief, Engine, Node, Notes, Outlook, Ranked, Ranking, RootMate, Value, Weights};
 use crate::search::{Control, Ending, Stop};
 use crate::solve::{Solution, Solver, Status};
 
@@ -79,11 +82,28 @@ pub struct Request {
     pub strength: Strength,
     /// It varies the choice below full strength.
     pub seed: u64,
+    /// A whole turn of the user's own, written as in a game score. It is then the first candidate.
+    pub proposed: Option<String>,
+    /// By default, the built-in one. Below `Expert` none is used.
+    pub book: BookChoice,
+}
+
+/// Which opening book advice may come from.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum BookChoice {
+    /// That of [`Book::built_in`].
+    #[default]
+    BuiltIn,
+    /// None: every position is searched.
+    None,
+    /// This one, which must have the game's rules.
+    Own(Arc<Book>),
 }
 
 impl Default for Request {
     fn default() -> Request {
-        Request { top: 3, strength: Strength::Full, seed: 0 }
+        Request { top: 3, strength: Strength::Full, seed: 0, proposed: None, book: BookChoice::BuiltIn }
     }
 }
 
@@ -96,8 +116,10 @@ pub struct Advice {
     pub setting: String,
     /// Whose turn it is.
     pub player: Player,
-    /// The best first. There is always one.
+    /// The best first, after the proposed turn if there is one. There is always one.
     pub candidates: Vec<Candidate>,
+    /// The engine's own choice. It is the first candidate, unless a turn was proposed.
+    pub best: Candidate,
     /// What the opponent would play if the player could pass. There is none in check, or if the next turn is the
     /// player's too.
     pub threat: Option<Threat>,
@@ -129,8 +151,13 @@ pub struct Candidate {
     /// What is proved of it.
     #[serde(flatten)]
     pub outlook: Outlook,
+    /// The same in words, such as `no mate in the next series`.
+    pub words: String,
     /// The engine's judgement, in pawns for the player. A win that it sees is 1,000 less the turns that it takes.
     pub score: f64,
+    /// The score is the opening book's.
+    #[serde(rename = "book")]
+    pub is_from_book: bool,
     /// The turn that is expected next, unless the game is over.
     pub reply: Option<Solution>,
 }
@@ -176,13 +203,14 @@ impl Advice {
     ) -> Result<Advice, InputError> {
         let (game, started) = (problem.game()?, Instant::now());
         let (nodes, noise) = request.strength.handicap();
-        let brief = brief(game, problem).map_err(|why| InputError::new(why).of(problem.fields.id.clone()))?;
+        let brief = brief(game, problem, request).map_err(|error| error.of(problem.fields.id.clone()))?;
         let brief =
             &Brief { top: request.top.max(1), noise, seed: request.seed, wants_threat: true, ..brief };
         let advice = |ranking: &Ranking, ending| Advice {
             setting: problem.setting(),
             player: Player::of(game.chooser(&brief.start.state)),
             candidates: listed(game, brief, ranking),
+            best: Candidate::of(game, &brief.start.state, ranking.best(brief)),
             threat: ranking.threat.as_ref().map(|(state, line, wins)| Threat {
                 line: Solution::of_turn(game, state, line),
                 wins: *wins,
@@ -198,7 +226,12 @@ impl Advice {
             nodes: solver.progress().nodes(),
         };
         let limit = solver.options.time_limit.unwrap_or(USUAL_TIME);
-        let (ranking, ended) = rank(solver, game, brief, (Some(limit), nodes), |ranking| {
+        // A fixed amount of work must give the same advice whatever was asked before.
+        let notes = match request.strength {
+            Strength::Full => solver.notes(game),
+            _ => Arc::new(Notes::new(solver.bytes, game)),
+        };
+        let (ranking, ended) = rank(solver, (game, &notes), brief, (Some(limit), nodes), |ranking| {
             each(&advice(ranking, Ending::OutOfTime))
         });
         Ok(advice(&ranking, Ending::of(&ended)))
@@ -208,7 +241,7 @@ impl Advice {
 /// Runs the engine on all the threads, within a time and a number of nodes.
 pub(crate) fn rank(
     solver: &Solver,
-    game: &Game,
+    (game, notes): (&Game, &Notes),
     brief: &Brief,
     (limit, nodes): (Option<Duration>, u64),
     mut report: impl FnMut(&Ranking) + Send,
@@ -216,36 +249,64 @@ pub(crate) fn rank(
     solver.with_control(limit, |control| {
         let mut control: Control = control.inner(control.threads, control.progress);
         control.limits.budget = nodes;
-        Engine::rank(game, Weights::of(game), brief, &control, &mut report)
+        Engine::rank(game, (Weights::of(game), notes), brief, &control, &mut report)
     })
 }
 
 /// The plain question about a node: its one best turn, safe until the opponent's run is over.
 pub(crate) fn usual_brief(game: &Game, start: Node) -> Brief {
     let (within, noise) = (game.runs(&start.state).both, Value::DRAW);
-    Brief { start, top: 1, within, played: None, noise, seed: 0, wants_threat: false, seeks_mate: true }
+    let (played, book) = (None, Vec::new());
+    Brief { start, top: 1, within, played, book, noise, seed: 0, wants_threat: false, seeks_mate: true }
 }
 
-fn brief(game: &Game, problem: &Problem) -> Result<Brief, String> {
+fn brief(game: &Game, problem: &Problem, request: &Request) -> Result<Brief, InputError> {
     let (start, us) = (&problem.start, game.chooser(&problem.start));
     if game.outcome(start).is_some() {
         return Err("the game is already over".into());
     }
     if problem.named_player().is_some_and(|player| player != us) {
-        return Err(format!("it is {}'s turn, so the advice is for him", player_name(us)));
+        return Err(InputError::new(format!("it is {}'s turn, so the advice is for him", player_name(us))));
     }
+    let proposed = request
+        .proposed
+        .as_ref()
+        .map(|turn| read_turn(game, start, turn, problem.fields.language.as_deref()));
+    let book = match &request.book {
+        _ if request.strength < Strength::Expert => None,
+        BookChoice::BuiltIn => Book::embedded(game),
+        BookChoice::None => None,
+        BookChoice::Own(book) => Some(book.check_rules(game).map(|()| &**book)?),
+    };
     let brief = usual_brief(game, Node { state: *start, idle: problem.idle });
-    Ok(Brief { within: problem.fields.within.unwrap_or(brief.within), ..brief })
+    Ok(Brief {
+        within: problem.fields.within.unwrap_or(brief.within),
+        played: proposed.transpose()?,
+        book: book.map(|book| book.turns(start)).unwrap_or_default(),
+        ..brief
+    })
 }
 
 /// A candidate that was searched less deeply, or is not known to be safe, is never shown as better than one that is ranked above it.
 fn listed(game: &Game, brief: &Brief, ranking: &Ranking) -> Vec<Candidate> {
+    let is_proposed = |it: &&Ranked| brief.played.as_ref() == Some(&it.line);
+    let candidate = |ranked| Candidate::of(game, &brief.start.state, ranked);
     let capped = |most: &mut f64, ranked| {
-        let candidate = Candidate::of(game, &brief.start.state, ranked);
+        let candidate = candidate(ranked);
         *most = candidate.score.min(*most);
         Some(Candidate { score: *most, ..candidate })
     };
-    ranking.candidates.iter().take(brief.top).scan(f64::INFINITY, capped).collect()
+    let others = ranking.offered(brief).filter(|it| !is_proposed(it)).scan(f64::INFINITY, capped);
+    ranking.candidates.iter().filter(is_proposed).map(candidate).chain(others).take(brief.top).collect()
+}
+
+fn words(game: &Game, outlook: Outlook) -> String {
+    match outlook {
+        Outlook::Safe(Turns(2)) if game.has_series() => {
+            format!("no {} in the next series", if game.laws.has_checks() { "mate" } else { "loss" })
+        }
+        outlook => outlook.to_string(),
+    }
 }
 
 impl Candidate {
@@ -255,7 +316,9 @@ impl Candidate {
             line: Solution::of_turn(game, start, &ranked.line),
             fen: write_fen(&game.without_idle_rights(end)),
             outlook: ranked.outlook,
+            words: words(game, ranked.outlook),
             score: ranked.value().pawns(),
+            is_from_book: ranked.booked.is_some() && ranked.outlook.value().is_none(),
             reply: ranked.reply.as_ref().map(|reply| Solution::of_turn(game, end, reply)),
         }
     }

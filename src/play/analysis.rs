@@ -7,7 +7,7 @@ use super::{Candidate, PlayedTurn, Replay};
 use crate::board::{Color, Ply};
 use crate::game::{GameRecord, GameResult, Player};
 use crate::rules::{Game, Runs, State, Turns};
-use crate::search::engine::{Brief, Outlook, Ranking, Value};
+use crate::search::engine::{Brief, Notes, Outlook, Ranked, Value};
 use crate::search::{Prover, Stop};
 use crate::solve::{Solution, Solver};
 
@@ -61,17 +61,38 @@ struct Analyst<'a> {
     solver: &'a Solver,
     game: &'a Game,
     within: Option<Turns>,
+    notes: Notes,
 }
 
 /// A turn by which a win begins, and the turns that the win takes.
 type Winning = (Turns, Vec<Ply>);
+
+/// What the engine makes of one position.
+struct Opinion {
+    /// The turns that it can recommend, the best first.
+    offered: Vec<Ranked>,
+    is_lost: bool,
+    /// It was stopped early, so only what it has proved counts.
+    is_hasty: bool,
+}
+
+/// What a player had at a turn after which he is proved to lose.
+enum Prospect {
+    /// Every turn loses within so many turns.
+    Lost(Turns),
+    WayOut,
+    /// The search was cut short.
+    Unknown,
+}
 
 impl Replay {
     /// Plays through a game, remarks on each whole turn, and finds the one that lost the game. At each turn it looks
     /// `within` so many turns ahead, counting that one, or else to the end of the opponent's reply. The solver's time
     /// limit is for each search.
     pub fn analysed(solver: &Solver, record: &GameRecord, within: Option<Turns>) -> Replay {
-        Analyst { solver, game: &record.start.game, within }.analyse(Replay::of(solver, record))
+        let game = &record.start.game;
+        Analyst { solver, game, within, notes: Notes::new(solver.bytes, game) }
+            .analyse(Replay::of(solver, record))
     }
 }
 
@@ -88,7 +109,10 @@ impl Analyst<'_> {
             self.remark(turn);
         }
         progress.begin_stage("the turn that lost".into(), 0);
-        replay.decisive = self.winner(turns, result).and_then(|(winner, win)| self.trace(turns, winner, win));
+        match self.winner(turns, result).and_then(|(winner, win)| self.trace(turns, winner, win)) {
+            Some((place, Prospect::Unknown)) => replay.lost_by = Some(place),
+            traced => replay.decisive = traced.map(|(place, _)| place),
+        }
         progress.begin_stage(String::new(), 0);
         replay
     }
@@ -124,12 +148,15 @@ impl Analyst<'_> {
         Win { line: Solution::of_turn(self.game, state, line), turns: *turns, is_italian_mate }
     }
 
-    /// The engine's ranking at a turn, with the turn that was played among the candidates.
-    fn ranking(&self, turn: &PlayedTurn, within: Turns, times: u64) -> Ranking {
+    /// The engine's opinion at a turn, with the turn that was played among the candidates.
+    fn opinion(&self, turn: &PlayedTurn, within: Turns, times: u64) -> Opinion {
         let (game, played) = (self.game, Some(turn.plies.clone()));
         let brief = Brief { within, played, seeks_mate: false, ..usual_brief(game, turn.node()) };
-        let means = (self.solver.options.time_limit, times * NODES[usize::from(!game.has_series())]);
-        super::advice::rank(self.solver, game, &brief, means, |_| ()).0
+        let nodes = times * NODES[usize::from(!game.has_series())];
+        let means = (self.solver.options.time_limit, nodes);
+        let (ranking, ended) = super::advice::rank(self.solver, (game, &self.notes), &brief, means, |_| ());
+        let is_hasty = ended.is_err() && self.solver.progress().nodes() < nodes / 2;
+        Opinion { offered: ranking.offered(&brief).cloned().collect(), is_lost: ranking.is_lost, is_hasty }
     }
 
     fn remark(&self, turn: &mut PlayedTurn) {
@@ -149,10 +176,10 @@ impl Analyst<'_> {
         let missed = had.as_ref().filter(|_| kept == Some(Some(false)));
         let allowed = self.win(!us, end, both.less_one(), &mut remarks.is_cut_short);
 
-        let ranking = self.ranking(turn, both, 1);
-        let best = &ranking.candidates[0];
-        let played =
-            ranking.candidates.iter().find(|it| it.line == turn.plies).filter(|it| it.compares_with(best));
+        let Opinion { offered, is_lost, is_hasty } = self.opinion(turn, both, 1);
+        remarks.is_cut_short |= is_hasty;
+        let best = &offered[0];
+        let played = offered.iter().find(|it| it.line == turn.plies && it.compares_with(best) && !is_hasty);
         let proved = allowed.as_ref().map(|(turns, _)| -Value::win(Turns(turns.0 + 1)));
         let proved =
             proved.or(had.as_ref().filter(|_| kept == Some(Some(true))).map(|&(turns, _)| Value::win(turns)));
@@ -167,7 +194,7 @@ impl Analyst<'_> {
                 _ if missed.is_some() => missed.map(|(_, line)| line.clone()),
                 Outlook::Wins(_) | Outlook::Draws | Outlook::Safe(_) => Some(best.line.clone()),
                 Outlook::Loses(turns) if turns > within => Some(best.line.clone()),
-                _ if ranking.is_lost => None,
+                _ if is_lost => None,
                 _ => self
                     .ask(!us, &mut remarks.is_cut_short, |prover| prover.good_turn(start, within))
                     .flatten(),
@@ -176,9 +203,11 @@ impl Analyst<'_> {
         }
         let is_costly =
             value.is_some_and(|value| best.value().expectation() - value.expectation() >= MISTAKE);
-        let is_improvable =
-            is_costly && best.line != turn.plies && (allowed.is_none() || remarks.safe.is_some());
-        remarks.is_mistake = missed.is_some() || remarks.safe.is_some() && !ranking.is_lost || is_improvable;
+        let is_improvable = is_costly
+            && !is_hasty
+            && best.line != turn.plies
+            && (allowed.is_none() || remarks.safe.is_some());
+        remarks.is_mistake = missed.is_some() || remarks.safe.is_some() && !is_lost || is_improvable;
         let is_better = missed.is_none() && remarks.is_mistake && !matches!(best.outlook, Outlook::Loses(_));
         let is_better = is_better && (allowed.is_none() || best.outlook != Outlook::Unknown);
         remarks.better = is_better.then(|| Candidate::of(game, start, best));
@@ -198,8 +227,8 @@ impl Analyst<'_> {
     }
 
     /// Goes back from a win after the last turn, for as long as the loser is proved to have had no way out. It gives
-    /// the turn at which that stops.
-    fn trace(&self, turns: &mut [PlayedTurn], winner: Color, mut win: Winning) -> Option<usize> {
+    /// the turn at which that stops, and why.
+    fn trace(&self, turns: &mut [PlayedTurn], winner: Color, mut win: Winning) -> Option<(usize, Prospect)> {
         for (place, turn) in turns.iter_mut().enumerate().rev() {
             let longer = Turns(win.0.0.saturating_add(1)).min(Turns::MOST);
             if turn.player() == Player::of(winner) {
@@ -209,52 +238,54 @@ impl Analyst<'_> {
             let allowed = turn.remarks.allowed.get_or_insert_with(|| self.written(&turn.end.state, &win));
             let loses_in = Turns(allowed.turns.0 + 1);
             turn.remarks.score = Some((-Value::win(loses_in)).pawns());
-            match self.lost_in(turn, loses_in) {
-                Some(turns) => win = (turns, Vec::new()),
-                None => return Some(place),
+            match self.prospect(turn, loses_in) {
+                Prospect::Lost(turns) => win = (turns, Vec::new()),
+                prospect => return Some((place, prospect)),
             }
         }
         None
     }
 
-    /// The turns within which every turn loses here, if that is proved. Otherwise the way out, if one is found, goes
-    /// into the remarks. The turn that was played loses in `turns`.
-    fn lost_in(&self, turn: &mut PlayedTurn, turns: Turns) -> Option<Turns> {
+    /// What the player had, where the turn that he played loses in `turns`. A way out goes into the remarks.
+    fn prospect(&self, turn: &mut PlayedTurn, turns: Turns) -> Prospect {
         let (game, start) = (self.game, &turn.start.state);
         let (us, both, remarks) = (game.chooser(start), self.horizons(start).both, &turn.remarks);
-        let seems_to_hold = |better: &Candidate| !Value::is_loss(better.score);
+        let seems_to_hold = |better: &Candidate| !Value::is_loss(better.score) && !remarks.is_cut_short;
         if remarks.missed.is_some() || turns <= both && remarks.better.as_ref().is_some_and(seems_to_hold) {
-            return None;
+            return Prospect::WayOut;
         }
         if turns <= both && remarks.safe.is_none() && !remarks.is_cut_short {
-            return Some(turns);
+            return Prospect::Lost(turns);
         }
-        let ranking = self.ranking(turn, game.turns_in_range(start, turns.max(both)), WAY_OUT);
-        let others = ranking.candidates.iter().find(|it| it.line != turn.plies);
-        let remarks = &mut turn.remarks;
-        let mut longest = turns;
-        match others.map(|best| (best, best.outlook)) {
-            Some((_, Outlook::Loses(other))) => longest = longest.max(other),
-            Some((best, outlook)) => {
-                let mut better = Candidate::of(game, start, best);
-                let is_safe =
-                    |prover: &Prover| prover.wins(&best.end.state, both.less_one()).map(|wins| !wins);
-                if outlook != Outlook::Unknown {
-                    remarks.safe = Some(better.line.clone());
-                } else if self.ask(!us, &mut false, is_safe) == Some(true) {
-                    better.outlook = Outlook::Safe(both);
-                }
-                (remarks.better, remarks.is_mistake) = (Some(better), true);
-                return None;
+        let Opinion { offered, is_lost, is_hasty } =
+            self.opinion(turn, game.turns_in_range(start, turns.max(both)), WAY_OUT);
+        let (remarks, mut longest) = (&mut turn.remarks, turns);
+        if let Some(mut best) = offered.into_iter().find(|it| it.line != turn.plies) {
+            let is_proved = !matches!(best.outlook, Outlook::Loses(_) | Outlook::Unknown);
+            // A turn that is only judged to hold is a way out if the engine had its time, and the reply has no win.
+            let loses = |prover: &Prover| prover.wins(&best.end.state, both.less_one());
+            let seems_to_hold =
+                best.outlook == Outlook::Unknown && !is_hasty && best.value().loses_in().is_none();
+            if seems_to_hold && self.ask(!us, &mut false, loses) == Some(false) {
+                best.outlook = Outlook::Safe(both);
             }
-            None => {}
+            match best.outlook {
+                Outlook::Loses(other) => longest = longest.max(other),
+                Outlook::Unknown => {}
+                _ => {
+                    let better = Candidate::of(game, start, &best);
+                    remarks.safe = is_proved.then(|| better.line.clone()).or(remarks.safe.take());
+                    (remarks.better, remarks.is_mistake) = (Some(better), true);
+                    return Prospect::WayOut;
+                }
+            }
         }
-        let defence = match ranking.is_lost {
-            true => None,
-            false => self.ask(!us, &mut remarks.is_cut_short, |prover| prover.good_turn(start, longest))?,
+        let defence = |prover: &Prover| if is_lost { Ok(None) } else { prover.good_turn(start, longest) };
+        let Some(defence) = self.ask(!us, &mut remarks.is_cut_short, defence) else {
+            return Prospect::Unknown;
         };
         (remarks.better, remarks.is_mistake) = (None, defence.is_some());
         remarks.safe = defence.as_ref().map(|line| Solution::of_turn(game, start, line));
-        defence.is_none().then_some(longest)
+        if defence.is_some() { Prospect::WayOut } else { Prospect::Lost(longest) }
     }
 }

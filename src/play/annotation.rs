@@ -9,16 +9,17 @@ use crate::solve::Solution;
 impl Candidate {
     /// What is proved of it and then what is judged, in a few words.
     pub fn assessment(&self) -> String {
+        let (words, source) = (&self.words, if self.is_from_book { " by the book" } else { "" });
         match self.outlook {
-            outlook @ (Outlook::Wins(_) | Outlook::Loses(_) | Outlook::Draws) => format!("proved: {outlook}"),
-            Outlook::Unknown => format!("{}; judged {}", self.outlook, judged(self.score)),
-            outlook => format!("proved {outlook}; judged {}", judged(self.score)),
+            Outlook::Wins(_) | Outlook::Loses(_) | Outlook::Draws => format!("proved: {words}"),
+            Outlook::Unknown => format!("{words}; judged {}{source}", judged(self.score)),
+            _ => format!("proved: {words}; judged {}{source}", judged(self.score)),
         }
     }
 }
 
 /// Beyond any material, a score stands for a win or a loss that the engine has seen.
-fn judged(pawns: f64) -> String {
+pub(super) fn judged(pawns: f64) -> String {
     match (Value::is_loss(-pawns), Value::is_loss(pawns)) {
         (true, _) => "winning".into(),
         (_, true) => "losing".into(),
@@ -68,10 +69,11 @@ impl Replay {
             _ => {}
         }
         lines.extend(is_cut_short.then(|| "unknown: a search was cut short".into()));
-        lines.extend(is_decisive.then(|| match remarks.is_mistake {
-            true => "this lost the game".into(),
-            false => "the game was lost here or earlier".into(),
-        }));
+        lines.extend(is_decisive.then(|| "this lost the game".into()));
+        lines.extend(
+            (self.lost_by == Some(place))
+                .then(|| "the game was lost here or earlier, but where is not proved".into()),
+        );
         lines.extend(
             (self.end.is_italian_mate() && place + 1 == self.turns.len()).then(|| "an Italian mate".into()),
         );

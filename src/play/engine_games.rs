@@ -6,7 +6,7 @@ use crate::board::{ByColor, Ply};
 use crate::game::{GameRecord, GameResult, Position, Rules};
 use crate::problem::initial_array;
 use crate::rules::{Game, Outcome, Turn};
-use crate::search::engine::{Brief, Engine, Node, Outlook, Ranking, Value, Weights};
+use crate::search::engine::{Brief, Engine, Node, Notes, Outlook, Ranking, Value, Weights};
 use crate::solve::Solver;
 use crate::solve::jobs::JobLimits;
 
@@ -54,21 +54,23 @@ pub fn play_out(
 ) -> Option<PlayedGame> {
     let mut node = Node::new(initial_array(&game.laws)).after_line(game, opening);
     let (mut plies, mut last) = (opening.to_vec(), node.state.turn);
+    let notes = ByColor::new_with(|_| Notes::new(limits.bytes / 2, game));
     while game.outcome(&node.state).is_none()
         && node.state.turn <= LAST_TURNS[usize::from(!game.has_series())]
         && !limits.is_out_of_time()
     {
-        let Contestant { weights, nodes, noise, top } = *sides.get(game.chooser(&node.state));
-
+        let us = game.chooser(&node.state);
+        let Contestant { weights, nodes, noise, top } = *sides.get(us);
         let is_opening = node.state.turn <= OPENING_TURNS;
         let noise = if is_opening { noise.max(Value::of_pawns(OPENING_NOISE)) } else { noise };
         let brief = Brief { top, noise, seed, ..usual_brief(game, node) };
-        let (ranking, _) =
-            limits.with_budget(nodes, |control| Engine::rank(game, weights, &brief, control, &mut |_| ()));
+        let (ranking, _) = limits.with_budget(nodes, |control| {
+            Engine::rank(game, (weights, notes.get(us)), &brief, control, &mut |_| ())
+        });
         if limits.is_cancelled() {
             return None;
         }
-        let best = &ranking.candidates[0];
+        let best = ranking.best(&brief);
         if game.is_idle_too_long(node.idle) && !matches!(best.outlook, Outlook::Wins(_)) && !ranking.is_lost {
             break;
         }

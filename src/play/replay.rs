@@ -21,6 +21,8 @@ pub struct Replay {
     /// The index in `turns` of the one that lost the game, if [`Replay::analysed`] found one. It is the loser's last
     /// turn that had a way out: every later turn of his is proved to have had none.
     pub decisive: Option<usize>,
+    /// If the search for that turn was cut short, the index of the one at which it stopped. The game is proved lost after it.
+    pub lost_by: Option<usize>,
 }
 
 /// One turn of a game.
@@ -52,7 +54,14 @@ impl Replay {
                 turns.push(PlayedTurn { start, line, end: end.clone(), remarks: Remarks::default(), plies });
             }
         }
-        Replay { record: record.clone(), turns, idle_turns: IdleTurns::at(solver, &end), end, decisive: None }
+        Replay {
+            record: record.clone(),
+            turns,
+            idle_turns: IdleTurns::at(solver, &end),
+            end,
+            decisive: None,
+            lost_by: None,
+        }
     }
 
     /// The result by the rules, which know no resignation. [`GameRecord::result`] is what the players say.

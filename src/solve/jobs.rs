@@ -14,7 +14,7 @@ const JOB_BYTES: usize = 48 << 20;
 /// The means of one job.
 #[derive(Clone, Copy)]
 pub struct JobLimits<'a> {
-    bytes: usize,
+    pub bytes: usize,
     options: &'a Options,
     pub deadline: Option<Instant>,
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -13,7 +13,8 @@ use super::{Journal, Options, Report, Solution, forced, stretches};
 use crate::board::{Plies, Ply};
 use crate::compose::review;
 use crate::problem::Problem;
-use crate::rules::Task;
+use crate::rules::{Game, Task};
+use crate::search::engine::Notes;
 use crate::search::{
     Control, Ending, Extent, Limits, Listener, Progress, Prover, parallel, search, search_share,
 };
@@ -38,6 +39,8 @@ pub struct Solver {
     pub(crate) bytes: usize,
     pool: OnceLock<Option<ThreadPool>>,
     progress: Progress,
+    /// What the engine has learnt of the game that it last advised on.
+    notes: Mutex<Option<Arc<Notes>>>,
 }
 
 impl Solver {
@@ -56,6 +59,7 @@ impl Solver {
             bytes: bytes - threads * THREAD_BYTES,
             pool: OnceLock::new(),
             progress: Progress::default(),
+            notes: Mutex::default(),
         }
     }
 
@@ -92,6 +96,13 @@ impl Solver {
     /// The state of the search now running, for another thread to show.
     pub fn progress(&self) -> &Progress {
         &self.progress
+    }
+
+    /// The engine's notes on a game, with what earlier advice has put there.
+    pub(crate) fn notes(&self, game: &Game) -> Arc<Notes> {
+        let mut kept = self.notes.lock().expect("no holder panics");
+        kept.take_if(|notes| !notes.are_of(game));
+        kept.get_or_insert_with(|| Arc::new(Notes::new(self.bytes, game))).clone()
     }
 
     /// How many problems are best given to [`Solver::solve_each`] at a time.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use web_time::Instant;
 
 use crate::board::{ByColor, Color, Ply};
-use crate::formats::saved::book::{BookFile, LineBounds};
+use crate::formats::saved::study::{LineBounds, StudyFile};
 use crate::game::Player;
 use crate::problem::uci::write_line;
 use crate::problem::{InputError, Problem, write_fen};
@@ -113,7 +113,7 @@ impl OpeningStudy {
 
     /// The study with what a checkpoint has proved. If that has replies, so has this.
     pub fn resume(self, checkpoint: impl Read) -> Result<OpeningStudy, InputError> {
-        let BookFile { search_version, rules, start, lines } = BookFile::read(checkpoint)?;
+        let StudyFile { search_version, rules, start, lines } = StudyFile::read(checkpoint)?;
         if !rules.parse().is_ok_and(|game| self.game().is_same(&game)) || start != self.start() {
             return Err(InputError::new(format!("it is for another study: `{rules}` from {start}")));
         }
@@ -139,7 +139,7 @@ impl OpeningStudy {
     /// Writes the checkpoint that [`OpeningStudy::resume`] reads.
     pub fn write_checkpoint(&self, out: &mut impl Write) -> io::Result<()> {
         let lines = self.lines.iter().map(|line| (line.uci(), line.standing)).collect();
-        BookFile {
+        StudyFile {
             search_version: SEARCH_VERSION.into(),
             rules: self.game().to_string(),
             start: self.start(),

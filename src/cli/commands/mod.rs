@@ -2,6 +2,7 @@
 
 mod advise;
 mod board;
+mod book;
 mod check;
 mod convert;
 mod defend;
@@ -56,6 +57,8 @@ enum Command {
     Mend(mend::MendArgs),
     /// Rank the best series in a game, and say what the opponent threatens
     Advise(advise::AdviseArgs),
+    /// List the opening book's lines, or deepen them into a book of your own
+    Book(book::BookArgs),
     /// Find the series after which the opponent has no mate, or test one
     Defend(defend::DefendArgs),
     /// Check a game score, and find the turn that lost it
@@ -103,6 +106,7 @@ impl Cli {
             Command::Verify(args) => verify::run(out, args, origin),
             Command::Mend(args) => mend::run(out, args),
             Command::Advise(args) => advise::run(out, args),
+            Command::Book(args) => book::run(out, args),
             Command::Defend(args) => defend::run(out, args),
             Command::Replay(args) => replay::run(out, args),
             Command::Puzzles(args) => puzzles::run(out, args),

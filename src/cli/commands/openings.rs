@@ -56,34 +56,34 @@ fn open(args: &OpeningsArgs) -> Result<OpeningStudy, Fault> {
     (fields.within, fields.player) = (Some(args.within), args.player);
     fields.moves = fields.moves.or_else(|| fields.fen.is_none().then(String::new));
     let of_flags = |error: InputError| Fault::new(&Place::Flag("openings"), &error);
-    let book = Problem::from_fields(fields)
+    let study = Problem::from_fields(fields)
         .and_then(|problem| OpeningStudy::new(&problem, args.replies))
         .map_err(of_flags)?;
-    let Some(path) = &args.checkpoint else { return Ok(book) };
+    let Some(path) = &args.checkpoint else { return Ok(study) };
     let place = Place::of(path);
     let fault = |message: String| place.fault(message);
     match File::open(path) {
-        Ok(file) => book.resume(BufReader::new(file)).map_err(|error| Fault::new(&place, &error)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(book),
+        Ok(file) => study.resume(BufReader::new(file)).map_err(|error| Fault::new(&place, &error)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(study),
         Err(error) => Err(fault(format!("cannot open it: {error}"))),
     }
 }
 
 pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
-    let mut book = match open(args) {
-        Ok(book) => book,
+    let mut study = match open(args) {
+        Ok(study) => study,
         Err(fault) => return fault.report(out, args.json),
     };
     args.checkpoint.iter().chain(&args.proof).try_for_each(|path| atomic_file::check(path))?;
     let solver = Solver::new(args.means.options());
     with_bar(solver.progress(), |bar| {
-        let save = |book: &OpeningStudy| {
+        let save = |study: &OpeningStudy| {
             args.checkpoint
                 .iter()
-                .try_for_each(|path| atomic_file::replace(path, |out| book.write_checkpoint(out)))
+                .try_for_each(|path| atomic_file::replace(path, |out| study.write_checkpoint(out)))
         };
-        let mut is_whole = bar.during(Some("openings"), || book.deepen(&solver, save))? == Ending::Complete;
-        let openings: Vec<_> = book.openings().collect();
+        let mut is_whole = bar.during(Some("openings"), || study.deepen(&solver, save))? == Ending::Complete;
+        let openings: Vec<_> = study.openings().collect();
         if args.json {
             openings.iter().try_for_each(|opening| json::write(out, &OpeningLine::from(opening)))?;
         } else {
@@ -91,7 +91,7 @@ pub fn run(out: &mut impl Write, args: &OpeningsArgs) -> io::Result<Exit> {
         }
         out.flush()?;
         if let Some(path) = &args.proof {
-            let write = || atomic_file::replace(path, |out| book.write_proofs(&solver, out));
+            let write = || atomic_file::replace(path, |out| study.write_proofs(&solver, out));
             if bar.during(Some("proofs"), write)? != Ending::Complete {
                 complain(format_args!(
                     "{}: a proof was cut short by the time or memory limit",

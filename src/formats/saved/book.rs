@@ -1,86 +1,56 @@
-//! The checkpoint of a study of openings: a file of saved work, with a row for what is proved of each line.
+//! An opening book's file: a file of saved work, with a row for each position that has been analysed.
 
 use std::io::{self, Read, Write};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::work;
-use super::work::{SavedWork, damaged};
-use crate::board::{ByColor, Color};
+use super::work::{self, SavedWork, damaged};
 use crate::problem::InputError;
-use crate::rules::Turns;
+use crate::search::SEARCH_VERSION;
 
-/// The most bytes in a checkpoint.
-const LARGEST: u64 = 64 << 20;
-
-/// What is proved of one line. The turns count from the study's start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LineBounds {
-    /// Each player has no forced win within so many turns.
-    pub safe_for: ByColor<Turns>,
-    /// This player has one, in one turn more.
-    pub winner: Option<Color>,
-}
+const VERSION: u64 = 1;
 
 pub struct BookFile {
-    pub search_version: u64,
     pub rules: String,
-    /// The start, as a FEN with its turn.
-    pub start: String,
-    /// Each line in UCI.
-    pub lines: Vec<(String, LineBounds)>,
+    pub rows: Vec<BookRow>,
 }
 
-/// A line's row in the file.
+/// One position.
 #[derive(Deserialize, Serialize)]
-struct LineRow {
-    line: String,
-    white: u8,
-    black: u8,
-    winner: Option<String>,
+pub struct BookRow {
+    /// The plies that lead to it from the initial array, in UCI.
+    pub line: String,
+    /// The nodes that its analysis had.
+    pub nodes: u64,
+    /// How many turns were asked for.
+    pub top: usize,
+    /// The best turns in UCI, each with the score that this analysis gave it, in pawns.
+    pub turns: Vec<(String, f64)>,
 }
 
 impl BookFile {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        work::write(out, json!({"rules": self.rules, "start": self.start}), self.search_version, |put| {
-            self.lines.iter().cloned().try_for_each(|(line, LineBounds { safe_for, winner })| {
-                let (white, black, winner) =
-                    (safe_for.white.0, safe_for.black.0, winner.map(|it| it.to_string()));
-                put(&json!(LineRow { line, white, black, winner }).to_string())
-            })
+        work::write(out, json!({"book": VERSION, "rules": self.rules}), SEARCH_VERSION.into(), |put| {
+            self.rows.iter().try_for_each(|row| put(&json!(row).to_string()))
         })
     }
 
     pub fn read(input: impl Read) -> Result<BookFile, InputError> {
-        let (mut bytes, mut lines) = (Vec::new(), Vec::new());
-        input.take(LARGEST).read_to_end(&mut bytes).map_err(|error| damaged(&error.to_string()))?;
-        let mut take = |row: &Value| {
-            lines.push(line(row).ok_or_else(|| damaged("a field is missing or out of range"))?);
+        let no_book = || InputError::new("it is no opening book, or is damaged");
+        let file = SavedWork::open(input).map_err(|_| no_book())?;
+        let (version, rules) =
+            file.head()["book"].as_u64().zip(file.head()["rules"].as_str()).ok_or_else(no_book)?;
+        if version > VERSION {
+            return Err(InputError::new(format!(
+                "it has version {version}, and this program reads up to {VERSION}"
+            )));
+        }
+        let mut book = BookFile { rules: rules.into(), rows: Vec::new() };
+        file.rows(|row| {
+            book.rows.push(BookRow::deserialize(row).map_err(|error| damaged(&error.to_string()))?);
             Ok(())
-        };
-        let head = match serde_json::from_slice::<Value>(&bytes) {
-            // The first version is one object, with the rows in it.
-            Ok(whole) if whole["openings"] == 1 => {
-                let rows = whole["lines"].as_array().ok_or_else(|| damaged("it has no lines"))?;
-                rows.iter().try_for_each(take).map(|()| whole)?
-            }
-            _ => {
-                let file = SavedWork::open(&bytes[..])?;
-                let head = file.head().clone();
-                file.rows(|row| if head["start"].is_null() { Ok(()) } else { take(row) }).map(|()| head)?
-            }
-        };
-        let study = head["rules"].as_str().zip(head["start"].as_str());
-        let (rules, start) = study.ok_or("it is no checkpoint of `openings`")?;
-        let search_version = work::search_version(&head).unwrap_or(1);
-        Ok(BookFile { search_version, rules: rules.into(), start: start.into(), lines })
+        })?;
+        Ok(book)
     }
-}
-
-fn line(row: &Value) -> Option<(String, LineBounds)> {
-    let row = LineRow::deserialize(row).ok().filter(|row| row.white.max(row.black) <= Turns::MOST.0)?;
-    let (safe_for, winner) =
-        (ByColor { white: Turns(row.white), black: Turns(row.black) }, row.winner.map(|it| it.parse()));
-    Some((row.line, LineBounds { safe_for, winner: winner.transpose().ok()? }))
 }

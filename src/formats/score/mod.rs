@@ -145,8 +145,17 @@ impl Score {
     }
 }
 
-/// The plies of a text that must be one whole turn.
+/// The plies of a text that a user proposes, which must be one whole turn.
 pub fn read_turn(
+    game: &Game,
+    start: &State,
+    text: &str,
+    language: Option<&str>,
+) -> Result<Vec<Ply>, InputError> {
+    whole_turn(game, start, text, language).map_err(|error| error.under("the proposed turn"))
+}
+
+fn whole_turn(
     game: &Game,
     start: &State,
     text: &str,

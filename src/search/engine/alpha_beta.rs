@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::effort::Effort;
 use super::mates::MateAnswer;
-use super::notes::Note;
+use super::notes::{Judged, Note};
 use super::{Engine, Node, TurnPlies, Value};
 use crate::board::{Color, Key, Ply, worth};
 use crate::rules::{Outcome, Turn, Turns};
@@ -126,12 +126,18 @@ impl AlphaBeta<'_> {
             return Ok(if is_leaf { choice.best } else { win });
         }
 
-        // 2. The mates that are known.
-        let Note { mate, best } =
+        // 2. The mates that are known, and the value from an earlier search that was as hard.
+        let Note { mate, best, judged } =
             if is_leaf && !game.has_series() { Note::default() } else { self.engine.notes.get(state) };
         let mate = self.known_mate(state, mate);
         if let MateAnswer::Found(_) = mate {
             return Ok(win);
+        }
+
+        if let Some(value) =
+            judged.filter(|_| !is_leaf).and_then(|it| it.answer(node, height, effort, window))
+        {
+            return Ok(value);
         }
 
         // 3. The turn that was best here before, and those that refuted a sibling.
@@ -157,7 +163,8 @@ impl AlphaBeta<'_> {
             self.try_beams(&mut choice)?;
         }
         if let Some(line) = choice.line {
-            self.engine.notes.change(state, |note| note.best = Some(line));
+            let judged = Judged::new(node, height, effort, window, choice.best);
+            self.engine.notes.change(state, |note| (note.best, note.judged) = (Some(line), Some(judged)));
         }
         Ok(choice.best)
     }

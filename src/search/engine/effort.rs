@@ -21,6 +21,15 @@ pub struct Effort {
 }
 
 impl Effort {
+    /// Whether it is at least as great as the other in every way.
+    pub fn covers(self, other: Effort) -> bool {
+        self.depth >= other.depth
+            && self.width >= other.width
+            && self.breadth >= other.breadth
+            && self.mate_nodes >= other.mate_nodes
+            && self.next_mate_nodes >= other.next_mate_nodes
+    }
+
     /// The effort after one more turn.
     pub fn deeper(self, game: &Game) -> Effort {
         let narrowed =
@@ -101,18 +110,20 @@ pub fn attempt<T>(
     found.ok()
 }
 
+/// The same search, with a fraction of the time and the nodes that are left.
+pub fn part_of<'a>(control: &'a Control, fraction: f64) -> Control<'a> {
+    let (mut part, spent, now) = (control.continued(false), control.progress.nodes(), Instant::now());
+    part.limits.budget = spent + (control.budget.saturating_sub(spent) as f64 * fraction) as u64;
+    part.limits.deadline =
+        control.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(fraction));
+    part
+}
+
 /// As `attempt`, with all the threads, and with a fraction of the time and the nodes that are left.
 pub fn attempt_in_part<T>(
     control: &Control,
     fraction: f64,
     search: impl FnOnce(&Control) -> Result<T, Stop>,
 ) -> Option<T> {
-    let (progress, now) = (Progress::default(), Instant::now());
-    let mut inner = control.inner(control.threads, &progress);
-    inner.limits.budget = (inner.budget as f64 * fraction) as u64;
-    inner.limits.deadline =
-        control.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(fraction));
-    let found = search(&inner);
-    let _ = control.tick(progress.nodes());
-    found.ok()
+    attempt(&part_of(control, fraction), control.threads, u64::MAX, search)
 }

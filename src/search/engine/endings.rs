@@ -1,9 +1,7 @@
 //! What the tablebases add to the engine: exact values at the leaves, and the whole answer if the root is an ending.
 
-use web_time::Instant;
-
 use super::alpha_beta::AlphaBeta;
-use super::effort::RootRound;
+use super::effort::{RootRound, part_of};
 use super::root::{Root, RootMate};
 use super::{Outlook, Ranked, Value};
 use crate::board::Color;
@@ -44,14 +42,13 @@ impl Root<'_> {
     /// to learn, but for the runners-up that the time was too short for.
     pub fn settle_ending(&mut self, control: &Control) -> Option<Result<(), Stop>> {
         let Root { engine, brief, us, .. } = *self;
-        let now = Instant::now();
-        let (start, mut part) = (&brief.start.state, control.inner(control.threads, control.progress));
+        let start = &brief.start.state;
         let is_quick = start.position.men().occupied().count() <= QUICK_MEN;
-        let share = SHARES[usize::from(!is_quick)];
-        // A budget of nodes stands for a moment's work, which the quick tables are allowed to exceed.
-        part.limits.budget = if is_quick { u64::MAX } else { (control.budget as f64 * share) as u64 };
-        part.limits.deadline =
-            control.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
+        let mut part = part_of(control, SHARES[usize::from(!is_quick)]);
+        if is_quick {
+            // A budget of nodes stands for a moment's work, which the quick tables are allowed to exceed.
+            part.limits.budget = u64::MAX;
+        }
         let probe = part.probe(engine.game, start, MOST_MEN, 0).filter(|_| engine.uses_tables)?.insisting();
 
         let fate = if self.ranking.mate == RootMate::Found && is_quick && has_tables(engine.game) {

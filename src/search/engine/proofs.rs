@@ -1,27 +1,22 @@
-//! What the exact searches add to a round: the threat, forced wins and losses, and a defence if the beam has none.
+//! What the exact searches add to a round: the threat, forced wins and losses, and a longer defence if every candidate loses.
 //!
 //! Each gets nodes in proportion to the round's, so none can starve the rounds, and each has more the next time.
 
-use super::effort::{RootRound, attempt, attempt_in_part};
+use super::effort::{RootRound, attempt};
 use super::mates::MateAnswer;
 use super::offers::after_pass;
-use super::root::{Root, RootMate};
+use super::root::Root;
 use super::{Node, Outlook, Ranked, Value};
 use crate::board::Color;
 use crate::rules::{State, Turns};
 use crate::search::table::Table;
 use crate::search::{Control, Prover, Sought, Stop, search_mate};
 
-/// After a round, the opponent's mate is sought after up to `SECURED` candidates. Each search gets the fraction
-/// `SECURING` of the time left, which is halved for each search that has been given up.
-const SECURED: usize = 4;
-const SECURING: f64 = 0.5;
+/// A forced win or loss that the rounds have not seen is sought with a round's nodes divided by this.
+const BLIND: u64 = 8;
 
-/// The search for any turn that allows no mate has this fraction of what is left.
-const SAFETY: f64 = 0.75;
-
-/// A forced win that the rounds have not seen is sought with a round's nodes divided by this.
-const BLIND_WIN: u64 = 6;
+/// Such a loss is sought within so many turns, counting the candidate.
+const BLIND_LOSS: Turns = Turns(4);
 
 /// The search for a quicker win than one that is proved gets as many nodes as have been spent, and at least this many.
 const QUICKER_WIN: u64 = 200_000;
@@ -34,23 +29,6 @@ const HORIZONS: [Turns; 2] = [Turns(7), Turns(21)];
 
 /// When all the candidates lose, this many are compared for how hard they are to refute.
 const COMPARED: usize = 48;
-
-/// How the long searches for the opponent's mate have ended.
-#[derive(Default)]
-pub struct Securing {
-    fallen: u32,
-    held: u32,
-    given_up: u32,
-    /// The search among all turns for one that allows no mate has been made.
-    has_sought_safety: bool,
-}
-
-impl Securing {
-    /// The chance that the next finds a mate, by Laplace's rule with one more that found none.
-    pub fn risk(&self) -> f64 {
-        f64::from(self.fallen + 1) / f64::from(self.fallen + self.held + self.given_up + 3)
-    }
-}
 
 impl Root<'_> {
     /// The opponent's turn if the chooser passed. A mate found here steers the first beam.
@@ -74,69 +52,17 @@ impl Root<'_> {
         Ok(())
     }
 
-    /// Settles whether the opponent can mate after the most promising candidate, and if he can, after the next few.
-    /// Nothing matters more, so this takes a part of all that is left. It says whether all that it tried have fallen.
-    pub fn secure(&mut self, control: &Control) -> bool {
-        let (engine, within) = (self.engine, self.brief.within);
-        for _ in 0..SECURED {
-            let candidates = &mut self.ranking.candidates;
-            let best = candidates.iter_mut().min_by_key(|it| it.order(0.0)).expect("there is always one");
-            if !best.is_unsettled() || best.is_too_hard {
-                return matches!(best.outlook, Outlook::Loses(_));
-            }
-            let (end, fraction) = (best.end.state, SECURING / f64::from(1 << self.securing.given_up.min(8)));
-            let search =
-                |part: &Control| search_mate(engine.game, &end, Sought::Any, part, engine.table(&end));
-            let in_range = end.turn <= engine.game.last_turn();
-            let Some(found) = in_range.then(|| attempt_in_part(control, fraction, search)).flatten() else {
-                best.is_too_hard = true;
-                self.securing.given_up += 1;
-                return false;
-            };
-            *if found.is_some() { &mut self.securing.fallen } else { &mut self.securing.held } += 1;
-            best.learn(found.clone().into(), within);
-            engine.with_searcher(control, |searcher| {
-                searcher.remember(&end, found.into());
-                for other in candidates.iter_mut().filter(|it| it.is_unsettled()) {
-                    other.learn(searcher.known_mate(&other.end.state, MateAnswer::default()), within);
-                }
-            });
-        }
-        true
-    }
-
-    /// Makes sure of a turn to fall back on, if no candidate is known to allow no mate. It is the search of `defend`,
-    /// which weighs safety alone and so finds it far sooner than the rounds do.
-    pub fn seek_safety(&mut self, control: &Control) {
-        let (game, start) = (self.engine.game, &self.brief.start.state);
-        if self.ranking.candidates.iter().any(Ranked::is_sound)
-            || self.brief.seeks_mate && self.ranking.mate == RootMate::Unknown
-            || !game.has_series()
-            || self.in_range(Turns(2)) != Turns(2)
-            || std::mem::replace(&mut self.securing.has_sought_safety, true)
-        {
-            return;
-        }
-        let found = attempt_in_part(control, SAFETY, |part| {
-            Prover::new(game, !self.us, part).without_counterplay().good_turn(start, Turns(2))
-        });
-        if let Some(line) = found.flatten() {
-            let (end, within) = (self.brief.start.after_line(game, &line), self.brief.within);
-            self.engine.with_searcher(control, |searcher| searcher.remember(&end.state, MateAnswer::None));
-            self.add(line, self.engine.weights.evaluate(game, &end, self.us)).learn(MateAnswer::None, within);
-        }
-    }
-
     /// Runs the exact searches after a round that took `nodes` nodes.
     pub fn prove(&mut self, control: &Control, nodes: u64) -> Result<(), Stop> {
         let nodes = nodes.max(LEAST_NODES);
         self.sort();
-        self.prove_listed(control, nodes);
+        self.prove_claims(control);
+        self.prove_safety(control, nodes);
         if matches!(self.ranking.candidates[0].outlook, Outlook::Loses(_)) {
             self.seek_defence(control, 2 * nodes);
             self.measure_resistance(control, nodes);
         } else if !self.is_won() {
-            self.seek_win(control, nodes / BLIND_WIN);
+            self.seek_win(control, nodes / BLIND);
         }
         self.sort();
         control.tick(0).or_else(|stop| if self.is_won() || self.ranking.is_lost { Ok(()) } else { Err(stop) })
@@ -153,49 +79,99 @@ impl Root<'_> {
         attempt(control, control.threads, nodes, |inner| question(&Prover::new(game, player, inner)))
     }
 
-    fn in_range(&self, turns: Turns) -> Turns {
+    pub fn in_range(&self, turns: Turns) -> Turns {
         self.engine.game.turns_in_range(&self.brief.start.state, turns)
     }
 
-    /// Tries to prove what the round has seen of the best candidates, and that they are safe. One that proves to
-    /// lose makes room for the next.
-    fn prove_listed(&mut self, control: &Control, nodes: u64) {
-        let (spent, within) = (control.progress.nodes(), self.brief.within);
-        let (is_in_range, mut listed, mut place) = (self.in_range(within) == within, 0, 0);
-        while listed < self.brief.top && place < self.ranking.candidates.len() {
-            let nodes = (2 * nodes).saturating_sub(control.progress.nodes() - spent) / 2;
-            let candidate = &self.ranking.candidates[place];
-            let (end, value, outlook) = (candidate.end.state, candidate.value(), candidate.outlook);
-            let least = |player, turns: Turns| {
-                let turns = self.in_range(turns).less_one();
-                self.ask(control, player, nodes, |prover| prover.least(&end, turns).win)
-            };
-            let (mut won, mut lost) = (None, None);
-            if !outlook.is_decided() && nodes >= LEAST_NODES / 2 {
-                won = value.wins_in().and_then(|turns| least(self.us, turns)).flatten();
-                // The rounds themselves look for a mate in the reply.
-                let is_unsettled =
-                    outlook == Outlook::Unknown && (within != Turns(2) || !self.engine.game.has_series());
-                let feared = value.loses_in().max(is_unsettled.then_some(within));
-                lost = feared.filter(|_| won.is_none()).and_then(|turns| least(!self.us, turns.max(within)));
-            }
-            let candidate = &mut self.ranking.candidates[place];
-            match (won, lost) {
-                (Some((turns, _)), _) => candidate.outlook = Outlook::Wins(Turns(turns.0 + 1)),
-                (_, Some(Some((turns, line)))) => {
-                    candidate.outlook = Outlook::Loses(Turns(turns.0 + 1));
-                    candidate.reply = Some(line).filter(|line| !line.is_empty());
+    /// The places of the candidates that are to be listed, and whose value is not proved.
+    fn listed_places(&self) -> Vec<usize> {
+        let candidates = self.ranking.candidates.iter().enumerate();
+        let listed = candidates.filter(|(place, it)| *place < self.brief.top || self.is_played(it));
+        listed.filter(|(_, it)| it.outlook.value().is_none()).map(|(place, _)| place).collect()
+    }
+
+    pub fn is_played(&self, candidate: &Ranked) -> bool {
+        self.brief.played.as_ref() == Some(&candidate.line)
+    }
+
+    /// Tries to settle the wins and losses that the rounds have seen after the best candidates. That matters more than another
+    /// round, so it may take as many nodes as have been spent.
+    pub fn prove_claims(&mut self, control: &Control) {
+        let until = 2 * control.progress.nodes() + LEAST_NODES;
+        loop {
+            let mut has_changed = false;
+            for place in self.listed_places() {
+                let value = self.ranking.candidates[place].value();
+                let claim =
+                    value.wins_in().map(|it| (self.us, it)).or(value.loses_in().map(|it| (!self.us, it)));
+                let nodes = until.saturating_sub(control.progress.nodes()) / 2;
+                if let Some((winner, turns)) = claim.filter(|_| nodes >= LEAST_NODES / 2 && !self.is_won()) {
+                    self.settle(control, place, (winner, turns), nodes);
+                    has_changed |= self.ranking.candidates[place].value() != value;
                 }
-                (_, Some(None)) if is_in_range => candidate.outlook = Outlook::Safe(within),
-                _ => {}
             }
-            listed += usize::from(outlook.is_decided() || !matches!(candidate.outlook, Outlook::Loses(_)));
-            place += 1;
-            if self.is_won() {
-                break;
+            self.sort();
+            if !has_changed {
+                return;
             }
         }
-        self.sort();
+    }
+
+    /// Tries to prove that the best candidates are safe for as long as was asked, and looks for a later loss after the first.
+    fn prove_safety(&mut self, control: &Control, nodes: u64) {
+        let (within, has_series) = (self.brief.within, self.engine.game.has_series());
+        // Where a turn is a series, `secure` settles whether the reply can mate.
+        if within != Turns(2) || !has_series {
+            let mut places = self.listed_places();
+            places.retain(|&place| self.ranking.candidates[place].outlook == Outlook::Unknown);
+            for &place in &places {
+                self.settle(
+                    control,
+                    place,
+                    (!self.us, within),
+                    (nodes / places.len() as u64).max(LEAST_NODES),
+                );
+            }
+            self.sort();
+        }
+        let best = &self.ranking.candidates[0];
+        let is_due =
+            has_series && matches!(best.outlook, Outlook::Safe(_)) && best.no_loss_within < BLIND_LOSS;
+        if is_due && nodes / BLIND >= LEAST_NODES {
+            self.settle(control, 0, (!self.us, BLIND_LOSS), nodes / BLIND);
+            self.sort();
+        }
+    }
+
+    /// Asks whether a player wins within so many turns, counting the candidate, and takes in the answer if there is one.
+    fn settle(&mut self, control: &Control, place: usize, (winner, turns): (Color, Turns), nodes: u64) {
+        let (game, end, turns) =
+            (self.engine.game, self.ranking.candidates[place].end.state, self.in_range(turns));
+        let answer = self.ask(control, winner, nodes, |prover| {
+            let win = prover.least(&end, turns.less_one()).win?;
+            let is_defended = win.is_none() && game.chooser(&end) != winner && turns > Turns(1);
+            Ok((win, if is_defended { prover.good_turn(&end, turns.less_one())? } else { None }))
+        });
+        let (candidate, Some((win, defence))) = (&mut self.ranking.candidates[place], answer) else { return };
+        match win {
+            Some((after, _)) if winner == self.us => candidate.outlook = Outlook::Wins(Turns(after.0 + 1)),
+            Some((after, line)) => {
+                candidate.outlook = Outlook::Loses(Turns(after.0 + 1));
+                candidate.reply = Some(line).filter(|line| !line.is_empty());
+            }
+            None if winner == self.us => candidate.no_win_within = turns,
+            None => {
+                candidate.no_loss_within = candidate.no_loss_within.max(turns);
+                if turns >= self.brief.within {
+                    candidate.outlook = Outlook::Safe(self.brief.within);
+                }
+            }
+        }
+        // The rounds had overlooked this turn, so the next tries it first.
+        if defence.is_some() {
+            candidate.reply.clone_from(&defence);
+            self.engine.notes.change(&end, |note| (note.best, note.judged) = (defence, None));
+        }
     }
 
     fn seek_win(&mut self, control: &Control, nodes: u64) {

@@ -46,7 +46,7 @@ impl Outlook {
     }
 
     /// The value for its chooser, if that is proved.
-    pub(super) fn value(self) -> Option<Value> {
+    pub(crate) fn value(self) -> Option<Value> {
         match self {
             Outlook::Wins(turns) => Some(Value::win(turns)),
             Outlook::Loses(turns) => Some(-Value::win(turns)),
@@ -60,13 +60,12 @@ impl Outlook {
     }
 }
 
-/// Three fields: its [name](Outlook::name) as `outlook`, its [turns](Outlook::turns) as `depth`, and both in `words`.
+/// Two fields: its [name](Outlook::name) as `outlook`, and its [turns](Outlook::turns) as `depth`.
 impl Serialize for Outlook {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("outlook", self.name())?;
         fields.serialize_entry("depth", &self.turns())?;
-        fields.serialize_entry("words", &self.to_string())?;
         fields.end()
     }
 }
@@ -77,8 +76,8 @@ impl fmt::Display for Outlook {
         f.pad(&match *self {
             Outlook::Wins(Turns(1)) | Outlook::Loses(Turns(1)) => format!("{} at once", self.name()),
             Outlook::Wins(turns) | Outlook::Loses(turns) => format!("{} in {turns} turns", self.name()),
-            Outlook::Safe(Turns(1 | 2)) => "safe".into(),
-            Outlook::Safe(turns) => format!("safe for {turns} turns"),
+            Outlook::Safe(Turns(1)) => "no loss at once".into(),
+            Outlook::Safe(turns) => format!("no loss within {turns} turns"),
             Outlook::Draws => "draws".into(),
             Outlook::Unknown => "not known to be safe".into(),
         })
@@ -104,7 +103,15 @@ pub struct Ranked {
     pub(super) is_risky: bool,
     /// A long search for that mate has been given up.
     pub(super) is_too_hard: bool,
+    /// It is proved that the chooser cannot force a win within so many turns, and that the opponent cannot.
+    pub(super) no_win_within: Turns,
+    pub(super) no_loss_within: Turns,
+    /// Its value in the opening book, which has looked deeper than any round will.
+    pub booked: Option<Value>,
 }
+
+/// What is left, in pawns, of a win or a loss that the rounds have seen and the exact search has disproved.
+const NEAR_THING: f32 = 10.0;
 
 /// The kinds of candidate, the best first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -124,13 +131,36 @@ impl Ranked {
         outlook: Outlook,
         is_risky: bool,
     ) -> Ranked {
-        let (reply, last, resistance, is_screened, is_too_hard) = (None, None, None, false, false);
-        Ranked { line, end, outlook, reply, screened, is_screened, last, resistance, is_risky, is_too_hard }
+        Ranked {
+            line,
+            end,
+            outlook,
+            reply: None,
+            screened,
+            is_screened: false,
+            last: None,
+            resistance: None,
+            is_risky,
+            is_too_hard: false,
+            no_win_within: Turns(0),
+            no_loss_within: Turns(0),
+            booked: None,
+        }
     }
 
     /// Its value for its chooser: the proved one, or else that of its deepest search.
     pub fn value(&self) -> Value {
-        self.outlook.value().unwrap_or(self.last.map_or(self.screened, |(_, value)| value))
+        let judged = self.booked.or(self.last.map(|(_, value)| value)).unwrap_or(self.screened);
+        self.outlook.value().unwrap_or(match (judged.wins_in(), judged.loses_in()) {
+            (Some(turns), _) if turns <= self.no_win_within => Value::of_pawns(NEAR_THING),
+            (_, Some(turns)) if turns <= self.no_loss_within => Value::of_pawns(-NEAR_THING),
+            _ => judged,
+        })
+    }
+
+    /// Whether the search for a mate in reply has been settled, or has had its fair time.
+    pub fn is_checked(&self) -> bool {
+        !self.is_unsettled() || self.is_too_hard
     }
 
     /// Whether it may yet prove to allow a mate.
@@ -178,11 +208,12 @@ impl Ranked {
         let class = match self.outlook {
             Outlook::Wins(_) => Class::Wins,
             Outlook::Loses(_) => Class::Loses,
-            Outlook::Unknown if !self.is_screened => Class::Unsearched,
+            Outlook::Unknown if !self.is_screened && self.booked.is_none() => Class::Unsearched,
             _ if self.value().loses_in().is_some() => Class::SeemsToLose,
             _ => Class::Playable,
         };
-        let round = self.last.filter(|_| class == Class::Playable).map(|(round, _)| round);
+        let round = self.booked.map(|_| usize::MAX).or(self.last.map(|(round, _)| round));
+        let round = round.filter(|_| class == Class::Playable);
         // Draws are all worth the same, so the one that looks best goes first.
         let looks = (self.outlook == Outlook::Draws).then_some(self.screened);
         (class, Reverse((round, points, value, self.resistance, self.outlook != Outlook::Unknown, looks)))

@@ -5,12 +5,12 @@ use std::sync::Mutex;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::alpha_beta::{AlphaBeta, Killers, Window};
-use super::effort::{Effort, RootRound, attempt_in_part};
+use super::alpha_beta::{AlphaBeta, Window};
+use super::effort::{Effort, RootRound, attempt_in_part, part_of};
 use super::mates::MateAnswer;
 use super::notes::Notes;
 use super::offers::Offer;
-use super::proofs::Securing;
+use super::securing::Securing;
 use super::{Node, Outlook, Ranked, TurnPlies, Value, Weights};
 use crate::board::{ByColor, Color, Ply};
 use crate::rules::{Game, Outcome, State, Turns};
@@ -29,6 +29,8 @@ pub struct Brief {
     pub within: Turns,
     /// A turn that is to be weighed beside the best, however bad it is.
     pub played: Option<TurnPlies>,
+    /// The opening book's turns, each with its value.
+    pub book: Vec<(TurnPlies, Value)>,
     /// Each candidate's value is shifted at random by up to this much, depending on `seed`.
     pub noise: Value,
     pub seed: u64,
@@ -58,17 +60,29 @@ pub struct Ranking {
     pub is_lost: bool,
 }
 
+impl Ranking {
+    /// The candidates that may be recommended, the best first. Once any has been checked for a mate in reply, they are only
+    /// those that have. An engine that plays with noise is meant to overlook mates.
+    pub fn offered(&self, brief: &Brief) -> impl Iterator<Item = &Ranked> {
+        let is_checked = |it: &Ranked| it.is_checked() && it.outlook != Outlook::Loses(Turns(1));
+        let is_strict = brief.noise == Value::DRAW && self.candidates.iter().any(is_checked);
+        self.candidates.iter().filter(move |it| !is_strict || it.is_checked())
+    }
+
+    pub fn best(&self, brief: &Brief) -> &Ranked {
+        self.offered(brief).next().expect("there is always one")
+    }
+}
+
 /// What the threads of one search for advice share.
 pub struct Engine<'a> {
     pub(super) game: &'a Game,
     pub(super) weights: &'a Weights,
-    pub(super) notes: Notes,
+    pub(super) notes: &'a Notes,
     /// The weaker levels of play do without the tablebases.
     pub(super) uses_tables: bool,
     /// For the search for each player's mates.
     tables: ByColor<Table>,
-    /// What threads that have finished had learnt.
-    idle: Mutex<Vec<Killers>>,
 }
 
 /// The root while it is searched.
@@ -80,6 +94,8 @@ pub(super) struct Root<'a> {
     /// How many rounds there have been, and how hard the next is.
     rounds: usize,
     level: usize,
+    /// The best value of the latest round that looked an even number of turns past the candidates, and an odd number.
+    by_parity: [Option<Value>; 2],
     pub securing: Securing,
     claim: Claim,
     report: &'a mut dyn FnMut(&Ranking),
@@ -90,8 +106,15 @@ pub(super) struct Root<'a> {
 const FIRST_LOOK: f64 = 1.0 / 50.0;
 const FALLBACK: f64 = 1.0 / 12.0;
 
+/// The rounds have this fraction of the time: while no candidate is known to allow no mate, and once one is. The rest is for
+/// checking what they leave at the top.
+const ROUNDS: [f64; 2] = [0.87, 0.95];
+
 /// The states of all the beams that run whatever the limits say: for the first answer, or for the missing replies.
 const AT_ONCE: usize = 48;
+
+/// After a round, the search for mates in reply stops when so many candidates have fallen to them.
+const SECURED: usize = 4;
 
 /// A level of effort is used for at most this many rounds.
 const REPEATS: usize = 3;
@@ -104,7 +127,7 @@ impl<'a> Engine<'a> {
     /// improvement. The second result says which of the two it was.
     pub fn rank(
         game: &'a Game,
-        weights: &'a Weights,
+        (weights, notes): (&'a Weights, &'a Notes),
         brief: &Brief,
         control: &Control,
         report: &mut dyn FnMut(&Ranking),
@@ -113,11 +136,11 @@ impl<'a> Engine<'a> {
         let engine = &Engine {
             game,
             weights,
-            notes: Notes::new(memory, game.plies_left(start).get() + start.played.get() + 4),
+            notes,
             tables: ByColor::new_with(|_| Table::of_size(memory, memory.total() / 6)),
             uses_tables: brief.noise < Value::of_pawns(1.0),
-            idle: Mutex::default(),
         };
+        let _notes_room = memory.claim(notes.bytes());
         let ranking =
             Ranking { candidates: Vec::new(), mate: RootMate::Unknown, threat: None, is_lost: false };
         let (us, claim) = (game.chooser(start), memory.open());
@@ -128,6 +151,7 @@ impl<'a> Engine<'a> {
             ranking,
             rounds: 0,
             level: 0,
+            by_parity: [None; 2],
             securing: Securing::default(),
             claim,
             report,
@@ -142,12 +166,11 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn with_searcher<T>(&self, control: &Control, work: impl FnOnce(&mut AlphaBeta) -> T) -> T {
-        let idle = || self.idle.lock().expect("no holder panics");
-        let history = idle().pop().unwrap_or_default();
+        let history = self.notes.killers().pop().unwrap_or_default();
         let mut searcher = AlphaBeta { engine: self, control, history, nodes: 0, is_urgent: false };
         let result = work(&mut searcher);
         let _ = control.tick(searcher.nodes);
-        idle().push(searcher.history);
+        self.notes.killers().push(searcher.history);
         result
     }
 
@@ -170,6 +193,10 @@ impl Root<'_> {
         if let Some(line) = &brief.played {
             self.add(line.clone(), Value::DRAW);
         }
+        for (line, value) in &brief.book {
+            let candidate = self.add(line.clone(), *value);
+            candidate.booked = Some(*value + noise(brief, &candidate.end.state));
+        }
         self.publish(control);
         let is_open =
             brief.seeks_mate && attempt_in_part(control, FIRST_LOOK, |part| self.seek_mate(part)).is_none();
@@ -177,7 +204,7 @@ impl Root<'_> {
             return ended;
         }
         if is_open {
-            attempt_in_part(control, FALLBACK, |part| self.go_round(part));
+            let _ = self.go_round(&part_of(control, FALLBACK));
             if self.ranking.mate == RootMate::Unknown {
                 // With too little memory for a proof, there is still time to choose a turn.
                 self.seek_mate(control).or_else(|_| control.tick(0))?;
@@ -185,7 +212,14 @@ impl Root<'_> {
         }
         if self.is_won() && self.rounds == 0 && (brief.top > 1 || brief.played.is_some()) {
             self.publish(control);
-            attempt_in_part(control, FALLBACK, |part| self.round(part));
+            let _ = self.round(&part_of(control, FALLBACK));
+        }
+        if brief.book.len() >= brief.top && brief.played.is_none() {
+            self.find_threat(control, &RootRound::new(engine.game, 1))?;
+            self.check(control);
+            if self.ranking.candidates.iter().take(brief.top).all(|it| it.booked.is_some() && it.is_sound()) {
+                return Ok(());
+            }
         }
         self.go_round(control)
     }
@@ -204,22 +238,44 @@ impl Root<'_> {
     }
 
     fn go_round(&mut self, control: &Control) -> Result<(), Stop> {
+        let parts = ROUNDS.map(|fraction| part_of(control, fraction));
         while !self.is_won() && !self.ranking.is_lost && self.level < RootRound::MOST {
-            let before = control.progress.nodes();
-            self.round(control)?;
-            let nodes = control.progress.nodes() - before;
-            self.publish(control);
-            // While the best candidates fall to mates, a beam that knows those mates helps more than a harder round.
-            let has_fallen = self.secure(control);
-            self.seek_safety(control);
-            self.level += usize::from(!has_fallen || self.rounds >= REPEATS * (self.level + 1));
-            self.prove(control, nodes)?;
-            if self.engine.uses_tables {
-                self.seek_quicker_win(control);
+            let had_fallback = self.has_fallback();
+            if let Err(stop) = self.round_with_proofs(&parts[usize::from(had_fallback)]) {
+                self.check(control);
+                if had_fallback || !self.has_fallback() {
+                    return Err(stop);
+                }
             }
-            self.publish(control);
         }
+        self.check(&part_of(control, FALLBACK));
         Ok(())
+    }
+
+    fn round_with_proofs(&mut self, control: &Control) -> Result<(), Stop> {
+        let before = control.progress.nodes();
+        self.round(control)?;
+        let nodes = control.progress.nodes() - before;
+        // While the best candidates fall to mates, a beam that knows those mates helps more than a harder round.
+        let has_fallen = self.secure(control, SECURED);
+        self.publish(control);
+        self.seek_safety(control);
+        self.level += usize::from(!has_fallen || self.rounds >= REPEATS * (self.level + 1));
+        self.prove(control, nodes)?;
+        if self.engine.uses_tables {
+            self.seek_quicker_win(control);
+        }
+        self.publish(control);
+        Ok(())
+    }
+
+    /// Spends what is left on the candidates that are to be listed: on the mates in reply, and on what is claimed of them.
+    fn check(&mut self, control: &Control) {
+        self.secure(control, usize::MAX);
+        self.sort();
+        self.prove_claims(control);
+        self.secure(control, usize::MAX);
+        self.sort();
     }
 
     fn round(&mut self, control: &Control) -> Result<(), Stop> {
@@ -258,14 +314,30 @@ impl Root<'_> {
         finalists.truncate(wanted.saturating_add(usize::from(brief.played.is_some())));
         let (values, ended) = self.search_each(control, &finalists, round.last, brief.top);
         if values.first().is_some_and(Option::is_some) {
+            let shift = self.steadying(&finalists, &values, round.last.depth);
             for (&place, value) in finalists.iter().zip(values) {
                 let last = &mut self.ranking.candidates[place].last;
-                *last = value.map(|value| (self.rounds, value)).or(*last);
+                *last =
+                    value.map(|it| (self.rounds, if it.is_decisive() { it } else { it + shift })).or(*last);
             }
         }
         self.rounds += 1;
         self.sort();
         ended
+    }
+
+    /// What to add to a round's values. Whoever has the last series of a line looks better than he is, so the best value is
+    /// moved halfway to that of the other parity. Before any round has had that, the evaluation stands for it.
+    fn steadying(&mut self, places: &[usize], values: &[Option<Value>], depth: Turns) -> Value {
+        let Root { engine, us, .. } = *self;
+        let best = places.iter().zip(values).filter_map(|(&place, &value)| Some((value?, place))).max();
+        let Some((best, place)) = best.filter(|(best, _)| !best.is_decisive() && engine.game.has_series())
+        else {
+            return Value::DRAW;
+        };
+        let looks = engine.weights.evaluate(engine.game, &self.ranking.candidates[place].end, us);
+        self.by_parity[depth.get() % 2] = Some(best);
+        (self.by_parity[1 - depth.get() % 2].unwrap_or(looks) - best).percent(50)
     }
 
     /// Adds the turns that a wider beam offers, as far as the memory allows.
@@ -393,7 +465,11 @@ impl Root<'_> {
     pub fn publish(&mut self, control: &Control) {
         self.sort();
         let engine = self.engine;
-        for candidate in self.ranking.candidates.iter_mut().take(self.brief.top) {
+        let listed =
+            Vec::from_iter(self.ranking.offered(self.brief).take(self.brief.top).map(|it| it.line.clone()));
+        let is_listed =
+            |it: &&mut Ranked| listed.iter().chain(&self.brief.played).any(|line| *line == it.line);
+        for candidate in self.ranking.candidates.iter_mut().filter(is_listed) {
             let end = &candidate.end;
             let goes_on =
                 engine.game.outcome(&end.state).is_none() && end.state.turn <= engine.game.last_turn();

@@ -23,9 +23,20 @@ impl Value {
         Value((100.0 * pawns) as i32).clamp(-Value::MOST_MATERIAL, Value::MOST_MATERIAL)
     }
 
+    /// The value whose [`pawns`](Value::pawns) these are.
+    pub fn of_score(pawns: f64) -> Value {
+        Value((100.0 * pawns).round() as i32).clamp(-Value::WIN, Value::WIN)
+    }
+
     /// A win after `turns` turns, counted from the root. It is 1,000 pawns, less one for each turn.
     pub fn win(turns: Turns) -> Value {
         Value(Value::WIN.0 - 100 * i32::from(turns.0))
+    }
+
+    /// The same value, as seen from so many turns later: a win or a loss is then that much nearer.
+    pub fn sooner_by(self, turns: i32) -> Value {
+        let is_counted = self.is_decisive() && self.0.abs() < Value::INFINITE.0;
+        if is_counted { Value(self.0 + 100 * turns * self.0.signum()) } else { self }
     }
 
     pub fn pawns(self) -> f64 {
