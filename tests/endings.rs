@@ -53,8 +53,9 @@ fn position(rng: &mut Rng, material: &str, mover: Color, number: usize) -> Node 
                     square
                 } else if passes && role == Role::Pawn {
                     let rank = (!mover).relative_rank(Rank::Fourth);
-                    let square =
-                        Square::new(8 * rank as u32 + file + u32::from(color.is_white() == (near % 2 == 0)));
+                    let square = Square::new(
+                        8 * rank as u32 + file + u32::from(color.is_white() == near.is_multiple_of(2)),
+                    );
                     liable.set(square, color != mover);
                     square
                 } else {

@@ -29,7 +29,8 @@ fn finding(report: &Report) -> String {
 
 /// What a test that was cut short has proved.
 fn progress(report: &Report) -> Vec<String> {
-    let holds = (review(report).intention == Some(Intention::Holds)).then(|| "The intended solution holds. ");
+    let holds =
+        (review(report).intention == Some(Intention::Holds)).then_some("The intended solution holds. ");
     Vec::from_iter(account(report).map(|account| format!("{}{account}", holds.unwrap_or_default())))
 }
 

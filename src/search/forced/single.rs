@@ -171,7 +171,8 @@ impl Worker<'_> {
         if problem.is_some() {
             let limit = (most, control.forced_cuts.sieve);
             let _ = each_forcing::<()>(&state.position, state.mover, limit, |it| {
-                ControlFlow::Continue(each(it.ply))
+                each(it.ply);
+                ControlFlow::Continue(())
             });
             return;
         }

@@ -146,7 +146,7 @@ fn a_hunt_finds_only_real_keys_and_leaves_no_false_bound() {
 fn cut_short((game, start): &(Game, State), within: Turns, line: &str, nodes: u64) -> (Keys, Progress) {
     let (mut before, mut written) = (*start, Vec::new());
     for (word, left) in line.split_whitespace().zip((0..within.0).rev().map(Turns)) {
-        let ply: Ply = read_plies(game, &before, &word.to_string()).unwrap()[0];
+        let ply: Ply = read_plies(game, &before, word).unwrap()[0];
         written.extend((before.mover == start.mover).then_some(WrittenMove {
             before,
             ply,
