@@ -105,7 +105,7 @@ impl Root<'_> {
                 let claim =
                     value.wins_in().map(|it| (self.us, it)).or(value.loses_in().map(|it| (!self.us, it)));
                 let nodes = until.saturating_sub(control.progress.nodes()) / 2;
-                if let Some((winner, turns)) = claim.filter(|_| nodes >= LEAST_NODES / 2 && !self.is_won()) {
+                if let Some((winner, turns)) = claim.filter(|_| nodes >= LEAST_NODES / 2) {
                     self.settle(control, place, (winner, turns), nodes);
                     has_changed |= self.ranking.candidates[place].value() != value;
                 }
