@@ -18,7 +18,7 @@ test("a mate, a threat and advice come unasked, and never for an earlier positio
   await user.keys("ArrowLeft");
   assert.doesNotMatch(await user.text("#advice"), /Black has/);
   await user.sees(".findings", /^No mate in this series\. Threat of mate: .*#$/);
-  await user.sees(".candidates", /Safe/);
+  await user.sees(".candidates", /No mate in the next series/);
   await user.keys("ArrowRight");
   await user.view.locator(".candidates button", { hasText: "wins" }).first().click();
   await user.sees(".standing", "Black wins Mate, 0-1");
