@@ -159,6 +159,8 @@ impl KeyTest<'_> {
                 self.draw_main_lines(trials)?;
             }
             if prover.seeks_wins && round >= LONG_ROUND {
+                // A direct mate's test grows less with each move than a selfmate's, so it is nearer its end.
+                let to_go = to_go - usize::from(!prover.hunts() && to_go > 0);
                 let narrow = round / 16 * NARROW_SHARES[to_go.clamp(1, NARROW_SHARES.len()) - 1];
                 self.seek_cooks(within, trials, narrow / 2)?;
                 self.draw_main_lines(trials)?;
