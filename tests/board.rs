@@ -332,7 +332,8 @@ fn change_everything(file: Vec<u8>) {
 #[test]
 fn every_field_of_a_problem_can_be_changed() {
     let olive = include_str!("../docs/collection.olv");
-    change_everything(olive.into());
+    let unread = "---\nalgebraic:\n  white: [Kb6, Rh1]\n  black: [Ka8]\nstipulation: '#1'\ntwins:\n  b: Continued ...\n";
+    change_everything(format!("{olive}{unread}").into());
     change_everything(run("convert", &["--to", "popeye"], olive).out.into());
 }
 

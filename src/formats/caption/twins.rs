@@ -56,6 +56,8 @@ impl Composition {
                 Err(why) => {
                     // A text that opens with a word is more likely to be Popeye's, misspelt.
                     let is_words = text.chars().take(4).filter(|it| it.is_alphabetic()).count() == 4;
+                    // The text is kept whole, with any word in it that continues the twin before.
+                    twin.is_continued = goes_on;
                     twin.words = Some(printed.words.unwrap_or(text.to_string()));
                     twin.changes = vec![Change::Refusal(if is_words && !why.is_fairy() {
                         as_popeye.insisted_on()
