@@ -110,10 +110,11 @@ fn main() {
         100.0 * pairs.iter().map(points).sum::<f64>() / pairs.len() as f64
     };
     let [white, black] = [0, 1].map(|colour| percent(&|pair| pair[colour]));
-    // The two games of an opening hang together, so each pair is one trial.
-    let score = (white + black) / 2.0;
-    let variance = 100.0 * percent(&|pair| ((pair[0] + pair[1]) / 2.0 - score / 100.0).powi(2));
-    let margin = 1.96 * (variance / pairs.len() as f64).sqrt();
+    // The two games of an opening hang together, so each pair is one trial. A won and a lost pair are added to the spread, so that
+    // a few equal results do not pass for certainty.
+    let (score, trials) = ((white + black) / 2.0, pairs.len() as f64 + 2.0);
+    let results = pairs.iter().map(|pair| 50.0 * (pair[0] + pair[1])).chain([0.0, 100.0]);
+    let margin = 1.96 * results.map(|result| (result - score).powi(2)).sum::<f64>().sqrt() / trials;
     println!(
         "{}: {score:.0}% ± {margin:.0} in {} games ({white:.0}% with White, {black:.0}% with Black)",
         args.rules,
