@@ -34,7 +34,8 @@ test("a late answer to an old question is not shown", SERVER_ONLY, async (t) => 
     await new Promise((resolve) => (release = resolve));
     await route.fulfill({ response }).catch(() => {});
   });
-  await user.follow("analyse", { rules: "italian", plies: CARELESS });
+  // These rules have no opening book, so the first move takes thought.
+  await user.follow("analyse", { rules: "italian,no-en-passant", plies: CARELESS });
   await until(() => release !== null, true);
   await user.keys("Home");
   await user.sees(".finding", "No mate in this series.");
