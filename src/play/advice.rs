@@ -274,7 +274,7 @@ fn brief(game: &Game, problem: &Problem, request: &Request) -> Result<Brief, Inp
         .map(|turn| read_turn(game, start, turn, problem.fields.language.as_deref()));
     let book = match &request.book {
         _ if request.strength < Strength::Expert => None,
-        BookChoice::BuiltIn => Book::embedded(game),
+        BookChoice::BuiltIn => Book::embedded_for(game, start),
         BookChoice::None => None,
         BookChoice::Own(book) => Some(book.check_rules(game).map(|()| &**book)?),
     };
@@ -289,7 +289,7 @@ fn brief(game: &Game, problem: &Problem, request: &Request) -> Result<Brief, Inp
 
 /// A candidate that was searched less deeply, or is not known to be safe, is never shown as better than one that is ranked above it.
 fn listed(game: &Game, brief: &Brief, ranking: &Ranking) -> Vec<Candidate> {
-    let is_proposed = |it: &&Ranked| brief.played.as_ref() == Some(&it.line);
+    let is_proposed = |it: &&Ranked| brief.is_played(it);
     let candidate = |ranked| Candidate::of(game, &brief.start.state, ranked);
     let capped = |most: &mut f64, ranked| {
         let candidate = candidate(ranked);

@@ -168,7 +168,7 @@ impl Book {
         if time.is_some_and(|time| started.elapsed() >= time / 4 * 3) {
             return Err(Ending::OutOfTime);
         }
-        let kept = ranking.candidates.iter().filter(|it| brief.played.as_ref() == Some(&it.line));
+        let kept = ranking.candidates.iter().filter(|it| brief.is_played(it));
         let found = ranking.offered(brief).take(due.top).chain(kept);
         let found = found.map(|it| BookTurn {
             plies: it.line.clone(),

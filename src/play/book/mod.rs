@@ -23,6 +23,9 @@ use crate::search::engine::Value;
 const EMBEDDED: [(&str, &[u8]); 2] =
     [("italian", include_bytes!("italian.jsonl")), ("scottish", include_bytes!("scottish.jsonl"))];
 
+/// No position of a built-in book has fewer men.
+const FEWEST_MEN: usize = 12;
+
 /// Analysed positions of one game, each with its best turns. A score in it is a judgement, and no proof.
 ///
 /// ```
@@ -74,7 +77,12 @@ impl Book {
         Book { game: rules.game.clone(), pages: Vec::new(), index: FxHashMap::default() }
     }
 
-    pub(super) fn embedded(game: &Game) -> Option<&'static Book> {
+    /// The built-in book, if it may have a state. To read it takes longer than to solve a small ending.
+    pub(super) fn embedded_for(game: &Game, state: &State) -> Option<&'static Book> {
+        (state.position.men().occupied().count() >= FEWEST_MEN).then(|| Book::embedded(game)).flatten()
+    }
+
+    fn embedded(game: &Game) -> Option<&'static Book> {
         static BOOKS: [OnceLock<Option<Book>>; EMBEDDED.len()] = [const { OnceLock::new() }; EMBEDDED.len()];
         let place =
             EMBEDDED.iter().position(|(words, _)| words.parse().is_ok_and(|other| game.is_same(&other)))?;
@@ -198,6 +206,21 @@ impl Book {
             }
             turns.sort_by_key(|turn| -turn.value);
             self.pages[place].turns = turns;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_position_of_a_built_in_book_is_looked_up() {
+        for (words, _) in EMBEDDED {
+            let book = Book::built_in(&words.parse().unwrap());
+            let is_looked_up =
+                |page: &BookPage| Book::embedded_for(&book.game, &book.state_after(&page.line)).is_some();
+            assert!(book.positions() > 0 && book.pages.iter().all(is_looked_up), "{words}");
         }
     }
 }

@@ -91,11 +91,10 @@ impl Root<'_> {
         let key = |it: &Ranked| engine.game.end_key(&it.end.state);
         let known = Vec::from_iter(others.iter().map(key));
         others.extend(self.take_unproved().into_iter().filter(|it| !known.contains(&key(it))));
-        let is_played = |it: &Ranked| brief.played.as_ref() == Some(&it.line);
-        others.sort_by_key(|it| (!is_played(it), -it.screened));
+        others.sort_by_key(|it| (!brief.is_played(it), -it.screened));
         let (best, mut equals) = (Outlook::of_fate(fate, us, Turns(0)), usize::from(fate != Fate::Draw));
         for mut candidate in others {
-            if equals >= brief.top && !is_played(&candidate) {
+            if equals >= brief.top && !brief.is_played(&candidate) {
                 break;
             }
             if let Some(fate) = probe.fate_among(&candidate.end.state, players)? {

@@ -86,12 +86,8 @@ impl Root<'_> {
     /// The places of the candidates that are to be listed, and whose value is not proved.
     fn listed_places(&self) -> Vec<usize> {
         let candidates = self.ranking.candidates.iter().enumerate();
-        let listed = candidates.filter(|(place, it)| *place < self.brief.top || self.is_played(it));
+        let listed = candidates.filter(|(place, it)| *place < self.brief.top || self.brief.is_played(it));
         listed.filter(|(_, it)| it.outlook.value().is_none()).map(|(place, _)| place).collect()
-    }
-
-    pub fn is_played(&self, candidate: &Ranked) -> bool {
-        self.brief.played.as_ref() == Some(&candidate.line)
     }
 
     /// Tries to settle the wins and losses that the rounds have seen after the best candidates. That matters more than another

@@ -40,6 +40,12 @@ pub struct Brief {
     pub seeks_mate: bool,
 }
 
+impl Brief {
+    pub fn is_played(&self, candidate: &Ranked) -> bool {
+        self.played.as_ref() == Some(&candidate.line)
+    }
+}
+
 /// Whether the chooser can win in this turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RootMate {
@@ -306,9 +312,8 @@ impl Root<'_> {
         let (mut finalists, candidates) = (places(self), &self.ranking.candidates);
         let holder = finalists.first().copied().filter(|&place| candidates[place].last.is_some());
         let safest = finalists.iter().copied().find(|&place| !candidates[place].is_unsettled());
-        let is_bound = |place: usize| {
-            [holder, safest].contains(&Some(place)) || brief.played.as_ref() == Some(&candidates[place].line)
-        };
+        let is_bound =
+            |place: usize| [holder, safest].contains(&Some(place)) || brief.is_played(&candidates[place]);
         finalists
             .sort_by_key(|&place| (Some(place) != holder, !is_bound(place), -candidates[place].screened));
         finalists.truncate(wanted.saturating_add(usize::from(brief.played.is_some())));
@@ -408,7 +413,7 @@ impl Root<'_> {
             let bar = best.lock().expect("no holder panics").get(exact.max(1) - 1).copied();
             // The first two may be fallen back on, so a bound is not enough for them.
             let is_fallback = places.iter().take(2).any(|&place| std::ptr::eq(&candidates[place], candidate));
-            let bar = bar.filter(|_| !is_fallback && brief.played.as_ref() != Some(&candidate.line));
+            let bar = bar.filter(|_| !is_fallback && !brief.is_played(candidate));
             let (noise, end) = (noise(brief, &candidate.end.state), &candidate.end.state);
             let window =
                 Window { alpha: bar.map_or(-Value::INFINITE, |bar| bar - noise), beta: Value::INFINITE };

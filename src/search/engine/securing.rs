@@ -47,7 +47,7 @@ impl Root<'_> {
             self.ranking.candidates.sort_by_cached_key(|it| it.order(0.0));
             let candidates = &self.ranking.candidates;
             let mut listed =
-                candidates.iter().position(|it| self.is_played(it)).into_iter().chain(0..brief.top);
+                candidates.iter().position(|it| brief.is_played(it)).into_iter().chain(0..brief.top);
             let Some(place) = listed.find(|&place| candidates.get(place).is_none_or(|it| !it.is_checked()))
             else {
                 break;
