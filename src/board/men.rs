@@ -1,6 +1,6 @@
 //! Men on squares, and what they attack.
 
-use super::{Bitboard, Color, Piece, Role, Square, attacks};
+use super::{Bitboard, Color, Piece, Role, Square, attacks, pawn_attacks};
 
 /// The men on a board, with no rights and no history.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -92,11 +92,16 @@ impl Men {
     /// Whether a colour's king can step anywhere. Most checks are met so, and it needs no pins worked out.
     #[inline(always)]
     pub fn can_step(&self, us: Color) -> bool {
-        self.king(us).is_some_and(|king| {
-            let occupied = self.occupied().without(king);
-            let mut steps = (attacks::king_attacks(king) & !self.side(us)).into_iter();
-            steps.any(|to| self.attackers(to, !us, occupied).is_empty())
-        })
+        let Some(king) = self.king(us) else { return false };
+        let (occupied, theirs) = (self.occupied().without(king), |role| self.of(!us, role));
+        let mut closed = self.side(us) | pawn_attacks(!us, theirs(Role::Pawn));
+        theirs(Role::King).for_each(|from| closed |= attacks::king_attacks(from));
+        theirs(Role::Knight).for_each(|from| closed |= attacks::knight_attacks(from));
+        (theirs(Role::Bishop) | theirs(Role::Queen))
+            .for_each(|from| closed |= attacks::bishop_attacks(from, occupied));
+        (theirs(Role::Rook) | theirs(Role::Queen))
+            .for_each(|from| closed |= attacks::rook_attacks(from, occupied));
+        (attacks::king_attacks(king) & !closed).any()
     }
 
     /// The men, of either colour, that stand alone between `square` and a line piece of `color`.

@@ -11,7 +11,7 @@ pub use checks::Checks;
 pub use key::Key;
 pub use men::Men;
 pub use mover::Mover;
-pub use ply::{Plies, Ply, PlyKind, castling_king, castling_rook};
+pub use ply::{Plies, Ply, PlyKind, Span, castling_king, castling_rook};
 pub use position::{Passing, Position};
 pub use shakmaty::{Bitboard, ByColor, Color, File, Piece, Rank, Role, Square, attacks};
 

@@ -62,6 +62,19 @@ impl<'a> Mover<'a> {
         Mover { movable: self.movable & men, ..self }
     }
 
+    /// Leaves out the king's steps, and men that plainly cannot parry a check.
+    #[inline(always)]
+    pub fn without_steps(self) -> Mover<'a> {
+        let men = self.position.men();
+        let parriers = match self.checkers.single_square() {
+            Some(checker) if self.landings == checker.into() => {
+                men.attackers(checker, self.us, men.occupied())
+            }
+            _ => Bitboard::FULL,
+        };
+        self.only(parriers & !men.role(Role::King))
+    }
+
     pub fn with_double_step(self, double_step: bool) -> Mover<'a> {
         Mover { double_step, ..self }
     }

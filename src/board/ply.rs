@@ -81,6 +81,17 @@ impl Ply {
     }
 }
 
+/// The plies from some squares to some others, with every castling and en passant capture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub from: Bitboard,
+    pub to: Bitboard,
+}
+
+impl Span {
+    pub const ALL: Span = Span { from: Bitboard::FULL, to: Bitboard::FULL };
+}
+
 /// Where the king starts and ends when he castles with the rook on `rook`.
 #[inline]
 pub fn castling_king(rook: Square) -> (Square, Square) {

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::Schedule;
-use crate::board::{Bitboard, Checks, Color, Mover, Passing, Plies, Ply, PlyKind, Position, Role, Square};
+use crate::board::{
+    Bitboard, Checks, Color, Mover, Passing, Plies, Ply, PlyKind, Position, Role, Span, Square,
+};
 
 /// What the attacker's last ply must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,26 +86,43 @@ impl Schedule {
 
     /// The first of the attacker's plies that reaches the goal at once and passes `test`.
     #[inline(always)]
-    pub fn find_last_ply(&self, position: &Position, mut test: impl FnMut(Ply) -> bool) -> Option<Ply> {
+    pub fn find_last_ply(&self, position: &Position, test: impl FnMut(Ply) -> bool) -> Option<Ply> {
+        self.find_last_ply_among(position, Span::ALL, test)
+    }
+
+    /// The same, for a caller who knows that only the plies of the span can reach it.
+    #[inline(always)]
+    pub fn find_last_ply_among(
+        &self,
+        position: &Position,
+        span: Span,
+        mut test: impl FnMut(Ply) -> bool,
+    ) -> Option<Ply> {
         let checks = Checks::new(position, self.attacker);
-        let wanted = |role, from| match (self.goal, role) {
-            (Goal::Mate | Goal::Check, Role::Pawn) => checks.targets(role, from) | Bitboard::BACKRANKS,
-            (Goal::Mate | Goal::Check, _) => checks.targets(role, from),
-            (Goal::Capture, _) => position.men().side(!self.attacker),
-            (Goal::Target(square), _) => square.into(),
-            _ => Bitboard::FULL,
+        let wanted = |role, from| {
+            span.to
+                & match (self.goal, role) {
+                    (Goal::Mate | Goal::Check, Role::Pawn) => {
+                        checks.targets(role, from) | Bitboard::BACKRANKS
+                    }
+                    (Goal::Mate | Goal::Check, _) => checks.targets(role, from),
+                    (Goal::Capture, _) => position.men().side(!self.attacker),
+                    (Goal::Target(square), _) => square.into(),
+                    _ => Bitboard::FULL,
+                }
         };
         let men = match self.goal {
             Goal::Mate | Goal::Check => checks.candidates(),
             Goal::Castling | Goal::EnPassant => Bitboard::EMPTY,
             _ => Bitboard::FULL,
         };
-        let found = self.laws.mover(position, self.attacker, true).only(men).visit(wanted, |ply| {
-            if self.reaches_goal(position, &checks, ply) && test(ply) {
-                return ControlFlow::Break(ply);
-            }
-            ControlFlow::Continue(())
-        });
+        let found =
+            self.laws.mover(position, self.attacker, true).only(men & span.from).visit(wanted, |ply| {
+                if self.reaches_goal(position, &checks, ply) && test(ply) {
+                    return ControlFlow::Break(ply);
+                }
+                ControlFlow::Continue(())
+            });
         found.break_value()
     }
 
@@ -205,15 +224,16 @@ impl Schedule {
     fn defender_can_move(&self, position: &Position) -> bool {
         let (us, men) = (!self.attacker, position.men());
         let discovers = |their_king| men.screens(their_king, us).intersects(men.of(us, Role::King));
-        if men.can_step(us) && !(self.laws.quiet && men.king(!us).is_some_and(discovers)) {
-            return true;
+        if !men.can_step(us) {
+            return self.some_man_can_move(position, false);
         }
-        self.some_man_can_move(position)
+        !(self.laws.quiet && men.king(!us).is_some_and(discovers)) || self.some_man_can_move(position, true)
     }
 
-    fn some_man_can_move(&self, position: &Position) -> bool {
+    fn some_man_can_move(&self, position: &Position, can_step: bool) -> bool {
         let us = !self.attacker;
         let is_forbidden = |ply| self.laws.quiet && position.play(us, ply, Passing::Never).in_check(!us);
-        self.laws.mover(position, us, false).any(|ply| !is_forbidden(ply))
+        let mover = self.laws.mover(position, us, false);
+        if can_step { mover } else { mover.without_steps() }.any(|ply| !is_forbidden(ply))
     }
 }

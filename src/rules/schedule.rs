@@ -293,6 +293,19 @@ impl Schedule {
         position: &Position,
         left: Plies,
         wanted: impl FnMut(Role, Square) -> Bitboard,
+        each: impl FnMut(Ply),
+    ) {
+        self.plies_of(position, left, Bitboard::FULL, wanted, each);
+    }
+
+    /// The same, if nothing is wanted of any man but those on the squares `men`.
+    #[inline(always)]
+    pub fn plies_of(
+        &self,
+        position: &Position,
+        left: Plies,
+        men: Bitboard,
+        wanted: impl FnMut(Role, Square) -> Bitboard,
         mut each: impl FnMut(Ply),
     ) {
         let (us, mut shuns_goal) = (self.mover(left), false);
@@ -310,7 +323,7 @@ impl Schedule {
             }
         }
         let barred = (self.laws.has_checks() && !self.may_check(left)).then(|| Checks::new(position, us));
-        let _ = self.laws.mover(position, us, left.0 == 1).visit(wanted, |ply| {
+        let _ = self.laws.mover(position, us, left.0 == 1).only(men).visit(wanted, |ply| {
             let is_barred = barred.as_ref().is_some_and(|checks| checks.given_by(ply));
             if !(is_barred || shuns_goal && self.reaches_by_playing(position, ply)) {
                 each(ply);

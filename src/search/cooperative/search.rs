@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU64, Ordering::Relaxed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::Buffers;
-use crate::board::{Bitboard, ByColor, Key, Mover, Plies, Ply, Position};
+use crate::board::{Bitboard, ByColor, Key, Mover, Plies, Ply, Position, Span};
 use crate::rules::{Goal, Laws, Order, Schedule};
 use crate::search::pictures::{
     Distances, Drawing, Finishes, PictureProbe, PictureSet, draw, is_plain_selfmate,
@@ -139,6 +139,20 @@ impl<'a> LineSearch<'a> {
     pub fn endings(&self, position: &Position) -> u16 {
         let count = self.schedule.endings(position);
         if count == 0 || self.finishes.are_all() { count } else { self.own_endings(position) }
+    }
+
+    /// The same, if every one of them is in the span.
+    #[inline(always)]
+    pub fn endings_among(&self, position: &Position, span: Span) -> u16 {
+        if self.schedule.forced_answer {
+            return self.endings(position);
+        }
+        let mut count = 0;
+        self.schedule.find_last_ply_among(position, span, |ply| {
+            count += u16::from(self.is_own(position, ply));
+            false
+        });
+        count
     }
 
     /// In a selfmate a solution has the finish of its first answer.

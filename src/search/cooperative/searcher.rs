@@ -6,7 +6,7 @@ use super::helping::helping_targets;
 use super::search::LineSearch;
 use super::shard_by_finish::is_on_line;
 use super::state_graph::StateGraph;
-use crate::board::{Bitboard, Plies, Ply, Position, Role};
+use crate::board::{Bitboard, Plies, Ply, Position, Role, Span};
 use crate::rules::{Goal, Order};
 use crate::search::pictures::{Guide, PictureProbe, PictureSet, Round, Steps, Trail};
 use crate::search::table::Slot;
@@ -72,7 +72,7 @@ impl<'a> Searcher<'a> {
     /// The number of solutions that go on from the node with exactly its plies left.
     pub fn count(&mut self, node: &LineNode) -> Result<Count, Stop> {
         if node.left.0 == 1 {
-            return self.count_last_plies(node.position).map(Count::from);
+            return self.count_last_plies(node.position, Span::ALL).map(Count::from);
         }
         if self.search.is_hopeless(node.position, node.left) {
             return Ok(Count::ZERO);
@@ -142,9 +142,10 @@ impl<'a> Searcher<'a> {
         let is_helping = node.left.0 == 2 && guide.is_none() && self.search.is_helping;
         let helps =
             if is_helping { helping_targets(node.position, schedule.attacker) } else { Bitboard::FULL };
-        schedule.plies(
+        schedule.plies_of(
             node.position,
             node.left,
+            wanted.as_ref().map_or(Bitboard::FULL, |wanted| wanted.men()),
             #[inline(always)]
             |role, from| {
                 let helps = if role == Role::King { Bitboard::FULL } else { helps };
@@ -187,9 +188,13 @@ impl<'a> Searcher<'a> {
     fn count_last_two_plies(&mut self, node: &LineNode) -> Result<Count, Stop> {
         self.tick()?;
         let (schedule, plies, mut sum) = (self.search.schedule, self.plies(node), 0);
+        let guide = node.guide.filter(|_| self.search.control.cuts.wanted && !plies.is_empty());
+        let last = guide.map_or(Span::ALL, |guide| guide.last_plies());
         for &ply in &plies {
+            let is_covered = guide.is_some_and(|guide| guide.covers(ply));
+            let span = if is_covered { Span { from: last.from | ply.arrivals(), ..last } } else { Span::ALL };
             self.line.push(ply);
-            let count = self.count_last_plies(&schedule.play(node.position, node.left, ply));
+            let count = self.count_last_plies(&schedule.play(node.position, node.left, ply), span);
             self.line.pop();
             sum += count?;
         }
@@ -368,13 +373,13 @@ impl<'a> Searcher<'a> {
         result
     }
 
-    fn count_last_plies(&mut self, position: &Position) -> Result<u64, Stop> {
+    fn count_last_plies(&mut self, position: &Position, span: Span) -> Result<u64, Stop> {
         self.tick()?;
         let schedule = self.search.schedule;
         if self.search.is_forcing && forcing::has_harmless_step(position.men(), schedule.attacker) {
             return Ok(0);
         }
-        let count = self.search.endings(position);
+        let count = self.search.endings_among(position, span);
         if count > 0 && !self.has_enough {
             self.has_enough = !self.search.witness(&self.line, position)?;
         }

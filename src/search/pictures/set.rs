@@ -9,7 +9,7 @@ use super::distances::Steps;
 use super::draw::finish::MateKind;
 use super::draw::partial::PartialPicture;
 use super::piece_list::{ByMan, ManId, ManSet, PieceList};
-use crate::board::ByColor;
+use crate::board::{ByColor, Square};
 use crate::search::runtime::Claim;
 
 /// The number of an assignment in its set. Number 0 asks for nothing.
@@ -29,6 +29,9 @@ pub struct Picture {
     pub gone: ManSet,
     /// The men that are taken, on no known square.
     pub unplaced_victims: ManSet,
+    /// The man who makes the last ply, and the square on which it lands, if they are known.
+    pub finisher: Option<ManId>,
+    pub landing: Option<Square>,
     /// The plies to spare out of the budget for which the picture was drawn.
     pub slack: ByColor<Steps>,
 }
@@ -91,6 +94,8 @@ impl PictureSet {
             survivors,
             gone,
             unplaced_victims: ManSet::default(),
+            finisher: None,
+            landing: None,
             slack,
         };
         for man in busy {
@@ -98,6 +103,9 @@ impl PictureSet {
             picture.assignments[man] = self.number(man, assignment);
             if assignment.finale != Finale::Unknown {
                 picture.survivors.add(man);
+                picture.finisher = Some(man);
+                picture.landing =
+                    if let End::Stands(spot) = assignment.end { Some(spot.square) } else { None };
             }
             if assignment.end == End::FallsAnywhere {
                 picture.unplaced_victims.add(man);

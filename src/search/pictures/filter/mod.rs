@@ -17,7 +17,7 @@ use super::filter::waste::WasteCache;
 use super::piece_list::{ManId, ManSet};
 use super::set::{Picture, PictureSet};
 use crate::board::{
-    Bitboard, ByColor, Color, Men, Plies, Ply, PlyKind, Role, Square, attacks_of, pawn_pushes,
+    Bitboard, ByColor, Color, Men, Plies, Ply, PlyKind, Role, Span, Square, attacks_of, pawn_pushes,
 };
 use crate::rules::Schedule;
 use crate::search::runtime::Memory;
@@ -83,6 +83,18 @@ impl Guide<'_> {
         !(ply.kind == PlyKind::EnPassant && self.trail.is_fresh())
     }
 
+    /// The last plies that the pictures ask for, by the squares on which their men stand now. Every solution fits one of
+    /// the pictures, so its last ply is that picture's.
+    #[inline]
+    pub fn last_plies(&self) -> Span {
+        let mut span = Span::default();
+        for picture in self.fits.iter().map(|fit| self.set.picture(fit)) {
+            span.from |= picture.finisher.map_or(Bitboard::FULL, |man| self.trail.square(man).into());
+            span.to |= picture.landing.map_or(Bitboard::FULL, Bitboard::from);
+        }
+        span
+    }
+
     /// The pictures that still fit when `us` leaves out a ply.
     pub fn fits_after_skip(&self, us: Color) -> Vec<Fit> {
         let mut fits = Vec::from_iter(self.fits.iter().copied().filter(|fit| fit.slack[us] > 0));
@@ -103,6 +115,16 @@ pub struct Wanted<'a> {
 }
 
 impl Wanted<'_> {
+    /// The squares of the men that may have targets, and perhaps others.
+    #[inline(always)]
+    pub fn men(&self) -> Bitboard {
+        let ours = self.guide.set.pieces.sides[self.us];
+        if (self.anywhere & ours).first().is_some() {
+            return Bitboard::FULL;
+        }
+        (self.busy & ours).map(|man| self.guide.trail.square(man)).collect()
+    }
+
     /// Of the targets `among`, those of every plain ply of the man after which some picture fits, and perhaps others.
     #[inline(always)]
     pub fn targets(&mut self, men: &Men, role: Role, from: Square, among: Bitboard) -> Bitboard {

@@ -65,6 +65,12 @@ impl<'a> Trail<'a> {
         ManHistory { took: self.captures[man], spot, plies, castled }
     }
 
+    /// Where a man stands, or was taken.
+    #[inline]
+    pub(in crate::search::pictures) fn square(&self, man: ManId) -> Square {
+        self.progress[man].spot.square
+    }
+
     /// The man on an occupied square.
     #[inline]
     pub(in crate::search::pictures) fn occupant(&self, square: Square) -> ManId {
