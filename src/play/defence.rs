@@ -38,6 +38,9 @@ pub struct Defence {
     /// search the order depends on the problem alone.
     #[serde(rename = "solutions")]
     pub refuges: Vec<Refuge>,
+    /// If no safe turn was found in a long P.O.C. series: the one that came closest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub closest: Option<Closest>,
     /// The time that the search took.
     #[serde(rename = "seconds", serialize_with = "crate::api::seconds")]
     pub elapsed: Duration,
@@ -56,6 +59,17 @@ pub struct Refuge {
     pub example: Solution,
     /// How many do, if they were counted.
     pub lines: Option<Count>,
+}
+
+/// The series that allows the fewest mates, of those that were tried. Another may allow fewer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Closest {
+    /// Its plies.
+    #[serde(flatten)]
+    pub series: Solution,
+    /// The exact number of mates that the opponent then has.
+    pub mates: Count,
 }
 
 impl Defence {
@@ -81,6 +95,8 @@ impl Defence {
             ending: found.ending,
             count: found.count,
             refuges: found.listed.into_iter().map(refuge).collect(),
+            closest: (found.safest)
+                .map(|it| Closest { series: Solution::of_turn(game, start, &it.line), mates: it.mates }),
             elapsed: started.elapsed(),
             nodes: solver.progress().nodes(),
         })

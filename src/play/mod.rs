@@ -13,7 +13,7 @@ mod replay;
 pub use advice::{Advice, BookChoice, Candidate, Request, Strength, Threat};
 pub use analysis::{Remarks, Win};
 pub use book::{Book, BookLine, Deepening, DeepeningError};
-pub use defence::{Defence, Refuge};
+pub use defence::{Closest, Defence, Refuge};
 pub use idle_turns::IdleTurns;
 pub use puzzles::{Grade, Puzzle, Puzzles};
 pub use replay::{PlayedTurn, Replay};

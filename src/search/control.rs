@@ -52,6 +52,17 @@ impl<'a> Control<'a> {
         Control { limits, endgames, saved: None, listener: None, ..*self }
     }
 
+    /// Runs a nested search of at most `nodes` nodes, which then count as this search's too.
+    pub fn within<T>(&self, threads: usize, nodes: u64, search: impl FnOnce(&Control) -> T) -> T {
+        let progress = Progress::default();
+        let mut inner = self.inner(threads, &progress);
+        inner.limits.budget = inner.budget.min(nodes);
+        let found = search(&inner);
+        // If a limit is reached here, the caller's next tick stops the search.
+        let _ = self.tick(progress.nodes());
+        found
+    }
+
     /// The way to the tablebases for a state, if it has at most `men` men. `saving` is as in [`Probe`].
     #[inline]
     pub fn probe<'b>(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use seriatim::api::{Named, Tested};
-use seriatim::{Count, Defence, Ending, Extent, Problem, Report, Solver, Status, Turns};
+use seriatim::{Closest, Count, Defence, Ending, Extent, Problem, Report, Solver, Status, Turns};
 
 use crate::cli::fault::Fault;
 use crate::cli::flags::{GameFlags, ListFlags, SearchFlags};
@@ -122,6 +122,14 @@ fn refuges_text(out: &mut impl Write, problem: &Problem, defence: &Defence) -> i
             "  ... and more: raise --max-solutions to see them\n"
         };
         writeln!(out, "{more}")?;
+    }
+    if let Some(Closest { series, mates, .. }) = &defence.closest {
+        writeln!(
+            out,
+            "The closest to safety that was found allows {}: {}\n",
+            counted(mates, "mate"),
+            series.text()
+        )?;
     }
     let positions = counted(&Count::from(*count), "safe final position");
     let verdict = match (defence.status, defence.ending) {

@@ -3,7 +3,7 @@
 use web_time::Instant;
 
 use crate::rules::{Game, Turns};
-use crate::search::{Control, Progress, Stop};
+use crate::search::{Control, Stop};
 
 /// How hard to look at one node.
 #[derive(Clone, Copy, Debug)]
@@ -102,12 +102,7 @@ pub fn attempt<T>(
     nodes: u64,
     search: impl FnOnce(&Control) -> Result<T, Stop>,
 ) -> Option<T> {
-    let progress = Progress::default();
-    let mut inner = control.inner(threads, &progress);
-    inner.limits.budget = inner.budget.min(nodes);
-    let found = inner.tick(0).and_then(|()| search(&inner));
-    let _ = control.tick(progress.nodes());
-    found.ok()
+    control.within(threads, nodes, |inner| inner.tick(0).and_then(|()| search(inner))).ok()
 }
 
 /// The same search, with a fraction of the time and the nodes that are left.

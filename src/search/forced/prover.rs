@@ -6,6 +6,7 @@ use super::history::History;
 use crate::board::{Color, Plies, Ply};
 use crate::rules::{Game, MateProblem, Restrictions, State, Turns};
 use crate::search::runtime::Claim;
+use crate::search::series::Safest;
 use crate::search::table::Table;
 use crate::search::{Control, SavedEntries, Stop};
 
@@ -31,6 +32,8 @@ pub struct Prover<'a> {
     pub(super) their_table: Table,
     /// The opponent's own wins are the first of his turns to be tried.
     pub(super) they_may_win: bool,
+    /// The series that allows the fewest mates, of those that the latest search for one has counted.
+    pub(super) safest: Mutex<Option<Safest>>,
     /// What workers that have finished had learnt.
     idle: Mutex<Vec<History>>,
     tree_memory: Mutex<TreeMemory>,
@@ -73,6 +76,7 @@ impl<'a> Prover<'a> {
             table,
             their_table,
             they_may_win: true,
+            safest: Mutex::default(),
             idle: Mutex::default(),
             tree_memory,
         }

@@ -6,6 +6,7 @@ use super::{Prover, TurnPlies};
 use crate::board::{Color, Key, Role};
 use crate::rules::{State, Turns};
 use crate::search::runtime::Claim;
+use crate::search::series::Safest;
 use crate::search::{Count, Ending, Extent, Stop};
 
 /// The states in which a safe turn can end.
@@ -15,6 +16,8 @@ pub struct SafeTurns {
     pub count: u64,
     /// The first of them, each with a line to it, and the number of such lines if that was counted.
     pub listed: Vec<(TurnPlies, Option<Count>)>,
+    /// If none was found, the series that allows the fewest mates of those that were counted.
+    pub safest: Option<Safest>,
 }
 
 /// The threads are given this many ends at a time.
@@ -30,12 +33,16 @@ impl Prover<'_> {
     /// The safe turns from a state in which the opponent chooses, of which the first `wanted` are listed.
     pub fn safe_turns(&self, state: &State, within: Turns, extent: Extent, wanted: u64) -> SafeTurns {
         self.begin(state, within);
-        let none = |ending| SafeTurns { ending, count: 0, listed: Vec::new() };
+        let none = |ending| SafeTurns { ending, count: 0, listed: Vec::new(), safest: None };
+        let unsafe_only = |ending| {
+            let safest = self.safest.lock().expect("no holder panics").take().filter(|_| within.0 == 2);
+            SafeTurns { safest, ..none(ending) }
+        };
         // This needs no list, so "all lose" is proved in any memory.
         let one = match self.good_turn(state, within) {
             Ok(Some(line)) => line,
-            Ok(None) => return none(Ending::Complete),
-            Err(stop) => return none(stop.ending()),
+            Ok(None) => return unsafe_only(Ending::Complete),
+            Err(stop) => return unsafe_only(stop.ending()),
         };
         let mut safe_turns = none(Ending::FoundOne);
         if extent != Extent::First {

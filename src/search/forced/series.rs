@@ -6,15 +6,23 @@
 use super::ordering::score_state;
 use super::worker::{Pick, Worker};
 use super::{Prover, TurnPlies};
-use crate::board::{Color, Ply};
+use crate::board::{Color, Plies, Ply};
 use crate::rules::{State, Turns};
 use crate::search::Stop;
-use crate::search::series::{Beam, Judge};
+use crate::search::series::{Beam, Judge, Safest, SafestSearch};
 use crate::search::table::Slot;
 
 /// The widest beam, and how much wider each is than the one before.
 const WIDEST: usize = 2048;
 const WIDENING: usize = 4;
+
+/// In P.O.C. a safe series of this length or more is also sought by the number of mates that it allows. At that length
+/// `COUNTED` series are counted, and twice as many for each further ply: a small part of what trying all would cost.
+const SHORTEST_COUNTED: Plies = Plies(6);
+const COUNTED: usize = 1024;
+
+/// In a still longer one, that search does better than any beam wider than this.
+const WIDEST_IF_LONG: usize = 32;
 
 /// How many series that served are remembered. Each costs a search to try.
 const RECENT: usize = 4;
@@ -126,19 +134,56 @@ impl Worker<'_> {
         if turns.0 == 1 || !control.forced_cuts.hints {
             return Ok(None);
         }
+        let counts_mates = game.mixes_colors()
+            && (turns.0, attacker_chooses, pick) == (2, false, Pick::Any)
+            && game.plies_left(state) >= SHORTEST_COUNTED;
+        let widest = match pick {
+            // The turn that is picked must not depend on the memory, so its beams are those that need no claim.
+            Pick::Steady => Beam::<Guess>::UNCLAIMED,
+            Pick::Any if counts_mates && game.plies_left(state) > SHORTEST_COUNTED => WIDEST_IF_LONG,
+            Pick::Any => WIDEST,
+        };
         let widths = std::iter::successors(Some(2), |width| Some(width * WIDENING));
-        // The turn that is picked must not depend on the memory, so its beams are those that need no claim.
-        let widest = if pick == Pick::Steady { Beam::<Guess>::UNCLAIMED } else { WIDEST };
         for width in widths.take(game.plies_left(state).get()).take_while(|&width| width <= widest) {
             let guess = &mut Guess { worker: self, us: game.chooser(state) };
             let mut beam = Beam::search(game, guess, state, [width, 2 * width], &control.memory)?;
-            let ends = Vec::from_iter(beam.take(2 * width));
+            let ends = Vec::from_iter(beam.take(2 * width).map(|(line, _)| line));
             drop(beam);
-            let found = self.find(&ends, pick, true, |worker, (line, _)| {
-                Ok(worker
-                    .serves(&game.after_line(state, line), turns, attacker_chooses)?
-                    .then(|| line.clone()))
-            })?;
+            if let Some(line) = self.serving_series(state, &ends, turns, attacker_chooses, pick)? {
+                return Ok(Some(line));
+            }
+        }
+        if counts_mates { self.safest_series(state) } else { Ok(None) }
+    }
+
+    /// One of these series that serves.
+    fn serving_series(
+        &mut self,
+        state: &State,
+        lines: &[TurnPlies],
+        turns: Turns,
+        attacker_chooses: bool,
+        pick: Pick,
+    ) -> Result<Option<TurnPlies>, Stop> {
+        let game = self.prover.game;
+        self.find(lines, pick, true, |worker, line| {
+            Ok(worker.serves(&game.after_line(state, line), turns, attacker_chooses)?.then(|| line.clone()))
+        })
+    }
+
+    /// A safe series, if the search for the one that allows the fewest mates comes upon one.
+    fn safest_series(&mut self, state: &State) -> Result<Option<TurnPlies>, Stop> {
+        let Prover { game, control, ref safest, .. } = *self.prover;
+        let most = COUNTED << (game.plies_left(state).0 - SHORTEST_COUNTED.0).min(8);
+        let mut search = SafestSearch::new(game, state, control);
+        while !search.is_over && search.tried() < most {
+            self.report()?;
+            let offers = search.round();
+            safest.lock().expect("no holder panics").clone_from(&search.best);
+            let found = match &search.best {
+                Some(Safest { line, mates }) if mates.is_zero() => Some(line.clone()),
+                _ => self.serving_series(state, &offers?, Turns(2), false, Pick::Any)?,
+            };
             if found.is_some() {
                 return Ok(found);
             }
