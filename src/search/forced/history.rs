@@ -1,6 +1,7 @@
 //! What one thread has learnt about which turns to try first. It never changes an answer.
 
-use super::last_moves::Replies;
+use super::costs::Costs;
+use super::last_moves::{Replies, Witnesses};
 use super::proof_numbers::Child;
 use crate::board::Ply;
 use crate::rules::{State, Turns};
@@ -14,16 +15,19 @@ pub struct History {
     killers: Vec<[Option<Ply>; 2]>,
     /// By the series' number and the turns left, series that have served.
     recent: rustc_hash::FxHashMap<(usize, Turns), RecentLines>,
+    pub costs: Costs,
     pub oracle: Oracle,
     pub replies: Replies,
+    pub witnesses: Witnesses,
     /// Spare lists of plies, each with a score.
     pub lists: Vec<Vec<(i32, Ply)>>,
     pub children: Vec<Vec<Child>>,
     pub slots: Vec<(Slot, Slot)>,
     /// How many states proof numbers have expanded.
     pub visits: u64,
-    /// The nodes not yet reported.
+    /// The nodes not yet reported, and those that have been.
     pub nodes: u64,
+    pub reported: u64,
 }
 
 impl History {

@@ -6,6 +6,7 @@
 //! with `proof_numbers` and `hunt`. `written` proves a composer's solution, and `play` and `main_lines` show the play.
 
 mod bounds;
+mod costs;
 mod endings;
 mod ends;
 mod forcing;

@@ -6,11 +6,13 @@ use arrayvec::ArrayVec;
 
 use super::Prover;
 use super::bounds::Hint;
+use super::costs::Defence;
 use super::forcing::each_forcing;
-use super::last_moves::{find, is_legal, mate_in_one, mate_in_two, selfmate_in_one};
+use super::history::History;
+use super::last_moves::{each_try, find, is_legal, mate_in_one, mate_in_two, selfmate_in_one};
 use super::ordering::{score_ply, score_reply};
 use super::worker::{Pick, Worker};
-use crate::board::{Checks, Mover, Ply};
+use crate::board::{Checks, Mover, Ply, PlyKind};
 use crate::rules::{MateProblem, State, Turns};
 use crate::search::Stop;
 use crate::search::table::Slot;
@@ -29,10 +31,16 @@ const DEEP_REFUSAL: Turns = Turns(6);
 const HASTY: Turns = Turns(6);
 const HASTY_CHECKS: usize = 3;
 
+/// What it adds to a ply's score there to be a check.
+const HASTY_CHECK: i32 = 12;
+
 /// What it adds to a ply's score to have served in this state before, or lately at this depth. Like the numbers above,
 /// they gave the fewest nodes on published mates in 7 to 9.
 const HINT: i32 = 10_000;
 const KILLER: i32 = 5;
+
+/// In a problem many defences hold, and the one that served at a lesser depth is seldom the cheapest to prove.
+const DEFENCE_HINT: i32 = 10;
 
 /// To pick out the plies that leave few replies takes as long as so many nodes.
 const NODES_OF_A_SIEVE: u64 = 16;
@@ -72,12 +80,17 @@ impl Worker<'_> {
         let Prover { game, player, control, .. } = *self.prover;
         let is_his = game.chooser(state) == player;
         let killers = self.history.killers(turns).map(|ply| ply.filter(|_| control.forced_cuts.hints));
+        let mover = self.prover.problem.map(|_| Mover::new(&state.position, state.mover));
+        let allows = |ply: Ply| match mover.as_ref().filter(|_| ply.kind == PlyKind::Plain) {
+            Some(mover) => is_legal(state.position.men(), state.mover, mover, ply),
+            None => game.allows(state, ply),
+        };
         let mut nodes = 0;
         let mut serves = |ply| {
             nodes += 1;
             self.wins_at_once(&game.after(state, ply), turns.less_one()) == Some(is_his)
         };
-        let mut good = killers.into_iter().flatten().find(|&ply| game.allows(state, ply) && serves(ply));
+        let mut good = killers.into_iter().flatten().find(|&ply| allows(ply) && serves(ply));
         if good.is_none() {
             good = game.find_ply(state, |ply| !killers.contains(&Some(ply)) && serves(ply));
         }
@@ -138,13 +151,18 @@ impl Worker<'_> {
         }
         if good.is_none() {
             let mut plies = self.history.lists.pop().unwrap_or_default();
+            let is_in_two = is_his && turns.0 == 4 && problem == Some(MateProblem::Selfmate);
             match self.circle.filter(|_| is_his) {
                 Some(most) => self.each_narrow_ply(state, most.into(), |ply| plies.push((0, ply))),
+                None if is_in_two => {
+                    let History { witnesses, nodes, .. } = self.history;
+                    each_try(&state.position, player, witnesses, nodes, |ply| plies.push((0, ply)));
+                }
                 None => game.each_ply(state, |ply| plies.push((0, ply))),
             }
-            if hints {
+            if hints && !(is_in_two && recalls) {
                 let killers = if recalls { self.history.killers(turns) } else { [None; 2] };
-                self.sort(state, turns, (hint, killers), &mut plies);
+                self.sort(state, turns, (hint, killers), pick, &mut plies);
             }
             // The table may know already that a defence holds.
             let holds = |&ply: &Ply| {
@@ -154,7 +172,11 @@ impl Worker<'_> {
             let found = match may_know.then(|| plies.iter().map(|&(_, ply)| ply).find(holds)).flatten() {
                 Some(ply) => Ok(Some(ply)),
                 None => self.find(&plies, pick, turns >= SHARED, |worker, &(_, ply)| {
-                    Ok(worker.serves(&game.after(state, ply), turns, is_his)?.then_some(ply))
+                    let serves = match recalls && !is_his && problem == Some(MateProblem::Direct) {
+                        true => worker.holds(state, ply, turns),
+                        false => worker.serves(&game.after(state, ply), turns, is_his),
+                    };
+                    Ok(serves?.then_some(ply))
                 }),
             };
             plies.clear();
@@ -162,6 +184,17 @@ impl Worker<'_> {
             good = found?;
         }
         Ok(good.inspect(|&ply| self.history.add_killer(turns, ply)))
+    }
+
+    /// Whether a defence holds. It notes what that cost.
+    #[inline]
+    fn holds(&mut self, state: &State, ply: Ply, turns: Turns) -> Result<bool, Stop> {
+        let (next, before) =
+            (&self.prover.game.after(state, ply), self.history.reported + self.history.nodes);
+        let holds = self.serves(next, turns, false)?;
+        let nodes = self.history.reported + self.history.nodes - before;
+        self.history.costs.note(turns, Defence::new(ply, next.position.in_check(!state.mover)), nodes, holds);
+        Ok(holds)
     }
 
     /// Hands `each` the plies that leave at most `most` replies.
@@ -197,15 +230,19 @@ impl Worker<'_> {
                 likely.len() == HASTY_CHECKS
             },
         );
-        likely.sort_unstable_by_key(|&ply| Some(ply) != killers[0]);
         for killer in killers.into_iter().flatten() {
             if !likely.contains(&killer) && is_legal(position.men(), state.mover, &mover, killer) {
                 likely.push(killer);
             }
         }
+        likely.sort_by_key(|&ply| {
+            let checks = checks.given_by(ply);
+            let bonus = HASTY_CHECK * i32::from(checks) + KILLER * i32::from(Some(ply) == killers[0]);
+            self.history.costs.penalty(turns, Defence::new(ply, checks)) - bonus
+        });
         self.history.nodes += 2;
         for ply in likely {
-            if self.serves(&self.prover.game.after(state, ply), turns, false)? {
+            if self.holds(state, ply, turns)? {
                 return Ok(Some(ply));
             }
         }
@@ -217,12 +254,16 @@ impl Worker<'_> {
         state: &State,
         turns: Turns,
         (hint, killers): (Hint, [Option<Ply>; 2]),
+        pick: Pick,
         plies: &mut [(i32, Ply)],
     ) {
-        let Prover { game, player, ref table, .. } = *self.prover;
+        let Prover { game, player, problem, ref table, .. } = *self.prover;
         let (chooser, checks) = (game.chooser(state), Checks::new(&state.position, state.mover));
         let defence = if game.striker(player) == player { DEEP_DEFENCE } else { DEEP_REFUSAL };
         let is_deep = turns >= if chooser == player { DEEP_ATTACK } else { defence };
+        let is_any_defence = pick == Pick::Any && chooser != player && problem.is_some();
+        let hint_score = if is_any_defence { DEFENCE_HINT } else { HINT };
+        let weighs_costs = is_any_defence && problem == Some(MateProblem::Direct);
         self.history.nodes += if is_deep { plies.len() as u64 } else { 0 };
         for (score, ply) in &mut *plies {
             let next = game.after(state, *ply);
@@ -233,7 +274,10 @@ impl Worker<'_> {
                 score_ply(state, &checks, *ply)
             };
             *score *= if chooser == state.mover { 1 } else { -1 };
-            *score += if Hint::of(*ply) == hint { HINT } else { 0 };
+            if weighs_costs {
+                *score -= self.history.costs.penalty(turns, Defence::new(*ply, checks.given_by(*ply)));
+            }
+            *score += if Hint::of(*ply) == hint { hint_score } else { 0 };
             *score += if killers.contains(&Some(*ply)) { KILLER } else { 0 };
         }
         plies.sort_by_key(|&(score, _)| -score);

@@ -197,6 +197,7 @@ impl Worker<'_> {
     }
 
     pub fn report(&mut self) -> Result<(), Stop> {
+        self.history.reported += self.history.nodes;
         self.prover.control.tick(std::mem::take(&mut self.history.nodes))?;
         let is_needless = self.watch.is_some_and(Watch::is_settled);
         if is_needless || self.prover.control.progress.nodes() > self.until {

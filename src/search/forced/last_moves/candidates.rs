@@ -105,6 +105,8 @@ impl Spoilers {
     /// with a line that he opens. It stops another man's ply only by taking him, by standing in his way, or by a
     /// pin; and a pin needs a ply from or to the line through him and his king. It changes the victim only by
     /// leaving the target or landing there.
+    ///
+    /// For a king's step this holds of checks too, since lines are taken to run through him.
     #[inline(always)]
     pub fn of(men: &Men, them: Color, reply: Ply) -> Spoilers {
         let mut from = Bitboard::from(reply.to);

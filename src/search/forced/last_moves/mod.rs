@@ -6,12 +6,15 @@
 
 mod candidates;
 mod family;
+mod help;
 mod mate_in_one;
 mod mate_in_two;
 mod selfmate;
+mod selfmate_in_two;
 mod series_in_two;
 
 pub use candidates::{find, is_legal, pin_line};
 pub use mate_in_one::mate_in_one;
 pub use mate_in_two::{Replies, mate_in_two};
 pub use selfmate::selfmate_in_one;
+pub use selfmate_in_two::{Witnesses, each_try};

@@ -3,10 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::candidates::{Spoilers, find};
+use super::help::helpers;
 use super::mate_in_one::{find_mate, mates};
 use crate::board::{
     Bitboard, Checks, Color, Men, Mover, Passing, Ply, PlyKind, Position, Rank, Role, attacks, attacks_of,
 };
+use crate::search::cooperative::has_harmless_step;
 
 /// So many harmless replies are set against the plies. Hardly any ply spoils them all.
 const WITNESSES: usize = 4;
@@ -16,14 +18,24 @@ pub fn selfmate_in_one(position: &Position, us: Color, nodes: &mut u64) -> Optio
     let men = position.men();
     let compels = |ply| {
         let next = position.play(us, ply, Passing::LastPly);
-        must_mate(&next, !us) && !next.in_check(us)
+        !has_harmless_step(next.men(), !us) && must_mate(&next, !us) && !next.in_check(us)
     };
     *nodes += 2;
+    // 1. Most often only a few plies could help toward any mate.
+    if position.castling(!us).is_empty()
+        && let Ok(helpers) = helpers(men, us, 1)
+        && helpers.from.is_empty()
+    {
+        let is_hopeless = helpers.to.iter().all(|targets| targets.is_empty())
+            && (position.castling(us) | position.passed(!us)).is_empty();
+        return (!is_hopeless)
+            .then(|| find(&Mover::new(position, us), |role, from| helpers.targets(role, from), compels))?;
+    }
     if position.in_check(us) {
         return find(&Mover::new(position, us), |_, _| Bitboard::FULL, compels);
     }
 
-    // 1. Checks. A step of the king mates only by discovery, so without a battery the check must leave him no flight.
+    // 2. Checks. A step of the king mates only by discovery, so without a battery the check must leave him no flight.
     let checks = may_uncover(men, us).then(|| Checks::new(position, us));
     if checks.is_none()
         && let Some(ply) = find_mate(position, us, compels)
@@ -31,7 +43,7 @@ pub fn selfmate_in_one(position: &Position, us: Color, nodes: &mut u64) -> Optio
         return Some(ply);
     }
 
-    // 2. Promotions, castling, en passant, and the plies that spoil every harmless reply.
+    // 3. Promotions, castling, en passant, and the plies that spoil every harmless reply.
     let witnesses = harmless_replies(position, us);
     let wanted = |role, from| {
         let spoiling =
@@ -56,10 +68,25 @@ fn may_uncover(men: &Men, us: Color) -> bool {
     })
 }
 
-/// For some replies that give no check, the plain plies after which they might be illegal or check.
+/// For a reply that gives no check, the plain plies of `us` after which it might be illegal or check.
 ///
 /// A ply that does not spoil such a reply makes it a check only by moving the king to where it attacks him, or by opening
 /// a line to the king.
+#[inline(always)]
+pub fn spoilers_of_harmless(men: &Men, us: Color, reply: Ply) -> Spoilers {
+    let (Ply { role, from, to, .. }, mut spoilers) = (reply, Spoilers::of(men, !us, reply));
+    let Some(king) = men.king(us) else { return spoilers };
+    for square in attacks::queen_attacks(king, Bitboard::EMPTY) & Bitboard::from(from).with(to) {
+        spoilers.from |= attacks::ray(king, square).without(king);
+    }
+    // The king's step is legal, so the reply attacks him with the man moved or by opening a line.
+    let opens = men.sliders(from, !us, men.occupied().without(king)).any();
+    let opened = if opens { attacks::queen_attacks(from, Bitboard::EMPTY) } else { Bitboard::EMPTY };
+    spoilers.to[Role::King as usize - 1] |= opened | attacks_of(to, role.of(!us), Bitboard::EMPTY);
+    spoilers
+}
+
+/// The spoilers of some replies that give no check.
 #[inline(always)]
 fn harmless_replies(position: &Position, us: Color) -> ArrayVec<Spoilers, WITNESSES> {
     let (men, them, mut witnesses) = (position.men(), !us, ArrayVec::new());
@@ -80,15 +107,7 @@ fn harmless_replies(position: &Position, us: Color) -> ArrayVec<Spoilers, WITNES
             else {
                 continue;
             };
-            let mut spoilers = Spoilers::of(men, them, Ply::new(role, from, to, PlyKind::Plain));
-            for square in king_lines & Bitboard::from(from).with(to) {
-                spoilers.from |= attacks::ray(king, square).without(king);
-            }
-            // The king's step is legal, so the reply attacks him with the man moved or by opening a line.
-            let opens = men.sliders(from, them, men.occupied().without(king)).any();
-            let opened = if opens { attacks::queen_attacks(from, Bitboard::EMPTY) } else { Bitboard::EMPTY };
-            spoilers.to[Role::King as usize - 1] |= opened | attacks_of(to, role.of(them), Bitboard::EMPTY);
-            witnesses.push(spoilers);
+            witnesses.push(spoilers_of_harmless(men, us, Ply::new(role, from, to, PlyKind::Plain)));
             if witnesses.is_full() {
                 return witnesses;
             }

@@ -6,7 +6,7 @@ mod long_problems;
 use fastrand::Rng;
 
 use super::Prover;
-use super::last_moves::{Replies, mate_in_one, mate_in_two, selfmate_in_one};
+use super::last_moves::{Replies, Witnesses, each_try, mate_in_one, mate_in_two, selfmate_in_one};
 use super::proof_numbers::Width;
 use crate::board::{Bitboard, Color, Men, Position, Role, Square, castling_king};
 use crate::problem::{Fields, Problem, write_fen};
@@ -151,9 +151,17 @@ fn the_last_move_of_a_selfmate_loses_no_key() {
         "5k1K/p6Q/3P2q1/4P1pn/2p5/2P3N1/8/8 w",
         "KBN2N2/P5P1/5p1k/4P2p/7P/8/6B1/7b w",
         "8/1b6/8/8/2P1k3/4p3/3PP2P/6BK w",
+        // Mates en passant, by a promotion that fires a battery, and by a king who takes back.
+        "8/8/R7/3bk3/4p1P1/2P1p1P1/3P3P/6BK w",
+        "4R3/8/8/3b4/8/6PP/2Nr1p1K/5k2 w",
+        "KR6/1P6/k7/1p6/1PP5/8/8/r7 w",
+        // Zugzwangs by the king's capture, by a capture en passant, and by the offer of a victim to a pawn.
+        "k7/P7/PP6/8/8/5p1p/5pRP/5NKb w",
+        "k7/P7/PP6/3pP3/8/5p1p/5PRP/6BK w - d6",
+        "k7/P7/PP6/6R1/8/5p1p/5P1P/6BK w",
     ]);
     let mut wins = Vec::from_iter(traps);
-    assert_eq!(wins_among(wins.iter().copied(), (game, 2), search), 3);
+    assert_eq!(wins_among(wins.iter().copied(), (game, 2), search), 9);
     for mut rng in seeds(100_000) {
         let known = wins[rng.usize(..wins.len())];
         if let Some(state) = changed(&mut rng, &known)
@@ -162,11 +170,47 @@ fn the_last_move_of_a_selfmate_loses_no_key() {
             wins.push(state);
         }
         if wins.len() > 200 {
-            wins.swap_remove(rng.usize(3..wins.len()));
+            wins.swap_remove(rng.usize(9..wins.len()));
         }
     }
     assert_eq!(wins.len(), 200);
 }
+
+#[test]
+fn the_last_two_moves_of_a_selfmate_lose_no_key() {
+    let (game, mut witnesses, mut left_out) = (&duel("s#2"), Witnesses::default(), 0);
+    let mut is_cut_win = |state: &State| {
+        let mut tries = Vec::new();
+        each_try(&state.position, state.mover, &mut witnesses, &mut 0, |ply| tries.push(ply));
+        let plies = game.plies(state);
+        let keys = Vec::from_iter(
+            plies.iter().filter(|&&ply| plain_win(game, &game.after(state, ply), state.mover, 3)),
+        );
+        assert!(keys.iter().all(|key| tries.contains(key)), "lost: {}", write_fen(state));
+        left_out += if keys.is_empty() { 0 } else { plies.len() - tries.len() };
+        !keys.is_empty() && tries.len() < plies.len()
+    };
+    // As above, each case is an earlier win with one man changed. Only those are kept in which plies are left out.
+    let mut wins = Vec::from_iter(traps(SELFMATES_IN_TWO));
+    wins.iter().for_each(|trap| assert!(plain_win(game, trap, trap.mover, 4), "{}", write_fen(trap)));
+    for mut rng in seeds(20_000) {
+        let known = wins[rng.usize(..wins.len())];
+        wins.extend(changed(&mut rng, &known).filter(&mut is_cut_win));
+        if wins.len() > 200 {
+            wins.swap_remove(rng.usize(SELFMATES_IN_TWO.len()..wins.len()));
+        }
+    }
+    assert!(wins.len() == 200 && left_out > 10_000, "{} wins, {left_out} plies left out", wins.len());
+}
+
+/// A quiet key that fills one of two gaps, and a mate en passant. Then some in one move, from which longer ones grow.
+const SELFMATES_IN_TWO: [&str; 5] = [
+    "k7/P7/PP6/3p2R1/8/3P1p1p/4NP1P/7K w",
+    "8/R7/4k3/3b4/4p1PR/2P1p1P1/3P3P/6BK w",
+    "5k1K/p6Q/3P2q1/4P1pn/2p5/2P3N1/8/8 w",
+    "4R3/8/8/3b4/8/6PP/2Nr1p1K/5k2 w",
+    "KR6/1P6/k7/1p6/1PP5/8/8/r7 w",
+];
 
 /// The state with a man added, moved or taken off, if that is legal.
 fn changed(rng: &mut Rng, state: &State) -> Option<State> {
