@@ -32,7 +32,7 @@ fn figure<'a>(row: &'a Value, sample: &str, measure: &str) -> &'a Value {
 
 #[test]
 fn rows_4_and_8_differ_and_each_witness_needs_its_whole_row() {
-    let rows = taylor("--series 1-9 --exact 0 --samples 0 --careful 0");
+    let rows = taylor("--series 1-9 --exact 0 --samples 0 --careful 0 --survival 0");
     let column = |field: &str| Value::from_iter(rows.iter().map(|row| row[field].clone()));
     assert_eq!(column("agrees"), json!([true, true, true, false, true, true, true, false, null]));
     assert_eq!(column("helps"), json!([0, 0, 1, 2, 2, 2, 3, 4, 4]));
@@ -165,7 +165,7 @@ fn a_seed_gives_the_same_figures_at_any_number_of_threads() {
         figures.iter().any(|figure| figure["unfinished"] != 0),
         "so little effort leaves some unfinished"
     );
-    assert!(rows[3]["verdict"][0].as_str().unwrap().contains("at series 4"));
+    assert!(rows[3]["verdict"].to_string().contains("at series 4"));
 }
 
 #[test]
@@ -181,7 +181,7 @@ fn real_games_are_a_sample_and_the_files_hold_the_figures() {
     assert_eq!((&real["total"], &real["by_length"]), (&json!(2), &json!({"2": 1})));
     assert!(fs::read_to_string(csv).unwrap().contains("\npoc,real,mate,3,2,0,0.5,"));
     let html = fs::read_to_string(html).unwrap();
-    assert!(html.matches("<svg").count() == 3 && !html.contains("src=") && !html.contains("href="));
+    assert!(html.matches("<svg").count() == 4 && !html.contains("src=") && !html.contains("href="));
 }
 
 #[test]
@@ -276,10 +276,58 @@ fn a_checkpoint_of_version_1_opens() {
 }
 
 #[test]
-fn a_small_sample_gives_no_edge_and_the_verdict_comes_first() {
+fn a_study_without_games_gives_no_answer_and_no_edge() {
     let run = program::run("taylor", &["--rules", "poc", "--series", "1-5", "--careful", "0"], "");
-    assert!(run.out.starts_with("Does Black gain") && run.out.contains("Too few to tell"), "{}", run.out);
-    assert!(!run.out.contains("an edge for"), "{}", run.out);
+    assert!(
+        run.out.starts_with("Does Black have the advantage in P.O.C.? This study cannot say"),
+        "{}",
+        run.out
+    );
+    assert!(!run.out.contains("an edge for") && !run.out.contains("Witnesses"), "{}", run.out);
+}
+
+#[test]
+fn the_report_is_short_and_its_shares_are_those_of_its_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let [work, page] = ["work", "page"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    let flags = ["--survival", "2", "--effort", "50000", "--samples", "4", "--careful", "0"];
+    let study = |more: &[&str]| run("taylor", &[&flags, more].concat(), "");
+    let short = study(&["--checkpoint", &work, "--html", &page]).out;
+    let starts = ["Does Black have the advantage", "Proved:", "Measured:", "Open:"];
+    assert!(
+        short.split("\n\n").zip(starts).all(|(paragraph, start)| paragraph.starts_with(start)),
+        "{short}"
+    );
+    assert!(short.lines().count() <= 70 && short.contains("poc, 500,000 nodes"), "{short}");
+    assert!(study(&["--checkpoint", &work, "--full"]).out.contains("Witnesses"));
+    assert_eq!(fs::read_to_string(page).unwrap().matches("who wins at which series").count(), 3);
+
+    let row = study(&["--json", "--rules", "poc", "--threads", "3"]).json().pop().unwrap();
+    let samples = row["survival"].as_array().unwrap();
+    let sizes = Vec::from_iter(samples.iter().map(|it| json!([it["effort"], it["games"]])));
+    assert_eq!(json!(sizes), json!([[5000, 8], [50_000, 4], [500_000, 2]]));
+    for sample in samples {
+        let early: f64 =
+            (1..=7).filter_map(|series| sample["white_ended"][series.to_string()].as_f64()).sum();
+        assert_eq!(sample["white_wins_by_7"]["value"], early / sample["games"].as_f64().unwrap());
+        let cells = ["white_wins", "draws", "black_wins"].map(|it| sample[it].to_string());
+        let is_its_row =
+            |line: &str| line.starts_with("  poc,") && line.split_whitespace().skip(3).take(3).eq(&cells);
+        assert!(short.lines().any(is_its_row), "{sample}\n{short}");
+    }
+}
+
+#[test]
+fn real_games_are_counted_by_who_won_and_when() {
+    // A mate in series 3, one in series 4, a resignation after the loser's own series 3, and a game with no result.
+    let scores = "1. e4 f6 2. d4 g5 3. Qh5# 1-0\n1. a3 a6 2. b3 b6 3. c3 c6 4. f3 e5 5. g4 Qh4# 0-1\n\
+                  1. a3 a6 2. b3 b6 3. c3 c6 0-1\n1. h3 a6 2. b3 *\n";
+    let flags =
+        ["--json", "--series", "1", "--rules", "poc", "--samples", "0", "--careful", "0", "--games", "-"];
+    let real = run("taylor", &flags, scores).json().remove(0)["real_games"][0].take();
+    let found =
+        ["games", "white_wins", "black_wins", "ended", "white_ended", "white_survives_8"].map(|it| &real[it]);
+    assert_eq!(json!(found), json!([3, 1, 2, {"3": 1, "4": 2}, {"3": 1}, null]));
 }
 
 #[test]

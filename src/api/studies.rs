@@ -10,10 +10,10 @@ use crate::formats::problem_fields;
 use crate::game::Player;
 use crate::rules::{Turn, Turns};
 use crate::solve::Solution;
-use crate::study::taylor::{Budget, Figure, Measure, Sample, SelfPlay, Study};
+use crate::study::taylor::{Budget, Figure, Measure, Rate, Results, Sample, Study};
 use crate::study::{Opening, OpeningVerdict};
 
-/// One series, with its witness and its figures. The last row also has the study's verdict and the engine's games.
+/// One series, with its witness and its figures. The last row also has the study's verdict and who won its games.
 #[derive(Serialize)]
 pub struct TaylorRow<'a> {
     series: Turn,
@@ -29,7 +29,11 @@ pub struct TaylorRow<'a> {
     figures: Vec<RowFigure<'a>>,
     verdict: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    self_play: Vec<EngineGames<'a>>,
+    survival: Vec<Games<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    real_games: Vec<Games<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    self_play: Vec<Games<'a>>,
     complete: bool,
 }
 
@@ -47,19 +51,29 @@ struct RowFigure<'a> {
 }
 
 #[derive(Serialize)]
-struct EngineGames<'a> {
+struct Games<'a> {
     rules: &'a str,
+    effort: Option<u64>,
     first: Option<&'a Solution>,
-    games: u64,
     distinct: u64,
     white_wins: u64,
     draws: u64,
     black_wins: u64,
+    #[serde(flatten)]
+    score: Share,
+    white_wins_by_7: Share,
+    white_survives_8: Option<Share>,
+    decided: &'a BTreeMap<Turn, u64>,
+    ended: &'a BTreeMap<Turn, u64>,
+    white_ended: &'a BTreeMap<Turn, u64>,
+}
+
+#[derive(Serialize)]
+struct Share {
+    games: u64,
     value: f64,
     low: f64,
     high: f64,
-    decided: &'a BTreeMap<Turn, u64>,
-    ended: &'a BTreeMap<Turn, u64>,
 }
 
 impl<'a> TaylorRow<'a> {
@@ -67,6 +81,7 @@ impl<'a> TaylorRow<'a> {
     pub fn all(study: &'a Study) -> impl Iterator<Item = TaylorRow<'a>> {
         (1..).zip(&study.rows).map(|(number, row)| {
             let (witness, is_last) = (row.witness.as_ref(), number == study.rows.len());
+            let results = |all: &'a [Results]| all.iter().filter(|_| is_last).map(games).collect();
             TaylorRow {
                 series: row.series,
                 player: row.player,
@@ -79,7 +94,9 @@ impl<'a> TaylorRow<'a> {
                 witness_on_time: witness.map(|witness| witness.is_on_time),
                 figures: study.figures.iter().filter(|it| it.series == row.series).map(figure).collect(),
                 verdict: is_last.then_some(&study.verdict),
-                self_play: study.self_play.iter().filter(|_| is_last).map(engine_games).collect(),
+                survival: results(&study.survival),
+                real_games: results(&study.real),
+                self_play: results(&study.self_play),
                 complete: study.is_complete,
             }
         })
@@ -94,24 +111,24 @@ fn figure(figure: &Figure) -> RowFigure<'_> {
     RowFigure { rules, sample, measure, total, unfinished, value, low, high, by_length }
 }
 
-fn engine_games(sample: &SelfPlay) -> EngineGames<'_> {
-    let SelfPlay { white_wins, draws, black_wins, distinct, score: value, interval: (low, high), .. } =
-        *sample;
-    let SelfPlay { rules, first, decided, ended, .. } = sample;
-    let (first, games) = (first.as_ref(), white_wins + draws + black_wins);
-    EngineGames {
+fn games(results: &Results) -> Games<'_> {
+    let share = |Rate { games, value, interval: (low, high) }| Share { games, value, low, high };
+    let Results { effort, white_wins, draws, black_wins, distinct, .. } = *results;
+    let Results { rules, first, decided, ended, white_ended, .. } = results;
+    Games {
         rules,
-        first,
-        games,
+        effort,
+        first: first.as_ref(),
         distinct,
         white_wins,
         draws,
         black_wins,
-        value,
-        low,
-        high,
+        score: share(results.score()),
+        white_wins_by_7: share(results.early_white_wins()),
+        white_survives_8: results.survivals().map(share),
         decided,
         ended,
+        white_ended,
     }
 }
 

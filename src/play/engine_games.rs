@@ -7,6 +7,7 @@ use crate::game::{GameRecord, GameResult, Position, Rules};
 use crate::problem::initial_array;
 use crate::rules::{Game, Outcome, Turn};
 use crate::search::engine::{Brief, Engine, Node, Notes, Outlook, Ranking, Value, Weights};
+use crate::search::{Control, Sought, Table, search_mate};
 use crate::solve::Solver;
 use crate::solve::jobs::JobLimits;
 
@@ -20,6 +21,8 @@ pub struct Contestant<'a> {
     pub noise: Value,
     /// How many candidates get a true value.
     pub top: usize,
+    /// He overlooks no mate up to `LAST_SURE`, and spends little on the turns before `FIRST_SERIOUS`.
+    pub is_survivor: bool,
 }
 
 /// A game that was played out.
@@ -37,9 +40,20 @@ const LAST_TURNS: [Turn; 2] = [Turn(40), Turn(400)];
 const OPENING_TURNS: Turn = Turn(3);
 const OPENING_NOISE: f32 = 1.5;
 
+/// A survivor's search for his own mate has no limit up to this series. Before the other, he has a tenth of his nodes,
+/// or `OPENING_NODES` if that is more. With fewer, all the games would open alike.
+const LAST_SURE: Turn = Turn(8);
+const FIRST_SERIOUS: Turn = Turn(4);
+const OPENING_NODES: u64 = 60_000;
+
 impl<'a> Contestant<'a> {
     pub fn new(game: &Game, nodes: u64, noise: Value) -> Contestant<'a> {
-        Contestant { weights: Weights::of(game), nodes, noise, top: 1 }
+        Contestant { weights: Weights::of(game), nodes, noise, top: 1, is_survivor: false }
+    }
+
+    /// One who has noise only in the opening, and whose wins in the series that decide P.O.C. do not depend on his nodes.
+    pub fn survivor(game: &Game, nodes: u64) -> Contestant<'a> {
+        Contestant { is_survivor: true, ..Contestant::new(game, nodes, Value::DRAW) }
     }
 }
 
@@ -60,10 +74,24 @@ pub fn play_out(
         && !limits.is_out_of_time()
     {
         let us = game.chooser(&node.state);
-        let Contestant { weights, nodes, noise, top } = *sides.get(us);
+        let Contestant { weights, nodes, noise, top, is_survivor } = *sides.get(us);
+        let is_sure = is_survivor && node.state.turn <= LAST_SURE;
+        let mate = |control: &Control| {
+            search_mate(game, &node.state, Sought::Any, control, &Table::new(&control.memory))
+        };
+        if is_sure && let Some(line) = limits.with_budget(u64::MAX, mate).ok()? {
+            (last, node) = (node.state.turn, node.after_line(game, &line));
+            plies.extend(line);
+            break;
+        }
+        let nodes = if is_survivor && node.state.turn < FIRST_SERIOUS {
+            OPENING_NODES.max(nodes / 10)
+        } else {
+            nodes
+        };
         let is_opening = node.state.turn <= OPENING_TURNS;
         let noise = if is_opening { noise.max(Value::of_pawns(OPENING_NOISE)) } else { noise };
-        let brief = Brief { top, noise, seed, ..usual_brief(game, node) };
+        let brief = Brief { top, noise, seed, seeks_mate: !is_sure, ..usual_brief(game, node) };
         let (ranking, _) = limits.with_budget(nodes, |control| {
             Engine::rank(game, (weights, notes.get(us)), &brief, control, &mut |_| ())
         });

@@ -22,14 +22,15 @@ pub enum Origin {
     Merged(Box<Checkpoint>),
 }
 
-/// The flags that say only where the input and the output are, or what a run may spend.
-const MEANS: [&str; 13] = [
+/// The flags that say only where the input and the output are, how much is printed, or what a run may spend.
+const MEANS: [&str; 14] = [
     "popeye",
     "files",
     "games",
     "example",
     "html",
     "csv",
+    "full",
     "plot",
     "proof",
     "checkpoint",

@@ -31,6 +31,9 @@ pub struct MergeArgs {
     /// Print JSON. The shards of a batch must have been run with --json, and then this may be left out
     #[arg(long)]
     json: bool,
+    /// For a census: print every table
+    #[arg(long, conflicts_with = "json")]
+    full: bool,
     /// For a census or one problem: write the page
     #[arg(long, value_name = "FILE")]
     html: Option<OsString>,
@@ -80,7 +83,8 @@ fn command(args: &MergeArgs) -> Result<(Cli, Origin), Fault> {
     let flags =
         [("--html", html), ("--csv", csv), ("--plot", plot), ("--threads", threads), ("--memory", memory)];
     let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value.clone()?])).flatten();
-    let matches = parse(flags.chain(adds_json.then(|| "--json".into())).collect())?;
+    let switches = [adds_json.then_some("--json"), args.full.then_some("--full")];
+    let matches = parse(flags.chain(switches.into_iter().flatten().map(OsString::from)).collect())?;
     let cli = Cli::from_arg_matches(&matches).map_err(|error| fault(&error.to_string()))?;
     Ok((cli, Origin::Merged(Box::new(checkpoint))))
 }

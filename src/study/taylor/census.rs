@@ -105,7 +105,7 @@ impl Observer<'_> {
             let last_ply = line
                 .as_ref()
                 .filter(|_| !is_careful && job < self.plan.careful)
-                .map(|line| self.last_ply_matters(&state, line));
+                .map(|line| last_ply_matters(self.game, &state, line, self.plan.effort, self.limits));
             let shortest = if is_safe { Shortest::None } else { self.shortest(&state) };
             seen.push(Seen {
                 series: state.turn,
@@ -126,7 +126,9 @@ impl Observer<'_> {
         while state.turn.get() <= *self.plan.series.end() && self.game.outcome(&state).is_none() {
             let turn = self.game.play_turn(&state, plies);
             let goes_on = turn.filter(|(end, _)| self.game.outcome(end).is_none());
-            let last_ply = goes_on.map(|(_, played)| self.last_ply_matters(&state, &plies[..played]));
+            let last_ply = goes_on.map(|(_, played)| {
+                last_ply_matters(self.game, &state, &plies[..played], self.plan.effort, self.limits)
+            });
             let (series, chooser) = (state.turn, self.game.chooser(&state));
             seen.push(Seen { series, chooser, shortest: self.shortest(&state), last_ply, undefended: false });
             let Some((end, played)) = turn else { break };
@@ -160,25 +162,29 @@ impl Observer<'_> {
             .map(|line| game.outcome(&game.after_line(state, &line)).map_or(Ok(line), |_| Err(Stop::Enough)))
             .transpose()
     }
+}
 
-    /// Whether, with the rest of the turn as it was played, some last ply allows a mate and some other does
-    /// not.
-    fn last_ply_matters(&self, start: &State, line: &[Ply]) -> Option<bool> {
-        let game = self.game;
-        let state = &game.after_line(start, &line[..line.len() - 1]);
-        self.limits.with_budget(self.plan.effort, |control| {
-            let (prover, mut first) = (Prover::new(game, !game.chooser(start), control), None);
-            for end in
-                game.plies(state).into_iter().map(|ply| game.after(state, ply)).filter(State::starts_turn)
-            {
-                let loses = prover.wins(&end, Turns(1)).ok()?;
-                if *first.get_or_insert(loses) != loses {
-                    return Some(true);
-                }
+/// Whether, with the rest of the turn as it was played, some last ply allows a mate and some other does
+/// not.
+pub fn last_ply_matters(
+    game: &Game,
+    start: &State,
+    line: &[Ply],
+    effort: u64,
+    limits: &JobLimits,
+) -> Option<bool> {
+    let state = &game.after_line(start, &line[..line.len() - 1]);
+    limits.with_budget(effort, |control| {
+        let (prover, mut first) = (Prover::new(game, !game.chooser(start), control), None);
+        for end in game.plies(state).into_iter().map(|ply| game.after(state, ply)).filter(State::starts_turn)
+        {
+            let loses = prover.wins(&end, Turns(1)).ok()?;
+            if *first.get_or_insert(loses) != loses {
+                return Some(true);
             }
-            Some(false)
-        })
-    }
+        }
+        Some(false)
+    })
 }
 
 fn summarise(plan: &Plan, game: &Game, sample: Sample, games: &[Vec<Seen>]) -> Vec<Figure> {

@@ -23,6 +23,8 @@ pub enum Sample {
     Real,
     /// One set of positions for every series and game, each with its colour-flipped twin.
     Twins,
+    /// The engine's games of [`Plan::survival`](super::Plan::survival), at their greatest effort.
+    Survival,
 }
 
 /// What a figure is the share of.

@@ -3,19 +3,22 @@
 //! [`Study::new`] carries out a [`Plan`]. Its searches are limited by nodes and not by time,
 //! so one plan gives the same figures on any machine and at any number of threads.
 
+mod answer;
 mod census;
 mod engine;
 pub(crate) mod exact;
 mod figure;
 mod play;
+mod results;
 mod rows;
+mod survival;
 pub(crate) mod twins;
 mod verdict;
 
 use std::ops::RangeInclusive;
 
-pub use engine::SelfPlay;
 pub use figure::{Figure, Measure, Sample};
+pub use results::{Rate, Results};
 pub use rows::{Row, Witness};
 
 use crate::game::GameRecord;
@@ -39,6 +42,9 @@ pub struct Plan {
     pub samples: usize,
     /// The number of games of careful play, and of random games whose last plies are weighed. Both are slow.
     pub careful: usize,
+    /// The number of P.O.C. games that the engine plays at ten times `effort`, and of each other game at `effort`. It plays
+    /// twice as many P.O.C. games at `effort`, and four times as many at a tenth. None is played unless `series` holds 7 and 8.
+    pub survival: usize,
     /// The number of games of the engine against itself, in which `effort` is the nodes for each turn. By default none.
     pub self_play: usize,
     /// The number of such games after each of White's first moves. By default none.
@@ -59,6 +65,7 @@ impl Default for Plan {
             exact: 3,
             samples: 20,
             careful: 2,
+            survival: 16,
             self_play: 0,
             first_moves: 0,
             games: Vec::new(),
@@ -83,9 +90,13 @@ pub struct Study {
     pub rows: Vec<Row>,
     /// Every figure of the census, by game, sample, measure and series.
     pub figures: Vec<Figure>,
-    /// The engine's games, for each game of the census: the free ones, and then by first move, White's best first.
-    pub self_play: Vec<SelfPlay>,
-    /// What the figures say of Taylor's claims, a paragraph for each.
+    /// The games of [`Plan::survival`], by game and by rising effort.
+    pub survival: Vec<Results>,
+    /// The real games that have a result, by game.
+    pub real: Vec<Results>,
+    /// The games of [`Plan::self_play`] and [`Plan::first_moves`], for each game of the census: the free ones, and then by first move, White's best first.
+    pub self_play: Vec<Results>,
+    /// The answer on Black's advantage, and then what holds of Taylor's reasoning, in paragraphs.
     pub verdict: Vec<String>,
     /// False if the solver was cancelled or did only a share. The figures are then those of the stages that it
     /// finished, some witnesses may be missing, and the verdict says only that.
@@ -103,7 +114,10 @@ impl Plan {
         if self.exact > LAST_EXACT {
             return Err(format!("the exact census reaches series {LAST_EXACT} at most, not {}", self.exact));
         }
-        if self.samples.max(self.careful).max(self.self_play).max(self.first_moves) > MOST_SAMPLES {
+        if [self.samples, self.careful, self.survival, self.self_play, self.first_moves]
+            .iter()
+            .any(|&it| it > MOST_SAMPLES)
+        {
             return Err(format!("a sample has {MOST_SAMPLES} games at most"));
         }
         if let Some(rules) = self.rules.iter().find(|rules| !rules.game.has_series()) {
@@ -141,11 +155,15 @@ impl Study {
     /// memory.
     pub fn new(solver: &Solver, plan: &Plan) -> Result<Study, InputError> {
         plan.check().map_err(InputError::new)?;
-        let (mut figures, mut self_play) = (Vec::new(), Vec::new());
+        let (mut figures, [mut survival, mut real, mut self_play]) = (Vec::new(), [const { Vec::new() }; 3]);
         for Rules { game, .. } in &plan.rules {
             figures.extend(exact::census(solver, plan, game)?);
             figures.extend(census::sampled(solver, plan, game));
             figures.extend(twins::compare(solver, plan, game));
+            let (results, last_plies) = survival::sample(solver, plan, game);
+            figures.extend(last_plies);
+            survival.extend(results);
+            real.extend(Results::of_real(game, &plan.games));
             self_play.extend(engine::sample(solver, plan, game));
         }
         figures.retain(|figure| plan.series.contains(&figure.series.get()));
@@ -153,11 +171,16 @@ impl Study {
         solver.progress().begin_stage(String::new(), 0);
         let is_complete = !solver.options.cancel.is_cancelled() && solver.is_to_do(0) && solver.is_to_do(1);
         let verdict = match is_complete {
-            true => [verdict::of_engine_games(&self_play), verdict::of_figures(&rows, &figures)].concat(),
+            true => [
+                answer::paragraphs(&rows, &figures, &survival, &real),
+                verdict::of_reasoning(&figures, &survival),
+                verdict::of_engine_games(&self_play),
+            ]
+            .concat(),
             false => vec![
                 "Incomplete: the study was stopped, and these are the figures that it had finished.".into(),
             ],
         };
-        Ok(Study { rows, figures, self_play, verdict, is_complete })
+        Ok(Study { rows, figures, survival, real, self_play, verdict, is_complete })
     }
 }

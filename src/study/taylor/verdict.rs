@@ -1,20 +1,32 @@
-//! What the figures say of Taylor's claims.
+//! What the figures say of each step of Taylor's reasoning.
 
-use super::{Figure, Measure, Row, Sample, SelfPlay};
+use super::{Figure, Measure, Rate, Results, Sample};
 use crate::board::Color;
 use crate::game::Player;
 use crate::rules::{Turn, taylor};
 use crate::solve::Solution;
+use crate::solve::wording::grouped;
 
-/// What the census says, a paragraph for each claim.
-pub fn of_figures(rows: &[Row], figures: &[Figure]) -> Vec<String> {
-    let poc = taylor::game();
-    let is_poc = |figure: &&Figure| figure.rules.parse().is_ok_and(|game| poc.is_same(&game));
-    let gains =
-        Vec::from_iter(figures.iter().filter(is_poc).filter(|figure| figure.measure == Measure::Gain));
-    let firsts = figures.iter().filter(|figure| figure.measure == Measure::BlackFirst).collect::<Vec<_>>();
+/// A paragraph for each step that the study has figures for.
+pub fn of_reasoning(figures: &[Figure], survival: &[Results]) -> Vec<String> {
+    let of_poc =
+        |measure| Vec::from_iter(figures.iter().filter(|it| it.measure == measure && is_poc(&it.rules)));
+    let gains = of_poc(Measure::Gain);
+    let firsts = Vec::from_iter(
+        figures.iter().filter(|it| it.measure == Measure::BlackFirst && it.total >= FEWEST_GAMES),
+    );
     let edges = firsts.chunk_by(|a, b| a.rules == b.rules).map(edge);
-    [Some(fourth_series(&gains)), table(rows), worth(&gains)].into_iter().flatten().chain(edges).collect()
+    let steps =
+        [fourth_series(&gains), worth(&gains), last_help(&of_poc(Measure::LastPly)), first_move(survival)];
+    steps.into_iter().flatten().chain(edges).collect()
+}
+
+pub fn is_poc(rules: &str) -> bool {
+    rules.parse().is_ok_and(|game| taylor::game().is_same(&game))
+}
+
+pub fn percent(Rate { value, interval: (low, high), .. }: Rate) -> String {
+    format!("{:.0}% ({:.0} to {:.0})", 100.0 * value, 100.0 * low, 100.0 * high)
 }
 
 /// With fewer games than this, nothing is said of an edge: one of the usual size, a few points, could not show.
@@ -41,22 +53,45 @@ fn edge_of(player: Color, (low, high): (f64, f64)) -> String {
 
 fn points(figure: &Figure) -> String {
     let (value, (low, high)) = (100.0 * figure.value, figure.interval);
-    format!("{value:.1} points (95%: {:.1} to {:.1})", 100.0 * low, 100.0 * high)
+    format!("{value:.1} points ({:.1} to {:.1})", 100.0 * low, 100.0 * high)
 }
 
-fn table(rows: &[Row]) -> Option<String> {
-    let published = Vec::from_iter(rows.iter().filter_map(|row| Some((row, row.published?))));
-    let differences =
-        published.iter().filter(|(row, published)| row.derived != *published).map(|(row, published)| {
-            let [ours, his] =
-                [row.derived, *published].map(|budget| format!("{} + {}", budget.mate_moves, budget.helps));
-            format!("series {} has {ours}, not {his}", row.series)
-        });
-    Some(match Vec::from_iter(differences) {
-        _ if published.is_empty() => return None,
-        none if none.is_empty() => "The table agrees with the rules in these rows.".into(),
-        some => format!("The table differs from the rules, in mate moves + helps: {}.", some.join("; ")),
+/// The ply that Taylor leaves out, in the series of the engine's games.
+fn last_help(figures: &[&Figure]) -> Option<String> {
+    let figures =
+        Vec::from_iter(figures.iter().filter(|it| it.sample == Sample::Survival && it.unfinished < it.total));
+    let part = |&&&Figure { total: games, value, interval, series, .. }: &&&Figure| {
+        format!("{} of the engine's safe series {series}", percent(Rate { games, value, interval }))
+    };
+    let is_needed = figures.iter().any(|it| it.value > 0.0);
+    (!figures.is_empty()).then(|| {
+        format!(
+            "Is a series' last help worthless? For a mate, yes, since no ply follows it. For defence, {}: another last ply \
+             would allow a mate in {}.",
+            if is_needed { "no" } else { "these games show no use for it" },
+            Vec::from_iter(figures.iter().map(part)).join(", and in ")
+        )
     })
+}
+
+/// White's score in the strongest play of P.O.C., beside that of the other games.
+fn first_move(survival: &[Results]) -> Option<String> {
+    let poc = survival.iter().rfind(|it| is_poc(&it.rules))?.score();
+    let others = Vec::from_iter(survival.iter().filter(|it| !is_poc(&it.rules)));
+    let nodes = grouped(&others.first()?.effort?.into());
+    let answer = if others.iter().all(|it| poc.interval.1 < it.score().interval.0) {
+        "White does worse in P.O.C., as Taylor thought"
+    } else if others.iter().all(|it| poc.interval.0 > it.score().interval.1) {
+        "White does better in P.O.C., against Taylor's view"
+    } else {
+        "These games show no clear difference"
+    };
+    let scores = Vec::from_iter(others.iter().map(|it| format!("{} in {}", percent(it.score()), it.rules)));
+    Some(format!(
+        "Does the gain offset the first move? {answer}. He scores {} in its strongest play, and at {nodes} nodes {}.",
+        percent(poc),
+        scores.join(" and ")
+    ))
 }
 
 /// What one ply more adds, where a series has just one more than the series before.
@@ -87,9 +122,6 @@ fn edge(figures: &[&Figure]) -> String {
         };
         let [value, low, high] = [figure.value, low, high].map(|share| 100.0 * share);
         match figure.unfinished {
-            _ if figure.total < FEWEST_GAMES => {
-                format!("Too few to tell in {games} ({} of the {FEWEST_GAMES} games needed)", figure.total)
-            }
             0 => format!("Black's {value:.0}% of the time in {games} ({low:.0} to {high:.0}: {edge})"),
             unfinished => format!(
                 "Black's {low:.0} to {high:.0}% of the time in {games}, with {unfinished} of {} undecided ({edge})",
@@ -101,7 +133,7 @@ fn edge(figures: &[&Figure]) -> String {
     format!("Whose series is the first to hold a mate in {}? {}.", figures[0].rules, parts.join(". "))
 }
 
-fn fourth_series(gains: &[&Figure]) -> String {
+fn fourth_series(gains: &[&Figure]) -> Option<String> {
     let fourths = Vec::from_iter(gains.iter().filter(|figure| figure.series.get().is_multiple_of(4)));
     let series = |test: fn(&(f64, f64)) -> bool| {
         let figures = fourths.iter().filter(|figure| test(&sure_interval(figure)));
@@ -112,7 +144,7 @@ fn fourth_series(gains: &[&Figure]) -> String {
         series(|&(low, _)| low <= 0.0),
         series(|&(_, high)| high < 0.0),
     ] {
-        _ if fourths.is_empty() => return "Does Black gain at every fourth series? None was sampled.".into(),
+        _ if fourths.is_empty() => return None,
         [_, _, lost] if !lost.is_empty() => format!("No: at series {lost} he loses."),
         [sure, open, _] if open.is_empty() => format!("Yes, at series {sure}."),
         [sure, ..] if sure.is_empty() => "These samples show no clear gain.".into(),
@@ -123,30 +155,29 @@ fn fourth_series(gains: &[&Figure]) -> String {
     let parts = Vec::from_iter(
         fourths.iter().map(|figure| format!("{} at series {}", points(figure), figure.series)),
     );
-    format!(
+    Some(format!(
         "Does Black gain at every fourth series? {answer} On the same positions, his chance of mate exceeds \
          White's in the series before by {}.",
         parts.join(", and ")
-    )
+    ))
 }
 
 /// What the engine's games say, a paragraph for the colours and one for each game's first moves.
-pub fn of_engine_games(samples: &[SelfPlay]) -> Vec<String> {
-    let percent = |SelfPlay { score, interval: (low, high), .. }: &SelfPlay| {
-        format!("{:.0}% ({:.0} to {:.0})", 100.0 * score, 100.0 * low, 100.0 * high)
+pub fn of_engine_games(samples: &[Results]) -> Vec<String> {
+    let edge = |it: &Results| {
+        format!("{} in {}: {}", percent(it.score()), it.rules, edge_of(Color::White, it.score().interval))
     };
-    let edge =
-        |it: &SelfPlay| format!("{} in {}: {}", percent(it), it.rules, edge_of(Color::White, it.interval));
     let (free, set): (Vec<_>, Vec<_>) = samples.iter().partition(|sample| sample.first.is_none());
     let edges = Vec::from_iter(free.iter().copied().map(edge)).join("; ");
     let colours = (!free.is_empty()).then(|| {
         format!("In the engine's games White scores {edges}. This is evidence from one engine's play, and no proof.")
     });
-    let ranking = |moves: &[&SelfPlay]| {
-        let name = |sample: &&SelfPlay| sample.first.as_ref().map_or("", Solution::text).to_string();
-        let best =
-            Vec::from_iter(moves.iter().take(2).map(|it| format!("{} with {}", name(it), percent(it))));
-        let poor = moves.iter().filter(|sample| sample.interval.1 < 0.5).count();
+    let ranking = |moves: &[&Results]| {
+        let name = |sample: &&Results| sample.first.as_ref().map_or("", Solution::text).to_string();
+        let best = Vec::from_iter(
+            moves.iter().take(2).map(|it| format!("{} with {}", name(it), percent(it.score()))),
+        );
+        let poor = moves.iter().filter(|sample| sample.score().interval.1 < 0.5).count();
         format!(
             "In {}, White's best first moves in the engine's games are {}. With {poor} of the {} he clearly scores \
              under half. This is evidence, and no proof that any of them wins or loses.",

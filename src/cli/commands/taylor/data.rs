@@ -34,6 +34,6 @@ pub fn csv(out: &mut impl Write, study: &Study) -> io::Result<()> {
             lengths.join(" "),
         ))?;
     }
-    study.self_play.iter().try_for_each(|sample| out.write_record(super::self_play::record(sample)))?;
+    super::results::records(study).iter().try_for_each(|record| out.write_record(record))?;
     out.flush()
 }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use seriatim::escape_html;
 use seriatim::taylor::{Row, Sample, Study};
 
-use super::plot;
 use super::tables::{self, TextTable};
+use super::{plot, results};
 use crate::cli::page::head;
 
 const STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;color:#222}\
@@ -14,7 +14,7 @@ const STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;max-width:62rem;mar
     th,td{padding:.15rem .7rem;text-align:left;border-bottom:1px solid #ddd}\
     svg{max-width:100%;height:auto}code{overflow-wrap:anywhere}\
     .witnesses{display:grid;grid-template-columns:repeat(auto-fill,minmax(17rem,1fr));gap:1.5rem}\
-    figure{margin:0;font-size:.9rem}.verdict p:last-child{font-weight:600}";
+    figure{margin:0;font-size:.9rem}.verdict p:first-child{font-weight:600}";
 
 pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
     head(out, "Taylor's table put to the test", STYLE)?;
@@ -22,6 +22,14 @@ pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<(
     study.verdict.iter().try_for_each(|paragraph| writeln!(out, "<p>{}</p>", escape_html(paragraph)))?;
     writeln!(out, "</div><p>From <code>{}</code></p><h2>The table</h2>", escape_html(method))?;
     table(out, &tables::rows(study))?;
+    let games = results::free_games(study);
+    if !games.is_empty() {
+        writeln!(out, "<h2>The games</h2>")?;
+    }
+    for games in games.chunk_by(|a, b| a.1.rules == b.1.rules) {
+        writeln!(out, "{}", plot::wins(games)?)?;
+    }
+    results::tables(study).into_iter().chain(results::lengths(study)).try_for_each(|one| table(out, &one))?;
     writeln!(out, "<h2>The census</h2><p>{}</p>", escape_html(tables::LEGEND))?;
     if study.figures.iter().any(|figure| figure.sample == Sample::Twins) {
         writeln!(out, "{}", plot::twins(study)?)?;
@@ -29,10 +37,6 @@ pub fn report(out: &mut impl Write, study: &Study, method: &str) -> io::Result<(
     for figures in tables::games(study) {
         writeln!(out, "<h3>{}</h3>{}", escape_html(&figures[0].rules), plot::samples(figures)?)?;
         tables::of_game(study, figures).iter().try_for_each(|one| table(out, one))?;
-    }
-    if !study.self_play.is_empty() {
-        writeln!(out, "<h2>The engine's games</h2>")?;
-        super::self_play::tables(study).iter().try_for_each(|one| table(out, one))?;
     }
     writeln!(
         out,

@@ -3,7 +3,7 @@
 mod data;
 mod html;
 mod plot;
-mod self_play;
+mod results;
 mod tables;
 
 use std::io::{self, Write};
@@ -25,7 +25,7 @@ use crate::cli::{Exit, atomic_file, complain, signal};
 const HELP: &str = "\
 Examples:
   seriatim taylor
-  seriatim taylor --series 1-12 --samples 400 --careful 100 --effort 5000000 --html report.html
+  seriatim taylor --samples 400 --survival 100 --effort 2000000 --html report.html
   seriatim taylor --series 4 --exact 4 --rules poc --samples 0 --careful 0
   seriatim taylor --games tournament/*.txt
   seriatim taylor --rules scottish --self-play 200 --first-moves 50
@@ -55,6 +55,10 @@ pub struct TaylorArgs {
     /// weighed. Both are slow
     #[arg(long, value_name = "N", default_value_t = Plan::default().careful)]
     careful: usize,
+    /// How many P.O.C. games the engine plays at ten times --effort. It plays more at --effort and at a tenth of it,
+    /// and as many of each other game at --effort. It plays none unless --series holds 7 and 8
+    #[arg(long, value_name = "N", default_value_t = Plan::default().survival)]
+    survival: usize,
     /// How many games of the engine against itself, with --effort nodes for each turn
     #[arg(long, value_name = "N", default_value_t = Plan::default().self_play)]
     self_play: usize,
@@ -70,6 +74,9 @@ pub struct TaylorArgs {
     /// The seed of the random play
     #[arg(long, value_name = "N", default_value_t = Plan::default().seed)]
     seed: u64,
+    /// Print the witnesses and every table of the census too
+    #[arg(long, conflicts_with = "json")]
+    full: bool,
     /// Print one JSON object a line, one for each row
     #[arg(long)]
     json: bool,
@@ -103,7 +110,7 @@ impl TaylorArgs {
         plan.series = self.series.clone().unwrap_or(plan.series);
         plan.rules = if self.rules.is_empty() { plan.rules } else { self.rules.clone() };
         (plan.exact, plan.samples, plan.careful) = (self.exact, self.samples, self.careful);
-        (plan.self_play, plan.first_moves) = (self.self_play, self.first_moves);
+        (plan.survival, plan.self_play, plan.first_moves) = (self.survival, self.self_play, self.first_moves);
         (plan.effort, plan.seed) = (self.effort, self.seed);
         plan
     }
@@ -171,12 +178,12 @@ fn write(out: &mut impl Write, args: &TaylorArgs, study: &Study, method: &str) -
             atomic_file::replace(path, |out| out.write_all(plot::twins(study)?.as_bytes()))
         })?;
     }
-    if args.json { data::json(out, study) } else { text(out, study, method) }
+    if args.json { data::json(out, study) } else { text(out, study, method, args.full) }
 }
 
 /// The flags that give these figures again.
 fn method(plan: &Plan) -> String {
-    let Plan { series, exact, samples, careful, effort, seed, .. } = plan;
+    let Plan { series, exact, samples, careful, survival, effort, seed, .. } = plan;
     let rules = String::from_iter(plan.rules.iter().map(|rules| format!(" --rules {rules}")));
     let engine = [("self-play", plan.self_play), ("first-moves", plan.first_moves)];
     let engine = String::from_iter(
@@ -186,7 +193,7 @@ fn method(plan: &Plan) -> String {
         if plan.games.is_empty() { String::new() } else { format!(", with {} real games", plan.games.len()) };
     format!(
         "seriatim taylor --series {}-{}{rules} --exact {exact} --samples {samples} --careful {careful} \
-         --effort {effort} --seed {seed}{engine}{games}",
+         --survival {survival} --effort {effort} --seed {seed}{engine}{games}",
         series.start(),
         series.end()
     )
@@ -194,16 +201,24 @@ fn method(plan: &Plan) -> String {
 
 const COLUMNS: usize = 100;
 
-fn text(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
+fn text(out: &mut impl Write, study: &Study, method: &str, is_full: bool) -> io::Result<()> {
     study
         .verdict
         .iter()
         .try_for_each(|paragraph| writeln!(out, "{}\n", textwrap::fill(paragraph, COLUMNS)))?;
-    for table in [tables::rows(study), tables::witnesses(study)]
-        .into_iter()
-        .chain(tables::census(study))
-        .chain(self_play::tables(study))
-    {
+    let mut shown = Vec::from_iter([tables::rows(study)].into_iter().chain(results::tables(study)));
+    let has_census = is_full || shown.len() == 1;
+    if is_full {
+        shown.extend(
+            results::lengths(study)
+                .into_iter()
+                .chain([tables::witnesses(study)])
+                .chain(tables::census(study)),
+        );
+    } else if has_census {
+        shown.extend(tables::census(study).next());
+    }
+    for table in shown {
         writeln!(out, "{}\n", textwrap::fill(&table.title, COLUMNS))?;
         let width = |column: usize| table.cells.iter().map(|row| row[column].len()).max().unwrap_or(0);
         for row in &table.cells {
@@ -212,5 +227,8 @@ fn text(out: &mut impl Write, study: &Study, method: &str) -> io::Result<()> {
         }
         writeln!(out)?;
     }
-    writeln!(out, "{}\n\nFrom: {method}", textwrap::fill(tables::LEGEND, COLUMNS))
+    let legend =
+        if has_census { tables::LEGEND } else { "Figures are percentages, with 95% intervals in brackets." };
+    let more = if is_full { "" } else { " --full and --html give every figure." };
+    writeln!(out, "{}\n\nFrom: {method}", textwrap::fill(&format!("{legend}{more}"), COLUMNS))
 }

@@ -95,6 +95,7 @@ fn heading(sample: Sample) -> &'static str {
         Sample::Random => "random play",
         Sample::Careful => "careful play",
         Sample::Real => "real games",
+        Sample::Survival => "the engine's games",
         _ => "the same positions",
     }
 }
@@ -102,13 +103,13 @@ fn heading(sample: Sample) -> &'static str {
 /// The tables of one game's figures.
 pub fn of_game(study: &Study, figures: &[Figure]) -> Vec<TextTable> {
     use Measure::{Gain, LastPly, Mate, Undefended};
-    use Sample::{Careful, Exact, Random, Real, Twins};
+    use Sample::{Careful, Exact, Random, Real, Survival, Twins};
     let each = |samples: &[Sample], measure, cell: &'static dyn Fn(&Figure) -> String| -> Vec<Column> {
         samples.iter().map(|&sample| (heading(sample).into(), sample, measure, cell)).collect()
     };
     let mut chances = each(&[Exact, Random, Careful, Real, Twins], Mate, &share);
     chances.push(("gain".into(), Twins, Gain, &share));
-    let mut endings = each(&[Random, Real], LastPly, &share);
+    let mut endings = each(&[Random, Real, Survival], LastPly, &share);
     endings.push(("careful play gave up before it".into(), Careful, Undefended, &share));
     let tables = [
         ("positions in which the series holds a mate", chances),
