@@ -117,13 +117,14 @@ pub fn run(out: &mut impl Write, args: &BookArgs) -> io::Result<Exit> {
         }
         save(&book)?;
     }
-    let (lines, record) = match book.lines(&problem).and_then(|lines| Ok((lines, book.record(&problem)?))) {
+    let record = args.pgn.as_ref().map(|_| book.record(&problem)).transpose();
+    let (lines, record) = match book.lines(&problem).and_then(|lines| Ok((lines, record?))) {
         Ok(listed) => listed,
         Err(error) => return of_flags(error).report(out, args.json),
     };
-    args.pgn
-        .iter()
-        .try_for_each(|path| atomic_file::replace(path, |out| out.write_all(record.to_pgn().as_bytes())))?;
+    if let Some((path, record)) = args.pgn.as_ref().zip(record) {
+        atomic_file::replace(path, |out| out.write_all(record.to_pgn().as_bytes()))?;
+    }
     if args.json {
         lines.iter().try_for_each(|line| json::write(out, line))?;
     } else {

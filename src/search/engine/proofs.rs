@@ -171,24 +171,25 @@ impl Root<'_> {
     }
 
     fn seek_win(&mut self, control: &Control, nodes: u64) {
-        let start = &self.brief.start.state;
-        let within =
-            self.in_range(HORIZONS[usize::from(!self.engine.game.has_series())].max(self.brief.within));
-        let win = (nodes >= LEAST_NODES)
-            .then(|| self.ask(control, self.us, nodes, |prover| prover.least(start, within).win));
-        if let Some((turns, line)) = win.flatten().flatten() {
-            self.add(line, Value::DRAW).outlook = Outlook::Wins(turns);
+        let within = HORIZONS[usize::from(!self.engine.game.has_series())].max(self.brief.within);
+        if nodes >= LEAST_NODES {
+            self.seek_win_within(control, nodes, self.in_range(within));
         }
     }
 
     /// The tablebases can prove a long win by way of a trade before the rounds have seen a quicker one.
     pub fn seek_quicker_win(&mut self, control: &Control) {
-        let Outlook::Wins(turns @ Turns(4..)) = self.ranking.candidates[0].outlook else { return };
-        let (start, nodes) = (&self.brief.start.state, control.progress.nodes().max(QUICKER_WIN));
-        let win = self.ask(control, self.us, nodes, |prover| prover.least(start, turns.less_one()).win);
-        if let Some((turns, line)) = win.flatten() {
+        if let Outlook::Wins(turns @ Turns(4..)) = self.ranking.candidates[0].outlook {
+            self.seek_win_within(control, control.progress.nodes().max(QUICKER_WIN), turns.less_one());
+        }
+    }
+
+    fn seek_win_within(&mut self, control: &Control, nodes: u64, within: Turns) {
+        let start = &self.brief.start.state;
+        if let Some(Some((turns, line))) =
+            self.ask(control, self.us, nodes, |prover| prover.least(start, within).win)
+        {
             self.add(line, Value::DRAW).outlook = Outlook::Wins(turns);
-            self.sort();
         }
     }
 

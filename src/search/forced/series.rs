@@ -3,10 +3,12 @@
 //! A node first tries the series that served at its like, then those that look best, and only then all.
 //! The table holds the states within a turn too, so each distinct end is searched once.
 
+use std::ops::RangeInclusive;
+
 use super::ordering::score_state;
 use super::worker::{Pick, Worker};
 use super::{Prover, TurnPlies};
-use crate::board::{Color, Plies, Ply};
+use crate::board::{Color, Ply};
 use crate::rules::{State, Turns};
 use crate::search::Stop;
 use crate::search::series::{Beam, Judge, Safest, SafestSearch};
@@ -16,13 +18,16 @@ use crate::search::table::Slot;
 const WIDEST: usize = 2048;
 const WIDENING: usize = 4;
 
-/// In P.O.C. a safe series of this length or more is also sought by the number of mates that it allows. At that length
-/// `COUNTED` series are counted, and twice as many for each further ply: a small part of what trying all would cost.
-const SHORTEST_COUNTED: Plies = Plies(6);
+/// In P.O.C. a safe series of these lengths is also sought by the number of mates that it allows. After a longer one they take
+/// too long to count.
+const COUNTED_LENGTHS: RangeInclusive<u16> = 6..=9;
+
+/// At the least of those lengths so many series are counted, and twice as many for each further ply: a small part of what
+/// trying all would cost.
 const COUNTED: usize = 1024;
 
-/// In a still longer one, that search does better than any beam wider than this.
-const WIDEST_IF_LONG: usize = 32;
+/// At the greater ones, counting does better than any beam wider than this.
+const WIDEST_IF_COUNTED: usize = 32;
 
 /// How many series that served are remembered. Each costs a search to try.
 const RECENT: usize = 4;
@@ -136,11 +141,13 @@ impl Worker<'_> {
         }
         let counts_mates = game.mixes_colors()
             && (turns.0, attacker_chooses, pick) == (2, false, Pick::Any)
-            && game.plies_left(state) >= SHORTEST_COUNTED;
+            && COUNTED_LENGTHS.contains(&game.plies_left(state).0);
         let widest = match pick {
             // The turn that is picked must not depend on the memory, so its beams are those that need no claim.
             Pick::Steady => Beam::<Guess>::UNCLAIMED,
-            Pick::Any if counts_mates && game.plies_left(state) > SHORTEST_COUNTED => WIDEST_IF_LONG,
+            Pick::Any if counts_mates && game.plies_left(state).0 > *COUNTED_LENGTHS.start() => {
+                WIDEST_IF_COUNTED
+            }
             Pick::Any => WIDEST,
         };
         let widths = std::iter::successors(Some(2), |width| Some(width * WIDENING));
@@ -174,7 +181,7 @@ impl Worker<'_> {
     /// A safe series, if the search for the one that allows the fewest mates comes upon one.
     fn safest_series(&mut self, state: &State) -> Result<Option<TurnPlies>, Stop> {
         let Prover { game, control, ref safest, .. } = *self.prover;
-        let most = COUNTED << (game.plies_left(state).0 - SHORTEST_COUNTED.0).min(8);
+        let most = COUNTED << (game.plies_left(state).0 - COUNTED_LENGTHS.start());
         let mut search = SafestSearch::new(game, state, control);
         while !search.is_over && search.tried() < most {
             self.report()?;

@@ -33,10 +33,10 @@ const OFFERS: usize = 16;
 /// So many counts are made side by side, before the guess learns from them.
 const BATCH: usize = 2;
 
-/// A count is given up once it has this many times the nodes of the best series' count. It is then taken to have
-/// `GIVEN_UP` times the mates.
+/// A count is given up once it has this many times the nodes of the best series' count, within these bounds. It is then taken
+/// to have `GIVEN_UP` times the mates.
 const PATIENCE: u64 = 2;
-const LEAST_PATIENCE: u64 = 200_000;
+const NODES: (u64, u64) = (200_000, 8_000_000);
 const GIVEN_UP: f32 = 20.0;
 
 /// So many kinds of mate are counted first, each with this share of the nodes that a count may take. If they are too many,
@@ -76,7 +76,7 @@ pub struct SafestSearch<'a> {
     tries: usize,
     claim: Claim,
     pub best: Option<Safest>,
-    /// It has found a safe series, or has no more to try, or no memory for them.
+    /// It has found a safe series, or has no more to try, or lacks the memory or the nodes to count any.
     pub is_over: bool,
 }
 
@@ -140,7 +140,7 @@ impl<'a> SafestSearch<'a> {
             tried: FxHashSet::default(),
             lessons: Vec::new(),
             kinds: Vec::new(),
-            patience: u64::MAX,
+            patience: NODES.1,
             tries: TRIES.0,
             claim: control.memory.open(),
             best: None,
@@ -191,7 +191,7 @@ impl<'a> SafestSearch<'a> {
         for (signs, measured) in (0..REVIEWS).flat_map(|_| &self.lessons) {
             self.danger.learn(signs, *measured);
         }
-        self.is_over = !has_more;
+        self.is_over = !has_more || self.best.is_none();
         let is_near = self.best.as_ref().is_some_and(|best| best.mates <= FEW_MATES.into());
         Ok(offers.into_iter().rev().filter(|_| is_near).map(|offer| offer.line).collect())
     }
@@ -213,7 +213,7 @@ impl<'a> SafestSearch<'a> {
                 self.note_kinds(&kinds);
                 if self.best.as_ref().is_none_or(|best| mates < best.mates) {
                     (self.best, self.patience) =
-                        (Some(Safest { line, mates }), (PATIENCE * nodes).max(LEAST_PATIENCE));
+                        (Some(Safest { line, mates }), (PATIENCE * nodes).clamp(NODES.0, NODES.1));
                 }
             }
         }

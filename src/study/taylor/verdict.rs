@@ -58,9 +58,10 @@ fn points(figure: &Figure) -> String {
 
 /// The ply that Taylor leaves out, in the series of the engine's games.
 fn last_help(figures: &[&Figure]) -> Option<String> {
-    let figures =
-        Vec::from_iter(figures.iter().filter(|it| it.sample == Sample::Survival && it.unfinished < it.total));
-    let part = |&&&Figure { total: games, value, interval, series, .. }: &&&Figure| {
+    let figures = Vec::from_iter(
+        figures.iter().copied().filter(|it| it.sample == Sample::Survival && it.unfinished < it.total),
+    );
+    let part = |&Figure { total: games, value, interval, series, .. }: &Figure| {
         format!("{} of the engine's safe series {series}", percent(Rate { games, value, interval }))
     };
     let is_needed = figures.iter().any(|it| it.value > 0.0);
@@ -69,7 +70,7 @@ fn last_help(figures: &[&Figure]) -> Option<String> {
             "Is a series' last help worthless? For a mate, yes, since no ply follows it. For defence, {}: another last ply \
              would allow a mate in {}.",
             if is_needed { "no" } else { "these games show no use for it" },
-            Vec::from_iter(figures.iter().map(part)).join(", and in ")
+            Vec::from_iter(figures.into_iter().map(part)).join(", and in ")
         )
     })
 }
@@ -80,15 +81,15 @@ fn first_move(survival: &[Results]) -> Option<String> {
     let others = Vec::from_iter(survival.iter().filter(|it| !is_poc(&it.rules)));
     let nodes = grouped(&others.first()?.effort?.into());
     let answer = if others.iter().all(|it| poc.interval.1 < it.score().interval.0) {
-        "White does worse in P.O.C., as Taylor thought"
+        "P.O.C. is better for Black than the other games, as Taylor thought"
     } else if others.iter().all(|it| poc.interval.0 > it.score().interval.1) {
-        "White does better in P.O.C., against Taylor's view"
+        "P.O.C. is worse for Black than the other games, against Taylor's view"
     } else {
         "These games show no clear difference"
     };
     let scores = Vec::from_iter(others.iter().map(|it| format!("{} in {}", percent(it.score()), it.rules)));
     Some(format!(
-        "Does the gain offset the first move? {answer}. He scores {} in its strongest play, and at {nodes} nodes {}.",
+        "Does the gain offset the first move? {answer}. White scores {} in the strongest P.O.C. games, and at {nodes} nodes {}.",
         percent(poc),
         scores.join(" and ")
     ))
