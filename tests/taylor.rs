@@ -319,9 +319,9 @@ fn the_report_is_short_and_its_shares_are_those_of_its_games() {
 
 #[test]
 fn real_games_are_counted_by_who_won_and_when() {
-    // A mate in series 3, one in series 4, a resignation after the loser's own series 3, and a game with no result.
+    // A mate in series 3, one in series 4, a resignation after the loser's own series 3, a game with no result, and one with an illegal ply.
     let scores = "1. e4 f6 2. d4 g5 3. Qh5# 1-0\n1. a3 a6 2. b3 b6 3. c3 c6 4. f3 e5 5. g4 Qh4# 0-1\n\
-                  1. a3 a6 2. b3 b6 3. c3 c6 0-1\n1. h3 a6 2. b3 *\n";
+                  1. a3 a6 2. b3 b6 3. c3 c6 0-1\n1. h3 a6 2. b3 *\n1. h4 a6 2. h4 1-0\n";
     let flags =
         ["--json", "--series", "1", "--rules", "poc", "--samples", "0", "--careful", "0", "--games", "-"];
     let real = run("taylor", &flags, scores).json().remove(0)["real_games"][0].take();

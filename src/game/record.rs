@@ -97,6 +97,11 @@ impl GameRecord {
         self.start.after_line(&self.line())
     }
 
+    /// Forgets the result that the score states.
+    pub fn drop_result(&mut self) {
+        self.stated_result = GameResult::Open;
+    }
+
     /// The result that the score states, or else that of its last position.
     pub fn result(&self) -> GameResult {
         if self.stated_result == GameResult::Open { self.end().result() } else { self.stated_result }

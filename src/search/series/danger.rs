@@ -4,6 +4,7 @@
 //! man that the series has moved or taken. The latter start at zero.
 
 use arrayvec::ArrayVec;
+use oorandom::Rand32;
 
 use crate::board::{Bitboard, Color, Men, Mover, Position, Rank, Role, Square, attacks, attacks_of, forward};
 use crate::rules::{Game, State};
@@ -22,6 +23,9 @@ const PLACES: usize = 1 << 14;
 
 /// The share of an error by which one lesson changes the weight of a man, and that of a general feature.
 const RATES: [f32; 2] = [0.05, 0.002];
+
+/// The most that a man weighs after a fresh start.
+const WHIM: f32 = 0.15;
 
 /// A capture that the player can make next counts for this share of its worth.
 const HOPE: f32 = 0.8;
@@ -46,6 +50,13 @@ impl<'a> Danger<'a> {
     pub fn new(game: &'a Game, start: &State) -> Danger<'a> {
         let (us, start) = (game.chooser(start), *start.position.men());
         Danger { game, us, start, general: PRIOR, by_place: vec![0.0; PLACES] }
+    }
+
+    /// Forgets what it has learnt, and takes a random liking to some men.
+    pub fn start_over(&mut self, seed: u64) {
+        let mut random = Rand32::new(seed);
+        self.general = PRIOR;
+        self.by_place.fill_with(|| WHIM * (2.0 * random.rand_float() - 1.0));
     }
 
     pub fn of_signs(&self, signs: &Signs) -> f32 {

@@ -24,7 +24,10 @@ pub struct Safest {
 }
 
 /// The counts of the first round, and the most of any. Each round has twice as many as the one before.
-const TRIES: (usize, usize) = (4, 256);
+const TRIES: (usize, usize) = (4, 64);
+
+/// The guess soon offers only series like the best. So it starts over after so many counts with no new best.
+const STALE: usize = 192;
 
 /// For each count of its round, a beam keeps so many states and offers so many series.
 const WIDTH: usize = 16;
@@ -53,9 +56,8 @@ const FADING: f32 = 0.85;
 /// With so few mates after the best series, one of its like may well be safe.
 const FEW_MATES: u64 = 200;
 
-/// After each round, the guess goes so many times through the latest so many lessons.
+/// After each round, the guess goes so many times through its lessons.
 const REVIEWS: usize = 4;
-const LESSONS: usize = 2048;
 
 /// The table for the counts of one series' kinds, and a generous size for an offer or a lesson.
 const KIND_BYTES: usize = 1 << 20;
@@ -74,6 +76,8 @@ pub struct SafestSearch<'a> {
     /// The nodes that a count may take.
     patience: u64,
     tries: usize,
+    /// The series tried since the best was found or the guess started over.
+    stale: usize,
     claim: Claim,
     pub best: Option<Safest>,
     /// It has found a safe series, or has no more to try, or lacks the memory or the nodes to count any.
@@ -142,6 +146,7 @@ impl<'a> SafestSearch<'a> {
             kinds: Vec::new(),
             patience: NODES.1,
             tries: TRIES.0,
+            stale: 0,
             claim: control.memory.open(),
             best: None,
             is_over: false,
@@ -187,7 +192,10 @@ impl<'a> SafestSearch<'a> {
             }
             ended?;
         }
-        self.lessons.drain(..self.lessons.len().saturating_sub(LESSONS));
+        if self.stale >= STALE {
+            self.danger.start_over(self.tried.len() as u64);
+            (self.stale, self.lessons) = (0, Vec::new());
+        }
         for (signs, measured) in (0..REVIEWS).flat_map(|_| &self.lessons) {
             self.danger.learn(signs, *measured);
         }
@@ -209,9 +217,11 @@ impl<'a> SafestSearch<'a> {
             self.danger.learn(&signs, measured);
             self.lessons.push((signs, measured));
             self.tried.insert(end.key());
+            self.stale += 1;
             if let Tally::Whole { mates, nodes, kinds } = tally {
                 self.note_kinds(&kinds);
                 if self.best.as_ref().is_none_or(|best| mates < best.mates) {
+                    self.stale = 0;
                     (self.best, self.patience) =
                         (Some(Safest { line, mates }), (PATIENCE * nodes).clamp(NODES.0, NODES.1));
                 }

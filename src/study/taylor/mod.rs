@@ -65,7 +65,7 @@ impl Default for Plan {
             exact: 3,
             samples: 20,
             careful: 2,
-            survival: 16,
+            survival: 12,
             self_play: 0,
             first_moves: 0,
             games: Vec::new(),

@@ -133,13 +133,15 @@ pub fn run(out: &mut impl Write, args: &TaylorArgs, origin: Origin) -> io::Resul
     let read = move |input| read_scores(input, defaults.clone());
     for item in (!sources.is_empty()).then(|| input::read(sources, "game", read)).into_iter().flatten() {
         match item {
-            Ok((score, place)) => {
+            Ok((mut score, place)) => {
                 if let Some(error) = &score.illegal {
                     complain(format_args!(
-                        "{}. The plies before it are used.",
+                        "{}. The plies before it are used, and the result is not.",
                         Fault::new(&place, error).headline()
                     ));
                     outcome = outcome.max(Exit::NoSolution);
+                    // The series in which it ended is not known.
+                    score.record.drop_result();
                 }
                 plan.games.push(score.record);
             }
