@@ -92,16 +92,29 @@ impl Men {
     /// Whether a colour's king can step anywhere. Most checks are met so, and it needs no pins worked out.
     #[inline(always)]
     pub fn can_step(&self, us: Color) -> bool {
-        let Some(king) = self.king(us) else { return false };
-        let (occupied, theirs) = (self.occupied().without(king), |role| self.of(!us, role));
-        let mut closed = self.side(us) | pawn_attacks(!us, theirs(Role::Pawn));
-        theirs(Role::King).for_each(|from| closed |= attacks::king_attacks(from));
-        theirs(Role::Knight).for_each(|from| closed |= attacks::knight_attacks(from));
-        (theirs(Role::Bishop) | theirs(Role::Queen))
-            .for_each(|from| closed |= attacks::bishop_attacks(from, occupied));
-        (theirs(Role::Rook) | theirs(Role::Queen))
-            .for_each(|from| closed |= attacks::rook_attacks(from, occupied));
-        (attacks::king_attacks(king) & !closed).any()
+        self.king(us)
+            .is_some_and(|king| (attacks::king_attacks(king) & !self.side(us) & !self.guards(!us)).any())
+    }
+
+    /// The squares that the men of `color` attack. Their lines go on through the other king, who cannot escape along them.
+    #[inline(always)]
+    pub fn guards(&self, color: Color) -> Bitboard {
+        let (occupied, queens) =
+            (self.occupied() & !self.of(!color, Role::King), self.of(color, Role::Queen));
+        let mut guarded = pawn_attacks(color, self.of(color, Role::Pawn));
+        for from in self.of(color, Role::Knight) {
+            guarded |= attacks::knight_attacks(from);
+        }
+        for from in self.of(color, Role::King) {
+            guarded |= attacks::king_attacks(from);
+        }
+        for from in self.of(color, Role::Bishop) | queens {
+            guarded |= attacks::bishop_attacks(from, occupied);
+        }
+        for from in self.of(color, Role::Rook) | queens {
+            guarded |= attacks::rook_attacks(from, occupied);
+        }
+        guarded
     }
 
     /// The men, of either colour, that stand alone between `square` and a line piece of `color`.

@@ -126,18 +126,6 @@ impl Schedule {
         found.break_value()
     }
 
-    /// The number of solutions that end with the attacker's next ply. In self play the forced answers do not count as
-    /// separate solutions.
-    #[inline(always)]
-    pub fn endings(&self, position: &Position) -> u16 {
-        if self.forced_answer {
-            return self.goal_is_forced(position).into();
-        }
-        let mut count = 0;
-        self.last_plies(position, |_| count += 1);
-        count
-    }
-
     /// The final position of a line, if it is a solution. In self play that is after the first of the answers.
     pub fn finish(&self, start: &Position, line: &[Ply]) -> Option<Position> {
         let length = self.played(line.len());

@@ -134,34 +134,27 @@ impl<'a> LineSearch<'a> {
         LineSearch { finishes, ..self }
     }
 
-    /// The number of solutions that end with the attacker's next ply.
+    /// The number of solutions that end with the attacker's next ply. In self play the forced answers do not count as
+    /// separate solutions.
     #[inline(always)]
     pub fn endings(&self, position: &Position) -> u16 {
-        let count = self.schedule.endings(position);
-        if count == 0 || self.finishes.are_all() { count } else { self.own_endings(position) }
+        self.endings_among(position, Span::ALL)
     }
 
     /// The same, if every one of them is in the span.
     #[inline(always)]
     pub fn endings_among(&self, position: &Position, span: Span) -> u16 {
-        if self.schedule.forced_answer {
-            return self.endings(position);
+        let schedule = self.schedule;
+        if schedule.forced_answer {
+            // In a selfmate a solution has the finish of its first answer.
+            let is_own =
+                || schedule.find_last_ply(position, |_| true).is_some_and(|ply| self.is_own(position, ply));
+            return (schedule.goal_is_forced(position) && (self.finishes.are_all() || is_own())).into();
         }
         let mut count = 0;
-        self.schedule.find_last_ply_among(position, span, |ply| {
+        schedule.find_last_ply_among(position, span, |ply| {
             count += u16::from(self.is_own(position, ply));
             false
-        });
-        count
-    }
-
-    /// In a selfmate a solution has the finish of its first answer.
-    #[inline(never)]
-    fn own_endings(&self, position: &Position) -> u16 {
-        let mut count = 0;
-        self.schedule.find_last_ply(position, |ply| {
-            count += u16::from(self.is_own(position, ply));
-            self.schedule.forced_answer
         });
         count
     }

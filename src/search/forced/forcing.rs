@@ -20,7 +20,7 @@ const MOST_SIFTED: usize = 4;
 pub struct Forcing<'a> {
     pub ply: Ply,
     pub after: &'a Position,
-    /// The [`guards`] of the side that has moved.
+    /// The [guards](Men::guards) of the side that has moved.
     pub guarded: Bitboard,
     pub replies: &'a [Ply],
 }
@@ -38,7 +38,7 @@ pub fn each_forcing<B>(
     let mut replies = ArrayVec::<Ply, MOST_REPLIES>::new();
     Mover::new(position, us).visit(wanted, |ply| {
         let after = &position.play(us, ply, Passing::LastPly);
-        let (men, guarded) = (after.men(), guards(after.men(), us));
+        let (men, guarded) = (after.men(), after.men().guards(us));
         replies.clear();
         if let Some(king) = men.king(!us) {
             let flights = attacks::king_attacks(king) & !men.side(!us) & !guarded;
@@ -54,26 +54,6 @@ pub fn each_forcing<B>(
             each(Forcing { ply, after, guarded, replies: &replies })
         }
     })
-}
-
-/// The squares that the men of `color` attack. Their lines go on through the other king, who cannot escape along them.
-#[inline(always)]
-pub fn guards(men: &Men, color: Color) -> Bitboard {
-    let (occupied, queens) = (men.occupied() & !men.of(!color, Role::King), men.of(color, Role::Queen));
-    let mut guarded = pawn_attacks(color, men.of(color, Role::Pawn));
-    for from in men.of(color, Role::Knight) {
-        guarded |= attacks::knight_attacks(from);
-    }
-    for from in men.of(color, Role::King) {
-        guarded |= attacks::king_attacks(from);
-    }
-    for from in men.of(color, Role::Bishop) | queens {
-        guarded |= attacks::bishop_attacks(from, occupied);
-    }
-    for from in men.of(color, Role::Rook) | queens {
-        guarded |= attacks::rook_attacks(from, occupied);
-    }
-    guarded
 }
 
 /// A count for each square of the board: entry `i` holds the squares whose count is above `i`.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::figure::wilson;
 use crate::board::{ByColor, Color};
-use crate::game::{GameRecord, GameResult, Player};
+use crate::game::{GameRecord, GameResult};
 use crate::problem::uci::write_line;
 use crate::rules::{Game, Turn};
 use crate::solve::Solution;
@@ -74,10 +74,17 @@ impl Results {
         self.rate(by(&self.white_ended, CRITICAL) as f64, self.games())
     }
 
+    /// White's wins that were completed in a series, and Black's.
+    pub fn wins_in(&self, series: Turn) -> [u64; 2] {
+        let [all, white] =
+            [&self.ended, &self.white_ended].map(|wins| wins.get(&series).copied().unwrap_or(0));
+        [white, all - white]
+    }
+
     /// Of the games that reached series 8, the share in which White was not beaten there. `None` if no game did.
     pub fn survivals(&self) -> Option<Rate> {
-        let (reached, next) = (self.games() - by(&self.ended, CRITICAL), Turn(CRITICAL.0 + 1));
-        let lost = self.ended.get(&next).unwrap_or(&0) - self.white_ended.get(&next).unwrap_or(&0);
+        let (reached, [_, lost]) =
+            (self.games() - by(&self.ended, CRITICAL), self.wins_in(Turn(CRITICAL.0 + 1)));
         (reached > 0).then(|| self.rate((reached - lost) as f64, reached))
     }
 
@@ -133,7 +140,7 @@ impl GameSummary {
     /// A game that was resigned counts as ended in the series of its last ply, or if that was the loser's, in the next.
     fn of_record(record: &GameRecord) -> Option<GameSummary> {
         let winner = match record.result() {
-            GameResult::Win(player) => Some(Color::from_white(player == Player::White)),
+            GameResult::Win(player) => Some(player.color()),
             GameResult::Draw => None,
             GameResult::Open => return None,
         };

@@ -76,10 +76,9 @@ pub fn wins(games: &[(String, &Results)]) -> io::Result<String> {
     frame(&title, series, ("% of games: Black's wins below, White's above", -100.0..100.0), |chart| {
         for (index, (name, results)) in games.iter().enumerate() {
             let (color, width) = (COLORS[index % COLORS.len()], 0.8 / games.len() as f64);
-            let bars = results.ended.iter().map(|(series, &all)| {
-                let white = results.white_ended.get(series).copied().unwrap_or(0);
+            let bars = results.ended.keys().map(|&series| {
                 let [white, black] =
-                    [white, all - white].map(|wins| 100.0 * wins as f64 / results.games() as f64);
+                    results.wins_in(series).map(|wins| 100.0 * wins as f64 / results.games() as f64);
                 let left = series.get() as f64 - 0.4 + width * index as f64;
                 Rectangle::new([(left, white), (left + width, -black)], color.filled())
             });

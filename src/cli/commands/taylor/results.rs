@@ -1,6 +1,6 @@
 //! Who won the games of a study: as tables, and as rows of the CSV.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use seriatim::Turn;
 use seriatim::taylor::{Rate, Results, Study};
@@ -101,10 +101,7 @@ pub fn lengths(study: &Study) -> Option<TextTable> {
     let free = free_games(study);
     let all = BTreeSet::from_iter(free.iter().flat_map(|(_, it)| it.ended.keys()));
     let row = |(name, it): &(String, &Results)| {
-        let cell = |series: &&Turn| {
-            let count = |counts: &BTreeMap<Turn, u64>| counts.get(series).copied().unwrap_or(0);
-            format!("{}-{}", count(&it.white_ended), count(&it.ended) - count(&it.white_ended))
-        };
+        let cell = |&&series: &&Turn| it.wins_in(series).map(|wins| wins.to_string()).join("-");
         [name.clone()].into_iter().chain(all.iter().map(cell)).collect()
     };
     let headings = ["play".into()].into_iter().chain(all.iter().map(|series| series.to_string())).collect();

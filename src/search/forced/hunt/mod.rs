@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Prover;
 use super::bounds::Hint;
-use super::forcing::{Forcing, MOST_REPLIES, each_forcing, guards};
+use super::forcing::{Forcing, MOST_REPLIES, each_forcing};
 use super::last_moves::selfmate_in_one;
 use super::worker::Worker;
 use crate::board::{Color, Key, Mover, Passing, Ply, Position, Role};
@@ -246,12 +246,12 @@ impl Hunt<'_, '_> {
             for &reply in replies {
                 self.worker.history.nodes += NODES_OF_A_REPLY;
                 let next = after.play(!us, reply, Passing::LastPly);
-                let (men, theirs) = (next.men(), guards(next.men(), !us));
+                let (men, theirs) = (next.men(), next.men().guards(!us));
                 if theirs.intersects(men.of(us, Role::King)) && is_mated(&next, us) {
                     continue;
                 }
                 let has_lost_man = after.men().side(us) != men.side(us);
-                let ours = if has_lost_man || reply.role != Role::King { guards(men, us) } else { guarded };
+                let ours = if has_lost_man || reply.role != Role::King { men.guards(us) } else { guarded };
                 let prospect = Prospect { men, attacker: us, ours, theirs, has_lost_man, moves: moves - 1 };
                 let cost = self.lane.cost(&prospect, self.nets);
                 if cost > admitted || men.side(!us).is_subset(men.role(Role::King)) {
