@@ -1,7 +1,7 @@
 //! Fits the weights of the engine's evaluation by self-play. `docs/engine.md` gives the method.
 //!
 //! ```sh
-//! cargo run --release --example fit -- src/search/engine/weights.csv --rules italian --rules scottish
+//! cargo run --release --example fit -- src/search/engine/weights.csv --rules english
 //! ```
 
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use std::{fs, io};
 use clap::Parser;
 use rayon::prelude::*;
 use seriatim::Rules;
-use seriatim::internals::engine::{Example, FEATURES, Weights, examples, expectation, kind, pair};
+use seriatim::internals::engine::{Example, FEATURES, Weights, examples, expectation, kind, nets, pair};
 
 /// Improves the weights of one kind of game in a file, by self-play.
 #[derive(Parser)]
@@ -46,6 +46,9 @@ fn main() -> io::Result<()> {
     let args = Args::parse();
     let (table, rules) =
         (fs::read_to_string(&args.file)?, Vec::from_iter(args.rules.iter().map(Rules::to_string)));
+    if let Some(other) = args.rules.iter().find(|rules| nets(rules).is_some()) {
+        return Err(io::Error::other(format!("nets judge `{other}`, and the example `train` makes those")));
+    }
     let column = kind(&rules[0]);
     if let Some(other) = rules.iter().find(|other| kind(other) != column) {
         return Err(io::Error::other(format!("`{other}` has other weights than `{}`", rules[0])));

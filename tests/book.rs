@@ -70,7 +70,10 @@ fn deepening_joins_the_users_line_to_the_tree_and_goes_on_from_its_file() {
 
     let second = deepen(&file, &[&line[..], &["--positions", "3"]].concat());
     let after = fs::read_to_string(&file).unwrap();
-    assert!(after.lines().count() > 4 + 2 && before.lines().take(3).all(|row| after.contains(row)));
+    // A position may be analysed again for more turns, but none is lost.
+    let mut positions = before.lines().filter_map(|row| Some(row.split_once("\"top\"")?.0));
+    assert!(positions.clone().count() == 4 && positions.all(|position| after.contains(position)));
+    assert!(after.lines().count() > 4 + 2 && before.lines().take(2).all(|row| after.contains(row)));
     assert!(plies_of_minimax(&second.json()) > plies_of_minimax(&first.json()));
 }
 

@@ -13,6 +13,7 @@ use fastrand::Rng;
 use program::{path, run};
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use seriatim::internals::engine::{Nets, lessons, nets};
 use seriatim::{
     Advice, Ending, Fields, GameResult, Outlook, Player, Problem, Request, Score, Solution, Solver,
 };
@@ -154,6 +155,25 @@ fn the_stronger_setting_beats_the_weakest() {
         play(None, rules, strengths, 1) == GameResult::Win([Player::White, Player::Black][side])
     };
     assert!(games.into_par_iter().filter(is_won).count() >= 5);
+}
+
+/// The games are new to the nets, which must tell the positions with a mate from those without far better than chance.
+#[test]
+fn the_nets_know_where_mates_are_likely_and_untrained_ones_do_not() {
+    for words in ["italian", "scottish", "poc"] {
+        let (rules, mut dice) = (words.parse().unwrap(), Rng::with_seed(1));
+        let trained = nets(&rules).unwrap();
+        let all: Vec<_> =
+            (0..12).into_par_iter().flat_map_iter(|seed| lessons(&rules, trained, seed)).collect();
+        assert!(all.iter().filter_map(|lesson| lesson.points).all(|points| (0.0..=1.0).contains(&points)));
+        let percent_right = |nets: &Nets| {
+            100 * all.iter().filter(|lesson| (lesson.odds(nets).mate > 0.0) == lesson.has_mate).count()
+                / all.len()
+        };
+        let [right, guessed] = [trained, &Nets::untrained(|| dice.f32())].map(percent_right);
+        assert!(right >= 80 && right >= guessed + 5, "{words}: {right}% and {guessed}%");
+    }
+    assert!(nets(&"english".parse().unwrap()).is_none());
 }
 
 #[test]
@@ -301,7 +321,7 @@ fn the_engine_keeps_its_signature() {
             (100.0 * advice["best"]["score"].as_f64().unwrap()).round() as i32,
         )
     });
-    assert_eq!(signature, [(143089, 604), (142992, 359), (144948, -65), (142965, 227), (142902, 509),]);
+    assert_eq!(signature, [(143690, 56), (143075, 314), (142959, 396), (143087, 227), (142902, 509)]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Men on squares, and what they attack.
 
-use super::{Bitboard, Color, Piece, Role, Square, attacks, pawn_attacks};
+use super::{Bitboard, Color, Piece, Role, Square, attacks, pawn_attacks, worth};
 
 /// The men on a board, with no rights and no history.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,6 +44,12 @@ impl Men {
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
         let color = Color::from_white(self.side(Color::White).contains(square));
         self.role_at(square).map(|role| role.of(color))
+    }
+
+    /// The [worth] of a colour's men together.
+    #[inline]
+    pub fn material(&self, color: Color) -> i32 {
+        Role::ALL.into_iter().map(|role| worth(role) * self.of(color, role).count() as i32).sum()
     }
 
     /// Every man with his square, from a1 to h8.

@@ -1,6 +1,7 @@
 //! A small copyable position, and the plies that orthodox men can make in it.
 
 mod checks;
+pub mod fills;
 mod key;
 mod men;
 mod mover;

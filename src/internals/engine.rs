@@ -1,11 +1,11 @@
-//! What the program that fits the engine's weights needs.
+//! What the programs that fit the engine's weights and train its nets need.
 
 use crate::board::{ByColor, Color};
 use crate::play::engine_games::{Contestant, play_out};
 use crate::rules::{Game, Outcome, Turns};
-pub use crate::search::engine::{FEATURES, Weights};
-use crate::search::engine::{Node, Outlook, Ranking, Value};
-use crate::{Options, Solver};
+use crate::search::engine::{self, Evaluation, Node, Outlook, Ranking, Value};
+pub use crate::search::engine::{FEATURES, Facts, Lesson, Net, Nets, Odds, Row, Weights, chance};
+use crate::{Options, Rules, Solver};
 
 /// A position at the start of a turn, from self-play.
 pub struct Example {
@@ -44,7 +44,11 @@ fn points(outcome: Outcome, player: Color) -> f64 {
 /// as in TD(λ). The end of a turn that was only weighed is worth what its search said, moved by as much.
 pub fn examples(rules: &str, weights: &Weights, nodes: u64, seed: u64) -> Vec<Example> {
     let (game, solver, mut turns) = (&game(rules), Solver::new(Options::default()), Vec::new());
-    let side = Contestant { weights, top: PLAYABLE, ..Contestant::new(game, nodes, Value::of_pawns(0.7)) };
+    let side = Contestant {
+        evaluation: Evaluation::Weighted(weights),
+        top: PLAYABLE,
+        ..Contestant::new(game, nodes, Value::of_pawns(0.7))
+    };
     let observe = |start: &Node, ranking: &Ranking| {
         let is_mated = |outlook| outlook == Outlook::Loses(Turns(2));
         let rest = ranking.candidates.iter().skip(PLAYABLE).filter(|it| is_mated(it.outlook)).take(MATED);
@@ -72,12 +76,25 @@ pub fn examples(rules: &str, weights: &Weights, nodes: u64, seed: u64) -> Vec<Ex
 /// The first side's points in two games, one with each colour. A side is its weights and its nodes for a turn.
 pub fn pair(rules: &str, sides: [(&Weights, u64); 2], seed: u64) -> f64 {
     let (game, solver) = (&game(rules), Solver::new(Options::default()));
-    let [first, second] = sides
-        .map(|(weights, nodes)| Contestant { weights, ..Contestant::new(game, nodes, Value::of_pawns(0.2)) });
+    let [first, second] = sides.map(|(weights, nodes)| Contestant {
+        evaluation: Evaluation::Weighted(weights),
+        ..Contestant::new(game, nodes, Value::of_pawns(0.2))
+    });
     let play = |color| {
         let sides = ByColor::new_with(|side| if side == color { first } else { second });
         let played = play_out(game, &[], sides, (seed, &solver.job_limits()), |_, _| ());
         points(played.expect("nothing cancels it").outcome, color)
     };
     play(Color::White) + play(Color::Black)
+}
+
+/// The trained nets of a game, if nets can judge it.
+pub fn nets(rules: &Rules) -> Option<&'static Nets> {
+    Nets::of(&rules.game)
+}
+
+/// The lessons of one game of the nets against themselves.
+pub fn lessons<'a>(rules: &'a Rules, nets: &Nets, seed: u64) -> Vec<Lesson<'a>> {
+    let solver = Solver::new(Options::default());
+    solver.job_limits().with_budget(u64::MAX, |control| engine::lessons(&rules.game, nets, control, seed))
 }

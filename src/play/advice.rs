@@ -12,7 +12,9 @@ use crate::formats::read_turn;
 use crate::game::Player;
 use crate::problem::{InputError, Problem, write_fen};
 use crate::rules::{Game, State, Turns, player_name, suggestion};
-use crate::search::engine::{Brief, Engine, Node, Notes, Outlook, Ranked, Ranking, RootMate, Value, Weights};
+use crate::search::engine::{
+    Brief, Engine, Evaluation, Node, Notes, Outlook, Ranked, Ranking, RootMate, Value,
+};
 use crate::search::{Control, Ending, Stop};
 use crate::solve::{Solution, Solver, Status};
 
@@ -249,7 +251,7 @@ pub(crate) fn rank(
     solver.with_control(limit, |control| {
         let mut control: Control = control.inner(control.threads, control.progress);
         control.limits.budget = nodes;
-        Engine::rank(game, (Weights::of(game), notes), brief, &control, &mut report)
+        Engine::rank(game, (Evaluation::of(game), notes), brief, &control, &mut report)
     })
 }
 

@@ -6,7 +6,7 @@ use crate::board::{ByColor, Ply};
 use crate::game::{GameRecord, GameResult, Position, Rules};
 use crate::problem::initial_array;
 use crate::rules::{Game, Outcome, Turn};
-use crate::search::engine::{Brief, Engine, Node, Notes, Outlook, Ranking, Value, Weights};
+use crate::search::engine::{Brief, Engine, Evaluation, Node, Notes, Outlook, Ranking, Value};
 use crate::search::{Control, Sought, Table, search_mate};
 use crate::solve::Solver;
 use crate::solve::jobs::JobLimits;
@@ -14,7 +14,7 @@ use crate::solve::jobs::JobLimits;
 /// How one side plays.
 #[derive(Clone, Copy)]
 pub struct Contestant<'a> {
-    pub weights: &'a Weights,
+    pub evaluation: Evaluation<'a>,
     /// For each turn.
     pub nodes: u64,
     /// The most by which a candidate's value is shifted, so that games differ.
@@ -48,7 +48,7 @@ const OPENING_NODES: u64 = 60_000;
 
 impl<'a> Contestant<'a> {
     pub fn new(game: &Game, nodes: u64, noise: Value) -> Contestant<'a> {
-        Contestant { weights: Weights::of(game), nodes, noise, top: 1, is_survivor: false }
+        Contestant { evaluation: Evaluation::of(game), nodes, noise, top: 1, is_survivor: false }
     }
 
     /// One who has noise only in the opening, and whose wins in the series that decide P.O.C. do not depend on his nodes.
@@ -74,7 +74,7 @@ pub fn play_out(
         && !limits.is_out_of_time()
     {
         let us = game.chooser(&node.state);
-        let Contestant { weights, nodes, noise, top, is_survivor } = *sides.get(us);
+        let Contestant { evaluation, nodes, noise, top, is_survivor } = *sides.get(us);
         let is_sure = is_survivor && node.state.turn <= LAST_SURE;
         let mate = |control: &Control| {
             search_mate(game, &node.state, Sought::Any, control, &Table::new(&control.memory))
@@ -93,7 +93,7 @@ pub fn play_out(
         let noise = if is_opening { noise.max(Value::of_pawns(OPENING_NOISE)) } else { noise };
         let brief = Brief { top, noise, seed, seeks_mate: !is_sure, ..usual_brief(game, node) };
         let (ranking, _) = limits.with_budget(nodes, |control| {
-            Engine::rank(game, (weights, notes.get(us)), &brief, control, &mut |_| ())
+            Engine::rank(game, (evaluation, notes.get(us)), &brief, control, &mut |_| ())
         });
         if limits.is_cancelled() {
             return None;

@@ -94,6 +94,12 @@ impl Game {
         matches!(self.turning, Turning::Poc | Turning::Fibonacci(_))
     }
 
+    /// How many of a turn's plies its chooser makes with his own men.
+    #[inline]
+    pub fn own_plies(&self, plies: usize) -> usize {
+        if self.mixes_colors() { plies.div_ceil(2) } else { plies }
+    }
+
     /// The last turn that can be played or searched.
     pub fn last_turn(&self) -> Turn {
         if self.has_series() { Turn(MAX_PLIES.0) } else { Turn::of_move(LAST_MOVE, Color::Black) }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::effort::Effort;
+use super::evaluation::JUDGED_NODES;
 use super::mates::MateAnswer;
 use super::notes::{Judged, Note};
 use super::{Engine, Node, TurnPlies, Value};
@@ -72,6 +73,9 @@ const NODES_PER_TICK: u64 = 512;
 /// If a node's turns allow mates that were not known, its beam is searched again, up to this many times in all.
 const BEAMS: usize = 3;
 
+/// There is no search for a mate whose odds the nets put below these, which is a chance of 3%.
+const FAINT_ODDS: f32 = -3.5;
+
 /// Where a turn is one ply, captures are followed for this many plies past the depth.
 const CAPTURES: usize = 6;
 
@@ -118,9 +122,13 @@ impl AlphaBeta<'_> {
             tried: Vec::new(),
         };
 
-        // 1. The evaluation, at a leaf.
+        // 1. The evaluation, at a leaf. The nets' chance of a mate counts toward a cut, although a search might show that there is none.
+        let odds = self.engine.evaluation.odds(game, node);
+        self.nodes += JUDGED_NODES * u64::from(odds.is_some());
+        let value_of = |odds| node.faded(game, Value::of_odds(odds));
         if is_leaf {
-            choice.best = self.quiet_value(node, window, CAPTURES);
+            choice.best =
+                odds.map_or_else(|| self.quiet_value(node, window, CAPTURES), |odds| value_of(odds.in_all()));
         }
         if choice.is_cut() || win <= window.alpha {
             return Ok(if is_leaf { choice.best } else { win });
@@ -151,11 +159,13 @@ impl AlphaBeta<'_> {
             }
         }
 
-        // 4. The search for a mate.
-        if !choice.is_cut()
-            && matches!(self.sought_mate(state, mate, effort.mate_nodes)?, MateAnswer::Found(_))
-        {
-            return Ok(win);
+        // 4. The search for a mate. A leaf that proves to have none is worth less than it looked.
+        if !choice.is_cut() && odds.is_none_or(|odds| odds.mate > FAINT_ODDS) {
+            match (self.sought_mate(state, mate, effort.mate_nodes)?, odds) {
+                (MateAnswer::Found(_), _) => return Ok(win),
+                (MateAnswer::None, Some(odds)) if is_leaf => choice.best = value_of(odds.otherwise),
+                _ => {}
+            }
         }
 
         // 5. The beam.
@@ -212,7 +222,7 @@ impl AlphaBeta<'_> {
     fn quiet_value(&mut self, node: &Node, mut window: Window, plies: usize) -> Value {
         let (game, state) = (self.engine.game, &node.state);
         let us = game.chooser(state);
-        let mut best = self.engine.weights.evaluate(game, node, us);
+        let mut best = self.engine.evaluate(node, us);
         self.nodes += 1;
         if game.has_series() || us != state.mover || plies == 0 || best >= window.beta {
             return best;

@@ -58,7 +58,7 @@ impl Root<'_> {
         } else {
             let fate = probe.fate(start).ok()??;
             let line = probe.best_turn(start, fate).ok()??;
-            let looks = engine.weights.evaluate(engine.game, &brief.start.after_line(engine.game, &line), us);
+            let looks = engine.evaluate(&brief.start.after_line(engine.game, &line), us);
             self.add(line, looks).outlook = Outlook::of_fate(fate, us, Turns(0));
             fate
         };

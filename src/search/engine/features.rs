@@ -1,7 +1,8 @@
 //! What the evaluation sees in a position. `docs/engine.md` describes each feature.
 
-use super::reach::{Attacks, Reach, king_steps};
-use crate::board::{Bitboard, Color, Men, Rank, Role, Square, worth};
+use super::reach::{Attacks, Reach};
+use crate::board::fills::king_steps;
+use crate::board::{Bitboard, Color, Men, Rank, Role, Square};
 use crate::rules::{Game, State};
 
 /// The features of one player, in the order of [`Forces::features`].
@@ -48,11 +49,6 @@ struct Forces<'a> {
     material: f32,
 }
 
-/// How many of a turn's plies a player makes with his own men.
-fn own_plies(game: &Game, plies: usize) -> usize {
-    if game.mixes_colors() { plies.div_ceil(2) } else { plies }
-}
-
 /// The features of a state in which `next` has the coming turn. If the other player is still in the middle of
 /// his, they are as if he stopped here, and the second result is what the rest of it may gain him, in pawns.
 #[inline]
@@ -61,21 +57,13 @@ pub fn features(game: &Game, state: &State, next: Color) -> (Features, f32) {
     let coming = if game.has_series() { state.turn.get() + usize::from(!state.starts_turn()) } else { 1 };
     let attacks = [next, !next].map(|color| Attacks::new(men, color, &game.laws));
     let side = |index: usize, color| {
-        let plies = own_plies(game, coming + index * usize::from(game.has_series()));
+        let plies = coming + index * usize::from(game.has_series());
         let reach = Reach::new(men, color, &game.laws, plies, &attacks[index], attacks[1 - index].all);
-        let material =
-            Role::ALL.map(|role| (worth(role) * men.of(color, role).count() as i32) as f32).iter().sum();
-        Forces { men, color, plies, attacks: &attacks[index], reach, material }
+        Forces { men, color, plies, attacks: &attacks[index], reach, material: men.material(color) as f32 }
     };
     let (first, second) = (side(0, next), side(1, !next));
-    let mut prospects = 0.0;
-    if !state.starts_turn() {
-        let left = game.plies_left(state).get() - usize::from(state.mover == next);
-        prospects = second.reach.gain(own_plies(game, left));
-        // A pawn on his way has to look better with each step, or a narrow beam would drop him.
-        let run = second.reach.promotion.filter(|&run| run <= own_plies(game, left));
-        prospects += run.map_or(0.0, |run| 2.0 - 0.4 * run as f32);
-    }
+    let prospects =
+        if state.starts_turn() { 0.0 } else { second.reach.prospects(game.plies_left(state).get()) };
     let is_royal = game.laws.has_checks();
     ([first.features(&second, is_royal), second.features(&first, is_royal)], prospects)
 }

@@ -1,14 +1,19 @@
 //! The engine: which turn is best, where no search can list them all.
 //!
-//! `offers` picks a few likely turns, `alpha_beta` plays them against each other, and `features` with `weights`
-//! judges where that ends. All of this is judgement. What is proved comes from the exact searches, through `mates`,
+//! `offers` picks a few likely turns, `alpha_beta` plays them against each other, and `evaluation` judges where that
+//! ends: by `facts` and a `net`, or by `features` and `weights`. All of this is judgement. What is proved comes from the exact searches, through `mates`,
 //! `securing` and `proofs`, and is kept apart as an [`Outlook`]. Start at `root`.
 
 mod alpha_beta;
 mod effort;
 mod endings;
+mod evaluation;
+mod facts;
 mod features;
+#[cfg(feature = "internals")]
+mod lessons;
 mod mates;
+mod net;
 mod node;
 mod notes;
 mod offers;
@@ -20,13 +25,19 @@ mod securing;
 mod value;
 mod weights;
 
-#[cfg(feature = "internals")]
-pub use features::NAMES as FEATURES;
+pub use evaluation::Evaluation;
 pub use node::Node;
 pub use notes::Notes;
 pub use ranking::{Outlook, Ranked};
 pub use root::{Brief, Engine, Ranking, RootMate};
 pub use value::Value;
 pub use weights::Weights;
+#[cfg(feature = "internals")]
+pub use {
+    facts::Facts,
+    features::NAMES as FEATURES,
+    lessons::{Lesson, chance, lessons},
+    net::{Net, Nets, Odds, Row},
+};
 
 use super::series::TurnPlies;

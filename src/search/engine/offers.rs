@@ -7,12 +7,14 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use super::alpha_beta::AlphaBeta;
+use super::evaluation::JUDGED_NODES;
 use super::mates::MateAnswer;
-use super::{Node, TurnPlies, Value};
+use super::net::glance;
+use super::{Engine, Evaluation, Node, TurnPlies, Value};
 use crate::board::{Color, Ply};
 use crate::rules::{Game, Outcome, State, Turn, Turns};
 use crate::search::Stop;
-use crate::search::series::{Beam, Judge, winning_part};
+use crate::search::series::{Beam, Judge, Trip, Variety, winning_part};
 
 /// A whole turn, and how its end looks to its chooser.
 pub struct Offer {
@@ -45,16 +47,23 @@ pub fn after_pass(game: &Game, state: &State) -> Option<State> {
 }
 
 /// Rates the states of a beam for the player `us`.
-struct Evaluation<'a, 's> {
+struct Rater<'a, 's> {
     searcher: &'a mut AlphaBeta<'s>,
     us: Color,
+    /// What the last glance gave.
+    trips: Vec<Trip>,
+    values: Vec<Value>,
 }
 
-impl Judge for Evaluation<'_, '_> {
+impl Judge for Rater<'_, '_> {
     type Place = Node;
     type Score = Value;
 
-    const IS_VARIED: bool = true;
+    fn variety(&self) -> Option<Variety> {
+        let Engine { game, evaluation, .. } = self.searcher.engine;
+        let has_long_trips = matches!(evaluation, Evaluation::Nets(_)) && !game.mixes_colors();
+        Some(if has_long_trips { Variety::OF_TRIPS } else { Variety::OF_PLIES })
+    }
 
     fn state(node: &Node) -> &State {
         &node.state
@@ -67,7 +76,14 @@ impl Judge for Evaluation<'_, '_> {
 
     #[inline]
     fn score(&self, node: &Node) -> Value {
-        self.searcher.engine.weights.evaluate(self.searcher.engine.game, node, self.us)
+        self.searcher.engine.evaluate(node, self.us)
+    }
+
+    #[inline]
+    fn glance(&mut self, node: &Node) -> Option<impl Iterator<Item = (Trip, Value)>> {
+        let Evaluation::Nets(nets) = self.searcher.engine.evaluation else { return None };
+        glance(nets, self.searcher.engine.game, &node.state, self.us, &mut self.trips, &mut self.values);
+        Some(self.trips.iter().copied().zip(self.values.iter().copied()))
     }
 
     fn ending(&self, state: &State) -> Option<Value> {
@@ -78,9 +94,15 @@ impl Judge for Evaluation<'_, '_> {
         })
     }
 
-    fn rescore(&mut self, state: &State, score: Value) -> Value {
+    fn rescore(&mut self, node: &Node, mut score: Value) -> Value {
+        if let Evaluation::Nets(_) = self.searcher.engine.evaluation {
+            score = self.score(node);
+            self.searcher.nodes += JUDGED_NODES;
+        }
         let AlphaBeta { engine, history, nodes, .. } = self.searcher;
-        let Some(passed) = after_pass(engine.game, state) else { return score - Value::of_pawns(FIRST_MATE) };
+        let Some(passed) = after_pass(engine.game, &node.state) else {
+            return score - Value::of_pawns(FIRST_MATE);
+        };
         let mates = history.oracle.mates(passed.turn).take(STEERING_MATES).inspect(|_| *nodes += 1);
         match mates.filter(|line| winning_part(engine.game, &passed, line).is_some()).count() {
             0 => score,
@@ -99,11 +121,16 @@ impl AlphaBeta<'_> {
     /// come last, and only if the others are too few.
     pub fn offers(&mut self, start: &Node, width: usize, count: usize) -> Result<Vec<Offer>, Stop> {
         let (game, memory) = (self.engine.game, &self.control.memory);
-        let judge = &mut Evaluation { searcher: self, us: game.chooser(&start.state) };
+        let judge = &mut Rater {
+            searcher: self,
+            us: game.chooser(&start.state),
+            trips: Vec::new(),
+            values: Vec::new(),
+        };
         let mut beam = Beam::search(game, judge, start, [width, count], memory)?;
         let (mut offers, mut mated, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         while offers.len() < count && !beam.is_empty() && mated.len() <= MOST_MATED * count {
-            for (line, value) in beam.take(count.max(mated.len() + offers.len())) {
+            for (line, value) in beam.take(judge, count.max(mated.len() + offers.len())) {
                 let end = start.after_line(game, &line);
                 if game.has_series() && !seen.insert(game.end_key(&end.state)) {
                     continue;

@@ -1,6 +1,7 @@
 //! What one colour's men can get at in a few plies: a quick estimate, which ignores pins and checks.
 
-use crate::board::{Bitboard, Color, File, Men, Rank, Role, attacks_of, forward, pawn_attacks, worth};
+use crate::board::fills::{king_steps, knight_jumps, slide};
+use crate::board::{Bitboard, Color, Men, Rank, Role, attacks_of, forward, pawn_attacks, worth};
 use crate::rules::Laws;
 
 /// No pawn is further than this from promotion, unless he is stopped.
@@ -12,14 +13,14 @@ const LONGEST_WALK: usize = 9;
 /// The squares that one colour attacks.
 pub struct Attacks {
     pub all: Bitboard,
-    by_pawns: Bitboard,
+    pub by_pawns: Bitboard,
     by_knights: Bitboard,
     /// By bishops, by rooks and by queens.
     by_sliders: [Bitboard; 3],
 }
 
 impl Attacks {
-    #[inline]
+    #[inline(always)]
     pub fn new(men: &Men, us: Color, laws: &Laws) -> Attacks {
         let their_king = if laws.has_checks() { men.of(!us, Role::King) } else { Bitboard::EMPTY };
         let occupied = men.occupied() & !their_king;
@@ -43,18 +44,20 @@ pub struct Reach<'a> {
     men: &'a Men,
     victims: Bitboard,
     /// The squares on which it can take in one ply, in two, and in about three.
-    within: [Bitboard; 3],
+    pub within: [Bitboard; 3],
     /// Where its king can walk in its coming turn.
     pub king_range: Bitboard,
     /// The plies that its nearest pawn needs to promote, if the way is open.
     pub promotion: Option<usize>,
     /// The pawns that can promote in its coming turn.
     pub runners: Bitboard,
+    /// Its pawns' [`runs`].
+    pub runs: [Bitboard; LONGEST_RUN],
 }
 
 impl<'a> Reach<'a> {
     /// `plies` is how many its coming turn has, and `guarded` is what the other colour attacks.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         men: &'a Men,
         us: Color,
@@ -95,29 +98,29 @@ impl<'a> Reach<'a> {
             third = Bitboard::FULL;
         }
 
-        // The squares from which a pawn promotes in one ply, then in two, and so on.
-        let (mut goals, mut promotion, mut runners) =
-            (Bitboard::from((!us).backrank()), None, Bitboard::EMPTY);
-        for run in 1..=LONGEST_RUN {
-            let steps = forward(!us, goals & empty);
-            let double_steps = forward(!us, steps & empty) & us.relative_rank(Rank::Second);
-            goals = steps | pawn_attacks(!us, goals & victims);
-            goals |= if laws.double_step { double_steps } else { Bitboard::EMPTY };
-            promotion = promotion.or(goals.intersects(pawns).then_some(run));
-            runners |= if run <= plies { goals & pawns } else { Bitboard::EMPTY };
-        }
+        let runs = runs(us, laws, empty, victims);
+        let promotion = runs.iter().position(|squares| squares.intersects(pawns)).map(|place| place + 1);
+        let runners = runs.iter().take(plies).fold(Bitboard::EMPTY, |all, &squares| all | squares & pawns);
         let within = [first, first | second, first | second | third];
-        Reach { men, victims, within, king_range, promotion, runners }
+        Reach { men, victims, within, king_range, promotion, runners, runs }
+    }
+
+    /// What the rest of a series may gain, in pawns. A pawn on his way has to look better with each step, or a narrow beam
+    /// would drop him.
+    #[inline(always)]
+    pub fn prospects(&self, plies: usize) -> f32 {
+        let run = self.promotion.filter(|&run| run <= plies);
+        self.gain(plies) + run.map_or(0.0, |run| 2.0 - 0.4 * run as f32)
     }
 
     /// The worth of the men that `plies` plies can take, the most valuable first.
-    #[inline]
+    #[inline(always)]
     pub fn prey(&self, plies: usize) -> f32 {
         self.take(plies, self.within)
     }
 
     /// The most that `plies` plies can gain, by captures alone or with a promotion.
-    #[inline]
+    #[inline(always)]
     pub fn gain(&self, plies: usize) -> f32 {
         let with_queen = self.promotion.and_then(|run| plies.checked_sub(run)).map_or(0.0, |left| {
             let queen = worth(Role::Queen) - worth(Role::Pawn);
@@ -126,7 +129,7 @@ impl<'a> Reach<'a> {
         self.prey(plies).max(with_queen)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&self, mut plies: usize, mut within: [Bitboard; 3]) -> f32 {
         let mut total = 0;
         for role in [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::King, Role::Pawn] {
@@ -144,63 +147,16 @@ impl<'a> Reach<'a> {
     }
 }
 
-#[inline]
-pub fn king_steps(squares: Bitboard) -> Bitboard {
-    let row = squares | squares.without(File::A).shift(-1) | squares.without(File::H).shift(1);
-    row | row.shift(8) | row.shift(-8)
-}
-
-#[inline]
-fn knight_jumps(squares: Bitboard) -> Bitboard {
-    let (left, right) = (squares.without(File::A).shift(-1), squares.without(File::H).shift(1));
-    let (near, far) = (left | right, left.without(File::A).shift(-1) | right.without(File::H).shift(1));
-    near.shift(16) | near.shift(-16) | far.shift(8) | far.shift(-8)
-}
-
-/// What line pieces on all these squares attack along two lines, each given as its step between squares. It is a
-/// Kogge-Stone fill.
+/// The squares from which a pawn promotes in one ply, in two, and so on.
 #[inline(always)]
-fn slide(squares: Bitboard, empty: Bitboard, lines: [i32; 2]) -> Bitboard {
-    let ray = |step: i32| {
-        let landings = match step.rem_euclid(8) {
-            1 => !Bitboard::from(File::A),
-            7 => !Bitboard::from(File::H),
-            _ => Bitboard::FULL,
-        };
-        let (mut filled, mut open) = (squares, empty & landings);
-        for stride in [step, 2 * step, 4 * step] {
-            filled |= open & filled.shift(stride);
-            open &= open.shift(stride);
-        }
-        filled.shift(step) & landings
-    };
-    ray(lines[0]) | ray(-lines[0]) | ray(lines[1]) | ray(-lines[1])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::board::attacks;
-
-    #[test]
-    fn the_fills_are_the_attacks_of_each_man_together() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..500 {
-            let mut sparse = |draws| Bitboard((0..draws).fold(u64::MAX, |bits, _| bits & random.u64(..)));
-            let (squares, occupied) = (sparse(4), sparse(2));
-            let each = |attacks: &dyn Fn(_) -> Bitboard| {
-                squares.into_iter().fold(Bitboard::EMPTY, |all, from| all | attacks(from))
-            };
-            assert_eq!(
-                slide(squares, !occupied, [7, 9]),
-                each(&|from| attacks::bishop_attacks(from, occupied))
-            );
-            assert_eq!(
-                slide(squares, !occupied, [1, 8]),
-                each(&|from| attacks::rook_attacks(from, occupied))
-            );
-            assert_eq!(knight_jumps(squares), each(&attacks::knight_attacks));
-            assert_eq!(king_steps(squares), each(&attacks::king_attacks) | squares);
-        }
+pub fn runs(us: Color, laws: &Laws, empty: Bitboard, victims: Bitboard) -> [Bitboard; LONGEST_RUN] {
+    let (mut runs, mut goals) = ([Bitboard::EMPTY; LONGEST_RUN], Bitboard::from((!us).backrank()));
+    for squares in &mut runs {
+        let steps = forward(!us, goals & empty);
+        let double_steps = forward(!us, steps & empty) & us.relative_rank(Rank::Second);
+        goals = steps | pawn_attacks(!us, goals & victims);
+        goals |= if laws.double_step { double_steps } else { Bitboard::EMPTY };
+        *squares = goals;
     }
+    runs
 }

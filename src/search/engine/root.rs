@@ -11,7 +11,7 @@ use super::mates::MateAnswer;
 use super::notes::Notes;
 use super::offers::Offer;
 use super::securing::Securing;
-use super::{Node, Outlook, Ranked, TurnPlies, Value, Weights};
+use super::{Evaluation, Node, Outlook, Ranked, TurnPlies, Value};
 use crate::board::{ByColor, Color, Ply};
 use crate::rules::{Game, Outcome, State, Turns};
 use crate::search::runtime::Claim;
@@ -83,7 +83,7 @@ impl Ranking {
 /// What the threads of one search for advice share.
 pub struct Engine<'a> {
     pub(super) game: &'a Game,
-    pub(super) weights: &'a Weights,
+    pub(super) evaluation: Evaluation<'a>,
     pub(super) notes: &'a Notes,
     /// The weaker levels of play do without the tablebases.
     pub(super) uses_tables: bool,
@@ -133,19 +133,14 @@ impl<'a> Engine<'a> {
     /// improvement. The second result says which of the two it was.
     pub fn rank(
         game: &'a Game,
-        (weights, notes): (&'a Weights, &'a Notes),
+        (evaluation, notes): (Evaluation<'a>, &'a Notes),
         brief: &Brief,
         control: &Control,
         report: &mut dyn FnMut(&Ranking),
     ) -> (Ranking, Result<(), Stop>) {
         let (memory, start) = (&control.memory, &brief.start.state);
-        let engine = &Engine {
-            game,
-            weights,
-            notes,
-            tables: ByColor::new_with(|_| Table::of_size(memory, memory.total() / 6)),
-            uses_tables: brief.noise < Value::of_pawns(1.0),
-        };
+        let uses_tables = brief.noise < Value::of_pawns(1.0);
+        let engine = &Engine { uses_tables, ..Engine::new(game, evaluation, notes, control) };
         let _notes_room = memory.claim(notes.bytes());
         let ranking =
             Ranking { candidates: Vec::new(), mate: RootMate::Unknown, threat: None, is_lost: false };
@@ -165,6 +160,22 @@ impl<'a> Engine<'a> {
         let ended = root.run(control);
         root.publish(control);
         (root.ranking, ended)
+    }
+
+    /// An engine that does without the tablebases.
+    pub(super) fn new(
+        game: &'a Game,
+        evaluation: Evaluation<'a>,
+        notes: &'a Notes,
+        control: &Control,
+    ) -> Self {
+        let tables = ByColor::new_with(|_| Table::of_size(&control.memory, control.memory.total() / 6));
+        Engine { game, evaluation, notes, tables, uses_tables: false }
+    }
+
+    #[inline]
+    pub(super) fn evaluate(&self, node: &Node, us: Color) -> Value {
+        self.evaluation.value(self.game, node, us)
     }
 
     pub(super) fn table(&self, state: &State) -> &Table {
@@ -340,7 +351,7 @@ impl Root<'_> {
         else {
             return Value::DRAW;
         };
-        let looks = engine.weights.evaluate(engine.game, &self.ranking.candidates[place].end, us);
+        let looks = engine.evaluate(&self.ranking.candidates[place].end, us);
         self.by_parity[depth.get() % 2] = Some(best);
         (self.by_parity[1 - depth.get() % 2].unwrap_or(looks) - best).percent(50)
     }

@@ -101,7 +101,7 @@ impl Root<'_> {
         if let Some(line) = found.flatten() {
             let (end, within) = (self.brief.start.after_line(game, &line), self.brief.within);
             self.engine.with_searcher(control, |searcher| searcher.remember(&end.state, MateAnswer::None));
-            self.add(line, self.engine.weights.evaluate(game, &end, self.us)).learn(MateAnswer::None, within);
+            self.add(line, self.engine.evaluate(&end, self.us)).learn(MateAnswer::None, within);
         }
     }
 }

@@ -23,6 +23,12 @@ impl Value {
         Value((100.0 * pawns) as i32).clamp(-Value::MOST_MATERIAL, Value::MOST_MATERIAL)
     }
 
+    /// The value of these odds of winning, which are given as their logarithm.
+    #[inline]
+    pub fn of_odds(odds: f32) -> Value {
+        Value::of_pawns(PAWNS_PER_LOGIT as f32 * odds)
+    }
+
     /// The value whose [`pawns`](Value::pawns) these are.
     pub fn of_score(pawns: f64) -> Value {
         Value((100.0 * pawns).round() as i32).clamp(-Value::WIN, Value::WIN)

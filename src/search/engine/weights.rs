@@ -1,9 +1,9 @@
-//! The evaluation: a weighted sum of the features. `examples/fit.rs` fits the weights and writes `weights.csv`.
+//! The evaluation of the games that have no nets: a weighted sum of the features. `examples/fit.rs` fits the weights and writes `weights.csv`.
 
 use std::sync::LazyLock;
 
+use super::Value;
 use super::features::{Features, NAMES, features};
-use super::{Node, Value};
 use crate::board::Color;
 use crate::rules::{Game, Goal, State};
 
@@ -12,15 +12,12 @@ use crate::rules::{Game, Goal, State};
 pub struct Weights(pub Features);
 
 /// The kinds of game that have weights of their own, each with two columns of the file.
-const KINDS: usize = 5;
+const KINDS: usize = 4;
 
 static FITTED: LazyLock<[Weights; KINDS]> = LazyLock::new(|| Weights::parse(include_str!("weights.csv")));
 
 /// The share of what the rest of a series may gain that is counted before it is gained.
 const HOPE: f32 = 0.65;
-
-/// Each idle turn takes this percentage from a lead, so the leader makes progress before the draw is in sight.
-const FADING: i32 = 6;
 
 impl Weights {
     /// The fitted weights of a game.
@@ -30,11 +27,10 @@ impl Weights {
 
     /// Which pair of columns serves a game.
     pub fn kind(game: &Game) -> usize {
-        match (game.goal, game.mixes_colors(), game.has_series()) {
-            (_, _, false) => 4,
-            (Goal::Sweep, ..) => 3,
-            (Goal::Stuck, ..) => 2,
-            (_, true, _) => 1,
+        match game.goal {
+            _ if !game.has_series() => 3,
+            Goal::Sweep => 2,
+            Goal::Stuck => 1,
             _ => 0,
         }
     }
@@ -59,20 +55,14 @@ impl Weights {
         [next, other.map(|feature| -feature)]
     }
 
-    /// The value of a node for a player. If a turn is in progress, it must be his.
+    /// The value of a state for a player. If a turn is in progress, it must be his.
     #[inline]
-    pub fn evaluate(&self, game: &Game, node: &Node, us: Color) -> Value {
-        let state: &State = &node.state;
+    pub fn value(&self, game: &Game, state: &State, us: Color) -> Value {
         let next = if state.starts_turn() { game.chooser(state) } else { !us };
         let (features, prospects) = features(game, state, next);
         let lead = self.sum(&features, 0) - self.sum(&features, 1);
         let hope = if game.goal == Goal::Stuck { 0.0 } else { HOPE * prospects };
-        let value = Value::of_pawns(if next == us { lead } else { -lead } + hope);
-        match game.counts_idle_turns() {
-            true if game.is_idle_too_long(node.idle) => Value::DRAW,
-            true => value.percent(100 - FADING * i32::from(node.idle.turns)),
-            false => value,
-        }
+        Value::of_pawns(if next == us { lead } else { -lead } + hope)
     }
 
     #[inline]

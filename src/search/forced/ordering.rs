@@ -1,6 +1,6 @@
 //! Guesses at how good a ply or a series is. They only order the search.
 
-use crate::board::{Checks, Color, Men, Mover, Ply, Role, Square, attacks, worth};
+use crate::board::{Checks, Color, Men, Mover, Ply, Square, attacks, worth};
 use crate::rules::{Game, Goal, State};
 
 /// The squares to which a colour's king could step.
@@ -35,11 +35,7 @@ pub fn score_reply(game: &Game, player: Color, state: &State, ply: Ply, next: &S
 /// A state within a series or at its end, for the player whose series it is.
 pub fn score_state(game: &Game, state: &State, us: Color, is_attacker: bool) -> i32 {
     let men = state.position.men();
-    let material = |color| {
-        let of_role = |role| worth(role) * men.of(color, role).count() as i32;
-        Role::ALL.into_iter().map(of_role).sum::<i32>()
-    };
-    let (ours, theirs) = (material(us), material(!us));
+    let (ours, theirs) = (men.material(us), men.material(!us));
     if game.goal == Goal::Stuck {
         return theirs - ours;
     }

@@ -42,8 +42,6 @@ impl Judge for Guess<'_, '_> {
     type Place = State;
     type Score = i32;
 
-    const IS_VARIED: bool = false;
-
     fn state(state: &State) -> &State {
         state
     }
@@ -154,7 +152,7 @@ impl Worker<'_> {
         for width in widths.take(game.plies_left(state).get()).take_while(|&width| width <= widest) {
             let guess = &mut Guess { worker: self, us: game.chooser(state) };
             let mut beam = Beam::search(game, guess, state, [width, 2 * width], &control.memory)?;
-            let ends = Vec::from_iter(beam.take(2 * width).map(|(line, _)| line));
+            let ends = Vec::from_iter(beam.take(guess, 2 * width).into_iter().map(|(line, _)| line));
             drop(beam);
             if let Some(line) = self.serving_series(state, &ends, turns, attacker_chooses, pick)? {
                 return Ok(Some(line));

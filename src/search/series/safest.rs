@@ -8,7 +8,7 @@
 use rustc_hash::FxHashSet;
 
 use super::danger::{Danger, Signs};
-use super::{Beam, Judge, TurnPlies};
+use super::{Beam, Judge, TurnPlies, Variety};
 use crate::board::{Key, Ply};
 use crate::rules::{Game, Outcome, State};
 use crate::search::cooperative::{count_of_kind, sample_kinds, search};
@@ -110,7 +110,9 @@ impl Judge for SafestSearch<'_> {
     type Place = State;
     type Score = i32;
 
-    const IS_VARIED: bool = true;
+    fn variety(&self) -> Option<Variety> {
+        Some(Variety::OF_PLIES)
+    }
 
     fn state(state: &State) -> &State {
         state
@@ -172,7 +174,7 @@ impl<'a> SafestSearch<'a> {
             Beam::search(game, self, start, [WIDTH * tries, wanted + self.tried()], &control.memory)?;
         let mut offers = Vec::new();
         while offers.len() < wanted && !beam.is_empty() {
-            for (line, score) in beam.take(wanted) {
+            for (line, score) in beam.take(self, wanted) {
                 let end = game.after_line(start, &line);
                 if score == i32::MAX {
                     self.best = Some(Safest { line, mates: Count::ZERO });

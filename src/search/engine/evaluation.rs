@@ -1,0 +1,57 @@
+//! How the engine judges a position: by the nets where a game has them, and otherwise by weighted features.
+
+use super::facts::View;
+use super::net::{Nets, Odds, judge};
+use super::{Node, Value, Weights};
+use crate::board::Color;
+use crate::rules::Game;
+
+/// One way to judge the positions of a game.
+#[derive(Clone, Copy)]
+pub enum Evaluation<'a> {
+    Weighted(&'a Weights),
+    Nets(&'a Nets),
+}
+
+/// The nets judge a state in mid-series as if the series stopped there. So what the rest of it may take is added, this many
+/// times; and the odds of a mate are lowered by so much, since the king can still be made safe.
+const HOPE: f32 = 1.1;
+const RESPITE: f32 = 3.0;
+
+/// A position that the large net judges takes as long as so many nodes.
+pub const JUDGED_NODES: u64 = 5;
+
+impl Evaluation<'_> {
+    /// The best that there is for a game.
+    pub fn of(game: &Game) -> Evaluation<'static> {
+        Nets::of(game).map_or_else(|| Evaluation::Weighted(Weights::of(game)), Evaluation::Nets)
+    }
+
+    /// The value of a node for a player. If a turn is in progress, it must be his.
+    #[inline]
+    pub fn value(self, game: &Game, node: &Node, us: Color) -> Value {
+        let state = &node.state;
+        let value = match self {
+            Evaluation::Weighted(weights) => weights.value(game, state, us),
+            Evaluation::Nets(nets) if state.starts_turn() => {
+                let next = game.chooser(state);
+                let value = Value::of_odds(judge(nets, game, &View::of(state, next), 0).0.in_all());
+                if next == us { value } else { -value }
+            }
+            Evaluation::Nets(nets) => {
+                let spare = game.own_plies(game.plies_left(state).get() - usize::from(state.mover != us));
+                let (mut odds, prospects) = judge(nets, game, &View::of(state, !us), spare);
+                odds.mate -= RESPITE;
+                Value::of_pawns(HOPE * prospects) - Value::of_odds(odds.in_all())
+            }
+        };
+        node.faded(game, value)
+    }
+
+    /// The chooser's odds at the start of a turn, if the nets judge.
+    #[inline]
+    pub fn odds(self, game: &Game, node: &Node) -> Option<Odds> {
+        let (Evaluation::Nets(nets), true) = (self, node.state.starts_turn()) else { return None };
+        Some(judge(nets, game, &View::of(&node.state, game.chooser(&node.state)), 0).0)
+    }
+}
