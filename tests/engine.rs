@@ -283,6 +283,15 @@ fn no_series_is_recommended_before_its_search_for_a_mate() {
     }
 }
 
+/// A search for any mate in 8 takes long to meet the mate in 6 that this series allows.
+#[test]
+fn a_series_whose_mate_is_hard_to_find_gets_no_mild_score() {
+    let fen = "rn2kb1r/ppp3pp/5p1n/3pp3/1P6/2PP2P1/P2KPP1P/RN4NR b - -";
+    let game = ["--rules", "poc", "--series", "7", "--fen", fen, "--top", "1", "--strength", "club"];
+    let advice = advise(&[&game[..], &["--propose", "Bxb4 cxb4 Ng8 Kd1 Kd7 e3 Ke7"]].concat());
+    assert!(advice["candidates"][0]["score"].as_f64() < Some(-5.0), "{advice}");
+}
+
 #[test]
 fn a_proposed_series_is_listed_first_with_the_best_reply() {
     let game = ["--moves", "1. e4", "--strength", "club"];

@@ -103,6 +103,8 @@ pub struct Ranked {
     pub(super) is_risky: bool,
     /// A long search for that mate has been given up.
     pub(super) is_too_hard: bool,
+    /// The most that it is worth until that is settled, by the chance that the nets give the mate.
+    pub(super) ceiling: Value,
     /// It is proved that the chooser cannot force a win within so many turns, and that the opponent cannot.
     pub(super) no_win_within: Turns,
     pub(super) no_loss_within: Turns,
@@ -142,6 +144,7 @@ impl Ranked {
             resistance: None,
             is_risky,
             is_too_hard: false,
+            ceiling: Value::INFINITE,
             no_win_within: Turns(0),
             no_loss_within: Turns(0),
             booked: None,
@@ -154,6 +157,7 @@ impl Ranked {
         self.outlook.value().unwrap_or(match (judged.wins_in(), judged.loses_in()) {
             (Some(turns), _) if turns <= self.no_win_within => Value::of_pawns(NEAR_THING),
             (_, Some(turns)) if turns <= self.no_loss_within => Value::of_pawns(-NEAR_THING),
+            _ if self.is_unsettled() => judged.min(self.ceiling),
             _ => judged,
         })
     }

@@ -1,14 +1,18 @@
 //! Whether the opponent can mate in reply: the check that comes before any candidate is recommended.
 
-use super::effort::attempt_in_part;
+use super::effort::{attempt, attempt_in_part};
 use super::mates::MateAnswer;
 use super::root::{Root, RootMate};
-use super::{Outlook, Ranked};
+use super::{Outlook, Ranked, Value};
 use crate::rules::Turns;
 use crate::search::{Control, Prover, Sought, search_mate};
 
 /// Each search for a mate in reply gets this fraction of the time left, which is halved for each that has been given up.
 const SECURING: f64 = 0.5;
+
+/// That search draws for the whole series at once, and so can overlook a short mate. Before it is given up, the short ones are
+/// sought with so many nodes.
+const SHORT_MATE_NODES: u64 = 100_000;
 
 /// One that is given up has had its fair time if it took the nodes spent so far, divided by this.
 const FAIR: u64 = 50;
@@ -56,16 +60,24 @@ impl Root<'_> {
 
             let (before, fraction) =
                 (control.progress.nodes(), SECURING / f64::from(1 << self.securing.given_up.min(3)));
-            let search =
-                |part: &Control| search_mate(engine.game, &end, Sought::Any, part, engine.table(&end));
+            let search = |sought| {
+                move |part: &Control| search_mate(engine.game, &end, sought, part, engine.table(&end))
+            };
+            let settle = || {
+                attempt_in_part(control, fraction, search(Sought::Any))
+                    .or_else(|| attempt(control, control.threads, SHORT_MATE_NODES, search(Sought::Shortest)))
+            };
             let in_range = end.turn <= engine.game.last_turn();
             let candidates = &mut self.ranking.candidates;
-            let Some(found) = in_range.then(|| attempt_in_part(control, fraction, search)).flatten() else {
+            let Some(found) = in_range.then(settle).flatten() else {
                 let spent = control.progress.nodes() - before;
                 if in_range && (spent == 0 || spent < before / FAIR) {
                     break;
                 }
-                candidates[place].is_too_hard = true;
+                let candidate = &mut candidates[place];
+                let odds = engine.evaluation.odds(engine.game, &candidate.end);
+                candidate.is_too_hard = true;
+                candidate.ceiling = odds.map_or(Value::INFINITE, |odds| -Value::of_odds(odds.mate));
                 self.securing.given_up += 1;
                 continue;
             };
