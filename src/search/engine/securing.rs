@@ -14,8 +14,10 @@ const SECURING: f64 = 0.5;
 /// sought with so many nodes.
 const SHORT_MATE_NODES: u64 = 100_000;
 
-/// One that is given up has had its fair time if it took the nodes spent so far, divided by this.
-const FAIR: u64 = 50;
+/// One that is given up has had its fair time if it took the nodes spent so far, divided by this: as a rule, and if the nets give
+/// the mate the odds `SURE_ODDS`, which is a chance of 97%.
+const FAIR: [u64; 2] = [50, 3];
+const SURE_ODDS: f32 = 3.5;
 
 /// The search for any turn that allows no mate has this fraction of what is left.
 const SAFETY: f64 = 0.9;
@@ -70,14 +72,13 @@ impl Root<'_> {
             let in_range = end.turn <= engine.game.last_turn();
             let candidates = &mut self.ranking.candidates;
             let Some(found) = in_range.then(settle).flatten() else {
-                let spent = control.progress.nodes() - before;
-                if in_range && (spent == 0 || spent < before / FAIR) {
+                let (candidate, spent) = (&mut candidates[place], control.progress.nodes() - before);
+                let odds = engine.evaluation.odds(engine.game, &candidate.end).map(|odds| odds.mate);
+                candidate.ceiling = odds.map_or(Value::INFINITE, |odds| -Value::of_odds(odds));
+                if in_range && (spent == 0 || spent < before / FAIR[usize::from(odds > Some(SURE_ODDS))]) {
                     break;
                 }
-                let candidate = &mut candidates[place];
-                let odds = engine.evaluation.odds(engine.game, &candidate.end);
                 candidate.is_too_hard = true;
-                candidate.ceiling = odds.map_or(Value::INFINITE, |odds| -Value::of_odds(odds.mate));
                 self.securing.given_up += 1;
                 continue;
             };
