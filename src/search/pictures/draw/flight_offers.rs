@@ -61,9 +61,7 @@ impl Refiner<'_> {
         question: CoverQuestion,
         plies: Steps,
     ) -> bool {
-        let Some(man) = movers.next().filter(|_| question.flights.0 != 0) else {
-            return self.cover.holds(question, plies);
-        };
+        let Some(man) = movers.next() else { return self.cover.holds(question, plies) };
         let assignment = &partial.assignments[man];
         let start = assignment.start(self.pieces.homes[man]).0;
         let stop = assignment.stops.last();
@@ -74,19 +72,15 @@ impl Refiner<'_> {
             if lead > assignment.plies + plies {
                 continue;
             }
-            // The trips come cheapest first, so one that guards no more of these flights than a failed one fails too.
-            let mut failed = ArrayVec::<u8, 256>::new();
             for index in self.guards_from(spot) {
                 let (flights, trip) = self.cover.trips[index];
                 let Some(rest) = plies.checked_sub((lead + trip).saturating_sub(assignment.plies)) else {
                     break;
                 };
-                let guarded = flights.0 & question.flights.0;
-                if guarded != 0 && failed.iter().all(|other| guarded & !other != 0) {
-                    if self.holds_with(partial, movers, question.less(flights), rest) {
-                        return true;
-                    }
-                    failed.push(guarded);
+                if flights.0 & question.flights.0 != 0
+                    && self.holds_with(partial, movers, question.less(flights), rest)
+                {
+                    return true;
                 }
             }
         }
