@@ -31,14 +31,11 @@ impl Evaluation<'_> {
     #[inline]
     pub fn value(self, game: &Game, node: &Node, us: Color) -> Value {
         let state = &node.state;
-        let value = match self {
-            Evaluation::Weighted(weights) => weights.value(game, state, us),
-            Evaluation::Nets(nets) if state.starts_turn() => {
-                let next = game.chooser(state);
-                let value = Value::of_odds(judge(nets, game, &View::of(state, next), 0).0.in_all());
-                if next == us { value } else { -value }
-            }
-            Evaluation::Nets(nets) => {
+        let value = match (self, self.odds(game, node)) {
+            (_, Some(odds)) if game.chooser(state) == us => Value::of_odds(odds.in_all()),
+            (_, Some(odds)) => -Value::of_odds(odds.in_all()),
+            (Evaluation::Weighted(weights), None) => weights.value(game, state, us),
+            (Evaluation::Nets(nets), None) => {
                 let spare = game.own_plies(game.plies_left(state).get() - usize::from(state.mover != us));
                 let (mut odds, prospects) = judge(nets, game, &View::of(state, !us), spare);
                 odds.mate -= RESPITE;

@@ -95,9 +95,8 @@ impl View {
         let view = View { is_mirrored: men.king(!next).is_some_and(|king| king.file() < File::E), ..*self };
         let mut list = FactList { facts: view.placement(game), first: SIMPLE_FACTS };
         let attacks = [next, !next].map(|color| Attacks::new(men, color, &game.laws));
-        let checks =
-            [(next, 1), (!next, 0)].map(|(us, them)| men.of(us, Role::King).intersects(attacks[them].all));
-        list.facts.extend((checks[0] || checks[1]).then_some(IN_CHECK as u16));
+        let attacked = men.side(next) & attacks[1].all | men.side(!next) & attacks[0].all;
+        list.facts.extend(attacked.intersects(men.role(Role::King)).then_some(IN_CHECK as u16));
         if let Some((ours, theirs)) = men.king(next).zip(men.king(!next)) {
             let [ours, theirs] = [ours, theirs].map(|king| view.turned(king));
             list.add(15 * (ours % 8).abs_diff(theirs % 8) + 7 + ours / 8 - theirs / 8);

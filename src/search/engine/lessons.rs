@@ -1,7 +1,7 @@
 //! The quick games from which the nets learn.
 //!
-//! Each player takes the best-looking series after which the exact search finds no mate. Every series that is so tested gives a
-//! lesson on mates, and every one that is played gives a lesson on what a position is worth.
+//! Each player takes the best-looking series after which the exact search finds no mate. The series that are so tested give
+//! lessons on mates, and those that are played give lessons on what a position is worth.
 
 use oorandom::Rand32;
 

@@ -1,8 +1,8 @@
 //! The engine: which turn is best, where no search can list them all.
 //!
 //! `offers` picks a few likely turns, `alpha_beta` plays them against each other, and `evaluation` judges where that
-//! ends: by `facts` and a `net`, or by `features` and `weights`. All of this is judgement. What is proved comes from the exact searches, through `mates`,
-//! `securing` and `proofs`, and is kept apart as an [`Outlook`]. Start at `root`.
+//! ends: by `facts` and a `net`, or by `features` and `weights`. All of this is judgement. What is proved comes from the
+//! exact searches, through `mates`, `securing` and `proofs`, and is kept apart as an [`Outlook`]. Start at `root`.
 
 mod alpha_beta;
 mod effort;
