@@ -30,15 +30,13 @@ pub fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
 /// The input as UTF-8. It never waits for more bytes than have come, so a program can write a problem to a pipe and
 /// wait for the answer.
 pub fn decoded(input: impl Read) -> impl BufRead {
-    BufReader::new(Decoded {
-        input: BufReader::with_capacity(SAMPLE, input),
-        decoder: None,
-        text: VecDeque::new(),
-    })
+    BufReader::new(Decoded { input, bytes: vec![0; SAMPLE], decoder: None, text: VecDeque::new() })
 }
 
 struct Decoded<R> {
-    input: BufReader<R>,
+    input: R,
+    /// Room for one read. A `BufReader` would write to all of it, which takes a twentieth of a small problem's time.
+    bytes: Vec<u8>,
     /// ASCII reads the same in every encoding, so none is chosen until some other byte comes.
     decoder: Option<Decoder>,
     text: VecDeque<u8>,
@@ -47,16 +45,17 @@ struct Decoded<R> {
 impl<R: Read> Read for Decoded<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.text.is_empty() {
-            let bytes = self.input.fill_buf()?;
+            let read = self.input.read(&mut self.bytes)?;
+            let bytes = &self.bytes[..read];
             if self.decoder.is_none() && bytes.is_ascii() {
-                return self.input.read(buffer);
+                self.text.extend(bytes);
+                break;
             }
             let decoder = self.decoder.get_or_insert_with(|| encoding_of(bytes).new_decoder());
             let mut text =
                 String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(SAMPLE));
-            let (_, used, _) = decoder.decode_to_string(bytes, &mut text, bytes.is_empty());
+            let _ = decoder.decode_to_string(bytes, &mut text, bytes.is_empty());
             self.decoder.take_if(|_| bytes.is_empty());
-            self.input.consume(used);
             self.text = text.into_bytes().into();
         }
         self.text.read(buffer)
