@@ -86,6 +86,12 @@ pub fn roles_on_the_way(now: Role, end: End) -> &'static [Role] {
 }
 
 impl Assignment {
+    /// The same, with a capture on this square too.
+    #[inline]
+    pub fn with_stop(self, square: Square) -> Assignment {
+        Assignment { stops: self.stops.with(square), ..self }
+    }
+
     /// Where his play begins once any castling is done, and what the castling costs him.
     #[inline]
     pub fn start(&self, home: Spot) -> (Spot, Steps) {

@@ -95,6 +95,12 @@ impl<T: Copy> ByMan<T> {
     pub const fn all(value: T) -> ByMan<T> {
         ByMan([value; MAX_MEN])
     }
+
+    /// The men whose value passes a test.
+    #[inline]
+    pub fn select(&self, test: impl Fn(&T) -> bool) -> ManSet {
+        ManSet(self.0.iter().enumerate().fold(0, |men, (man, value)| men | u32::from(test(value)) << man))
+    }
 }
 
 impl<T> Index<ManId> for ByMan<T> {

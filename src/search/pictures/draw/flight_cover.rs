@@ -8,7 +8,7 @@
 use arrayvec::ArrayVec;
 
 use crate::board::{Bitboard, ByColor, Square, attacks};
-use crate::search::pictures::distances::Steps;
+use crate::search::pictures::distances::{LONGEST_TRIP, Steps};
 use crate::search::pictures::piece_list::{ManId, ManSet};
 
 /// Some of the eight squares around the king.
@@ -28,6 +28,46 @@ impl Flights {
 
     pub fn indices(self) -> impl Iterator<Item = usize> {
         (0..8).filter(move |index| self.0 >> index & 1 != 0)
+    }
+}
+
+/// Some of the 256 sets of flights.
+#[derive(Clone, Copy, Default)]
+pub struct FlightSets([u64; 4]);
+
+impl FlightSets {
+    /// Every subset of these flights.
+    #[inline]
+    pub fn within(flights: Flights) -> FlightSets {
+        static LOW: [u64; 64] = {
+            let (mut subsets, mut pair) = ([0; 64], 0);
+            while pair < 64 * 64 {
+                subsets[pair / 64] |= (((pair % 64) & !(pair / 64) == 0) as u64) << (pair % 64);
+                pair += 1;
+            }
+            subsets
+        };
+        let (low, high) = (LOW[usize::from(flights.0 % 64)], usize::from(flights.0 / 64));
+        FlightSets(std::array::from_fn(|word| if word & !high == 0 { low } else { 0 }))
+    }
+
+    #[inline]
+    pub fn add(&mut self, flights: Flights) {
+        self.0[usize::from(flights.0 / 64)] |= 1 << (flights.0 % 64);
+    }
+
+    #[inline]
+    pub fn join(&mut self, other: &FlightSets) {
+        self.0.iter_mut().zip(other.0).for_each(|(ours, theirs)| *ours |= theirs);
+    }
+
+    /// Of its sets that the other lacks, the one with the highest number. No other of them includes that one.
+    #[inline]
+    pub fn last_outside(&self, other: &FlightSets) -> Option<Flights> {
+        let last = |word: usize| {
+            (self.0[word] & !other.0[word]).checked_ilog2().map(|bit| 64 * word as u8 + bit as u8)
+        };
+        (0..4).rev().find_map(last).map(Flights)
     }
 }
 
@@ -83,9 +123,14 @@ pub struct FlightCover {
     pub decoys: ArrayVec<(Bitboard, Bitboard), 8>,
     /// For each role, the squares from which an attacker might see to some flight without giving check.
     pub posts: [Bitboard; 6],
-    /// What attackers can guard and in how many plies, with the range of these for each starting spot.
+    /// The flights that each role guards from each square.
+    pub guarded: [[u8; 64]; 6],
+    /// What attackers can guard and in how many plies, with the range of these for each starting spot. The first is a dummy, so
+    /// a range that starts at 0 is not yet known.
     pub trips: Vec<(Flights, Steps)>,
-    pub trips_from: [Option<(u32, u32)>; 6 * 64],
+    pub trips_from: [[(u16, u16); 64]; 6],
+    /// The defenders that can block some flight within each number of plies.
+    blockers: [ManSet; LONGEST_TRIP as usize + 1],
     memo: Vec<Memo>,
     pub generation: u32,
     pub ready: bool,
@@ -100,8 +145,10 @@ impl FlightCover {
             order: ArrayVec::new(),
             decoys: ArrayVec::new(),
             posts: Default::default(),
-            trips: Vec::new(),
-            trips_from: [None; 6 * 64],
+            guarded: [[0; 64]; 6],
+            trips: vec![(Flights(0), 0)],
+            trips_from: [[(0, 0); 64]; 6],
+            blockers: Default::default(),
             memo: vec![Memo::default(); 1 << (4 + budget.white + budget.black).min(13)],
             generation: 0,
             ready: false,
@@ -111,6 +158,31 @@ impl FlightCover {
     /// Call this when the king's square or the castlings change.
     pub fn forget(&mut self) {
         self.ready = false;
+    }
+
+    /// Puts the offers and the flights in order, once all the offers for this square of the king are in.
+    pub fn sort(&mut self, king: Square) {
+        self.guards
+            .iter_mut()
+            .chain(&mut self.blocks)
+            .for_each(|offers| offers.sort_unstable_by_key(|offer| offer.plies));
+        let weight = |offer: &FlightOffer| 4096_u32 >> (2 * offer.plies.min(6));
+        let ease: [u32; 8] = std::array::from_fn(|flight| {
+            self.guards[flight].iter().chain(&self.blocks[flight]).map(weight).sum()
+        });
+        self.hardest = attacks::king_attacks(king).into_iter().collect();
+        self.hardest.sort_by_key(|&square| ease[Flights::index(king, square)]);
+        self.order = self.hardest.iter().map(|&square| Flights::index(king, square)).collect();
+        self.blockers = Default::default();
+        self.blocks.iter().flatten().for_each(|offer| self.blockers[usize::from(offer.plies)].add(offer.man));
+        (1..self.blockers.len())
+            .for_each(|plies| self.blockers[plies] = self.blockers[plies] | self.blockers[plies - 1]);
+    }
+
+    /// The defenders that can block a flight within so many plies. A question without the others is more often one that is known.
+    #[inline]
+    pub fn blockers(&self, plies: Steps) -> ManSet {
+        self.blockers[usize::from(plies.min(LONGEST_TRIP))]
     }
 
     /// Whether the answer is yes if the attacker has `plies` to spend.
@@ -169,5 +241,30 @@ impl FlightCover {
     pub fn decoyed(&self, square: Square) -> Bitboard {
         let decoys = self.decoys.iter().filter(|(squares, _)| squares.contains(square));
         decoys.fold(Bitboard::EMPTY, |all, &(_, steps)| all | steps)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn taking_the_last_set_outside_gives_those_that_no_other_includes() {
+        let mut dice = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let all = Vec::from_iter(
+                (0..dice.usize(..20)).map(|_| dice.u8(1..) & dice.u8(1..)).filter(|&it| it != 0),
+            );
+            let (mut sets, mut included, mut taken) =
+                (FlightSets::default(), FlightSets::within(Flights(0)), Vec::new());
+            all.iter().for_each(|&flights| sets.add(Flights(flights)));
+            while let Some(flights) = sets.last_outside(&included) {
+                included.join(&FlightSets::within(flights));
+                taken.push(flights.0);
+            }
+            let is_greatest =
+                |it: &u8| all.contains(it) && all.iter().all(|other| other == it || it & !other != 0);
+            assert_eq!(taken, Vec::from_iter((0..=u8::MAX).rev().filter(is_greatest)));
+        }
     }
 }

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
-
-use super::flight_cover::{CoverQuestion, FlightOffer, Flights};
+use super::flight_cover::{CoverQuestion, FlightOffer, FlightSets, Flights};
 use super::partial::PartialPicture;
 use super::refine::Refiner;
-use crate::board::{Bitboard, Role, attacks, attacks_of};
+use crate::board::fills::{king_steps, knight_jumps};
+use crate::board::{Bitboard, Role, attacks, attacks_of, pawn_attacks};
 use crate::search::pictures::distances::{LONGEST_TRIP, Spot, Steps};
-use crate::search::pictures::piece_list::{ManSet, final_roles};
+use crate::search::pictures::piece_list::{ManId, ManSet, final_roles};
 
 impl Refiner<'_> {
     /// Whether the king's flights can still be guarded or blocked. Every checker must be placed.
@@ -26,16 +25,7 @@ impl Refiner<'_> {
         if !self.drawing.cuts.cover {
             return true;
         }
-        let mut flights = attacks::king_attacks(king) & !board.side(self.defender);
-        let guards = board.side(self.attacker) & partial.fixed;
-        for role in Role::ALL {
-            for guard in guards & board.role(role) {
-                flights &= !attacks_of(guard, role.of(self.attacker), partial.fixed.without(king));
-                if role == Role::King {
-                    flights &= !self.cover.decoyed(guard);
-                }
-            }
-        }
+        let flights = self.unguarded(partial) & !board.side(self.defender);
         if flights.is_empty() {
             return true;
         }
@@ -47,9 +37,57 @@ impl Refiner<'_> {
         }
         let movers = movers & self.pieces.sides[self.attacker];
         let blockable = Flights::of(king, !(partial.fixed | partial.empty));
+        let men = men & (self.pieces.sides[self.attacker] | self.cover.blockers(blocking));
         let question =
             CoverQuestion { men: men - movers, flights: Flights::of(king, flights), blockable, blocking };
         self.holds_with(partial, movers, question, partial.slack[self.attacker])
+    }
+
+    /// The squares next to the king that no placed attacker guards.
+    #[inline(always)]
+    fn unguarded(&self, partial: &PartialPicture) -> Bitboard {
+        let (board, fixed) = (&partial.board, partial.fixed.without(self.king));
+        let guards = |role| board.of(self.attacker, role) & partial.fixed;
+        let mut guarded = pawn_attacks(self.attacker, guards(Role::Pawn))
+            | knight_jumps(guards(Role::Knight))
+            | king_steps(guards(Role::King)) ^ guards(Role::King);
+        for guard in guards(Role::Bishop) | guards(Role::Queen) {
+            guarded |= attacks::bishop_attacks(guard, fixed);
+        }
+        for guard in guards(Role::Rook) | guards(Role::Queen) {
+            guarded |= attacks::rook_attacks(guard, fixed);
+        }
+        if !self.cover.decoys.is_empty() {
+            guarded |= guards(Role::King).first().map_or(Bitboard::EMPTY, |king| self.cover.decoyed(king));
+        }
+        attacks::king_attacks(self.king) & !guarded
+    }
+
+    /// Whether they still can if a free attacker moves to `spot` and is the last checker to be placed. It asks what `may_cover` would,
+    /// before that partial picture is made. So it loses nothing: it lets him see through every man, evicts nobody, and charges him
+    /// only his distance. It does not judge if some free man already owes plies.
+    #[inline]
+    pub fn may_cover_with(&mut self, partial: &PartialPicture, man: ManId, spot: Spot) -> bool {
+        let (king, men) = (self.king, partial.free(self.pieces.everyone()));
+        if !self.drawing.cuts.cover || men != partial.open | partial.evicted {
+            return true;
+        }
+        if !self.cover.ready {
+            self.collect_offers();
+        }
+        let trip = self.distances.distance(self.attacker, self.pieces.homes[man], spot).max(1);
+        let guarded = attacks_of(spot.square, spot.role.of(self.attacker), Bitboard::EMPTY);
+        let blocking = partial.slack[self.defender];
+        let question = CoverQuestion {
+            men: men.without(man) & (self.pieces.sides[self.attacker] | self.cover.blockers(blocking)),
+            flights: Flights::of(
+                king,
+                self.unguarded(partial) & !(guarded | partial.board.side(self.defender)),
+            ),
+            blockable: Flights::of(king, !(partial.fixed | partial.empty).with(spot.square)),
+            blocking,
+        };
+        partial.slack[self.attacker].checked_sub(trip).is_some_and(|plies| self.cover.holds(question, plies))
     }
 
     /// Tries the offers of the attackers who already owe plies, and leaves the rest to the other men.
@@ -105,14 +143,9 @@ impl Refiner<'_> {
                 sliders &= !ray | beyond;
             }
         }
-        self.cover.trips.clear();
-        self.cover.trips_from.fill(None);
-        self.cover.posts = Role::ALL.map(|role| {
-            let aims = ring.into_iter().map(|flight| attacks_of(flight, role.of(self.defender), king.into()));
-            let decoys = self.cover.decoys.iter().filter(|_| role == Role::King).map(|&(squares, _)| squares);
-            let checks = attacks_of(king, role.of(self.defender), Bitboard::FULL).with(king);
-            aims.chain(decoys).fold(Bitboard::EMPTY, |all, squares| all | squares) & !checks
-        });
+        self.cover.trips.truncate(1);
+        self.cover.trips_from = [[(0, 0); 64]; 6];
+        self.find_posts();
         for man in self.pieces.sides[self.attacker] {
             for index in self.guards_from(self.pieces.homes[man]) {
                 let (flights, plies) = self.cover.trips[index];
@@ -131,56 +164,68 @@ impl Refiner<'_> {
                 }
             }
         }
-        let cover = &mut self.cover;
-        cover
-            .guards
-            .iter_mut()
-            .chain(&mut cover.blocks)
-            .for_each(|offers| offers.sort_by_key(|offer| offer.plies));
-        cover.hardest = ring.into_iter().collect();
-        cover.hardest.sort_by_key(|&square| {
-            let flight = Flights::index(king, square);
-            let weight = |offer: &FlightOffer| 4096_u32 >> (2 * offer.plies.min(6));
-            cover.guards[flight].iter().chain(&cover.blocks[flight]).map(weight).sum::<u32>()
-        });
-        cover.order = cover.hardest.iter().map(|&square| Flights::index(king, square)).collect();
+        self.cover.sort(king);
+    }
+
+    /// Notes the flights that each role guards from each square, and the squares from which it guards some without giving check.
+    fn find_posts(&mut self) {
+        let (king, cover) = (self.king, &mut self.cover);
+        (cover.guarded, cover.posts) = ([[0; 64]; 6], Default::default());
+        let mut note = |role: Role, squares: Bitboard, flights: Flights| {
+            cover.posts[role as usize - 1] |= squares;
+            squares.for_each(|square| cover.guarded[role as usize - 1][square as usize] |= flights.0);
+        };
+        for role in [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::King] {
+            for flight in attacks::king_attacks(king) {
+                note(
+                    role,
+                    attacks_of(flight, role.of(self.defender), king.into()),
+                    Flights::of(king, flight.into()),
+                );
+            }
+        }
+        for &(squares, steps) in &cover.decoys {
+            note(Role::King, squares, Flights::of(king, steps));
+        }
+        let [.., bishop, rook, queen, _] = &mut cover.guarded;
+        *queen = std::array::from_fn(|square| bishop[square] | rook[square]);
+        cover.posts[4] = cover.posts[2] | cover.posts[3];
+        for (posts, role) in cover.posts.iter_mut().zip(Role::ALL) {
+            *posts &= !attacks_of(king, role.of(self.defender), Bitboard::FULL).with(king);
+        }
     }
 
     /// What an attacker on `spot` can guard without giving check, as a range of `FlightCover::trips`.
-    #[inline]
+    #[inline(always)]
     fn guards_from(&mut self, spot: Spot) -> Range<usize> {
-        let slot = (spot.role as usize - 1) * 64 + spot.square as usize;
-        if self.cover.trips_from[slot].is_none() {
-            let start = self.cover.trips.len();
-            self.add_trips(spot);
-            self.cover.trips_from[slot] = Some((start as u32, self.cover.trips.len() as u32));
-        }
-        self.cover.trips_from[slot].map_or(0..0, |(start, end)| start as usize..end as usize)
+        let (start, end) = match self.cover.trips_from[spot.role as usize - 1][spot.square as usize] {
+            (0, _) => self.add_trips(spot),
+            known => known,
+        };
+        start.into()..end.into()
     }
 
     /// Cheapest first, and without those that a no dearer one includes.
-    fn add_trips(&mut self, spot: Spot) {
-        let mut trips: ArrayVec<(Flights, Steps), 256> = ArrayVec::new();
-        let roles = final_roles(spot.role);
-        let mut unseen = self.cover.posts;
+    #[inline(never)]
+    fn add_trips(&mut self, spot: Spot) -> (u16, u16) {
+        let (cover, roles) = (&mut self.cover, final_roles(spot.role));
+        let (start, mut unseen, mut included) =
+            (cover.trips.len() as u16, cover.posts, FlightSets::within(Flights(0)));
         for plies in 0..=self.drawing.budget[self.attacker].min(self.drawing.later + 1).min(LONGEST_TRIP) {
+            let mut new = FlightSets::default();
             for &role in roles {
-                let squares =
-                    self.distances.within(self.attacker, spot, Some(role), plies) & unseen[role as usize - 1];
-                unseen[role as usize - 1] ^= squares;
-                for square in squares {
-                    let mut guarded = attacks_of(square, role.of(self.attacker), self.king.into());
-                    if role == Role::King {
-                        guarded |= self.cover.decoyed(square);
-                    }
-                    let flights = Flights::of(self.king, guarded);
-                    if flights.0 != 0 && trips.iter().all(|(other, _)| flights.0 & !other.0 != 0) {
-                        trips.retain(|(other, price)| *price < plies || other.0 & !flights.0 != 0);
-                        trips.push((flights, plies));
-                    }
-                }
+                let row = role as usize - 1;
+                let squares = self.distances.within(self.attacker, spot, Some(role), plies) & unseen[row];
+                unseen[row] ^= squares;
+                squares.for_each(|square| new.add(Flights(cover.guarded[row][square as usize])));
+            }
+            while let Some(flights) = new.last_outside(&included) {
+                included.join(&FlightSets::within(flights));
+                cover.trips.push((flights, plies));
             }
         }
-        self.cover.trips.extend(trips);
+        let range = (start, cover.trips.len() as u16);
+        cover.trips_from[spot.role as usize - 1][spot.square as usize] = range;
+        range
     }
 }

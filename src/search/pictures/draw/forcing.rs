@@ -118,7 +118,9 @@ impl Refiner<'_> {
             End::Unknown => true,
             known => known == end && (plies == 0 || !partial.still.has(victim)),
         };
-        let mut next = is_possible.then(|| self.add_stop(partial, last.man, last.landing.square))??;
+        let mut next = is_possible.then(|| {
+            self.assign(partial, last.man, partial.assignments[last.man].with_stop(last.landing.square))
+        })??;
         if !partial.still.has(victim) {
             next = self.assign(
                 &next,

@@ -1,7 +1,7 @@
 //! A picture in the making.
 
 use super::forcing::Compulsion;
-use crate::board::{Bitboard, ByColor, Men, Square};
+use crate::board::{Bitboard, ByColor, Men, Square, attacks};
 use crate::search::pictures::assignment::{Assignment, End};
 use crate::search::pictures::distances::{Spot, Steps};
 use crate::search::pictures::piece_list::{ByMan, ManId, ManSet, PieceList};
@@ -126,6 +126,13 @@ impl PartialPicture {
         debug_assert!(squares.is_disjoint(self.fixed));
         self.empty |= squares;
         self.evict(pieces, squares);
+    }
+
+    /// Notes that the placed man on `square` checks the king.
+    #[inline]
+    pub fn add_checker(&mut self, pieces: &PieceList, square: Square, king: Square) {
+        self.checkers.add(square);
+        self.clear(pieces, attacks::between(square, king));
     }
 
     /// Puts a man who moves on his final spot.

@@ -1,5 +1,6 @@
 //! Shortest ways for one man across a board with obstacles.
 
+use crate::board::fills::{king_steps, knight_jumps, slide};
 use crate::board::{
     Bitboard, Color, Role, Square, attacks, attacks_of, forward, pawn_attacks, pawn_push_origins, pawn_pushes,
 };
@@ -223,10 +224,7 @@ impl Pathfinder<'_> {
                 | pawn_attacks(self.color, pawns) & self.prey & !self.blocked;
             pawns = steps & !Bitboard::BACKRANKS & !pawn_checks;
             if to.role != Role::Pawn {
-                let moves = pieces.into_iter().map(|square| attacks_of(square, piece, self.blocked));
-                pieces = moves.fold(steps & Bitboard::BACKRANKS, |all, targets| all | targets)
-                    & !self.blocked
-                    & !seen;
+                pieces = (self.spread(pieces, to.role) | steps & Bitboard::BACKRANKS) & !self.blocked & !seen;
                 seen |= pieces;
             }
             if (pawns | pieces).is_empty() {
@@ -234,6 +232,20 @@ impl Pathfinder<'_> {
             }
         }
         None
+    }
+
+    /// The squares that a piece attacks from any of these.
+    #[inline(always)]
+    fn spread(&self, squares: Bitboard, role: Role) -> Bitboard {
+        match (role, squares.single_square()) {
+            (Role::Knight, _) => knight_jumps(squares),
+            (Role::King, _) => king_steps(squares),
+            _ if squares.is_empty() => squares,
+            (_, Some(square)) => attacks_of(square, role.of(self.color), self.blocked),
+            (Role::Bishop, _) => slide(squares, !self.blocked, [7, 9]),
+            (Role::Rook, _) => slide(squares, !self.blocked, [1, 8]),
+            _ => slide(squares, !self.blocked, [7, 9]) | slide(squares, !self.blocked, [1, 8]),
+        }
     }
 
     /// The squares from which a pawn gets to `to` by a step, and by a capture.

@@ -80,7 +80,9 @@ impl Refiner<'_> {
         debug_assert!(!partial.assignments[pawn].stops.contains(square));
         let color = self.pieces.color(pawn);
         let prey_moves = !(self.drawing.schedule.order == Order::Answered && color == self.defender);
-        let Some(taking) = self.add_stop(partial, pawn, square) else { return };
+        let Some(taking) = self.assign(partial, pawn, partial.assignments[pawn].with_stop(square)) else {
+            return;
+        };
         for victim in self.pieces.sides[!color] - self.pieces.kings - partial.placed {
             if partial.is_undecided(victim) && self.pieces.homes[victim].square == square {
                 let mut next = taking.clone();

@@ -42,7 +42,8 @@ impl Refiner<'_> {
     /// Branches on a defender ending on `square`. Only a series helpstalemate can leave open which.
     pub fn block(&mut self, partial: &PartialPicture, square: Square) {
         if !self.drawing.is_blockade {
-            self.put_any(partial, self.pieces.sides[self.defender], None, |_| square.into());
+            let men = self.visitors(partial, self.defender, square);
+            self.put_any(partial, men, None, |_| square.into());
         } else if !(partial.fixed | partial.empty).contains(square) {
             self.refine_with(partial, SquarePlan { filled: self.plan.filled.with(square), ..self.plan });
         }
@@ -57,9 +58,7 @@ impl Refiner<'_> {
     /// An attacker cannot stay at home. He makes the answer, or is taken there by a man who is chosen last.
     fn evicted_attacker(&mut self, partial: &mut PartialPicture) -> bool {
         let Some(man) = (partial.evicted & self.pieces.sides[self.attacker]).first() else { return false };
-        if let Some(next) = &mut self.assign(partial, man, Assignment::default()) {
-            self.refine(next);
-        }
+        self.with_assignment(partial, man, Assignment::default(), Refiner::refine);
         if !self.pieces.kings.has(man) {
             self.fall_at_home(partial, man);
             self.refine(partial);

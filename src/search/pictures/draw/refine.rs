@@ -240,31 +240,52 @@ impl<'a> Refiner<'a> {
         &self,
         partial: &PartialPicture,
         man: ManId,
-        mut assignment: Assignment,
+        assignment: Assignment,
     ) -> Option<PartialPicture> {
-        let (color, home) = (self.pieces.color(man), self.pieces.homes[man]);
-        assignment.plies = assignment.need(self.distances, color, &ManHistory::at_home(home));
-        if assignment.castles.is_none() {
-            let returns = assignment.end == End::Stands(home) || assignment.end == End::Falls(home.square);
-            assignment.plies = assignment.plies.max(if assignment.end == End::Stands(home) {
-                round_trip(home.role)
-            } else {
-                1 + Steps::from(returns)
-            });
-        }
-        if assignment.plies > self.allowance(partial, man) {
-            return None;
-        }
-        let mut next = partial.clone();
-        self.spend(&mut next, man, assignment.plies);
-        next.assignments[man] = assignment;
-        next.lift(self.pieces, man);
-        next.unrouted.add(man);
-        // The answer comes after the whole series, so the man who makes it is in the way until then.
-        if self.drawing.schedule.order == Order::Answered && color == self.attacker {
-            next.barriers[self.defender].add(home.square);
-        }
+        let (assignment, mut next) = (self.priced(partial, man, assignment)?, partial.clone());
+        self.give(&mut next, man, assignment);
         Some(next)
+    }
+
+    /// Goes on with that partial picture, if there is one. It spares the copy that returning one costs.
+    #[inline(always)]
+    pub fn with_assignment(
+        &mut self,
+        partial: &PartialPicture,
+        man: ManId,
+        assignment: Assignment,
+        then: impl FnOnce(&mut Self, &mut PartialPicture),
+    ) {
+        if let Some(assignment) = self.priced(partial, man, assignment) {
+            let next = &mut partial.clone();
+            self.give(next, man, assignment);
+            then(self, next);
+        }
+    }
+
+    /// The assignment with the fewest plies in which a man who moves can do it, if those are within his allowance.
+    #[inline(always)]
+    fn priced(&self, partial: &PartialPicture, man: ManId, assignment: Assignment) -> Option<Assignment> {
+        let (color, home) = (self.pieces.color(man), self.pieces.homes[man]);
+        let least = match assignment.end {
+            _ if assignment.castles.is_some() => 0,
+            End::Stands(spot) if spot == home => round_trip(home.role),
+            end => 1 + Steps::from(end == End::Falls(home.square)),
+        };
+        let plies = assignment.need(self.distances, color, &ManHistory::at_home(home)).max(least);
+        (plies <= self.allowance(partial, man)).then_some(Assignment { plies, ..assignment })
+    }
+
+    #[inline(always)]
+    fn give(&self, partial: &mut PartialPicture, man: ManId, assignment: Assignment) {
+        self.spend(partial, man, assignment.plies);
+        partial.assignments[man] = assignment;
+        partial.lift(self.pieces, man);
+        partial.unrouted.add(man);
+        // The answer comes after the whole series, so the man who makes it is in the way until then.
+        if self.drawing.schedule.order == Order::Answered && self.pieces.color(man) == self.attacker {
+            partial.barriers[self.defender].add(self.pieces.homes[man].square);
+        }
     }
 
     /// Branches on the histories of a free man who ends on `spot`, which is neither fixed nor empty.
@@ -281,12 +302,24 @@ impl<'a> Refiner<'a> {
             next.wall(self.pieces, man);
             then(self, &mut next);
         }
-        if let Some(next) =
-            &mut self.assign(partial, man, Assignment { end: End::Stands(spot), ..partial.assignments[man] })
-        {
-            next.settle(self.pieces, man, spot);
-            then(self, next);
-        }
+        self.move_to(partial, man, spot, partial.assignments[man].finale, then);
+    }
+
+    /// The branch in which he moves, and has this part in the last ply.
+    #[inline(always)]
+    pub fn move_to(
+        &mut self,
+        partial: &PartialPicture,
+        man: ManId,
+        spot: Spot,
+        finale: Finale,
+        then: impl FnOnce(&mut Self, &mut PartialPicture),
+    ) {
+        let assignment = Assignment { end: End::Stands(spot), finale, ..partial.assignments[man] };
+        self.with_assignment(partial, man, assignment, |refiner, next| {
+            next.settle(refiner.pieces, man, spot);
+            then(refiner, next);
+        });
     }
 
     /// Branches on each free man of `men` ending on each square that `squares` gives for his role, with
@@ -340,9 +373,7 @@ impl<'a> Refiner<'a> {
 
     /// Branches on the three histories of an undecided man.
     pub fn decide(&mut self, partial: &mut PartialPicture, man: ManId) {
-        if let Some(next) = &mut self.assign(partial, man, Assignment::default()) {
-            self.refine(next);
-        }
+        self.with_assignment(partial, man, Assignment::default(), Refiner::refine);
         if !self.pieces.kings.has(man) {
             let home = self.pieces.homes[man].square;
             self.any_taker(partial, !self.pieces.color(man), home, |refiner, next| {
@@ -355,6 +386,13 @@ impl<'a> Refiner<'a> {
         }
     }
 
+    /// The men of a colour that might get to a square, and perhaps others. One who owes no plies has at most the slack.
+    #[inline]
+    pub fn visitors(&mut self, partial: &PartialPicture, color: Color, square: Square) -> ManSet {
+        let ours = self.pieces.sides[color];
+        self.reach.visitors(square, partial.slack[color]) & ours | (ours - partial.open - partial.evicted)
+    }
+
     /// Branches on each man of `color` capturing on `square`, with whatever more `fell` notes.
     #[inline]
     pub fn any_taker(
@@ -364,21 +402,19 @@ impl<'a> Refiner<'a> {
         square: Square,
         fell: impl Fn(&Self, &mut PartialPicture),
     ) {
-        for taker in self.pieces.sides[color] - partial.still {
-            if self.reach.within(taker, None, self.allowance(partial, taker)).contains(square)
-                && let Some(next) = &mut self.add_stop(partial, taker, square)
-            {
-                fell(self, next);
-                self.refine(next);
+        for taker in self.visitors(partial, color, square) - partial.still {
+            if self.reach.within(taker, None, self.allowance(partial, taker)).contains(square) {
+                self.with_assignment(
+                    partial,
+                    taker,
+                    partial.assignments[taker].with_stop(square),
+                    |refiner, next| {
+                        fell(refiner, next);
+                        refiner.refine(next);
+                    },
+                );
             }
         }
-    }
-
-    /// The partial picture in which `taker` captures on `square`.
-    #[inline]
-    pub fn add_stop(&self, partial: &PartialPicture, taker: ManId, square: Square) -> Option<PartialPicture> {
-        let assignment = partial.assignments[taker];
-        self.assign(partial, taker, Assignment { stops: assignment.stops.with(square), ..assignment })
     }
 
     pub fn fall_at_home(&self, partial: &mut PartialPicture, victim: ManId) {

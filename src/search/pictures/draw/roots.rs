@@ -64,7 +64,10 @@ impl Refiner<'_> {
         for man in partial.free(self.pieces.sides[self.attacker] - self.pieces.kings) {
             for &role in self.pieces.roles(man) {
                 for square in self.checking_squares(partial, role) & self.reach(partial, man, role) {
-                    self.direct_check(partial, man, Spot::new(role, square));
+                    // A rook can give check by castling, which is no ply of his own.
+                    let castles = partial.assignments[man].castles.is_some();
+                    let finale = if castles { Finale::Unknown } else { Finale::Arrives };
+                    self.last_checker(partial, man, Spot::new(role, square), finale);
                     if slides(role) && square.distance(self.king) > 1 {
                         self.put_checker(partial, man, Spot::new(role, square), |refiner, next| {
                             refiner.discoveries(next, square)
@@ -87,18 +90,18 @@ impl Refiner<'_> {
         mut then: impl FnMut(&mut Self, &mut PartialPicture),
     ) {
         self.put(partial, man, spot, |refiner, next| {
-            next.checkers.add(spot.square);
-            next.clear(refiner.pieces, attacks::between(spot.square, refiner.king));
+            next.add_checker(refiner.pieces, spot.square, refiner.king);
             then(refiner, next);
         });
     }
 
-    fn direct_check(&mut self, partial: &PartialPicture, man: ManId, spot: Spot) {
-        let assignment = partial.assignments[man];
-        // A rook can give check by castling, which is no ply of his own.
-        let finale = if assignment.castles.is_some() { Finale::Unknown } else { Finale::Arrives };
-        if let Some(next) = self.assign(partial, man, Assignment { finale, ..assignment }) {
-            self.put_checker(&next, man, spot, Refiner::refine);
+    /// The last ply brings the man to `spot`, where he gives check. Any other checker is placed.
+    fn last_checker(&mut self, partial: &PartialPicture, man: ManId, spot: Spot, finale: Finale) {
+        if self.may_cover_with(partial, man, spot) {
+            self.move_to(partial, man, spot, finale, |refiner, next| {
+                next.add_checker(refiner.pieces, spot.square, refiner.king);
+                refiner.refine(next);
+            });
         }
     }
 
@@ -116,8 +119,10 @@ impl Refiner<'_> {
                 for square in screens & self.reach.within(man, Some(role), plies) {
                     let from = Spot::new(role, square);
                     self.double_checks(partial, man, from);
-                    if may_be_single && let Some(next) = &mut self.leave(partial, man, from) {
-                        self.refine(next);
+                    if may_be_single {
+                        let assignment =
+                            Assignment { finale: Finale::Leaves(from), ..partial.assignments[man] };
+                        self.with_assignment(partial, man, assignment, Refiner::refine);
                     }
                 }
             }
@@ -134,16 +139,9 @@ impl Refiner<'_> {
             let landings =
                 self.distances.within(self.attacker, from, Some(role), 1) & !(partial.fixed | partial.empty);
             for square in landings & self.checking_squares(partial, role) {
-                if let Some(next) = self.leave(partial, man, from) {
-                    self.put_checker(&next, man, Spot::new(role, square), Refiner::refine);
-                }
+                self.last_checker(partial, man, Spot::new(role, square), Finale::Leaves(from));
             }
         }
-    }
-
-    /// The partial picture in which the man makes the last ply, from this spot.
-    fn leave(&self, partial: &PartialPicture, man: ManId, from: Spot) -> Option<PartialPicture> {
-        self.assign(partial, man, Assignment { finale: Finale::Leaves(from), ..partial.assignments[man] })
     }
 
     /// The last ply takes en passant a pawn on `square`.

@@ -108,7 +108,13 @@ impl Refiner<'_> {
             let enemies = partial.open_homes & self.drawing.position.men().side(!color);
             enemies.into_iter().find(|&home| self.contact_attacks(!color, home).intersects(way.squares))
         };
-        let square = (way.squares & partial.open_homes).first();
+        // For an attacker, the one nearest his start gives up to 9% fewer partial pictures.
+        let mut homes = (way.squares & partial.open_homes).into_iter();
+        let square = if color == self.attacker {
+            homes.min_by_key(|home| home.distance(man.square))
+        } else {
+            homes.next()
+        };
         square
             .or_else(|| if man.role == Role::King { watcher() } else { None })
             .map(|home| self.pieces.resident(home))
