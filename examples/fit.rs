@@ -10,7 +10,8 @@ use std::{fs, io};
 use clap::Parser;
 use rayon::prelude::*;
 use seriatim::Rules;
-use seriatim::internals::engine::{Example, FEATURES, Weights, examples, expectation, kind, nets, pair};
+use seriatim::internals::engine::{Example, FEATURES, Weights, examples, expectation, kind, pair};
+use seriatim::internals::training;
 
 /// Improves the weights of one kind of game in a file, by self-play.
 #[derive(Parser)]
@@ -46,7 +47,7 @@ fn main() -> io::Result<()> {
     let args = Args::parse();
     let (table, rules) =
         (fs::read_to_string(&args.file)?, Vec::from_iter(args.rules.iter().map(Rules::to_string)));
-    if let Some(other) = args.rules.iter().find(|rules| nets(rules).is_some()) {
+    if let Some(other) = args.rules.iter().find(|rules| training::trained(rules).is_some()) {
         return Err(io::Error::other(format!("nets judge `{other}`, and the example `train` makes those")));
     }
     let column = kind(&rules[0]);

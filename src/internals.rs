@@ -2,6 +2,7 @@
 
 pub mod endgame;
 pub mod engine;
+pub mod training;
 
 use std::sync::Mutex;
 

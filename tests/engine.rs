@@ -13,7 +13,7 @@ use fastrand::Rng;
 use program::{path, run};
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use seriatim::internals::engine::{Nets, lessons, nets};
+use seriatim::internals::training::{self, GameLesson};
 use seriatim::{
     Advice, Ending, Fields, GameResult, Outlook, Player, Problem, Request, Score, Solution, Solver,
 };
@@ -157,23 +157,35 @@ fn the_stronger_setting_beats_the_weakest() {
     assert!(games.into_par_iter().filter(is_won).count() >= 5);
 }
 
-/// The games are new to the nets, which must tell the positions with a mate from those without far better than chance.
+/// The games are new to the nets, which must tell the positions with a mate from the others better than any fixed guess does.
 #[test]
-fn the_nets_know_where_mates_are_likely_and_untrained_ones_do_not() {
+fn the_nets_know_where_mates_are_likely() {
     for words in ["italian", "scottish", "poc"] {
-        let (rules, mut dice) = (words.parse().unwrap(), Rng::with_seed(1));
-        let trained = nets(&rules).unwrap();
+        let rules = words.parse().unwrap();
+        let nets = training::trained(&rules).unwrap();
         let all: Vec<_> =
-            (0..12).into_par_iter().flat_map_iter(|seed| lessons(&rules, trained, seed)).collect();
-        assert!(all.iter().filter_map(|lesson| lesson.points).all(|points| (0.0..=1.0).contains(&points)));
-        let percent_right = |nets: &Nets| {
-            100 * all.iter().filter(|lesson| (lesson.odds(nets).mate > 0.0) == lesson.has_mate).count()
-                / all.len()
-        };
-        let [right, guessed] = [trained, &Nets::untrained(|| dice.f32())].map(percent_right);
-        assert!(right >= 80 && right >= guessed + 5, "{words}: {right}% and {guessed}%");
+            (0..16).into_par_iter().flat_map_iter(|seed| training::play(&rules, nets, seed)).collect();
+        let mut targets = all.iter().flat_map(GameLesson::targets).flatten();
+        assert!(targets.all(|target| (0.0..=1.0).contains(&target.chance)));
+        let has_mate = |lesson: &&GameLesson| lesson.targets()[0].unwrap().chance == 1.0;
+        let mates = all.iter().filter(has_mate).count();
+        let wrong = all.iter().filter(|lesson| (lesson.odds(nets).mate > 0.0) != has_mate(lesson)).count();
+        let guessed_wrong = mates.min(all.len() - mates);
+        assert!(3 * wrong < 2 * guessed_wrong, "{words}: {wrong} and {guessed_wrong} wrong of {}", all.len());
     }
-    assert!(nets(&"english".parse().unwrap()).is_none());
+    assert!(training::trained(&"english".parse().unwrap()).is_none());
+}
+
+#[test]
+fn a_drill_is_worth_its_best_trip_where_the_series_ends_there() {
+    let rules = "scottish".parse().unwrap();
+    let nets = training::trained(&rules).unwrap();
+    let lessons = training::play(&rules, nets, 1);
+    let drills = Vec::from_iter(lessons.iter().map(|lesson| lesson.drills(nets, 1)));
+    assert!(drills.iter().flatten().count() > lessons.len());
+    for last in drills.iter().filter_map(|drills| drills.last()) {
+        assert_eq!(last.value, last.trips.iter().map(|trip| trip.value).fold(f32::MIN, f32::max));
+    }
 }
 
 #[test]
@@ -330,7 +342,7 @@ fn the_engine_keeps_its_signature() {
             (100.0 * advice["best"]["score"].as_f64().unwrap()).round() as i32,
         )
     });
-    assert_eq!(signature, [(143690, 56), (143075, 314), (142959, 396), (143087, 227), (142902, 509)]);
+    assert_eq!(signature, [(144557, 68), (143023, 253), (146495, 84), (142726, 228), (142902, 509)]);
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! What the programs that fit the engine's weights and train its nets need.
+//! What the program that fits the engine's weights needs.
 
 use crate::board::{ByColor, Color};
 use crate::play::engine_games::{Contestant, play_out};
 use crate::rules::{Game, Outcome, Turns};
-use crate::search::engine::{self, Evaluation, Node, Outlook, Ranking, Value};
-pub use crate::search::engine::{FEATURES, Facts, Lesson, Net, Nets, Odds, Row, Weights, chance};
-use crate::{Options, Rules, Solver};
+use crate::search::engine::{Evaluation, Node, Outlook, Ranking, Value};
+pub use crate::search::engine::{FEATURES, Weights};
+use crate::{Options, Solver};
 
 /// A position at the start of a turn, from self-play.
 pub struct Example {
@@ -86,15 +86,4 @@ pub fn pair(rules: &str, sides: [(&Weights, u64); 2], seed: u64) -> f64 {
         points(played.expect("nothing cancels it").outcome, color)
     };
     play(Color::White) + play(Color::Black)
-}
-
-/// The trained nets of a game, if nets can judge it.
-pub fn nets(rules: &Rules) -> Option<&'static Nets> {
-    Nets::of(&rules.game)
-}
-
-/// The lessons of one game of the nets against themselves.
-pub fn lessons<'a>(rules: &'a Rules, nets: &Nets, seed: u64) -> Vec<Lesson<'a>> {
-    let solver = Solver::new(Options::default());
-    solver.job_limits().with_budget(u64::MAX, |control| engine::lessons(&rules.game, nets, control, seed))
 }

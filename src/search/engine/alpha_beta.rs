@@ -49,6 +49,31 @@ pub struct Window {
     pub beta: Value,
 }
 
+/// A narrow beam can miss the best turn, and the best of many guesses is too high. So a node's value is only this percentage of
+/// what its search found. The rest is how it looks to the nets.
+const TRUST: i32 = 75;
+
+impl Window {
+    /// The window for a search whose result is to be blended.
+    fn before_blending(self, looks: Value) -> Window {
+        let widened = |bound: Value| {
+            if bound.is_decisive() { bound } else { looks + (bound - looks).percent(10_000 / TRUST) }
+        };
+        Window { alpha: widened(self.alpha), beta: widened(self.beta) }
+    }
+
+    /// The value of a node, given what was found in that window. A bound stays a bound, and a win or a loss stays as it is.
+    fn blend(self, looks: Value, found: Value) -> Value {
+        let (mean, searched) = (looks + (found - looks).percent(TRUST), self.before_blending(looks));
+        match found {
+            _ if found.is_decisive() => found,
+            _ if found <= searched.alpha => mean.min(self.alpha),
+            _ if found >= searched.beta => mean.max(self.beta),
+            _ => mean,
+        }
+    }
+}
+
 /// The search of one node's turns.
 struct TurnSearch<'n> {
     node: &'n Node,
@@ -73,8 +98,8 @@ const NODES_PER_TICK: u64 = 512;
 /// If a node's turns allow mates that were not known, its beam is searched again, up to this many times in all.
 const BEAMS: usize = 3;
 
-/// There is no search for a mate whose odds the nets put below these, which is a chance of 3%.
-const FAINT_ODDS: f32 = -3.5;
+/// There is no search for a mate whose odds the nets put below these, which is a chance of 8%.
+const FAINT_ODDS: f32 = -2.5;
 
 /// Where a turn is one ply, captures are followed for this many plies past the depth.
 const CAPTURES: usize = 6;
@@ -149,7 +174,9 @@ impl AlphaBeta<'_> {
         }
 
         // 3. The turn that was best here before, and those that refuted a sibling.
+        let looks = odds.filter(|_| !is_leaf).map(|odds| value_of(odds.otherwise));
         if !is_leaf {
+            choice.window = looks.map_or(window, |looks| window.before_blending(looks));
             let mut likely = Vec::from_iter(best);
             likely.extend(self.history.killers.entry(state.turn).or_default().iter().map(<[Ply]>::to_vec));
             for line in likely {
@@ -159,7 +186,13 @@ impl AlphaBeta<'_> {
             }
         }
 
-        // 4. The search for a mate. A leaf that proves to have none is worth less than it looked.
+        // 4. The beam, if its turns lead to leaves and a mate is unlikely. It is then the quicker way to a cut.
+        let is_beam_first = !is_leaf && effort.depth.0 == 1 && odds.is_some_and(|odds| odds.mate < 0.0);
+        if is_beam_first && !choice.is_cut() {
+            self.try_beams(&mut choice)?;
+        }
+
+        // 5. The search for a mate. A leaf that proves to have none is worth less than it looked.
         if !choice.is_cut() && odds.is_none_or(|odds| odds.mate > FAINT_ODDS) {
             match (self.sought_mate(state, mate, effort.mate_nodes)?, odds) {
                 (MateAnswer::Found(_), _) => return Ok(win),
@@ -168,15 +201,16 @@ impl AlphaBeta<'_> {
             }
         }
 
-        // 5. The beam.
-        if !is_leaf && !choice.is_cut() {
+        // 6. The beam, if it has not been searched.
+        if !is_leaf && !is_beam_first && !choice.is_cut() {
             self.try_beams(&mut choice)?;
         }
+        let value = looks.map_or(choice.best, |looks| window.blend(looks, choice.best));
         if let Some(line) = choice.line {
-            let judged = Judged::new(node, height, effort, window, choice.best);
+            let judged = Judged::new(node, height, effort, window, value);
             self.engine.notes.change(state, |note| (note.best, note.judged) = (Some(line), Some(judged)));
         }
-        Ok(choice.best)
+        Ok(value)
     }
 
     fn try_beams(&mut self, choice: &mut TurnSearch) -> Result<(), Stop> {
@@ -257,5 +291,39 @@ impl AlphaBeta<'_> {
             return Ok(());
         }
         self.control.tick(std::mem::take(&mut self.nodes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blending_keeps_the_order_of_values_and_their_side_of_the_window() {
+        let mut dice = fastrand::Rng::with_seed(1);
+        let mut value = || match dice.u8(..10) {
+            0 => Value::win(Turns(3)),
+            1 => -Value::win(Turns(4)),
+            _ => Value::of_pawns(0.3 * dice.f32() - 0.15),
+        };
+        for _ in 0..10_000 {
+            let (looks, found, mut bounds) = (value(), value(), [value(), value()]);
+            bounds.sort();
+            let window = Window { alpha: bounds[0], beta: bounds[1] };
+            if looks.is_decisive() || window.alpha == window.beta {
+                continue;
+            }
+            let (searched, blended) = (window.before_blending(looks), window.blend(looks, found));
+            assert!(searched.alpha < searched.beta);
+            assert!(
+                found > searched.alpha || blended <= window.alpha,
+                "{found:?} with {looks:?} in {bounds:?}"
+            );
+            assert!(
+                found < searched.beta || blended >= window.beta,
+                "{found:?} with {looks:?} in {bounds:?}"
+            );
+            assert!(blended <= window.blend(looks, found + Value::LEAST_STEP));
+        }
     }
 }

@@ -85,10 +85,10 @@ impl RootRound {
         };
         let last = Effort {
             depth: Turns(1 + number as u8 / 2),
-            width: grown(8.0, 1.5),
+            width: grown(12.0, 1.5),
             breadth: grown(3.0, 1.3),
             mate_nodes: grown(10_000.0, 2.5) as u64,
-            next_mate_nodes: grown(500.0, 2.0) as u64,
+            next_mate_nodes: grown(100.0, 3.0) as u64,
         };
         let (width, candidates) = (grown(24.0, 2.2), grown(16.0, 2.0));
         RootRound { width, candidates, screen, finalists: 1 + number, last }

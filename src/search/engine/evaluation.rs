@@ -1,7 +1,6 @@
 //! How the engine judges a position: by the nets where a game has them, and otherwise by weighted features.
 
-use super::facts::View;
-use super::net::{Nets, Odds, judge};
+use super::net::{Nets, Odds};
 use super::{Node, Value, Weights};
 use crate::board::Color;
 use crate::rules::Game;
@@ -13,12 +12,7 @@ pub enum Evaluation<'a> {
     Nets(&'a Nets),
 }
 
-/// The nets judge a state in mid-series as if the series stopped there. So what the rest of it may take is added, this many
-/// times; and the odds of a mate are lowered by so much, since the king can still be made safe.
-const HOPE: f32 = 1.1;
-const RESPITE: f32 = 3.0;
-
-/// A position that the large net judges takes as long as so many nodes.
+/// A position that the value net judges takes as long as so many nodes.
 pub const JUDGED_NODES: u64 = 5;
 
 impl Evaluation<'_> {
@@ -35,12 +29,7 @@ impl Evaluation<'_> {
             (_, Some(odds)) if game.chooser(state) == us => Value::of_odds(odds.in_all()),
             (_, Some(odds)) => -Value::of_odds(odds.in_all()),
             (Evaluation::Weighted(weights), None) => weights.value(game, state, us),
-            (Evaluation::Nets(nets), None) => {
-                let spare = game.own_plies(game.plies_left(state).get() - usize::from(state.mover != us));
-                let (mut odds, prospects) = judge(nets, game, &View::of(state, !us), spare);
-                odds.mate -= RESPITE;
-                Value::of_pawns(HOPE * prospects) - Value::of_odds(odds.in_all())
-            }
+            (Evaluation::Nets(nets), None) => Value::of_odds(nets.rest(game, state)),
         };
         node.faded(game, value)
     }
@@ -49,6 +38,6 @@ impl Evaluation<'_> {
     #[inline]
     pub fn odds(self, game: &Game, node: &Node) -> Option<Odds> {
         let (Evaluation::Nets(nets), true) = (self, node.state.starts_turn()) else { return None };
-        Some(judge(nets, game, &View::of(&node.state, game.chooser(&node.state)), 0).0)
+        Some(nets.odds(game, &node.state))
     }
 }

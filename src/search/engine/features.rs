@@ -1,6 +1,6 @@
 //! What the evaluation sees in a position. `docs/engine.md` describes each feature.
 
-use super::reach::{Attacks, Reach};
+use super::reach::{Attacks, Reach, Side};
 use crate::board::fills::king_steps;
 use crate::board::{Bitboard, Color, Men, Rank, Role, Square};
 use crate::rules::{Game, State};
@@ -44,7 +44,7 @@ struct Forces<'a> {
     color: Color,
     /// The plies of his own men in his coming turn.
     plies: usize,
-    attacks: &'a Attacks,
+    attacks: Attacks,
     reach: Reach<'a>,
     material: f32,
 }
@@ -55,13 +55,16 @@ struct Forces<'a> {
 pub fn features(game: &Game, state: &State, next: Color) -> (Features, f32) {
     let men = state.position.men();
     let coming = if game.has_series() { state.turn.get() + usize::from(!state.starts_turn()) } else { 1 };
-    let attacks = [next, !next].map(|color| Attacks::new(men, color, &game.laws));
-    let side = |index: usize, color| {
-        let plies = coming + index * usize::from(game.has_series());
-        let reach = Reach::new(men, color, &game.laws, plies, &attacks[index], attacks[1 - index].all);
-        Forces { men, color, plies, attacks: &attacks[index], reach, material: men.material(color) as f32 }
-    };
-    let (first, second) = (side(0, next), side(1, !next));
+    let plies = [coming, coming + usize::from(game.has_series())];
+    let [first, second] =
+        Side::both(men, &game.laws, next, plies).map(|Side { us, plies, attacks, reach }| Forces {
+            men,
+            color: us,
+            plies,
+            attacks,
+            reach,
+            material: men.material(us) as f32,
+        });
     let prospects =
         if state.starts_turn() { 0.0 } else { second.reach.prospects(game.plies_left(state).get()) };
     let is_royal = game.laws.has_checks();

@@ -6,58 +6,21 @@
 use oorandom::Rand32;
 
 use super::alpha_beta::AlphaBeta;
-use super::facts::{Facts, IN_CHECK, View};
 use super::mates::MateAnswer;
-use super::net::{Nets, Odds, judge};
+use super::net::Nets;
 use super::{Engine, Evaluation, Node, Notes, Value};
-use crate::board::Color;
 use crate::problem::initial_array;
-use crate::rules::{Game, Outcome, Turn};
+use crate::rules::{Game, Outcome, State, Turn};
 use crate::search::Control;
 
 /// A position at the start of a series, and what was found out about it for the player who has that series.
 #[derive(Clone, Copy)]
-pub struct Lesson<'a> {
-    game: &'a Game,
-    view: View,
+pub struct Lesson {
+    pub state: State,
     /// Whether he can mate in it.
     pub has_mate: bool,
     /// If he cannot, and the game went on in earnest: the points that he had in prospect, from 0 to 1.
     pub points: Option<f32>,
-}
-
-impl<'a> Lesson<'a> {
-    fn new(game: &'a Game, node: &Node) -> Lesson<'a> {
-        Lesson { game, view: View::of(&node.state, game.chooser(&node.state)), has_mate: false, points: None }
-    }
-
-    /// What the large net sees.
-    pub fn facts(&self) -> Facts {
-        self.view.facts(self.game, 0).0
-    }
-
-    /// What the small net sees, of the position or of its mirror image.
-    pub fn simple_facts(&self, is_mirrored: bool) -> Facts {
-        let mut facts = View { is_mirrored, ..self.view }.placement(self.game);
-        let is_check = Color::ALL.into_iter().any(|color| self.view.men.checkers(color).any());
-        facts.extend(is_check.then_some(IN_CHECK as u16));
-        facts
-    }
-
-    /// Which of a net's outputs are for its series.
-    pub fn stage(&self) -> usize {
-        self.view.stage()
-    }
-
-    /// His lead in material, in pawns.
-    pub fn lead(&self) -> f32 {
-        (self.view.men.material(self.view.next) - self.view.men.material(!self.view.next)) as f32
-    }
-
-    /// What some nets make of it.
-    pub fn odds(&self, nets: &Nets) -> Odds {
-        judge(nets, self.game, &self.view, 0).0
-    }
 }
 
 /// How much of what a position is worth comes from how the game went on, and not from what the nets make of the next one.
@@ -69,14 +32,18 @@ const DISCOUNT: f32 = 0.02;
 /// The games stop here, and the nets say who stands better.
 const ADJOURNED: Turn = Turn(14);
 
+/// Half of the games stop at each turn in which a player seems to have more points than this in prospect.
+const DECIDED: f32 = 0.96;
+
 /// The beams of one turn. Each knows the mates that the one before it ran into, and searches for a mate after a few of its series.
 const WIDTHS: [usize; 3] = [8, 16, 32];
 const SEARCHES: usize = 4;
 
 /// The nodes of a search for a mate: in progressive chess, and in P.O.C. One that needs more is taken to have found none, unless
-/// the nets give a mate the odds `LIKELY`.
-const MATE_NODES: [u64; 2] = [12_000, 48_000];
+/// the nets give a mate the odds `LIKELY`. If they give it less than `UNLIKELY`, it has a fiftieth of those nodes.
+const MATE_NODES: [u64; 2] = [50_000, 100_000];
 const LIKELY: f32 = 1.5;
+const UNLIKELY: f32 = -4.0;
 
 /// A player does not try another beam if the best series of the last seemed worth fewer points than this.
 const HOPELESS: f64 = 0.02;
@@ -112,10 +79,10 @@ pub fn chance(odds: f32) -> f32 {
 }
 
 /// The lessons of one game.
-pub fn lessons<'a>(game: &'a Game, nets: &Nets, control: &Control, seed: u64) -> Vec<Lesson<'a>> {
+pub fn lessons(game: &Game, nets: &Nets, control: &Control, seed: u64) -> Vec<Lesson> {
     let notes = &Notes::new(control.memory.total(), game);
     let engine = Engine::new(game, Evaluation::Nets(nets), notes, control);
-    let looks = |node: &Node| chance(Lesson::new(game, node).odds(nets).otherwise);
+    let looks = |node: &Node| chance(nets.odds(game, &node.state).otherwise);
     let (dice, mut mated) = (&mut Rand32::new(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)), Vec::new());
     let (mut node, mut turns) = (Node::new(initial_array(&game.laws)), Vec::new());
 
@@ -127,6 +94,9 @@ pub fn lessons<'a>(game: &'a Game, nets: &Nets, control: &Control, seed: u64) ->
                 Some(Outcome::Win(winner)) => return f32::from(Some(winner) != last_chooser),
                 Some(Outcome::Draw) => return 0.5,
                 None if node.state.turn >= ADJOURNED => return looks(&node),
+                None if !(1.0 - DECIDED..=DECIDED).contains(&looks(&node)) && dice.rand_range(0..2) == 0 => {
+                    return looks(&node);
+                }
                 None => {}
             }
             let care = Care::draw(node.state.turn, dice);
@@ -140,17 +110,21 @@ pub fn lessons<'a>(game: &'a Game, nets: &Nets, control: &Control, seed: u64) ->
 
     // 2. Back from the end, as in TD(λ). A careless turn says nothing of the position that it was played in.
     let mut lessons =
-        Vec::from_iter(mated.iter().map(|end| Lesson { has_mate: true, ..Lesson::new(game, end) }));
+        Vec::from_iter(mated.iter().map(|end| Lesson { state: end.state, has_mate: true, points: None }));
     for (start, care) in turns.into_iter().rev() {
         let (earned, looks) = (0.5 + (0.5 - points) * (1.0 - DISCOUNT), looks(&start));
-        lessons.push(Lesson { points: (care == EARNEST).then_some(earned), ..Lesson::new(game, &start) });
+        lessons.push(Lesson {
+            state: start.state,
+            has_mate: false,
+            points: (care == EARNEST).then_some(earned),
+        });
         points = if care == EARNEST { LAMBDA * earned + (1.0 - LAMBDA) * looks } else { looks };
     }
     lessons
 }
 
 impl AlphaBeta<'_> {
-    /// The end of a turn that allows no mate, if one is found. It adds to `mated` the ends that are found to allow one.
+    /// The end of a turn that allows no mate, if one is found. It adds to `mated` the ends that allow one, or are taken to.
     fn safe_turn(
         &mut self,
         start: &Node,
@@ -172,11 +146,11 @@ impl AlphaBeta<'_> {
                 }
                 let known = self.known_mate(&end.state, self.engine.notes.get(&end.state).mate);
                 let is_known = matches!(known, MateAnswer::Found(_));
-                let mate =
-                    self.sought_mate(&end.state, known, MATE_NODES[usize::from(game.mixes_colors())]).ok()?;
-                let is_likely =
-                    || self.engine.evaluation.odds(game, &end).is_some_and(|odds| odds.mate > LIKELY);
-                if mate == MateAnswer::None || matches!(mate, MateAnswer::Unknown(_)) && !is_likely() {
+                let odds = self.engine.evaluation.odds(game, &end)?.mate;
+                let nodes =
+                    MATE_NODES[usize::from(game.mixes_colors())] / if odds < UNLIKELY { 50 } else { 1 };
+                let mate = self.sought_mate(&end.state, known, nodes).ok()?;
+                if mate == MateAnswer::None || matches!(mate, MateAnswer::Unknown(_)) && odds <= LIKELY {
                     return Some(end);
                 }
                 mated.extend((!is_known || dice.rand_range(0..KNOWN_MATES) == 0).then_some(end));

@@ -1,111 +1,115 @@
-//! The two neural nets that judge a game played in series. `examples/train.rs` trains them, and writes their file.
+//! The two neural nets that judge a game played in series. `examples/train` trains them, and writes their file.
 //!
-//! Each adds up one row of weights for each [fact](super::facts) that holds, and has one hidden layer. The small one sees only
-//! where the men stand, so a trip changes just a few rows and costs it a few nanoseconds. It picks the positions that the large
-//! one then judges.
+//! Each adds up one row of weights for each [fact](super::facts) that holds, and has one hidden layer. The value net says what a
+//! state is worth. The trip net says which trips from it are worth asking about: a trip adds only a few rows to those of the
+//! state, and so costs it a few nanoseconds. All sums are of integers, so every processor gives the same result.
 
-use std::ops::{AddAssign, SubAssign};
 use std::sync::LazyLock;
 
-use super::Value;
-use super::facts::{FACTS, IN_CHECK, LAST_SERIES, SIMPLE_FACTS, View};
-use crate::board::{Color, worth};
-use crate::rules::{Game, Goal, State, Turn};
+use super::facts::{FACTS, FACTS_WITH_TRIPS, LONGEST, View};
+use crate::rules::{Game, Goal, State};
 use crate::search::series::{Trip, list_trips};
 
+/// The value net's hidden units.
+pub const VALUE_UNITS: usize = 128;
+/// Its rows: first those of the facts, and then those that weigh the units for an output.
+pub const VALUE_ROWS: usize = FACTS + 2 + 4 * LONGEST;
+
+/// The trip net's hidden units.
+pub const TRIP_UNITS: usize = 32;
+/// Its rows, in the same order.
+pub const TRIP_ROWS: usize = FACTS_WITH_TRIPS + LONGEST;
+
+/// A weight is an integer of 16 bits, in this many parts of 1.
+pub const PARTS: i16 = 2048;
+
+/// A trip that the trip net rates lower by 1 is expected to lose so much of the logarithm of the odds.
+pub const ODDS_PER_RATING: f32 = 0.25;
+
 /// One number for each hidden unit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(align(32))]
-pub struct Row<const UNITS: usize>(pub [f32; UNITS]);
-
-impl<const UNITS: usize> AddAssign<&Row<UNITS>> for Row<UNITS> {
-    #[inline(always)]
-    fn add_assign(&mut self, other: &Row<UNITS>) {
-        self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours += theirs);
-    }
-}
-
-impl<const UNITS: usize> SubAssign<&Row<UNITS>> for Row<UNITS> {
-    #[inline(always)]
-    fn sub_assign(&mut self, other: &Row<UNITS>) {
-        self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours -= theirs);
-    }
-}
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Row<const UNITS: usize>([i16; UNITS]);
 
 impl<const UNITS: usize> Row<UNITS> {
     /// The output for these sums. A unit passes on the square of its sum, once that is held to between 0 and 1.
     #[inline(always)]
-    pub fn output(&self, weights: &Row<UNITS>) -> f32 {
-        // Eight sums side by side, in a fixed order, so that every processor gives the same result.
-        let mut lanes = [0.0; 8];
-        for (sums, weights) in self.0.as_chunks::<8>().0.iter().zip(weights.0.as_chunks::<8>().0) {
-            for lane in 0..8 {
-                let level = if sums[lane] > 0.0 { sums[lane] } else { 0.0 };
-                let level = if level < 1.0 { level } else { 1.0 };
-                lanes[lane] += level * level * weights[lane];
-            }
+    fn output(&self, weights: &Row<UNITS>) -> f32 {
+        let mut total = 0_i32;
+        for unit in 0..UNITS {
+            // The level is in 2^14 parts, so the high half of its square is in 2^12.
+            let level = self.0[unit].clamp(0, PARTS) << 3;
+            let square = ((i32::from(level) * i32::from(level)) >> 16) as i16;
+            total = total.wrapping_add(i32::from(square) * i32::from(weights.0[unit]));
         }
-        let halves: [f32; 4] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 4]);
-        (halves[0] + halves[2]) + (halves[1] + halves[3])
+        total as f32 / (4096.0 * f32::from(PARTS))
     }
 }
 
-/// A net with one hidden layer.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Net<const UNITS: usize, const OUTPUTS: usize> {
-    /// What each fact gives the units.
-    pub facts: Vec<Row<UNITS>>,
-    /// For each series, what the units give each output.
-    pub outputs: [[Row<UNITS>; OUTPUTS]; LAST_SERIES],
-}
+#[derive(Clone, Debug)]
+struct Net<const UNITS: usize>(Vec<Row<UNITS>>);
 
-impl<const UNITS: usize, const OUTPUTS: usize> Net<UNITS, OUTPUTS> {
-    fn new(facts: usize, weights: &mut impl FnMut() -> f32) -> Self {
-        let mut row = || Row(std::array::from_fn(|_| weights()));
-        let facts = (0..facts).map(|_| row()).collect();
-        Net { facts, outputs: std::array::from_fn(|_| std::array::from_fn(|_| row())) }
+impl<const UNITS: usize> Net<UNITS> {
+    const ZERO: Row<UNITS> = Row([0; UNITS]);
+
+    fn of(weights: &[[u8; 2]]) -> Self {
+        Net(weights.as_chunks().0.iter().map(|row| Row(row.map(i16::from_le_bytes))).collect())
     }
 
-    /// What each unit is given.
     #[inline(always)]
-    pub fn sums(&self, facts: &[u16]) -> Row<UNITS> {
-        let mut sums = Row([0.0; UNITS]);
-        for &fact in facts {
-            sums += &self.facts[usize::from(fact)];
+    fn add(&self, mut sums: Row<UNITS>, rows: &[u16]) -> Row<UNITS> {
+        for &row in rows {
+            let row = &self.0[usize::from(row)];
+            for unit in 0..UNITS {
+                sums.0[unit] = sums.0[unit].wrapping_add(row.0[unit]);
+            }
         }
         sums
     }
 }
 
-#[cfg(feature = "internals")]
-impl<const UNITS: usize, const OUTPUTS: usize> Net<UNITS, OUTPUTS> {
-    fn weights(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.facts.iter_mut().chain(self.outputs.as_flattened_mut()).flat_map(|row| &mut row.0)
-    }
-
-    /// A unit whose sum is below 0 learns nothing. So each starts above that, and speaks for or against each output with this weight.
-    fn wake(&mut self, weight: f32) {
-        self.facts[super::facts::SERIES..][..LAST_SERIES]
-            .iter_mut()
-            .for_each(|row| *row += &Row([0.3; UNITS]));
-        let row = |output: usize| Row(std::array::from_fn(|unit| [weight, -weight][unit >> output & 1]));
-        self.outputs = [std::array::from_fn(row); LAST_SERIES];
-    }
-}
-
-/// Both nets. Each output is the logarithm of some odds for the player who has the coming series.
-#[derive(Clone, Debug, PartialEq)]
+/// Both nets.
+#[derive(Clone, Debug)]
 pub struct Nets {
-    /// His odds of winning.
-    pub small: Net<32, 1>,
-    /// Those of [`Odds`], in order.
-    pub large: Net<64, 2>,
+    value: Net<VALUE_UNITS>,
+    trip: Net<TRIP_UNITS>,
 }
 
-/// What the large net makes of a position, as the logarithms of odds for the player who has the coming series.
+/// An output of the value net, which is the logarithm of some odds for the chooser.
+#[derive(Clone, Copy, Debug)]
+pub enum Output {
+    /// At the start of a series: that he can mate in it.
+    Mate,
+    /// That he wins if he cannot.
+    Otherwise,
+    /// Anywhere in a series: that he wins, if he plays the rest of it well.
+    Rest,
+}
+
+impl Output {
+    /// The two rows whose sum weighs the units for it. One is for the series. The other serves every series, and for the rest of a
+    /// series it depends on the plies left.
+    #[inline(always)]
+    pub fn rows(self, game: &Game, state: &State) -> [u16; 2] {
+        let place = |group: usize, number: usize| 2 + group * LONGEST + number.min(LONGEST) - 1;
+        let other = match self {
+            Output::Mate | Output::Otherwise => self as usize,
+            Output::Rest => place(3, game.plies_left(state).get()),
+        };
+        [place(self as usize, state.turn.get()), other].map(|row| (FACTS + row) as u16)
+    }
+}
+
+/// The trip net's row of weights for a trip that leaves so many plies.
+#[inline(always)]
+pub fn rating_row(left: usize) -> u16 {
+    (FACTS_WITH_TRIPS + left) as u16
+}
+
+/// What the value net makes of the start of a series, as the logarithms of odds.
 #[derive(Clone, Copy, Debug)]
 pub struct Odds {
-    /// That he can mate in it.
+    /// That the chooser can mate in his series.
     pub mate: f32,
     /// That he wins if he cannot.
     pub otherwise: f32,
@@ -120,13 +124,6 @@ impl Odds {
     }
 }
 
-/// The nets judge a state in mid-series as if the series stopped there, which makes too little of a raid. So the small net's value
-/// has the lead in material added, this many times.
-const GREED: f32 = 1.2;
-
-/// A weight in the file is a little-endian integer of 16 bits, in this many parts of 1.
-const PARTS: f32 = 2048.0;
-
 static PROGRESSIVE: LazyLock<Nets> = LazyLock::new(|| Nets::of_file(include_bytes!("progressive.net")));
 static POC: LazyLock<Nets> = LazyLock::new(|| Nets::of_file(include_bytes!("poc.net")));
 
@@ -138,93 +135,69 @@ impl Nets {
         suits.then(|| &**if game.mixes_colors() { &POC } else { &PROGRESSIVE })
     }
 
-    /// Nets whose weights come from a source, in the order of their file.
-    fn new(mut weights: impl FnMut() -> f32) -> Nets {
-        Nets { small: Net::new(SIMPLE_FACTS, &mut weights), large: Net::new(FACTS, &mut weights) }
+    /// A file has the value net's rows and then the trip net's. Each weight has its low byte first.
+    pub fn of_file(file: &[u8]) -> Nets {
+        let (value, trip) = file.as_chunks().0.split_at(VALUE_ROWS * VALUE_UNITS);
+        assert_eq!(trip.len(), TRIP_ROWS * TRIP_UNITS, "the file has every weight, and no other");
+        Nets { value: Net::of(value), trip: Net::of(trip) }
     }
 
-    fn of_file(file: &[u8]) -> Nets {
-        let mut weights =
-            file.as_chunks().0.iter().map(|&bytes| f32::from(i16::from_le_bytes(bytes)) / PARTS);
-        let nets = Nets::new(|| weights.next().expect("the file has every weight"));
-        assert!(weights.next().is_none(), "the file has no other weights");
-        nets
-    }
-}
-
-#[cfg(feature = "internals")]
-impl Nets {
-    /// Nets to start training from. `dice` gives numbers from 0 to 1.
-    pub fn untrained(mut dice: impl FnMut() -> f32) -> Nets {
-        let mut nets = Nets::new(|| 0.06 * (dice() - 0.5));
-        nets.small.wake(0.7);
-        nets.large.wake(0.4);
-        nets
+    /// The odds at the start of a series.
+    #[inline]
+    pub(crate) fn odds(&self, game: &Game, state: &State) -> Odds {
+        let mut values = [0.0; 2];
+        judge(&self.value, game, state, &[Output::Mate, Output::Otherwise], &mut values);
+        Odds { mate: values[0], otherwise: values[1] }
     }
 
-    /// Every weight, in the order of their file.
-    pub fn weights(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.small.weights().chain(self.large.weights())
+    /// The chooser's odds anywhere in a series, if he plays the rest of it well.
+    #[inline]
+    pub(crate) fn rest(&self, game: &Game, state: &State) -> f32 {
+        let mut values = [0.0];
+        judge(&self.value, game, state, &[Output::Rest], &mut values);
+        values[0]
     }
 
-    /// The bytes of their file.
-    pub fn into_file(mut self) -> Vec<u8> {
-        self.weights().flat_map(|weight| ((*weight * PARTS).round() as i16).to_le_bytes()).collect()
+    /// Lists the trips from a state, and how much each is expected to lose of the logarithm of the odds. The best loses nothing.
+    #[inline]
+    pub(crate) fn rate(&self, game: &Game, state: &State, trips: &mut Vec<Trip>, losses: &mut Vec<f32>) {
+        rate(&self.trip, game, state, trips, losses);
     }
 }
 
-/// The large net's odds, and the prospects that [`View::facts`] gives.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-pub fn judge(nets: &Nets, game: &Game, view: &View, spare: usize) -> (Odds, f32) {
-    let (facts, prospects) = view.facts(game, spare);
-    let (sums, [mate, otherwise]) = (nets.large.sums(&facts), &nets.large.outputs[view.stage()]);
-    (Odds { mate: sums.output(mate), otherwise: sums.output(otherwise) }, prospects)
+fn judge(net: &Net<VALUE_UNITS>, game: &Game, state: &State, outputs: &[Output], values: &mut [f32]) {
+    let sums = net.add(Net::ZERO, &View::new(game, state).facts);
+    for (value, output) in values.iter_mut().zip(outputs) {
+        *value = sums.output(&net.add(Net::ZERO, &output.rows(game, state)));
+    }
 }
 
-/// The small net's value of each trip from a state, for `us` who has the turn. It overlooks the rook's part in castling.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-pub fn glance(
-    nets: &Nets,
-    game: &Game,
-    state: &State,
-    us: Color,
-    trips: &mut Vec<Trip>,
-    values: &mut Vec<Value>,
-) {
-    let (net, men, mover) = (&nets.small, state.position.men(), state.mover);
-    let view = View { series: Turn(state.turn.0 + 1), ..View::of(state, !us) };
-    let (before, output) = (net.sums(&view.placement(game)), &net.outputs[view.stage()][0]);
-    let (lead, greed) =
-        (men.material(mover) - men.material(!mover), if mover == us { GREED } else { -GREED });
+fn rate(net: &Net<TRIP_UNITS>, game: &Game, state: &State, trips: &mut Vec<Trip>, losses: &mut Vec<f32>) {
+    let view = View::new(game, state);
+    let (before, mut best) = (net.add(Net::ZERO, &view.facts), f32::MIN);
     list_trips(game, state, trips);
-    values.clear();
-    for trip in trips {
-        let (ply, mut sums) = (trip.span, before);
-        let mut lead = lead + worth(ply.becomes) - worth(ply.role);
-        sums -= &net.facts[view.man(ply.role.of(mover), ply.from)];
-        sums += &net.facts[view.man(ply.becomes.of(mover), ply.to)];
-        if let Some(victim) = state.position.victim(mover, ply) {
-            sums -= &net.facts[view.man(victim.of(!mover), ply.victim_square())];
-            lead += worth(victim);
-        }
-        if trip.checks {
-            sums += &net.facts[IN_CHECK];
-        }
-        let greed = if trip.ends_turn(game, state) { 0.0 } else { greed };
-        values.push(Value::of_pawns(greed * lead as f32) - Value::of_odds(sums.output(output)));
+    losses.clear();
+    losses.resize(trips.len(), 0.0);
+    for (&trip, rating) in trips.iter().zip(losses.iter_mut()) {
+        let (facts, left) = view.of_trip(trip);
+        *rating = net.add(before, &facts).output(&net.0[usize::from(rating_row(left))]);
+        best = if *rating > best { *rating } else { best };
     }
+    losses.iter_mut().for_each(|rating| *rating = (best - *rating) * ODDS_PER_RATING);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{Men, PlyKind};
+    use crate::board::{Bitboard, Men, Position};
     use crate::problem::initial_array;
 
     /// Hands `each` the states of some random games, with their nets.
-    fn each_state(mut each: impl FnMut(&Game, &Nets, &State)) {
+    fn each_state(rules: &[&str], mut each: impl FnMut(&Game, &Nets, &State)) {
         let mut dice = fastrand::Rng::with_seed(1);
-        for words in ["italian", "scottish", "poc"].repeat(3) {
+        for words in rules.repeat(3) {
             let game: Game = words.parse().unwrap();
             let mut state = initial_array(&game.laws);
             while let Some(ply) = dice.choice(game.plies(&state)).filter(|_| state.turn.0 < 16) {
@@ -235,38 +208,36 @@ mod tests {
     }
 
     #[test]
-    fn a_position_is_judged_alike_for_either_colour() {
-        each_state(|game, nets, state| {
-            let (view, mut men) = (View::of(state, game.chooser(state)), Men::default());
-            view.men
-                .iter()
-                .for_each(|(square, man)| men.toggle(man.role.of(!man.color), square.flip_vertical()));
+    fn a_position_is_judged_alike_for_either_colour_and_in_a_mirror() {
+        each_state(&["italian", "scottish"], |game, nets, state| {
+            let (mut men, mut turned) = (Men::default(), *state);
+            for (square, man) in state.position.men().iter() {
+                men.toggle(man.role.of(!man.color), square.flip_vertical().flip_horizontal());
+            }
+            (turned.position, turned.mover) =
+                (Position::new(men, Bitboard::EMPTY, Bitboard::EMPTY), !state.mover);
             let [ours, theirs] =
-                [view, View { men, next: !view.next, ..view }].map(|it| judge(nets, game, &it, 0).0);
-            assert!(
-                (ours.mate - theirs.mate).abs() + (ours.otherwise - theirs.otherwise).abs() < 1e-3,
-                "{state:?}"
-            );
+                [state, &turned].map(|state| (nets.odds(game, state).in_all(), nets.rest(game, state)));
+            assert_eq!(ours, theirs, "{state:?}");
         });
     }
 
+    /// No state of these games was trained on.
     #[test]
-    fn a_glance_at_an_end_is_the_small_nets_value_of_it() {
-        let (mut trips, mut values, mut ends) = (Vec::new(), Vec::new(), 0);
-        each_state(|game, nets, state| {
-            let us = game.chooser(state);
-            glance(nets, game, state, us, &mut trips, &mut values);
-            for (trip, value) in trips.iter().zip(&values) {
-                if trip.ends_turn(game, state) && trip.span.kind != PlyKind::Castling {
-                    let view = View::of(&game.after_line(state, &trip.route(game, state)), !us);
-                    let mut facts = view.placement(game);
-                    facts.extend(trip.checks.then_some(IN_CHECK as u16));
-                    let odds = nets.small.sums(&facts).output(&nets.small.outputs[view.stage()][0]);
-                    assert!((*value + Value::of_odds(odds)).pawns().abs() < 0.02, "{trip:?} in {state:?}");
-                    ends += 1;
-                }
-            }
-        });
-        assert!(ends > 1000, "{ends}");
+    fn the_trip_that_is_rated_best_loses_far_less_than_the_mean_one() {
+        for rules in ["italian", "scottish", "poc"] {
+            let (mut trips, mut losses, mut of_best, mut of_mean) = (Vec::new(), Vec::new(), 0.0, 0.0);
+            each_state(&[rules], |game, nets, state| {
+                nets.rate(game, state, &mut trips, &mut losses);
+                let values = Vec::from_iter(trips.iter().map(|trip| {
+                    let next = game.after_line(state, &trip.route(game, state));
+                    if next.starts_turn() { -nets.odds(game, &next).in_all() } else { nets.rest(game, &next) }
+                }));
+                let most = values.iter().copied().fold(f32::MIN, f32::max);
+                of_best += most - values[losses.iter().position(|&loss| loss == 0.0).unwrap()];
+                of_mean += most - values.iter().sum::<f32>() / values.len() as f32;
+            });
+            assert!(1.5 * of_best < of_mean, "{rules}: {of_best} against {of_mean}");
+        }
     }
 }

@@ -9,8 +9,7 @@ use rustc_hash::FxHashSet;
 use super::alpha_beta::AlphaBeta;
 use super::evaluation::JUDGED_NODES;
 use super::mates::MateAnswer;
-use super::net::glance;
-use super::{Engine, Evaluation, Node, TurnPlies, Value};
+use super::{Evaluation, Node, TurnPlies, Value};
 use crate::board::{Color, Ply};
 use crate::rules::{Game, Outcome, State, Turn, Turns};
 use crate::search::Stop;
@@ -27,8 +26,11 @@ pub struct Offer {
 const STEERING_MATES: usize = 6;
 
 /// What it costs a state in mid-series, in pawns, that a known mate works in it; and what each further one costs.
-const FIRST_MATE: f32 = 2.0;
-const FURTHER_MATE: f32 = 0.5;
+const FIRST_MATE: f32 = 1.2;
+const FURTHER_MATE: f32 = 0.3;
+
+/// A trip counts as losing this many times what the trip net expects, so that the beam tries the best trips of more states.
+const WARINESS: f32 = 2.0;
 
 /// For each turn that is wanted, at most this many ends that allow a known mate are passed over.
 const MOST_MATED: usize = 24;
@@ -52,7 +54,7 @@ struct Rater<'a, 's> {
     us: Color,
     /// What the last glance gave.
     trips: Vec<Trip>,
-    values: Vec<Value>,
+    losses: Vec<f32>,
 }
 
 impl Judge for Rater<'_, '_> {
@@ -60,9 +62,10 @@ impl Judge for Rater<'_, '_> {
     type Score = Value;
 
     fn variety(&self) -> Option<Variety> {
-        let Engine { game, evaluation, .. } = self.searcher.engine;
-        let has_long_trips = matches!(evaluation, Evaluation::Nets(_)) && !game.mixes_colors();
-        Some(if has_long_trips { Variety::OF_TRIPS } else { Variety::OF_PLIES })
+        Some(match self.searcher.engine.evaluation {
+            Evaluation::Nets(_) => Variety::OF_TRIPS,
+            Evaluation::Weighted(_) => Variety::OF_PLIES,
+        })
     }
 
     fn state(node: &Node) -> &State {
@@ -80,10 +83,17 @@ impl Judge for Rater<'_, '_> {
     }
 
     #[inline]
-    fn glance(&mut self, node: &Node) -> Option<impl Iterator<Item = (Trip, Value)>> {
+    fn glance(&mut self, node: &Node, score: Option<Value>) -> Option<impl Iterator<Item = (Trip, Value)>> {
         let Evaluation::Nets(nets) = self.searcher.engine.evaluation else { return None };
-        glance(nets, self.searcher.engine.game, &node.state, self.us, &mut self.trips, &mut self.values);
-        Some(self.trips.iter().copied().zip(self.values.iter().copied()))
+        let game = self.searcher.engine.game;
+        let score = score.unwrap_or_else(|| Value::of_odds(nets.rest(game, &node.state)));
+        nets.rate(game, &node.state, &mut self.trips, &mut self.losses);
+        Some(
+            self.trips
+                .iter()
+                .zip(&self.losses)
+                .map(move |(&trip, &loss)| (trip, score - Value::of_odds(WARINESS * loss))),
+        )
     }
 
     fn ending(&self, state: &State) -> Option<Value> {
@@ -125,7 +135,7 @@ impl AlphaBeta<'_> {
             searcher: self,
             us: game.chooser(&start.state),
             trips: Vec::new(),
-            values: Vec::new(),
+            losses: Vec::new(),
         };
         let mut beam = Beam::search(game, judge, start, [width, count], memory)?;
         let (mut offers, mut mated, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());

@@ -10,6 +10,29 @@ const LONGEST_RUN: usize = 6;
 /// A king's walk is followed for at most this many steps.
 const LONGEST_WALK: usize = 9;
 
+/// One colour, and what it can do in its coming turn.
+pub struct Side<'a> {
+    pub us: Color,
+    /// The plies of its own men in that turn.
+    pub plies: usize,
+    pub attacks: Attacks,
+    pub reach: Reach<'a>,
+}
+
+impl<'a> Side<'a> {
+    /// That of `first` and then the other, with so many plies each.
+    #[inline(always)]
+    pub fn both(men: &'a Men, laws: &Laws, first: Color, plies: [usize; 2]) -> [Side<'a>; 2] {
+        let (ours, theirs) = (Attacks::new(men, first, laws), Attacks::new(men, !first, laws));
+        let our_reach = Reach::new(men, first, laws, plies[0], &ours, theirs.all);
+        let their_reach = Reach::new(men, !first, laws, plies[1], &theirs, ours.all);
+        [
+            Side { us: first, plies: plies[0], attacks: ours, reach: our_reach },
+            Side { us: !first, plies: plies[1], attacks: theirs, reach: their_reach },
+        ]
+    }
+}
+
 /// The squares that one colour attacks.
 pub struct Attacks {
     pub all: Bitboard,
@@ -21,7 +44,7 @@ pub struct Attacks {
 
 impl Attacks {
     #[inline(always)]
-    pub fn new(men: &Men, us: Color, laws: &Laws) -> Attacks {
+    fn new(men: &Men, us: Color, laws: &Laws) -> Attacks {
         let their_king = if laws.has_checks() { men.of(!us, Role::King) } else { Bitboard::EMPTY };
         let occupied = men.occupied() & !their_king;
         let of = |role: Role| {
@@ -58,14 +81,7 @@ pub struct Reach<'a> {
 impl<'a> Reach<'a> {
     /// `plies` is how many its coming turn has, and `guarded` is what the other colour attacks.
     #[inline(always)]
-    pub fn new(
-        men: &'a Men,
-        us: Color,
-        laws: &Laws,
-        plies: usize,
-        ours: &Attacks,
-        guarded: Bitboard,
-    ) -> Self {
+    fn new(men: &'a Men, us: Color, laws: &Laws, plies: usize, ours: &Attacks, guarded: Bitboard) -> Self {
         let (own, empty, pawns) = (men.side(us), !men.occupied(), men.of(us, Role::Pawn));
         let (victims, barred) = match laws.has_checks() {
             true => (men.side(!us) & !men.role(Role::King), guarded),

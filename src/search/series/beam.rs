@@ -29,8 +29,13 @@ pub trait Judge {
     fn score(&self, place: &Self::Place) -> Self::Score;
 
     /// A rough score for each trip from a place, from a judge who can give one without playing it. The beam then goes by trips,
-    /// and asks for better scores only on its short lists. Such a beam must be varied.
-    fn glance(&mut self, _: &Self::Place) -> Option<impl Iterator<Item = (Trip, Self::Score)>> {
+    /// and asks for better scores only on its short lists. Such a beam must be varied. He is given the place's own score,
+    /// unless it is the start.
+    fn glance(
+        &mut self,
+        _: &Self::Place,
+        _: Option<Self::Score>,
+    ) -> Option<impl Iterator<Item = (Trip, Self::Score)>> {
         None::<std::iter::Empty<_>>
     }
 
@@ -61,7 +66,7 @@ pub struct Variety {
 
 impl Variety {
     pub const OF_PLIES: Variety = Variety { looked_at: 8, rescored: 3, materials: 2, landings: 16 };
-    pub const OF_TRIPS: Variety = Variety { looked_at: 10, rescored: 2, materials: 8, landings: 8 };
+    pub const OF_TRIPS: Variety = Variety { looked_at: 4, rescored: 3, materials: 4, landings: 4 };
 }
 
 /// A trip from one of the states that were kept.
@@ -91,6 +96,8 @@ pub struct Beam<'a, J: Judge> {
     /// The steps that end a turn: those that have been scored, and those that have only been glanced at.
     ends: Steps<J>,
     rough_ends: Steps<J>,
+    /// The judge glances at trips, so a step has only a rough score until it is rescored.
+    has_glanced: bool,
     _claim: Claim,
 }
 
@@ -133,6 +140,7 @@ impl<'a, J: Judge> Beam<'a, J> {
             kept,
             ends: Vec::new(),
             rough_ends: Vec::new(),
+            has_glanced: false,
             _claim,
         };
         // The steps into the next layer, into the one after it, and so on.
@@ -189,6 +197,7 @@ impl<'a, J: Judge> Beam<'a, J> {
     #[inline]
     fn expand(&mut self, judge: &mut J, from: u32, ahead: &mut [Steps<J>], seen: &mut FxHashSet<u64>) -> u64 {
         let (known, glanced) = (seen.len(), self.add_trips(judge, from, ahead));
+        self.has_glanced = glanced.is_some();
         let steps = glanced.unwrap_or_else(|| self.add_plies(judge, from, &mut ahead[0], seen));
         let Kept { place, step } = &self.kept[from as usize];
         if let Some(step) = step.filter(|_| steps == 0) {
@@ -200,8 +209,8 @@ impl<'a, J: Judge> Beam<'a, J> {
     /// Adds a state's trips if the judge can glance at them, and returns how many there are.
     #[inline]
     fn add_trips(&mut self, judge: &mut J, from: u32, ahead: &mut [Steps<J>]) -> Option<u64> {
-        let (place, mut checks, mut trips) = (&self.kept[from as usize].place, Vec::new(), 0);
-        for (trip, score) in judge.glance(place)? {
+        let (Kept { place, step }, mut checks, mut trips) = (&self.kept[from as usize], Vec::new(), 0);
+        for (trip, score) in judge.glance(place, step.map(|step| step.score))? {
             let steps = match trip.ends_turn(self.game, J::state(place)) {
                 true => &mut self.rough_ends,
                 false if trip.checks => &mut checks,
@@ -244,7 +253,7 @@ impl<'a, J: Judge> Beam<'a, J> {
     fn keep_best(&mut self, judge: &mut J, steps: &mut Steps<J>) {
         let mut best = self.take_best(steps, self.variety.map_or(1, |it| it.rescored) * self.width);
         steps.clear();
-        if best.len() > self.width {
+        if best.len() > self.width || self.has_glanced {
             for step in &mut best {
                 step.score = judge.rescore(&self.after(judge, step), step.score);
             }

@@ -13,7 +13,7 @@ mod trips;
 pub use beam::{Beam, Judge, Variety};
 pub use oracle::{Oracle, search_mate, winning_part};
 pub use safest::{Safest, SafestSearch};
-pub use trips::{Trip, list_trips};
+pub use trips::{MOST_PLIES, Trip, list_trips};
 
 /// The plies of one turn.
 pub type TurnPlies = Vec<crate::board::Ply>;
