@@ -498,8 +498,19 @@ fn a_puzzle_is_unique_if_only_the_order_can_change() {
 
 #[test]
 fn taylor_counts_the_engines_games_and_ranks_the_first_moves() {
-    let none =
-        ["--json", "--series", "1", "--samples", "0", "--careful", "0", "--rules", "poc", "--effort", "1500"];
+    let none = [
+        "--json",
+        "--series",
+        "1",
+        "--samples",
+        "0",
+        "--careful",
+        "0",
+        "--rules",
+        "poc",
+        "--effort",
+        "10000",
+    ];
     let study = |threads| {
         run(
             "taylor",
