@@ -170,6 +170,7 @@ fn the_nets_know_where_mates_are_likely() {
         let has_mate = |lesson: &&GameLesson| lesson.targets()[0].unwrap().chance == 1.0;
         let mates = all.iter().filter(has_mate).count();
         let wrong = all.iter().filter(|lesson| (lesson.odds(nets).mate > 0.0) != has_mate(lesson)).count();
+        assert!(100 * (all.len() - wrong) / all.len() >= 80, "{words}: {wrong} wrong of {}", all.len());
         let guessed_wrong = mates.min(all.len() - mates);
         assert!(3 * wrong < 2 * guessed_wrong, "{words}: {wrong} and {guessed_wrong} wrong of {}", all.len());
     }
