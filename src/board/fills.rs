@@ -1,6 +1,6 @@
 //! The attacks of many men of one role at once.
 
-use super::{Bitboard, File};
+use super::{Bitboard, File, Role};
 
 /// These squares, and those next to any of them.
 #[inline(always)]
@@ -35,6 +35,19 @@ pub fn slide(squares: Bitboard, empty: Bitboard, lines: [i32; 2]) -> Bitboard {
         filled.shift(step) & landings
     };
     ray(lines[0]) | ray(-lines[0]) | ray(lines[1]) | ray(-lines[1])
+}
+
+/// What pieces of one role on all these squares attack. For kings it has the squares themselves too. No pawn is a piece.
+#[inline(always)]
+pub fn piece_attacks(role: Role, squares: Bitboard, empty: Bitboard) -> Bitboard {
+    match role {
+        Role::Pawn => Bitboard::EMPTY,
+        Role::Knight => knight_jumps(squares),
+        Role::Bishop => slide(squares, empty, [7, 9]),
+        Role::Rook => slide(squares, empty, [1, 8]),
+        Role::Queen => slide(squares, empty, [7, 9]) | slide(squares, empty, [1, 8]),
+        Role::King => king_steps(squares),
+    }
 }
 
 #[cfg(test)]

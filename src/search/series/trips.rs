@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::board::fills::{king_steps, knight_jumps, slide};
+use crate::board::fills::piece_attacks;
 use crate::board::{Bitboard, Checks, Color, Men, PROMOTIONS, Ply, PlyKind, Role, Square};
 use crate::board::{attacks_of, forward, pawn_attacks, pawn_pushes};
 use crate::rules::{Game, State};
@@ -56,11 +56,7 @@ impl Traveller {
                     pawn_pushes(us, squares, occupied) | pawn_attacks(us, squares) & occupied
                 }
                 Role::Pawn => forward(us, squares) & !occupied | pawn_attacks(us, squares) & occupied,
-                Role::Knight => knight_jumps(squares),
-                Role::Bishop => slide(squares, !occupied, [7, 9]),
-                Role::Rook => slide(squares, !occupied, [1, 8]),
-                Role::Queen => slide(squares, !occupied, [7, 9]) | slide(squares, !occupied, [1, 8]),
-                Role::King => king_steps(squares),
+                role => piece_attacks(role, squares, !occupied),
             }
     }
 

@@ -1,6 +1,6 @@
 //! Shortest ways for one man across a board with obstacles.
 
-use crate::board::fills::{king_steps, knight_jumps, slide};
+use crate::board::fills::piece_attacks;
 use crate::board::{
     Bitboard, Color, Role, Square, attacks, attacks_of, forward, pawn_attacks, pawn_push_origins, pawn_pushes,
 };
@@ -237,14 +237,10 @@ impl Pathfinder<'_> {
     /// The squares that a piece attacks from any of these.
     #[inline(always)]
     fn spread(&self, squares: Bitboard, role: Role) -> Bitboard {
-        match (role, squares.single_square()) {
-            (Role::Knight, _) => knight_jumps(squares),
-            (Role::King, _) => king_steps(squares),
-            _ if squares.is_empty() => squares,
-            (_, Some(square)) => attacks_of(square, role.of(self.color), self.blocked),
-            (Role::Bishop, _) => slide(squares, !self.blocked, [7, 9]),
-            (Role::Rook, _) => slide(squares, !self.blocked, [1, 8]),
-            _ => slide(squares, !self.blocked, [7, 9]) | slide(squares, !self.blocked, [1, 8]),
+        match squares.single_square() {
+            Some(square) => attacks_of(square, role.of(self.color), self.blocked),
+            None if squares.is_empty() => squares,
+            None => piece_attacks(role, squares, !self.blocked),
         }
     }
 
