@@ -323,12 +323,16 @@ impl Schedule {
             }
         }
         let barred = (self.laws.has_checks() && !self.may_check(left)).then(|| Checks::new(position, us));
-        let _ = self.laws.mover(position, us, left.0 == 1).only(men).visit(wanted, |ply| {
-            let is_barred = barred.as_ref().is_some_and(|checks| checks.given_by(ply));
-            if !(is_barred || shuns_goal && self.reaches_by_playing(position, ply)) {
-                each(ply);
-            }
-            ControlFlow::<()>::Continue(())
-        });
+        let _ = self.laws.mover(position, us, left.0 == 1).only(men).visit(
+            wanted,
+            #[inline(always)]
+            |ply| {
+                let is_barred = barred.as_ref().is_some_and(|checks| checks.given_by(ply));
+                if !(is_barred || shuns_goal && self.reaches_by_playing(position, ply)) {
+                    each(ply);
+                }
+                ControlFlow::<()>::Continue(())
+            },
+        );
     }
 }

@@ -8,7 +8,7 @@ use super::shard_by_finish::is_on_line;
 use super::state_graph::StateGraph;
 use crate::board::{Bitboard, Plies, Ply, Position, Role, Span};
 use crate::rules::{Goal, Order};
-use crate::search::pictures::{Guide, PictureProbe, PictureSet, Round, Steps, Trail};
+use crate::search::pictures::{Guide, Interval, PictureProbe, PictureSet, Round, Steps, Trail};
 use crate::search::table::Slot;
 use crate::search::{Count, SavedEntries, SavedEntry, Stop, parallel};
 
@@ -128,15 +128,22 @@ impl<'a> Searcher<'a> {
         self.search.draw(position, drawn, threads, patience, self.search.is_first().then_some(probe))
     }
 
-    /// The plies that may lead from the node to a solution, in their fixed order. The list is one of the buffers.
-    fn plies(&mut self, node: &LineNode) -> Vec<Ply> {
+    /// Hands `each` the plies that may lead from the node to a solution, in their fixed order.
+    #[inline(always)]
+    fn each_ply(&mut self, node: &LineNode, each: impl FnMut(Ply)) {
         let LineSearch { schedule, distances, control, .. } = self.search;
-        let mut plies = self.buffers.plies.pop().unwrap_or_default();
-        plies.clear();
         let (us, filter) = (schedule.mover(node.left), &mut self.buffers.filter);
         let guide = node.guide.as_ref().filter(|_| control.cuts.wanted);
-        let mut wanted =
-            guide.map(|guide| filter.prepare(guide, &control.memory).wanted(distances, guide, us));
+        let interval = Interval::after(schedule, node.left).filter(|_| control.cuts.clearance);
+        let mut wanted = guide.map(|guide| {
+            filter.prepare(guide, &control.memory).wanted(
+                distances,
+                *guide,
+                node.position.men(),
+                us,
+                interval,
+            )
+        });
         let forcing = (node.left.0 == 2 && self.search.is_forcing)
             .then(|| ForcingPlies::new(node.position, schedule.attacker));
         let is_helping = node.left.0 == 2 && guide.is_none() && self.search.is_helping;
@@ -150,34 +157,54 @@ impl<'a> Searcher<'a> {
             |role, from| {
                 let helps = if role == Role::King { Bitboard::FULL } else { helps };
                 let among = forcing.as_ref().map_or(helps, |forcing| forcing.targets(role, from));
-                wanted.as_mut().map_or(among, |wanted| wanted.targets(node.position.men(), role, from, among))
+                wanted.as_mut().map_or(among, |wanted| wanted.targets(role, from, among))
             },
+            each,
+        );
+    }
+
+    /// The same as a list, which is one of the buffers.
+    #[inline(never)]
+    fn plies(&mut self, node: &LineNode) -> Vec<Ply> {
+        let mut plies = self.buffers.plies.pop().unwrap_or_default();
+        plies.clear();
+        self.each_ply(
+            node,
             #[inline(always)]
             |ply| plies.push(ply),
         );
         plies
     }
 
-    /// Calls `then` with the plies that may lead from the node to a solution, in their fixed order.
-    #[inline]
-    pub fn with_plies<T>(&mut self, node: &LineNode, then: impl FnOnce(&mut Self, &[Successor]) -> T) -> T {
+    /// The same with their slots, each of which starts loading as soon as it is known.
+    #[inline(never)]
+    fn successors(&mut self, node: &LineNode, children: &mut Vec<Successor>) {
         let LineSearch { schedule, table, .. } = self.search;
-        let (plies, mut children) = (self.plies(node), self.buffers.children.pop().unwrap_or_default());
         let (us, left, laws) = (schedule.mover(node.left), node.left.less_one(), &schedule.laws);
         let has_marks = laws.rounds || matches!(schedule.order, Order::Compound(_));
         children.clear();
-        children.extend(plies.iter().map(|&ply| {
-            let key = match has_marks {
-                true => schedule.play(node.position, node.left, ply).key(),
-                false => node.position.key_after(us, ply, laws.passing),
-            };
-            let slot = Slot::new(key, left);
-            if left.0 > 1 {
-                table.prefetch(slot);
-            }
-            Successor { ply, slot }
-        }));
-        self.buffers.plies.push(plies);
+        self.each_ply(
+            node,
+            #[inline(always)]
+            |ply| {
+                let key = match has_marks {
+                    true => schedule.play(node.position, node.left, ply).key(),
+                    false => node.position.key_after(us, ply, laws.passing),
+                };
+                let slot = Slot::new(key, left);
+                if left.0 > 1 {
+                    table.prefetch(slot);
+                }
+                children.push(Successor { ply, slot })
+            },
+        );
+    }
+
+    /// Calls `then` with the plies that may lead from the node to a solution, in their fixed order.
+    #[inline]
+    pub fn with_plies<T>(&mut self, node: &LineNode, then: impl FnOnce(&mut Self, &[Successor]) -> T) -> T {
+        let mut children = self.buffers.children.pop().unwrap_or_default();
+        self.successors(node, &mut children);
         let result = then(self, &children);
         self.buffers.children.push(children);
         result

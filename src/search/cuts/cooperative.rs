@@ -17,6 +17,8 @@ switches! {
         forcing: true,
         /// Generate only the plies that may leave some picture fitting.
         wanted: true,
+        /// Of those, in the two plies before the last, only the ones that leave its way clear.
+        clearance: true,
         /// Drop a stalemate picture whose unplaced victims cannot all be taken.
         capture_bound: true,
         /// In a series helpstalemate, plan the final squares first, and match the free men to them.

@@ -15,7 +15,9 @@ pub use draw::finish::{Finish, Finishes, MateKind};
 pub use draw::forcing::is_plain_selfmate;
 pub use draw::refine::draw;
 pub use filter::capture_bound::CaptureBound;
+pub use filter::clearance::Interval;
 pub use filter::rounds::Round;
 pub use filter::trail::Trail;
+
 pub use filter::{Filter, Fit, Guide};
 pub use set::PictureSet;

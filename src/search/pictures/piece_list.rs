@@ -33,6 +33,11 @@ impl ManSet {
     }
 
     #[inline]
+    pub fn set(&mut self, man: ManId, is_in: bool) {
+        self.0 = self.without(man).0 | u32::from(is_in) << man.0;
+    }
+
+    #[inline]
     pub fn without(mut self, man: ManId) -> ManSet {
         self.remove(man);
         self

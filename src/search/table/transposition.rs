@@ -193,10 +193,11 @@ impl Table {
         fits
     }
 
-    /// The table doubles when three eighths of it are full. At five eighths, some searches repeat 15% of their work.
+    /// The table doubles when half of it is full. Sooner costs more in fresh pages than it saves, and at five eighths some
+    /// searches repeat 15% of their work.
     fn is_crowded(&self) -> bool {
         let buckets = self.buckets.load(Relaxed);
-        buckets.is_power_of_two() && self.stores.load(Relaxed) > buckets * 3 / 2
+        buckets.is_power_of_two() && self.stores.load(Relaxed) > buckets * 2
     }
 
     /// Moves into the new buckets the entries that now belong there. Other threads go on meanwhile;

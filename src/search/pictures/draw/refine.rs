@@ -169,10 +169,10 @@ impl<'a> Refiner<'a> {
                     || is_forced && self.harmless_king_step(partial)
             }
             Goal::Stalemate => {
-                self.unchecked_route(partial, partial.placed)
-                    || self.stray_check(partial)
+                self.stray_check(partial)
                     || self.mobile_man(partial, partial.fixed)
                     || self.mobile_man(partial, partial.open_homes)
+                    || self.unchecked_route(partial, partial.placed)
                     || self.flight(partial)
                     || self.missing_man(partial)
             }

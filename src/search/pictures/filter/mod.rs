@@ -6,9 +6,11 @@
 //! facts; `capture_bound` has a further bound for stalemates, and `rounds` one for men that move in rounds.
 
 pub mod capture_bound;
+pub mod clearance;
 pub mod rounds;
 mod size;
 pub mod trail;
+mod wanted;
 mod waste;
 
 use super::distances::{Distances, Steps};
@@ -16,9 +18,7 @@ use super::filter::trail::{Trail, TrailStep};
 use super::filter::waste::WasteCache;
 use super::piece_list::{ManId, ManSet};
 use super::set::{Picture, PictureSet};
-use crate::board::{
-    Bitboard, ByColor, Color, Men, Plies, Ply, PlyKind, Role, Span, Square, attacks_of, pawn_pushes,
-};
+use crate::board::{Bitboard, ByColor, Color, Plies, Ply, PlyKind, Span};
 use crate::rules::Schedule;
 use crate::search::runtime::Memory;
 
@@ -26,9 +26,25 @@ use crate::search::runtime::Memory;
 #[derive(Clone, Copy)]
 pub struct Fit {
     picture: u32,
-    pub(in crate::search::pictures) busy: ManSet,
+    busy: ManSet,
+    /// The busy men that still need plies. A man who has not moved yet counts as one, and so does the finisher to the end.
+    owing: ManSet,
     still: ManSet,
-    pub(in crate::search::pictures) slack: ByColor<Steps>,
+    slack: ByColor<Steps>,
+}
+
+impl Fit {
+    /// The busy men that may move, if they are of this colour. Without slack, a man who needs no ply gets none.
+    #[inline]
+    fn movers(&self, color: Color) -> ManSet {
+        std::hint::select_unpredictable(self.slack[color] > 0, self.busy, self.owing)
+    }
+
+    /// The other men that may, wherever they like.
+    #[inline]
+    fn idlers(&self, color: Color) -> ManSet {
+        ManSet(!(self.busy | self.still).0 & u32::from(self.slack[color] > 0).wrapping_neg())
+    }
 }
 
 impl PictureSet {
@@ -58,7 +74,7 @@ impl PictureSet {
         let Picture { busy, still, slack, .. } = self.pictures[picture];
         let slack = |color| Steps::try_from(i32::from(slack[color]) + more[color]).ok();
         let slack = ByColor { white: slack(Color::White)?, black: slack(Color::Black)? };
-        Some(Fit { picture: picture as u32, busy, still, slack })
+        Some(Fit { picture: picture as u32, busy, owing: busy, still, slack })
     }
 }
 
@@ -103,62 +119,6 @@ impl Guide<'_> {
     }
 }
 
-/// The targets worth generating for each man of one colour.
-pub struct Wanted<'a> {
-    cache: &'a mut WasteCache,
-    distances: &'a Distances,
-    guide: Guide<'a>,
-    us: Color,
-    /// The men that have an assignment in some picture, and those to whom some picture gives any ply.
-    busy: ManSet,
-    anywhere: ManSet,
-}
-
-impl Wanted<'_> {
-    /// The squares of the men that may have targets, and perhaps others.
-    #[inline(always)]
-    pub fn men(&self) -> Bitboard {
-        let ours = self.guide.set.pieces.sides[self.us];
-        if (self.anywhere & ours).first().is_some() {
-            return Bitboard::FULL;
-        }
-        (self.busy & ours).map(|man| self.guide.trail.square(man)).collect()
-    }
-
-    /// Of the targets `among`, those of every plain ply of the man after which some picture fits, and perhaps others.
-    #[inline(always)]
-    pub fn targets(&mut self, men: &Men, role: Role, from: Square, among: Bitboard) -> Bitboard {
-        let man = self.guide.trail.occupant(from);
-        if self.anywhere.has(man) {
-            return among;
-        }
-        if !self.busy.has(man) {
-            return Bitboard::EMPTY;
-        }
-        let mut targets = attacks_of(from, role.of(self.us), men.occupied()) & !men.side(self.us);
-        if role == Role::Pawn {
-            targets = targets & men.occupied() | pawn_pushes(self.us, from.into(), men.occupied());
-        }
-        self.affordable(man, targets & among)
-    }
-
-    fn affordable(&mut self, man: ManId, targets: Bitboard) -> Bitboard {
-        let Guide { set, trail, fits } = self.guide;
-        let mover = self.cache.mover(set, self.distances, self.us, trail.history(man));
-        let mut missing = targets;
-        for fit in fits {
-            if missing.is_empty() {
-                break;
-            }
-            if fit.busy.has(man) {
-                let wastes = self.cache.get(&mover, set.picture(fit).assignments[man], missing);
-                missing &= !wastes.affordable(fit.slack[self.us]);
-            }
-        }
-        targets ^ missing
-    }
-}
-
 /// One thread's means of judging plies by pictures.
 #[derive(Default)]
 pub struct Filter {
@@ -173,17 +133,6 @@ impl Filter {
         self
     }
 
-    #[inline]
-    pub fn wanted<'a>(&'a mut self, distances: &'a Distances, guide: &Guide<'a>, us: Color) -> Wanted<'a> {
-        let (mut busy, mut anywhere) = (0, 0);
-        for fit in guide.fits {
-            busy |= fit.busy.0;
-            anywhere |= if fit.slack[us] > 0 { !(fit.busy | fit.still).0 } else { 0 };
-        }
-        let (busy, anywhere) = (ManSet(busy), ManSet(anywhere));
-        Wanted { cache: &mut self.cache, distances, guide: *guide, us, busy, anywhere }
-    }
-
     /// Adds to `kept` the pictures that fit after the step.
     #[inline(always)]
     pub fn retain(&mut self, distances: &Distances, guide: &Guide, step: &TrailStep, kept: &mut Vec<Fit>) {
@@ -192,36 +141,42 @@ impl Filter {
         let castles = ply.kind == PlyKind::Castling;
         let mover = self.cache.mover(set, distances, us, trail.history(man));
         for fit in fits {
-            let slack = fit.slack[us];
-            let slack = if fit.busy.has(man) {
+            let after = if fit.movers(us).has(man) {
                 let wastes = self.cache.get(&mover, set.picture(fit).assignments[man], ply.to.into());
-                if !wastes.affordable(slack).contains(ply.to) && !castles {
+                if !wastes.affordable(fit.slack[us]).contains(ply.to) && !castles {
                     continue;
                 }
                 match wastes.of(ply.to).filter(|_| !castles) {
-                    Some(waste) => Some(slack - waste),
-                    None => slack_after(distances, guide, fit, step),
+                    Some((waste, need)) => Some((fit.slack[us] - waste, need)),
+                    None => slack_and_need(distances, guide, fit, step),
                 }
             } else {
-                slack.checked_sub(1).filter(|_| !(fit.still.has(man) | castles))
+                (fit.idlers(us).has(man) & !castles).then(|| (fit.slack[us] - 1, 0))
             };
-            let Some(slack) = slack else { continue };
+            let Some((slack, need)) = after else { continue };
             if victim.is_none_or(|victim| may_fall(distances, guide, fit, step, victim)) {
                 let mut fit = *fit;
                 fit.slack[us] = slack;
+                fit.owing.set(man, need > 0);
                 kept.push(fit);
             }
         }
     }
 }
 
-/// The slack after a ply of a man who has an assignment. It can grow, since a weak bound can fall by more than one.
+/// The slack after a ply of a man who has an assignment, and what he then needs. The slack can grow, since a weak bound
+/// can fall by more than one.
 #[inline(never)]
-fn slack_after(distances: &Distances, guide: &Guide, fit: &Fit, step: &TrailStep) -> Option<Steps> {
+fn slack_and_need(
+    distances: &Distances,
+    guide: &Guide,
+    fit: &Fit,
+    step: &TrailStep,
+) -> Option<(Steps, Steps)> {
     let assignment = guide.set.assignment(guide.set.picture(fit), step.man);
     let [before, after] = [guide.trail.history(step.man), guide.trail.history_after(step)]
         .map(|done| assignment.need(distances, step.us, &done));
-    (fit.slack[step.us] + before).checked_sub(after + 1)
+    Some(((fit.slack[step.us] + before).checked_sub(after + 1)?, after))
 }
 
 /// Whether the picture allows this capture.

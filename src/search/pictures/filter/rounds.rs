@@ -52,7 +52,7 @@ impl Round {
     /// Whether the rounds leave time for the picture. Its men need all the plies left but its slack.
     #[inline]
     pub fn allows(&self, fit: &Fit) -> bool {
-        self.left <= fit.slack[self.us] + (fit.busy & self.unmoved).size() + self.later
+        self.left <= fit.slack[self.us] + (fit.owing & self.unmoved).size() + self.later
     }
 }
 

@@ -71,6 +71,12 @@ impl<'a> Trail<'a> {
         self.progress[man].spot.square
     }
 
+    /// Where those of these men stand that have not been taken.
+    #[inline]
+    pub(in crate::search::pictures) fn squares(&self, men: ManSet) -> Bitboard {
+        (men & self.alive).map(|man| self.square(man)).collect()
+    }
+
     /// The man on an occupied square.
     #[inline]
     pub(in crate::search::pictures) fn occupant(&self, square: Square) -> ManId {

@@ -32,6 +32,8 @@ pub struct Wastes {
     at_most: [Bitboard; 3],
     /// Those on which the waste is not 0, 1 or 2, or depends on a capture or a promotion.
     irregular: Bitboard,
+    /// What he needs before the ply.
+    need: Steps,
 }
 
 impl Wastes {
@@ -41,17 +43,19 @@ impl Wastes {
         self.at_most[usize::from(slack.min(2))]
     }
 
-    /// The waste of an affordable ply, unless the ply itself must be looked at.
+    /// The waste of an affordable ply and what the man needs after it, unless the ply itself must be looked at.
     #[inline]
-    pub fn of(&self, to: Square) -> Option<Steps> {
+    pub fn of(&self, to: Square) -> Option<(Steps, Steps)> {
         let [none, one, _] = self.at_most.map(|targets| Steps::from(targets.contains(to)));
-        (!self.irregular.contains(to)).then_some(2 - none - one)
+        let waste = 2 - none - one;
+        (!self.irregular.contains(to)).then(|| (waste, self.need + waste - 1))
     }
 
     #[inline(never)]
     fn learn(&mut self, mover: &MovingMan, assignment: &Assignment, targets: Bitboard) {
         let MovingMan { distances, color, done, .. } = *mover;
-        let before = i32::from(assignment.need(distances, color, &done));
+        self.need = assignment.need(distances, color, &done);
+        let before = i32::from(self.need);
         for to in targets & !self.known {
             let promotes = done.spot.role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
             let roles: &[Role] = if promotes { &PROMOTIONS } else { &[done.spot.role] };
