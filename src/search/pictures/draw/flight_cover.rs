@@ -110,6 +110,9 @@ struct Memo {
     holds_from: Steps,
 }
 
+/// The memo has at most 2 to this power entries. It serves one square of the king at a time, so more gain nothing.
+const LARGEST_MEMO: u8 = 10;
+
 /// The offers for one square of the king.
 pub struct FlightCover {
     /// By flight, cheapest first.
@@ -149,7 +152,7 @@ impl FlightCover {
             trips: vec![(Flights(0), 0)],
             trips_from: [[(0, 0); 64]; 6],
             blockers: Default::default(),
-            memo: vec![Memo::default(); 1 << (4 + budget.white + budget.black).min(13)],
+            memo: vec![Memo::default(); 1 << (4 + budget.white + budget.black).min(LARGEST_MEMO)],
             generation: 0,
             ready: false,
         }

@@ -187,7 +187,7 @@ impl Pathfinder<'_> {
         let piece = to.role.of(self.color);
         let promotes = Bitboard::BACKRANKS.contains(to.square);
         // Where he is after each number of plies: as a pawn, and as a piece.
-        let mut layers = [(Bitboard::EMPTY, Bitboard::EMPTY); LONGEST_LEG];
+        let mut layers = arrayvec::ArrayVec::<_, LONGEST_LEG>::new();
         let start = Bitboard::from(from.square);
         let (mut pawns, mut pieces) =
             if from.role == Role::Pawn { (start, Bitboard::EMPTY) } else { (Bitboard::EMPTY, start) };
@@ -212,11 +212,14 @@ impl Pathfinder<'_> {
             if depth == LONGEST_LEG {
                 return Some(Way { plies: depth as Steps, ..Way::default() });
             }
-            layers[depth] = (pawns, pieces);
             if pawns.intersects(last_pawns) || pieces.intersects(last_pieces) {
-                layers[depth] = (pawns & last_pawns, pieces & last_pieces);
-                return Some(self.trace(&layers[..=depth], to));
+                if depth == 0 && from.role != Role::Pawn {
+                    return Some(self.ply(from, to.square));
+                }
+                layers.push((pawns & last_pawns, pieces & last_pieces));
+                return Some(self.trace(&layers, to));
             }
+            layers.push((pawns, pieces));
             if depth + 1 == usize::from(limit) {
                 break;
             }

@@ -5,11 +5,11 @@ use arrayvec::ArrayVec;
 use super::partial::PartialPicture;
 use super::refine::Refiner;
 use crate::board::{
-    Bitboard, Color, Rank, Role, Square, attacks, attacks_of, castling_king, castling_rook, forward, slides,
+    Bitboard, Color, Rank, Role, Square, attacks, castling_king, castling_rook, forward, slides,
 };
 use crate::rules::Goal;
 use crate::search::pictures::assignment::{Assignment, End, Finale};
-use crate::search::pictures::distances::Spot;
+use crate::search::pictures::distances::{Spot, Steps};
 use crate::search::pictures::piece_list::ManId;
 
 impl Refiner<'_> {
@@ -61,14 +61,21 @@ impl Refiner<'_> {
         if self.drawing.schedule.goal == Goal::Stalemate {
             return self.refine(partial);
         }
-        for man in partial.free(self.pieces.sides[self.attacker] - self.pieces.kings) {
+        let (attackers, checks) = (partial.free(self.pieces.sides[self.attacker]), self.checks(partial));
+        // Another man makes a discovery. Unless he owes a ply already, the checker must leave him one.
+        let spared = Steps::from(attackers.into_iter().all(|man| partial.assignments[man].plies == 0));
+        for man in attackers - self.pieces.kings {
+            let early = (partial.assignments[man].plies + partial.slack[self.attacker]).checked_sub(spared);
             for &role in self.pieces.roles(man) {
-                for square in self.checking_squares(partial, role) & self.reach(partial, man, role) {
+                let ambushes =
+                    early.filter(|_| slides(role)).map(|plies| self.reach.within(man, Some(role), plies));
+                let ambushes = ambushes.unwrap_or_default() & !attacks::king_attacks(self.king);
+                for square in checks[role as usize - 1] & self.reach(partial, man, role) {
                     // A rook can give check by castling, which is no ply of his own.
                     let castles = partial.assignments[man].castles.is_some();
                     let finale = if castles { Finale::Unknown } else { Finale::Arrives };
                     self.last_checker(partial, man, Spot::new(role, square), finale);
-                    if slides(role) && square.distance(self.king) > 1 {
+                    if ambushes.contains(square) {
                         self.put_checker(partial, man, Spot::new(role, square), |refiner, next| {
                             refiner.discoveries(next, square)
                         });
@@ -78,8 +85,13 @@ impl Refiner<'_> {
         }
     }
 
-    fn checking_squares(&self, partial: &PartialPicture, role: Role) -> Bitboard {
-        attacks_of(self.king, role.of(self.defender), partial.fixed)
+    /// The squares from which each role would check, past the placed men.
+    #[inline]
+    fn checks(&self, partial: &PartialPicture) -> [Bitboard; 6] {
+        let (king, fixed) = (self.king, partial.fixed);
+        let (diagonal, straight) = (attacks::bishop_attacks(king, fixed), attacks::rook_attacks(king, fixed));
+        let (pawn, knight) = (attacks::pawn_attacks(self.defender, king), attacks::knight_attacks(king));
+        [pawn, knight, diagonal, straight, diagonal | straight, attacks::king_attacks(king)]
     }
 
     fn put_checker(
@@ -109,17 +121,18 @@ impl Refiner<'_> {
     /// passant. Castling uncovers nothing, since no line passes through a corner, and the rook
     /// lands on the only line through the king's home.
     fn discoveries(&mut self, partial: &mut PartialPicture, checker: Square) {
-        let may_be_single = self.may_cover(partial);
-        let line = attacks::between(checker, self.king);
+        let (line, checks) = (attacks::between(checker, self.king), self.checks(partial));
+        // He cannot have stood where he gave check himself.
+        let screens = checks.map(|squares| line & !squares);
+        let mut may_be_single = None;
         for man in partial.free(self.pieces.sides[self.attacker]) {
-            let Some(plies) = self.allowance(partial, man).checked_sub(1) else { continue };
+            let plies = self.allowance(partial, man).checked_sub(1);
+            let Some(plies) = plies.filter(|&plies| self.reach.meets(man, plies, &screens)) else { continue };
             for &role in self.pieces.roles(man) {
-                // He cannot have stood where he gave check himself.
-                let screens = line & !self.checking_squares(partial, role);
-                for square in screens & self.reach.within(man, Some(role), plies) {
+                for square in screens[role as usize - 1] & self.reach.within(man, Some(role), plies) {
                     let from = Spot::new(role, square);
-                    self.double_checks(partial, man, from);
-                    if may_be_single {
+                    self.double_checks(partial, man, from, &checks);
+                    if *may_be_single.get_or_insert_with(|| self.may_cover(partial)) {
                         let assignment =
                             Assignment { finale: Finale::Leaves(from), ..partial.assignments[man] };
                         self.with_assignment(partial, man, assignment, Refiner::refine);
@@ -133,12 +146,12 @@ impl Refiner<'_> {
     }
 
     /// The man who leaves `from` gives a second check.
-    fn double_checks(&mut self, partial: &PartialPicture, man: ManId, from: Spot) {
+    fn double_checks(&mut self, partial: &PartialPicture, man: ManId, from: Spot, checks: &[Bitboard; 6]) {
         let roles = if from.role == Role::Pawn { self.pieces.roles(man) } else { &[from.role] };
         for &role in roles.iter().filter(|&&role| role != Role::King) {
             let landings =
                 self.distances.within(self.attacker, from, Some(role), 1) & !(partial.fixed | partial.empty);
-            for square in landings & self.checking_squares(partial, role) {
+            for square in landings & checks[role as usize - 1] {
                 self.last_checker(partial, man, Spot::new(role, square), Finale::Leaves(from));
             }
         }
@@ -175,7 +188,7 @@ impl Refiner<'_> {
     fn second_discoveries(&mut self, partial: &PartialPicture, from: Square) {
         for man in partial.free(self.pieces.sides[self.attacker]) {
             for &role in self.pieces.roles(man).iter().filter(|&&role| slides(role)) {
-                for square in self.checking_squares(partial, role) & self.reach(partial, man, role) {
+                for square in self.checks(partial)[role as usize - 1] & self.reach(partial, man, role) {
                     if attacks::between(square, self.king).contains(from) {
                         self.put_checker(partial, man, Spot::new(role, square), Refiner::refine);
                     }
