@@ -4,7 +4,7 @@ use std::array;
 
 use arrayvec::ArrayVec;
 use seriatim::internals::training::{
-    Drill, ODDS_PER_RATING, PARTS, TRIED, TRIP_UNITS, Target, VALUE_UNITS, chance,
+    DrilledState, ODDS_PER_RATING, PARTS, TRIED, TRIP_UNITS, Target, VALUE_UNITS, chance,
 };
 
 type Row<const UNITS: usize> = [f32; UNITS];
@@ -146,7 +146,7 @@ pub fn learn_values(
 
 /// One step toward giving each trip of a drill the share that its value has earned.
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn learn_trips(net: &mut Learner<TRIP_UNITS>, drill: &Drill, rate: f32) {
+pub fn learn_trips(net: &mut Learner<TRIP_UNITS>, drill: &DrilledState, rate: f32) {
     let (before, mut due) = (net.sum([0.0; _], &drill.facts), [0.0; _]);
     let (mut all_levels, mut ratings) = (ArrayVec::<_, TRIED>::new(), ArrayVec::new());
     for trip in &drill.trips {

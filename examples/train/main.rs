@@ -14,7 +14,7 @@ use fastrand::Rng;
 use learner::{Learner, learn_trips, learn_values};
 use rayon::prelude::*;
 use seriatim::Rules;
-use seriatim::internals::training::{self, Drill, GameLesson, Nets, Odds, Target, chance};
+use seriatim::internals::training::{self, DrilledState, GameLesson, Nets, Odds, Target, chance};
 use seriatim::internals::training::{
     FACTS, FACTS_WITH_TRIPS, TRIP_ROWS, TRIP_UNITS, VALUE_ROWS, VALUE_UNITS,
 };
@@ -126,7 +126,7 @@ impl Learners {
         self.trip.end_batch(DECAY[2] * rate);
     }
 
-    fn learn_drill(&mut self, drill: &Drill, rate: f32) {
+    fn learn_drill(&mut self, drill: &DrilledState, rate: f32) {
         let target = Target { rows: drill.rows, chance: chance(SOFTNESS * drill.value) };
         learn_values(&mut self.value, &drill.facts, &[Some(target)], SOFTNESS, DRILL_RATES[0] * rate);
         learn_trips(&mut self.trip, drill, DRILL_RATES[1] * rate);

@@ -31,7 +31,7 @@ pub struct Target {
 }
 
 /// What the nets have worked out for a state in a series. Each value is the logarithm of the chooser's odds.
-pub struct Drill {
+pub struct DrilledState {
     /// The state's facts.
     pub facts: Facts,
     /// The value net's rows for the rest of the series.
@@ -95,7 +95,7 @@ impl GameLesson<'_> {
     }
 
     /// The drills of its series if that has no mate, and of the next unless that seems a clear win.
-    pub fn drills(&self, nets: &Nets, seed: u64) -> Vec<Drill> {
+    pub fn drills(&self, nets: &Nets, seed: u64) -> Vec<DrilledState> {
         let (game, dice) = (self.game, &mut Rand32::new(seed));
         if self.lesson.has_mate {
             return Vec::new();
@@ -111,7 +111,7 @@ impl GameLesson<'_> {
                 DrilledTrip { facts, row: rating_row(left), value }
             });
             let (trips, rows) = (trips.collect(), Output::Rest.rows(game, &drill.state));
-            Drill { facts: view.facts, rows, value: drill.value, trips }
+            DrilledState { facts: view.facts, rows, value: drill.value, trips }
         });
         numbered.collect()
     }

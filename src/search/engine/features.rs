@@ -1,6 +1,6 @@
 //! What the evaluation sees in a position. `docs/engine.md` describes each feature.
 
-use super::reach::{Attacks, Reach, Side};
+use super::reach::Side;
 use crate::board::fills::king_steps;
 use crate::board::{Bitboard, Color, Men, Rank, Role, Square};
 use crate::rules::{Game, State};
@@ -41,11 +41,7 @@ pub type Features = [[f32; NAMES.len()]; 2];
 /// One player, as the evaluation sees him.
 struct Forces<'a> {
     men: &'a Men,
-    color: Color,
-    /// The plies of his own men in his coming turn.
-    plies: usize,
-    attacks: Attacks,
-    reach: Reach<'a>,
+    side: Side<'a>,
     material: f32,
 }
 
@@ -56,33 +52,29 @@ pub fn features(game: &Game, state: &State, next: Color) -> (Features, f32) {
     let men = state.position.men();
     let coming = if game.has_series() { state.turn.get() + usize::from(!state.starts_turn()) } else { 1 };
     let plies = [coming, coming + usize::from(game.has_series())];
-    let [first, second] =
-        Side::both(men, &game.laws, next, plies).map(|Side { us, plies, attacks, reach }| Forces {
-            men,
-            color: us,
-            plies,
-            attacks,
-            reach,
-            material: men.material(us) as f32,
-        });
+    let [first, second] = Side::both(men, &game.laws, next, plies).map(|side| Forces {
+        men,
+        material: men.material(side.us) as f32,
+        side,
+    });
     let prospects =
-        if state.starts_turn() { 0.0 } else { second.reach.prospects(game.plies_left(state).get()) };
+        if state.starts_turn() { 0.0 } else { second.side.reach.prospects(game.plies_left(state).get()) };
     let is_royal = game.laws.has_checks();
     ([first.features(&second, is_royal), second.features(&first, is_royal)], prospects)
 }
 
 impl Forces<'_> {
     fn count(&self, role: Role) -> f32 {
-        self.men.of(self.color, role).count() as f32
+        self.men.of(self.side.us, role).count() as f32
     }
 
     fn pieces(&self) -> Bitboard {
-        self.men.side(self.color) & !self.men.role(Role::Pawn) & !self.men.role(Role::King)
+        self.men.side(self.side.us) & !self.men.role(Role::Pawn) & !self.men.role(Role::King)
     }
 
     /// The plies of his coming turn that are left after his quickest promotion.
     fn spare(&self) -> Option<usize> {
-        self.plies.checked_sub(self.reach.promotion?)
+        self.side.plies.checked_sub(self.side.reach.promotion?)
     }
 
     /// His means to mate in his coming turn, from 0 to 1.
@@ -90,17 +82,17 @@ impl Forces<'_> {
         let minors = self.count(Role::Knight) + self.count(Role::Bishop);
         let promoted = self.spare().map_or(0.0, |spare| 1.0 + 0.5 * spare.min(4) as f32);
         let men = 3.0 * self.count(Role::Queen) + 1.5 * self.count(Role::Rook) + minors + promoted;
-        men.min(8.0) * self.plies.min(7) as f32 / 56.0
+        men.min(8.0) * self.side.plies.min(7) as f32 / 56.0
     }
 
     #[inline]
     fn features(&self, other: &Forces, is_royal: bool) -> [f32; NAMES.len()] {
-        let (us, pawns) = (self.color, self.men.of(self.color, Role::Pawn));
+        let (us, pawns) = (self.side.us, self.men.of(self.side.us, Role::Pawn));
         let advance = [(Rank::Fourth, 1), (Rank::Fifth, 2), (Rank::Sixth, 4), (Rank::Seventh, 6)]
             .map(|(rank, steps)| (pawns & us.relative_rank(rank)).count() * steps);
         let has_heavy_piece = self.count(Role::Rook) + self.count(Role::Queen) > 0.0;
         let is_helpless = pawns.is_empty() && !has_heavy_piece && !self.pieces().more_than_one();
-        let prey = self.reach.prey(self.plies);
+        let prey = self.side.reach.prey(self.side.plies);
         let of_men = [
             1.0,
             self.count(Role::Pawn),
@@ -112,12 +104,12 @@ impl Forces<'_> {
             5.0 * self.material / (self.material + other.material).max(1.0),
             f32::from(is_helpless),
             prey,
-            if self.spare().is_some() { self.reach.gain(self.plies) - prey } else { 0.0 },
+            if self.spare().is_some() { self.side.reach.gain(self.side.plies) - prey } else { 0.0 },
             f32::from(self.spare().is_some()),
             self.spare().map_or(0.0, |spare| spare.min(4) as f32),
-            self.reach.runners.count().min(3) as f32,
+            self.side.reach.runners.count().min(3) as f32,
             advance.iter().sum::<usize>() as f32 / 4.0,
-            (self.attacks.by_pieces() & !self.men.side(us)).count() as f32 / 8.0,
+            (self.side.attacks.by_pieces() & !self.men.side(us)).count() as f32 / 8.0,
         ];
         let of_king = self.men.king(us).filter(|_| is_royal).map(|king| self.king_features(king, other));
         let mut all = [0.0; NAMES.len()];
@@ -128,7 +120,7 @@ impl Forces<'_> {
 
     #[inline]
     fn king_features(&self, king: Square, other: &Forces) -> [f32; 10] {
-        let (us, field, guarded) = (self.color, king_steps(king.into()), other.attacks.all);
+        let (us, field, guarded) = (self.side.us, king_steps(king.into()), other.side.attacks.all);
         let room = (field & !self.men.side(us) & !guarded).count() as f32;
         let rank = us.relative_rank(king.rank()) as usize as f32;
         let (on_back_rank, force) = (f32::from(rank == 0.0), other.force());
@@ -145,7 +137,7 @@ impl Forces<'_> {
             2.0 * force * on_back_rank,
             force * (8.0 - room) / 2.0,
             force * (field & guarded).count() as f32,
-            is_alone * (8.0 - (self.reach.king_range.count() as f32).sqrt()) / 2.0,
+            is_alone * (8.0 - (self.side.reach.king_range.count() as f32).sqrt()) / 2.0,
             is_alone * (cornered + nearness) as f32 / 4.0,
         ]
     }
