@@ -96,6 +96,16 @@ const TRAPS: &[(&str, Kind, bool, Color, usize)] = &[
     ("8/3B4/8/8/1R1P4/q3B3/p4K2/k7", SeriesHelp, STALEMATE, Black, 4),
     // Only plies that bring a man nearer are generated, whatever the slack.
     ("4k2r/1K6/1b3p2/3rR3/2q3b1/8/r7/1N6 k", Italian, MATE, White, 3),
+    // A man who has done his assignment, and then strays, need not come back.
+    ("8/8/8/pNKB4/k7/N7/8/8", Series, MATE, Black, 4),
+    // No man in the way of the last ply leaves with the ply before it.
+    ("8/8/8/7Q/K6B/7p/7k/8", Help, MATE, Black, 4),
+    // No defender leaves that way after the attacker's last ply but one.
+    ("8/6bR/8/3K4/8/k6B/8/8", Help, MATE, Black, 3),
+    // A defender who owes no ply never leaves that way.
+    ("7K/8/8/8/8/k7/4Qp2/7R", Help, MATE, Black, 4),
+    // The finisher never comes back over the square that he left.
+    ("3k4/R7/8/8/6pQ/8/8/6K1", Help, MATE, Black, 4),
     // The survey ignores whose turn it is.
     ("1q6/1k1KQ3/7P/1Nb5/8/8/8/8", Poc, MATE, White, 4),
     // The survey lets a series go on after a check.

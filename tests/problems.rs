@@ -34,5 +34,5 @@ fn every_rule_word_has_an_example() {
 /// A change that is not meant to alter the cooperative search keeps this number. One that is, states the new one.
 #[test]
 fn the_search_keeps_its_signature() {
-    assert_eq!(support::nodes("benchmark.epd").0, 688_138);
+    assert_eq!(support::nodes("benchmark.epd").0, 645_683);
 }

@@ -146,8 +146,8 @@ impl<'a> Refiner<'a> {
 
     /// Finds one reason why the partial picture is no solution yet, and branches on the ways to remove it. The evicted
     /// men come first, since the other reasons take every man's history as open or chosen. After that any order is
-    /// sound, and this one draws the fewest partial pictures: checking routes before flights saves 15% in P.O.C.
-    /// series, and 37% in series mates.
+    /// sound, and this one is the quickest. Checking routes before flights saves 15% of the partial pictures in P.O.C.
+    /// series, and 37% in series mates. In a stalemate, checking them after the mobile men saves 15% of the time.
     pub fn find_reason(&mut self, partial: &mut PartialPicture) {
         if self.drawing.is_blockade && self.blockade_reason(partial) {
             return;

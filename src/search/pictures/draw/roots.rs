@@ -9,7 +9,7 @@ use crate::board::{
 };
 use crate::rules::Goal;
 use crate::search::pictures::assignment::{Assignment, End, Finale};
-use crate::search::pictures::distances::{Spot, Steps};
+use crate::search::pictures::distances::Spot;
 use crate::search::pictures::piece_list::ManId;
 
 impl Refiner<'_> {
@@ -61,11 +61,10 @@ impl Refiner<'_> {
         if self.drawing.schedule.goal == Goal::Stalemate {
             return self.refine(partial);
         }
-        let (attackers, checks) = (partial.free(self.pieces.sides[self.attacker]), self.checks(partial));
-        // Another man makes a discovery. Unless he owes a ply already, the checker must leave him one.
-        let spared = Steps::from(attackers.into_iter().all(|man| partial.assignments[man].plies == 0));
-        for man in attackers - self.pieces.kings {
-            let early = (partial.assignments[man].plies + partial.slack[self.attacker]).checked_sub(spared);
+        let checks = self.checks(partial);
+        for man in partial.free(self.pieces.sides[self.attacker] - self.pieces.kings) {
+            // A discovery is another man's ply, and none owes one yet but for castling. So the checker must spare one.
+            let early = (partial.assignments[man].plies + partial.slack[self.attacker]).checked_sub(1);
             for &role in self.pieces.roles(man) {
                 let ambushes =
                     early.filter(|_| slides(role)).map(|plies| self.reach.within(man, Some(role), plies));

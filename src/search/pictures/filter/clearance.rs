@@ -1,14 +1,15 @@
 //! The two plies before the last must clear its way.
 //!
-//! A picture may name the man who makes the last ply, the *finisher*, and where he lands. If he is a line piece, every man
-//! in his way must leave before then. A capture does not empty a square, and no man has two of the plies that are looked
-//! at here. So a man in the way makes this ply himself, or is a defender who may make the next one.
+//! A picture may name the man who makes the last ply, the *finisher*, and where he lands. If he is a line piece, that ply
+//! needs an open line. A capture does not empty a square, and no man has two of the plies that are looked at here. So a
+//! man stands until then unless he makes this ply, or is a defender who may make the next one. If the finisher makes this
+//! ply, he must go where no such man hides the landing. If another does, no such man may be in his way but that one.
 //!
 //! Castling and en passant empty other squares, but that loses nothing. As this ply they are always generated. As the
-//! next, the rook has not moved and so owes his castling, and the pawn that is taken has left his square with this ply.
+//! next, the rook has not moved and so is owing, and a pawn that is taken has only come to his square with this ply.
 
 use super::{Fit, Guide};
-use crate::board::{Bitboard, Color, Men, Plies, attacks, attacks_of, slides};
+use crate::board::{Bitboard, Color, Men, Passing, Plies, attacks, attacks_of, slides};
 use crate::rules::{Order, Schedule};
 use crate::search::pictures::piece_list::{ManId, ManSet};
 
@@ -20,12 +21,14 @@ pub enum Interval {
 }
 
 impl Interval {
-    /// `None` if there is more than that. Looking one ply further back costs as much as it saves.
+    /// `None` if more comes between. Looking one ply further back costs as much as it saves.
     #[inline]
     pub fn after(schedule: &Schedule, left: Plies) -> Option<Interval> {
         match (left.0, schedule.order) {
             (2, _) => Some(Interval::Nothing),
-            (3, Order::Alternate) => Some(Interval::OneDefence),
+            (3, Order::Alternate) if schedule.laws.passing != Passing::WholeSeries => {
+                Some(Interval::OneDefence)
+            }
             _ => None,
         }
     }

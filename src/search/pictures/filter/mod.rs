@@ -4,6 +4,7 @@
 //! and each need is a lower bound on one man's own plies, so a solution that fits a picture at the start
 //! fits it after every ply. Nothing else here drops a picture but a ply that contradicts one of its
 //! facts; `capture_bound` has a further bound for stalemates, and `rounds` one for men that move in rounds.
+//! `wanted` spares the search the plies that would leave no picture, and `clearance` some more near the end.
 
 pub mod capture_bound;
 pub mod clearance;
@@ -43,7 +44,7 @@ impl Fit {
     /// The other men that may, wherever they like.
     #[inline]
     fn idlers(&self, color: Color) -> ManSet {
-        ManSet(!(self.busy | self.still).0 & u32::from(self.slack[color] > 0).wrapping_neg())
+        ManSet(if self.slack[color] > 0 { !(self.busy | self.still).0 } else { 0 })
     }
 }
 
