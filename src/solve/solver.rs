@@ -19,8 +19,9 @@ use crate::search::{
     Control, Ending, Extent, Limits, Listener, Progress, Prover, parallel, search, search_share,
 };
 
-/// The memory that is not the search's to spend: the program itself, and each thread's stack and buffers.
-const PROGRAM_BYTES: usize = 6 << 20;
+/// The memory that is not the search's to spend: the program itself, and each thread's stack and buffers. The program is
+/// mostly pages of its file, which the system can drop, so it is never given more than half.
+const PROGRAM_BYTES: usize = 10 << 20;
 const THREAD_BYTES: usize = 768 << 10;
 
 /// The search recurses once for each ply. Longer plays than this run on the pool's deep stacks.
@@ -47,7 +48,8 @@ impl Solver {
     /// A solver with these options. It uses fewer threads than asked if their buffers would take more
     /// than a third of the memory.
     pub fn new(options: Options) -> Solver {
-        let bytes = options.memory.max(Options::LEAST_MEMORY) - PROGRAM_BYTES;
+        let memory = options.memory.max(Options::LEAST_MEMORY);
+        let bytes = memory - PROGRAM_BYTES.min(memory / 2);
         let threads = options
             .threads
             .or_else(|| std::thread::available_parallelism().ok())
