@@ -18,6 +18,5 @@ pub use filter::capture_bound::CaptureBound;
 pub use filter::clearance::Interval;
 pub use filter::rounds::Round;
 pub use filter::trail::Trail;
-
 pub use filter::{Filter, Fit, Guide};
 pub use set::PictureSet;
