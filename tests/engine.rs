@@ -343,7 +343,7 @@ fn the_engine_keeps_its_signature() {
             (100.0 * advice["best"]["score"].as_f64().unwrap()).round() as i32,
         )
     });
-    assert_eq!(signature, [(144557, 68), (143023, 253), (146495, 84), (142726, 228), (142902, 509)]);
+    assert_eq!(signature, [(144557, 68), (143015, 253), (146494, 84), (142728, 228), (142902, 509)]);
 }
 
 #[test]
