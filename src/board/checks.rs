@@ -2,6 +2,15 @@
 
 use super::{Bitboard, Color, Passing, Ply, PlyKind, Position, Role, Square, attacks, forward, pawn_attacks};
 
+/// For each role, the squares from which a man of `us` checks the king on `king`, when `occupied` cuts his lines.
+#[inline(always)]
+pub fn checking_squares(king: Square, us: Color, occupied: Bitboard) -> [Bitboard; 6] {
+    let (diagonal, straight) =
+        (attacks::bishop_attacks(king, occupied), attacks::rook_attacks(king, occupied));
+    let (pawn, knight) = (attacks::pawn_attacks(!us, king), attacks::knight_attacks(king));
+    [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY]
+}
+
 /// The ways in which one colour can check a king that is not in check now.
 pub struct Checks<'a> {
     position: &'a Position,
@@ -20,10 +29,7 @@ impl<'a> Checks<'a> {
         let king = men.king(!us);
         let (mut squares, mut screens) = ([Bitboard::EMPTY; 6], Bitboard::EMPTY);
         if let Some(king) = king {
-            let diagonal = attacks::bishop_attacks(king, men.occupied());
-            let straight = attacks::rook_attacks(king, men.occupied());
-            let (pawn, knight) = (attacks::pawn_attacks(!us, king), attacks::knight_attacks(king));
-            squares = [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY];
+            squares = checking_squares(king, us, men.occupied());
             screens = men.screens(king, us);
         }
         Checks { position, us, king, squares, screens }

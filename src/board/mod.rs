@@ -8,7 +8,7 @@ mod mover;
 mod ply;
 mod position;
 
-pub use checks::Checks;
+pub use checks::{Checks, checking_squares};
 pub use key::Key;
 pub use men::Men;
 pub use mover::Mover;

@@ -1,6 +1,8 @@
 //! The defender's last ply before a mate: where it must land, if the attacker is then to mate at once.
 
-use crate::board::{Bitboard, Color, Position, Rank, Role, attacks, attacks_of, pawn_attacks, pawn_pushes};
+use crate::board::{
+    Bitboard, Color, Position, Rank, Role, attacks, attacks_of, checking_squares, pawn_attacks, pawn_pushes,
+};
 
 /// The targets of every plain ply, by a defender other than the king, after which the attacker has an orthodox mate in
 /// one; and perhaps others.
@@ -15,9 +17,7 @@ pub fn helping_targets(position: &Position, attacker: Color) -> Bitboard {
     };
     let (ours, pawns) = (men.side(attacker), men.of(attacker, Role::Pawn));
     let steps = attacks::king_attacks(king) & !men.side(defender);
-    let (diagonal, straight) = (attacks::bishop_attacks(king, ours), attacks::rook_attacks(king, ours));
-    let (pawn, knight) = (attacks::pawn_attacks(defender, king), attacks::knight_attacks(king));
-    let checks = [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY];
+    let checks = checking_squares(king, attacker, ours);
 
     // 1. What the attackers guard. A pawn is taken to go on guarding when he has moved.
     let (mut once, mut twice) = (pawn_attacks(attacker, pawns), pawn_attacks(attacker, pawns));

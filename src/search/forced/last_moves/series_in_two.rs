@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::candidates::{Candidates, ManPlies, pin_line};
 use crate::board::{
-    Bitboard, Color, Men, Role, Square, attacks, attacks_of, forward, pawn_attacks, pawn_push_origins,
-    pawn_pushes, slides,
+    Bitboard, Color, Men, Role, Square, attacks, attacks_of, checking_squares, forward, pawn_attacks,
+    pawn_push_origins, pawn_pushes, slides,
 };
 
 /// For each colour, role and square, the attacks on an empty board.
@@ -78,9 +78,7 @@ impl<'a> SeriesInTwo<'a> {
     pub fn keep(&self, candidates: &Candidates, kept: &mut [Bitboard]) {
         let SeriesInTwo { men, us, king, walls, landings, .. } = *self;
         let (ours, occupied) = (men.side(us), men.occupied());
-        let (diagonal, straight) = (attacks::bishop_attacks(king, walls), attacks::rook_attacks(king, walls));
-        let (pawn, knight) = (attacks::pawn_attacks(!us, king), attacks::knight_attacks(king));
-        let checks = [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY];
+        let checks = checking_squares(king, us, walls);
 
         // 1. The men on a battery's line, which two plies may clear.
         let (mut screens, mut on_lines) = (Bitboard::EMPTY, Bitboard::EMPTY);

@@ -5,7 +5,8 @@ use arrayvec::ArrayVec;
 use super::partial::PartialPicture;
 use super::refine::Refiner;
 use crate::board::{
-    Bitboard, Color, Rank, Role, Square, attacks, castling_king, castling_rook, forward, slides,
+    Bitboard, Color, Rank, Role, Square, attacks, castling_king, castling_rook, checking_squares, forward,
+    slides,
 };
 use crate::rules::Goal;
 use crate::search::pictures::assignment::{Assignment, End, Finale};
@@ -84,13 +85,12 @@ impl Refiner<'_> {
         }
     }
 
-    /// The squares from which each role would check, past the placed men.
+    /// The squares from which each role would check, past the placed men. For the king, those on which he may not stand.
     #[inline]
     fn checks(&self, partial: &PartialPicture) -> [Bitboard; 6] {
-        let (king, fixed) = (self.king, partial.fixed);
-        let (diagonal, straight) = (attacks::bishop_attacks(king, fixed), attacks::rook_attacks(king, fixed));
-        let (pawn, knight) = (attacks::pawn_attacks(self.defender, king), attacks::knight_attacks(king));
-        [pawn, knight, diagonal, straight, diagonal | straight, attacks::king_attacks(king)]
+        let mut squares = checking_squares(self.king, self.attacker, partial.fixed);
+        squares[Role::King as usize - 1] = attacks::king_attacks(self.king);
+        squares
     }
 
     fn put_checker(
